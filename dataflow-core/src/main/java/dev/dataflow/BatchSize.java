@@ -1,0 +1,37 @@
+package dev.dataflow;
+
+import java.util.concurrent.TimeUnit;
+
+/** How many items the next batch takes: as stated, or for writers of unknown speed as many as take half a second. */
+final class BatchSize {
+    private static final int LARGEST = 10_000;
+    private static final int GROWTH = 4;
+    private static final long TARGET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final int largest;
+    private final boolean fitted;
+    private volatile int current;
+
+    BatchSize(Plan plan) {
+        int stated = plan.limits().batchSize();
+        largest = stated > 0
+                ? stated
+                : plan.writers().stream()
+                        .mapToInt(writer -> writer.batchSize() > 0 ? writer.batchSize() : LARGEST)
+                        .min()
+                        .orElse(LARGEST);
+        fitted = stated == 0 && plan.writers().stream().anyMatch(writer -> writer.batchSize() == 0);
+        current = fitted ? 1 : largest;
+    }
+
+    int current() {
+        return current;
+    }
+
+    void took(int items, long nanos) {
+        if (fitted && items > 0) {
+            long fits = items * TARGET_NANOS / Math.max(1, nanos);
+            current = (int) Math.max(1, Math.min(Math.min(fits, largest), (long) current * GROWTH));
+        }
+    }
+}

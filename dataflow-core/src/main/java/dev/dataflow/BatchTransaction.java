@@ -1,0 +1,86 @@
+package dev.dataflow;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.IdentityHashMap;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The transactions of one batch: the journal's, and one on each other data source that a writer asks for. */
+final class BatchTransaction implements AutoCloseable {
+    private final Journal journal;
+    private final IdentityHashMap<DataSource, Lent> others = new IdentityHashMap<>();
+    private Journal.@Nullable Transaction own;
+    private boolean committed;
+
+    private record Lent(Connection connection, boolean autoCommit) {}
+
+    BatchTransaction(Journal journal) {
+        this.journal = journal;
+    }
+
+    Connection connection(DataSource dataSource) throws SQLException {
+        if (journal.shares(dataSource)) {
+            return own().connection();
+        }
+        Lent lent = others.get(dataSource);
+        if (lent == null) {
+            Connection connection = dataSource.getConnection();
+            try {
+                lent = new Lent(connection, connection.getAutoCommit());
+                connection.setAutoCommit(false);
+            } catch (SQLException e) {
+                try (connection) {
+                    throw e;
+                }
+            }
+            others.put(dataSource, lent);
+        }
+        return lent.connection;
+    }
+
+    /** Whether a writer has put anything into a transaction, which a rollback would undo. */
+    boolean isUsed() {
+        return own != null || !others.isEmpty();
+    }
+
+    private Journal.Transaction own() throws SQLException {
+        if (own == null) {
+            own = journal.begin();
+        }
+        return own;
+    }
+
+    void commit(Checkpoint checkpoint, List<Rejection> rejections) throws SQLException {
+        // The fence comes first, so that a worker that has lost its job commits nowhere. The journal commits last, so
+        // that a crash in between repeats a batch instead of losing one.
+        own().record(checkpoint, rejections);
+        for (Lent lent : others.values()) {
+            lent.connection.commit();
+        }
+        own().commit();
+        committed = true;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        SQLException failure = null;
+        for (Lent lent : others.values()) {
+            try (Connection connection = lent.connection) {
+                if (!committed) {
+                    connection.rollback();
+                }
+                connection.setAutoCommit(lent.autoCommit);
+            } catch (SQLException e) {
+                failure = e;
+            }
+        }
+        if (own != null) {
+            own.close();
+        }
+        if (failure != null && !committed) {
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.dataflow;
+
+import java.util.List;
+
+/**
+ * A writer that takes whole batches.
+ *
+ * <p>It refuses single items with {@link Batch#reject}. An exception fails the run, because the engine cannot know
+ * which items were written before it.
+ *
+ * @param <T> the type of the items
+ */
+@FunctionalInterface
+public interface BatchWriter<T> extends Writer<T> {
+
+    @Override
+    void writeAll(Batch<? extends T> batch) throws Exception;
+
+    /** Writes one item as a batch of its own, for callers outside a dataflow. */
+    @Override
+    @SuppressWarnings("FunctionalInterfaceMethodChanged") // That a lambda takes batches is the point of this type.
+    default void write(T item) throws Exception {
+        Batch.writeAlone(List.of(item), this);
+    }
+
+    @Override
+    default int batchSize() {
+        return 10_000;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.dataflow;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gives each element of an item to an inner writer. */
+final class CollectionWriter<E> extends CompositeWriter<Iterable<? extends E>> {
+    private final Writer<? super E> inner;
+
+    CollectionWriter(Writer<? super E> inner) {
+        super(List.of(inner));
+        this.inner = inner;
+    }
+
+    @Override
+    public void writeAll(Batch<? extends Iterable<? extends E>> batch) throws Exception {
+        List<E> elements = new ArrayList<>();
+        List<Batch.Claim> claims = new ArrayList<>();
+        for (int index = 0; index < batch.size(); index++) {
+            Batch.Claim item = batch.claim(index);
+            Route replayed = item.outcome().replayed;
+            int number = 0;
+            for (E element : batch.items().get(index)) {
+                String part = item.part() + number++ + ".";
+                if (replayed != null && !replayed.lacks(item.writer(), part)) {
+                    continue;
+                }
+                if (element == null) {
+                    item.outcome().refuse(part, "Element %d is null.".formatted(number));
+                } else {
+                    elements.add(element);
+                    claims.add(new Batch.Claim(item.outcome(), item.writer(), part));
+                }
+            }
+        }
+        if (!elements.isEmpty()) {
+            inner.writeAll(batch.derive(elements, claims));
+        }
+    }
+}

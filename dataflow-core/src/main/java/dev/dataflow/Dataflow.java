@@ -1,0 +1,43 @@
+package dev.dataflow;
+
+import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A reader, its steps and its writers, ready to run once. {@link DataflowBuilder} makes one. */
+public final class Dataflow {
+    private final Plan plan;
+    private final AtomicBoolean started = new AtomicBoolean();
+
+    Dataflow(Plan plan) {
+        this.plan = plan;
+    }
+
+    /**
+     * Runs on this thread, outside the job store.
+     *
+     * @throws RunFailedException if the run fails; rejected items alone do not fail it
+     */
+    public Result run() {
+        return run(RunOptions.defaults());
+    }
+
+    /**
+     * Runs on this thread.
+     *
+     * @throws RunFailedException if the run fails; rejected items alone do not fail it
+     */
+    public Result run(RunOptions options) {
+        if (started.getAndSet(true)) {
+            throw new IllegalStateException("This dataflow has already run, and its reader is spent. Build a new one.");
+        }
+        return new Run(plan, options).execute();
+    }
+
+    /**
+     * This dataflow with rejections of an earlier run in place of its source. Each goes through the steps again, but
+     * only to where it had not been written. It is a partial run, and resumes if given the same rejections again.
+     */
+    public Dataflow replaying(Iterator<Rejection> rejections) {
+        return new Dataflow(plan.replaying(rejections));
+    }
+}

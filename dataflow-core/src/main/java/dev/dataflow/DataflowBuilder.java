@@ -1,0 +1,189 @@
+package dev.dataflow;
+
+import dev.dataflow.StepPlan.Shape;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a dataflow together: a reader, then steps in the order added, then one or more writers. Builders are immutable.
+ * {@link #named}, {@link #scale}, {@link #rateLimit}, {@link #retry}, {@link #withEffects} and {@link #keepingState}
+ * describe the step added just before them.
+ *
+ * @param <T> the type of the items after the steps so far
+ */
+public final class DataflowBuilder<T> {
+    private final Reader<?> reader;
+    private final @Nullable Rate readRate;
+    private final List<StepPlan> steps;
+    private final List<Writer<?>> writers;
+    private final Limits limits;
+
+    private DataflowBuilder(
+            Reader<?> reader, @Nullable Rate readRate, List<StepPlan> steps, List<Writer<?>> writers, Limits limits) {
+        this.reader = reader;
+        this.readRate = readRate;
+        this.steps = steps;
+        this.writers = writers;
+        this.limits = limits;
+    }
+
+    public static <T> DataflowBuilder<T> from(Reader<T> reader) {
+        return new DataflowBuilder<>(reader, null, List.of(), List.of(), Limits.DEFAULTS);
+    }
+
+    /** Reads the elements. Such a run cannot resume, and a null element is rejected. */
+    public static <T> DataflowBuilder<T> from(Iterable<T> items) {
+        return from(new IteratorReader<>(items::iterator, items));
+    }
+
+    public static <T> DataflowBuilder<T> from(Iterator<T> items) {
+        return from(new IteratorReader<>(() -> items, items));
+    }
+
+    /** Reads the stream, and closes it when the run ends. */
+    public static <T> DataflowBuilder<T> from(Stream<T> items) {
+        return from(new IteratorReader<>(items::iterator, items));
+    }
+
+    /** Turns each item into another. */
+    public <R> DataflowBuilder<R> step(Step<? super T, ? extends R> step) {
+        return add(StepPlan.of(step, Shape.CONVERT, steps.size()));
+    }
+
+    /** Keeps the items that pass the test, and counts the others as filtered. */
+    public DataflowBuilder<T> filter(Predicate<? super T> test) {
+        Step<T, Boolean> step = test::test;
+        return add(StepPlan.of(step, Shape.FILTER, steps.size()));
+    }
+
+    /** Turns each item into any number of items, taken one by one; none counts as filtered. */
+    public <R> DataflowBuilder<R> expand(Step<? super T, ? extends Iterable<? extends R>> step) {
+        return add(StepPlan.of(step, Shape.EXPAND, steps.size()));
+    }
+
+    /** Turns each item into a promise of another, with this many unfulfilled at a time. The order is kept. */
+    public <R> DataflowBuilder<R> asyncStep(int scale, Step<? super T, ? extends CompletionStage<? extends R>> step) {
+        return add(StepPlan.of(step, Shape.PROMISE, steps.size()).withScale(scale));
+    }
+
+    /** As {@link #batchStep(int, Step)}, with up to 1,000 items at a time. */
+    public <R> DataflowBuilder<R> batchStep(Step<List<T>, ? extends List<? extends @Nullable R>> step) {
+        return batchStep(1_000, step);
+    }
+
+    /**
+     * Turns a list of items into a list of the same length and order, as one lookup query would. A null element rejects
+     * its item. If the step throws, it is called on halves of the list until the items at fault are found.
+     */
+    public <R> DataflowBuilder<R> batchStep(int size, Step<List<T>, ? extends List<? extends @Nullable R>> step) {
+        return add(StepPlan.of(step, Shape.BATCH, steps.size()).withBatchSize(size));
+    }
+
+    /** Names the step in rejections and reports. */
+    public DataflowBuilder<T> named(String name) {
+        return changeLastStep("named", step -> step.withName(name));
+    }
+
+    /** Runs the step on up to this many items at once, on threads of its own. The order is kept. */
+    public DataflowBuilder<T> scale(int inFlight) {
+        return changeLastStep("scale", step -> step.withScale(inFlight));
+    }
+
+    /** Spaces the calls of the step evenly, or of the reader if there is no step yet: at most so many in each period. */
+    public DataflowBuilder<T> rateLimit(int calls, Duration period) {
+        Rate rate = new Rate(calls, period);
+        return steps.isEmpty() && writers.isEmpty()
+                ? new DataflowBuilder<>(reader, rate, steps, writers, limits)
+                : changeLastStep("rateLimit", step -> step.withRate(rate));
+    }
+
+    /** Retries the step's transient faults this often, doubling the wait each time. The default is 3, from 200 ms. */
+    public DataflowBuilder<T> retry(int times, Duration firstWait) {
+        return changeLastStep("retry", step -> step.withRetry(new Retry(times, firstWait)));
+    }
+
+    /** Declares that the step {@link Step#hasEffects has effects}. */
+    public DataflowBuilder<T> withEffects() {
+        return changeLastStep("withEffects", StepPlan::withEffects);
+    }
+
+    /** Declares that the step {@link Step#keepsState keeps state}. */
+    public DataflowBuilder<T> keepingState() {
+        return changeLastStep("keepingState", StepPlan::keepingState);
+    }
+
+    /** Adds a writer. Each item goes to the writers in the order added, until one rejects it. */
+    public DataflowBuilder<T> writer(Writer<? super T> writer) {
+        return new DataflowBuilder<>(reader, readRate, steps, append(writers, writer), limits);
+    }
+
+    /** Adds a writer that takes whole batches. */
+    public DataflowBuilder<T> batchWriter(BatchWriter<T> writer) {
+        return writer(writer);
+    }
+
+    /** Commits after at most this many items, instead of as many as the writers ask for. */
+    public DataflowBuilder<T> batchSize(int items) {
+        return limited(limits.withBatchSize(items));
+    }
+
+    /** Fails the run once more than this many items are rejected; 0 stops at the first. */
+    public DataflowBuilder<T> maxRejections(long count) {
+        return limited(limits.withRejections(count));
+    }
+
+    /** Fails the run, before its writers finish, if more than this share of its items (0 to 1) was rejected. */
+    public DataflowBuilder<T> maxRejectedShare(double share) {
+        return limited(limits.withRejectedShare(share));
+    }
+
+    /** Fails the run once this many items in a row are rejected. The default is 100. */
+    public DataflowBuilder<T> failAfterRejectionsInARow(int count) {
+        return limited(limits.withRejectionsInARow(count));
+    }
+
+    public Dataflow build() {
+        if (writers.isEmpty()) {
+            throw new IllegalStateException("A dataflow needs a writer. Call writer(...) before build().");
+        }
+        return new Dataflow(Plan.of(reader, readRate, steps, writers, limits));
+    }
+
+    /** Builds the dataflow and {@link Dataflow#run() runs} it. */
+    public Result run() {
+        return build().run();
+    }
+
+    private <R> DataflowBuilder<R> add(StepPlan step) {
+        if (!writers.isEmpty()) {
+            throw new IllegalStateException("Steps come before writers. Move this step above writer(...).");
+        }
+        return new DataflowBuilder<>(reader, readRate, append(steps, step), writers, limits);
+    }
+
+    private DataflowBuilder<T> changeLastStep(String method, UnaryOperator<StepPlan> change) {
+        if (steps.isEmpty() || !writers.isEmpty()) {
+            throw new IllegalStateException("%s(...) describes a step. Call it straight after one.".formatted(method));
+        }
+        int last = steps.size() - 1;
+        List<StepPlan> changed = append(steps.subList(0, last), change.apply(steps.get(last)));
+        return new DataflowBuilder<>(reader, readRate, changed, writers, limits);
+    }
+
+    private DataflowBuilder<T> limited(Limits changed) {
+        return new DataflowBuilder<>(reader, readRate, steps, writers, changed);
+    }
+
+    private static <E> List<E> append(List<E> list, E element) {
+        List<E> longer = new ArrayList<>(list);
+        longer.add(element);
+        return List.copyOf(longer);
+    }
+}

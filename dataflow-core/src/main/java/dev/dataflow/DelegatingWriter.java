@@ -1,0 +1,63 @@
+package dev.dataflow;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each item to the first delegate that supports it. Each delegate gets its items in order. */
+final class DelegatingWriter<T> extends CompositeWriter<T> {
+    private final List<Delegate<T>> delegates;
+    private final List<Writer<? super T>> writers;
+
+    record Delegate<T>(Predicate<? super T> supports, Writer<? super T> writer) {}
+
+    DelegatingWriter(List<Delegate<T>> delegates) {
+        super(writersOf(delegates));
+        this.delegates = delegates;
+        this.writers = writersOf(delegates);
+    }
+
+    /** A writer that stands behind two conditions is still prepared and finished once. */
+    private static <T> List<Writer<? super T>> writersOf(List<Delegate<T>> delegates) {
+        return delegates.stream()
+                .<Writer<? super T>>map(Delegate::writer)
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public void writeAll(Batch<? extends T> batch) throws Exception {
+        List<@Nullable Writer<? super T>> chosen = new ArrayList<>();
+        for (int index = 0; index < batch.size(); index++) {
+            chosen.add(choose(batch, index));
+        }
+        for (Writer<? super T> writer : writers) {
+            List<T> items = new ArrayList<>();
+            List<Batch.Claim> claims = new ArrayList<>();
+            for (int index = 0; index < batch.size(); index++) {
+                if (writer.equals(chosen.get(index))) {
+                    items.add(batch.items().get(index));
+                    claims.add(batch.claim(index));
+                }
+            }
+            if (!items.isEmpty()) {
+                writer.writeAll(batch.derive(items, claims));
+            }
+        }
+    }
+
+    private @Nullable Writer<? super T> choose(Batch<? extends T> batch, int index) throws Exception {
+        try {
+            for (Delegate<T> delegate : delegates) {
+                if (delegate.supports.test(batch.items().get(index))) {
+                    return delegate.writer;
+                }
+            }
+            batch.reject(index, "No delegate supports this item.");
+        } catch (RuntimeException e) {
+            batch.rejectOrThrow(index, e);
+        }
+        return null;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.dataflow;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The column names that many {@link Row}s share. Code that prepares something for each header may compare headers with
+ * {@code ==} first: a reader makes one, and rows derived in the same way share theirs.
+ */
+public final class Header {
+    // A step that invents a name for each row must not grow the cache without end.
+    private static final int MAX_DERIVED = 256;
+
+    private final List<String> names;
+    private final Map<String, Integer> indexes = new HashMap<>();
+    private final @Nullable TextSource text;
+    private final Map<String, Header> toggled = new ConcurrentHashMap<>();
+
+    /**
+     * What a reader of text knows about how its source spells numbers and dates, for whoever gives the values a type.
+     *
+     * @param firstRows the source's first rows, the same whether or not the run resumes
+     * @param locale the locale that the user stated, if any
+     * @param dateFormat the date pattern that the user stated, if any
+     */
+    public record TextSource(
+            List<Row> firstRows,
+            @Nullable Locale locale,
+            @Nullable String dateFormat) {
+        public TextSource {
+            firstRows = List.copyOf(firstRows);
+        }
+    }
+
+    private Header(List<String> names, @Nullable TextSource text) {
+        this.names = List.copyOf(names);
+        this.text = text;
+        for (String name : this.names) {
+            if (indexes.putIfAbsent(name, indexes.size()) != null) {
+                throw new IllegalArgumentException("The column '%s' is named twice. Rename one.".formatted(name));
+            }
+        }
+    }
+
+    public static Header of(String... names) {
+        return of(Arrays.asList(names));
+    }
+
+    public static Header of(List<String> names) {
+        return new Header(names, null);
+    }
+
+    public Header withTextSource(TextSource source) {
+        return new Header(names, source);
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    public int size() {
+        return names.size();
+    }
+
+    /** The index of the column with exactly this name, or -1. */
+    public int indexOf(String name) {
+        return indexes.getOrDefault(name, -1);
+    }
+
+    public Optional<TextSource> textSource() {
+        return Optional.ofNullable(text);
+    }
+
+    /** A row of these values, one for each column. It keeps the array, which the caller then leaves alone. */
+    public Row row(@Nullable Object... values) {
+        if (values.length != names.size()) {
+            throw new IllegalArgumentException(
+                    "Got %d values for the %d columns %s.".formatted(values.length, names.size(), names));
+        }
+        return new Row(this, values);
+    }
+
+    /** This header with the column added at the end if it lacks it, and without the column if it has it. */
+    Header toggle(String name) {
+        Header known = toggled.get(name);
+        if (known != null) {
+            return known;
+        }
+        List<String> changed = new ArrayList<>(names);
+        if (!changed.remove(name)) {
+            changed.add(name);
+        }
+        Header derived = new Header(changed, text);
+        return toggled.size() < MAX_DERIVED ? toggled.computeIfAbsent(name, key -> derived) : derived;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof Header header && names.equals(header.names));
+    }
+
+    @Override
+    public int hashCode() {
+        return names.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return names.toString();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.dataflow;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Stores rejected items as JSON and reads them back. A run without rejections never loads it, or Jackson. */
+final class ItemJson {
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+            .build();
+
+    private ItemJson() {}
+
+    /** An item that is JSON already. */
+    record Raw(String json) {}
+
+    static String write(@Nullable Object item) {
+        if (item instanceof Raw raw) {
+            return raw.json;
+        }
+        try {
+            return MAPPER.writeValueAsString(item);
+        } catch (JacksonException e) {
+            // A rejection must be stored whatever the item is; this one can be read by a person, though not replayed.
+            return MAPPER.writeValueAsString(String.valueOf(item));
+        }
+    }
+
+    static <T> @Nullable T read(String json, Class<T> type) {
+        return MAPPER.readValue(json, type);
+    }
+
+    /** The name of a class that the item can be read back as. */
+    static String typeOf(@Nullable Object item) {
+        if (item instanceof Map<?, ?>) {
+            return Map.class.getName();
+        }
+        if (item instanceof Collection<?>) {
+            return List.class.getName();
+        }
+        return (item == null ? Object.class : item.getClass()).getName();
+    }
+}

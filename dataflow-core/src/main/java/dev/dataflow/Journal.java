@@ -1,0 +1,56 @@
+package dev.dataflow;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+
+/**
+ * Where one attempt of a run keeps its progress: the engine's only seam with storage.
+ *
+ * <p>The engine has one {@link Transaction} open at a time, perhaps on a thread other than the job's. It opens none for
+ * a run that reads nothing and has nothing to record.
+ */
+public interface Journal {
+
+    /**
+     * Where this attempt starts: {@link Checkpoint#START}, {@link Checkpoint#inheriting}, or an earlier attempt's last
+     * checkpoint if that has a position.
+     */
+    Checkpoint start();
+
+    /** Whether the journal's transactions run on this data source, so that a writer's rows can commit with them. */
+    boolean shares(DataSource dataSource);
+
+    Transaction begin() throws SQLException;
+
+    /** A journal that keeps nothing, and so cannot resume. */
+    static Journal inMemory() {
+        return inMemory(rejection -> {});
+    }
+
+    /** A journal that keeps nothing, but hands on each rejection as its batch commits. */
+    static Journal inMemory(Consumer<Rejection> rejections) {
+        return new MemoryJournal(rejections);
+    }
+
+    /** The transaction of one batch. */
+    interface Transaction extends AutoCloseable {
+
+        /** The transaction's connection, lent to the writers on a data source that the journal {@link #shares}. */
+        Connection connection() throws SQLException;
+
+        /**
+         * Stores the checkpoint and the batch's rejections, as the transaction's last statements. Throws if this attempt
+         * no longer owns the job. The engine commits the batch's other connections between this and {@link #commit}.
+         */
+        void record(Checkpoint checkpoint, List<Rejection> rejections) throws SQLException;
+
+        void commit() throws SQLException;
+
+        /** Rolls back unless committed, and releases the connection. */
+        @Override
+        void close() throws SQLException;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.dataflow;
+
+/**
+ * The bounds of a run.
+ *
+ * @param batchSize the items in a batch; 0 leaves it to the writers
+ */
+record Limits(int batchSize, long rejections, double rejectedShare, int rejectionsInARow) {
+    static final Limits DEFAULTS = new Limits(0, Long.MAX_VALUE, 1, 100);
+
+    Limits withBatchSize(int items) {
+        requirePositive(items, "batch size");
+        return new Limits(items, rejections, rejectedShare, rejectionsInARow);
+    }
+
+    Limits withRejections(long count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("The most rejections cannot be %d. Give 0 or more.".formatted(count));
+        }
+        return new Limits(batchSize, count, rejectedShare, rejectionsInARow);
+    }
+
+    Limits withRejectedShare(double share) {
+        if (!(share >= 0 && share <= 1)) {
+            throw new IllegalArgumentException(
+                    "The rejected share cannot be %s. Give 0 to 1, such as 0.05 for 5%%.".formatted(share));
+        }
+        return new Limits(batchSize, rejections, share, rejectionsInARow);
+    }
+
+    Limits withRejectionsInARow(int count) {
+        requirePositive(count, "number of rejections in a row");
+        return new Limits(batchSize, rejections, rejectedShare, count);
+    }
+
+    static void requirePositive(long value, String what) {
+        if (value < 1) {
+            throw new IllegalArgumentException("The %s cannot be %d. Give 1 or more.".formatted(what, value));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.dataflow;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One item on its way through a run, and in the end what became of it.
+ *
+ * <p>Filtered and rejected items travel on too, in order. The end of the line therefore sees every outcome exactly once,
+ * does all the counting, and can commit after any item of the source.
+ */
+final class Outcome {
+    final long position;
+    final long line;
+    final @Nullable Position after;
+    final int size;
+
+    /** Whether nothing more comes of the same item of the source. */
+    boolean last = true;
+
+    /** Where a replayed item has yet to go; null in an ordinary run. */
+    @Nullable
+    Route replayed;
+
+    private @Nullable Object read;
+    private @Nullable Row input;
+    private @Nullable Object value;
+    private @Nullable Branch branch;
+    private @Nullable Refusal refusal;
+
+    /** Which element this is of the latest expansion, and so on back. */
+    private record Branch(@Nullable Branch parent, int element, int depth) {}
+
+    private static final class Refusal {
+        final List<String> parts = new ArrayList<>();
+        String reason = "";
+        String stage = "";
+        int step;
+        int writer;
+        int fromElement;
+    }
+
+    Outcome(long position, long line, @Nullable Object read, @Nullable Row input, @Nullable Position after, int size) {
+        this.position = position;
+        this.line = line;
+        this.read = read;
+        this.value = read;
+        this.input = input;
+        this.after = after;
+        this.size = size;
+    }
+
+    boolean isLive() {
+        return value != null && refusal == null;
+    }
+
+    boolean isRefused() {
+        return refusal != null;
+    }
+
+    Object value() {
+        return Objects.requireNonNull(value);
+    }
+
+    @Nullable
+    Object read() {
+        return read;
+    }
+
+    void become(Object result) {
+        value = result;
+    }
+
+    void filter() {
+        value = null;
+        read = null;
+        input = null;
+    }
+
+    /** How many expansions this has been through. */
+    int depth() {
+        return branch == null ? 0 : branch.depth;
+    }
+
+    Outcome child(int element, @Nullable Object item, boolean lastChild) {
+        Outcome child = new Outcome(position, line, read, input, after, lastChild ? size : 0);
+        child.value = item;
+        child.branch = new Branch(branch, element, depth() + 1);
+        child.last = last && lastChild;
+        child.replayed = replayed;
+        return child;
+    }
+
+    /** Rejects the item in the reader (step -1) or in a step, which may have handed on some elements of it first. */
+    void reject(String stage, int step, String reason, int elementsHandedOn) {
+        refuse("", reason);
+        blame(stage, step, 0).fromElement = elementsHandedOn;
+    }
+
+    /** Rejects the item, or one part of it, in the current writer; {@link #blameWriter} follows. */
+    void refuse(String part, String reason) {
+        if (refusal == null) {
+            refusal = new Refusal();
+        }
+        refusal.parts.add(part);
+        refusal.reason = Faults.shorten(refusal.reason.isEmpty() ? reason : refusal.reason + "; " + reason);
+    }
+
+    void blameWriter(String stage, int steps, int writer) {
+        blame(stage, steps, writer);
+    }
+
+    private Refusal blame(String stage, int step, int writer) {
+        Refusal blamed = Objects.requireNonNull(refusal);
+        blamed.stage = stage;
+        blamed.step = step;
+        blamed.writer = writer;
+        return blamed;
+    }
+
+    String stage() {
+        return Objects.requireNonNull(refusal).stage;
+    }
+
+    String reason() {
+        return Objects.requireNonNull(refusal).reason;
+    }
+
+    Rejection toRejection() {
+        Refusal refused = Objects.requireNonNull(refusal);
+        List<Integer> elements = new ArrayList<>();
+        for (Branch at = branch; at != null; at = at.parent) {
+            elements.add(0, at.element);
+        }
+        List<String> parts = refused.parts.contains("") ? List.of() : refused.parts;
+        Route route = new Route(
+                input != null ? Route.READER_INPUT : ItemJson.typeOf(read),
+                refused.step,
+                elements,
+                refused.fromElement,
+                refused.writer,
+                parts);
+        return new Rejection(
+                position,
+                line,
+                refused.stage,
+                refused.reason,
+                ItemJson.write(input != null ? input : read),
+                ItemJson.write(replayed == null ? route : replayed.then(route)));
+    }
+
+    String place() {
+        return place(position, line);
+    }
+
+    static String place(long position, long line) {
+        return line > 0 ? "line " + line : "item " + position;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.dataflow;
+
+/**
+ * An item that was not written, and why. One item read can have several, if a step expanded it.
+ *
+ * @param position the nth item read, from 1
+ * @param line the line of the source, or 0 where it has none
+ * @param stage the name of the reader, step or writer that rejected it
+ * @param item the input, as JSON
+ * @param route what a replay needs in order to repeat nothing that was written; to be stored, not interpreted
+ */
+public record Rejection(long position, long line, String stage, String reason, String item, String route) {
+
+    /** This rejection with a corrected input, given as JSON. */
+    public Rejection withItem(String corrected) {
+        return new Rejection(position, line, stage, reason, corrected, route);
+    }
+}

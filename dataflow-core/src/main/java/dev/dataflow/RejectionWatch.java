@@ -1,0 +1,73 @@
+package dev.dataflow;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a run's outcomes in order, and notices when too many are rejected. */
+final class RejectionWatch {
+    private final Limits limits;
+    private long rejected;
+    private int inARow;
+    private @Nullable String breach;
+
+    RejectionWatch(Limits limits, long rejectedBefore) {
+        this.limits = limits;
+        this.rejected = rejectedBefore;
+    }
+
+    void see(Outcome outcome) {
+        if (!outcome.isRefused()) {
+            inARow = 0;
+            return;
+        }
+        rejected++;
+        inARow++;
+        if (breach == null && rejected > limits.rejections()) {
+            breach = "More than %d items were rejected. %s".formatted(limits.rejections(), example("last", outcome));
+        } else if (breach == null && inARow >= limits.rejectionsInARow()) {
+            breach = "%d items in a row were rejected, so the source or the target is probably wrong. %s"
+                    .formatted(inARow, example("last", outcome));
+        }
+    }
+
+    boolean isBreached() {
+        return breach != null;
+    }
+
+    void check() {
+        if (breach != null) {
+            throw new DataflowException(breach);
+        }
+    }
+
+    /** The checks that need the whole run. */
+    static void checkAtEnd(Limits limits, Counts counts, @Nullable Rejection first) {
+        if (counts.rejected() == 0) {
+            return;
+        }
+        long items = counts.read() + counts.added();
+        String example = first == null
+                ? "See the job's rejections."
+                : example("first", first.position(), first.line(), first.stage(), first.reason());
+        if (counts.rejected() == items) {
+            throw new DataflowException("Every item was rejected (%d). %s".formatted(items, example));
+        }
+        if ((double) counts.rejected() / items > limits.rejectedShare()) {
+            throw new DataflowException(String.format(
+                    Locale.ROOT,
+                    "%d of %d items were rejected, more than the %.2f%% allowed. %s",
+                    counts.rejected(),
+                    items,
+                    limits.rejectedShare() * 100,
+                    example));
+        }
+    }
+
+    private static String example(String which, Outcome outcome) {
+        return example(which, outcome.position, outcome.line, outcome.stage(), outcome.reason());
+    }
+
+    private static String example(String which, long position, long line, String stage, String reason) {
+        return "The %s, %s, by %s: %s".formatted(which, Outcome.place(position, line), stage, reason);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.dataflow;
+
+import java.util.List;
+
+/**
+ * Where a rejected item had yet to go, so that its replay goes there and nowhere else. It is stored as JSON with each
+ * rejection, so its components keep their names.
+ *
+ * @param type the class of the stored item, or {@link #READER_INPUT}
+ * @param step the step that rejected it; -1 for the reader, and the number of steps for a writer
+ * @param elements which element it was of each expansion that it went through
+ * @param fromElement how many elements the next expansion had handed on before it failed
+ * @param writer the first writer that has not taken it
+ * @param parts the elements that this writer, a collection writer, refused, as dotted paths; none means the whole item
+ */
+record Route(String type, int step, List<Integer> elements, int fromElement, int writer, List<String> parts) {
+    /** The item is stored as {@link Reader#input} gave it. */
+    static final String READER_INPUT = "input";
+
+    /** The route after a replay along this one was rejected again, perhaps sooner: what was done stays done. */
+    Route then(Route again) {
+        boolean further = again.step > step
+                || (again.step == step && (again.writer > writer || (again.writer == writer && !again.parts.isEmpty())))
+                || (again.step == step && again.fromElement > fromElement);
+        return further
+                ? new Route(type, again.step, again.elements, again.fromElement, again.writer, again.parts)
+                : this;
+    }
+
+    boolean goesTo(int writerIndex) {
+        return writerIndex >= writer;
+    }
+
+    /** Whether the part, one that holds it, or one that it holds, has yet to be written by this writer. */
+    boolean lacks(int writerIndex, String part) {
+        return writerIndex > writer
+                || parts.isEmpty()
+                || parts.stream().anyMatch(refused -> refused.startsWith(part) || part.startsWith(refused));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.dataflow;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable item with named columns: an array of values and a {@link Header} that it shares with its neighbours. */
+public final class Row {
+    private final Header header;
+    private final @Nullable Object[] values;
+
+    Row(Header header, @Nullable Object[] values) {
+        this.header = header;
+        this.values = values;
+    }
+
+    /** A row of the map's entries, in the map's order. For many rows, {@link Header#row} is faster. */
+    public static Row of(Map<String, ?> columns) {
+        return new Row(
+                Header.of(List.copyOf(columns.keySet())), columns.values().toArray());
+    }
+
+    public Header header() {
+        return header;
+    }
+
+    public int size() {
+        return values.length;
+    }
+
+    public @Nullable Object get(int index) {
+        return values[index];
+    }
+
+    /** The value of the column with exactly this name, which must exist. */
+    public @Nullable Object get(String column) {
+        return values[indexOf(column)];
+    }
+
+    /** The column's value as text, or null. */
+    public @Nullable String text(String column) {
+        Object value = get(column);
+        return value == null ? null : value.toString();
+    }
+
+    /** A copy with the column set to the value; a new column goes at the end. */
+    public Row with(String column, @Nullable Object value) {
+        int index = header.indexOf(column);
+        Header target = index < 0 ? header.toggle(column) : header;
+        Object[] copy = Arrays.copyOf(values, target.size(), Object[].class);
+        copy[index < 0 ? values.length : index] = value;
+        return new Row(target, copy);
+    }
+
+    /** A copy without the column, which must exist. */
+    public Row without(String column) {
+        int index = indexOf(column);
+        Object[] copy = Arrays.copyOf(values, values.length - 1, Object[].class);
+        System.arraycopy(values, index + 1, copy, index, copy.length - index);
+        return new Row(header.toggle(column), copy);
+    }
+
+    /** The columns in order, as an unmodifiable map. */
+    @JsonValue
+    public Map<String, @Nullable Object> toMap() {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        for (int i = 0; i < values.length; i++) {
+            map.put(header.names().get(i), values[i]);
+        }
+        return Collections.unmodifiableMap(map);
+    }
+
+    private int indexOf(String column) {
+        int index = header.indexOf(column);
+        if (index < 0) {
+            throw new IllegalArgumentException(
+                    "There is no column '%s'. The columns are %s.".formatted(column, header));
+        }
+        return index;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Row row && header.equals(row.header) && Arrays.deepEquals(values, row.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * header.hashCode() + Arrays.deepHashCode(values);
+    }
+
+    @Override
+    public String toString() {
+        return toMap().toString();
+    }
+}

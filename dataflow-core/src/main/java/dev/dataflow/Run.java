@@ -1,0 +1,158 @@
+package dev.dataflow;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a dataflow: opens its parts, moves the items, and ends each part whatever happens. */
+final class Run {
+    private final Plan declared;
+    private final Plan plan;
+    private final RunOptions options;
+    private final RunState state;
+    private final PreparedWriters writers;
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private boolean interrupted;
+
+    Run(Plan declared, RunOptions options) {
+        this.declared = declared;
+        this.plan = options.dryRun ? declared.dry() : declared;
+        this.options = options;
+        this.state = new RunState(options, plan.reader() instanceof ReplayReader);
+        this.writers = new PreparedWriters(plan.writers());
+    }
+
+    Result execute() {
+        Exception failure = null;
+        try {
+            openAndRun();
+        } catch (Exception e) {
+            failure = e;
+        } finally {
+            closeAll();
+        }
+        if (failure == null) {
+            return state.result(false);
+        }
+        boolean cutShort = interrupted || failure instanceof StageFailure || Faults.isInterruption(failure);
+        if (state.isStopping() && cutShort) {
+            return state.result(true);
+        }
+        String message = interrupted ? "The run was interrupted." : Faults.describe(failure);
+        throw new RunFailedException(message, failure, state.result(false), Faults.isTransient(failure));
+    }
+
+    private void openAndRun() throws Exception {
+        Reader<?> reader = plan.reader();
+        opened.push(reader);
+        state.targetColumns = new PreparedWriters(declared.writers()).columns();
+        reader.open(state);
+        state.header = plan.onlyFilters() ? reader.header() : null;
+
+        Safety safety = options.dryRun ? Safety.DRY : Safety.of(plan, state);
+        if (state.resumeFrom().isPresent() && !safety.resumable()) {
+            throw new DataflowException("The job has a checkpoint, but its dataflow can no longer resume from one."
+                    + " Look at what it has written, then retry it from the start.");
+        }
+        Committer committer = new Committer(plan, options.journal, safety, state.start.counts(), state.settled);
+        state.committer = committer;
+        if (safety.ofOutput() == Guarantee.NEVER_RERUN) {
+            committer.confirm();
+        }
+        for (StepPlan step : plan.steps()) {
+            step.step().open(state);
+            opened.push(step.step()::close);
+        }
+        writers.prepare(state);
+        opened.push(writers::abort);
+
+        moveItems(committer);
+        finish(committer, safety);
+    }
+
+    private void moveItems(Committer committer) {
+        Pulse pulse = new Pulse(options.stop);
+        opened.push(pulse);
+        Batcher batcher = new Batcher(plan, committer, pulse);
+        Stage first = chain(pulse, batcher);
+        opened.push(first::close);
+        try {
+            new Source(plan, pulse, first).feed(state.start.counts().read(), options.limit);
+        } catch (StageFailure failure) {
+            interrupted = Thread.interrupted();
+            try {
+                salvage(failure, batcher);
+            } catch (StageFailure another) {
+                failure.addSuppressed(another);
+                batcher.drain();
+            }
+            throw failure;
+        }
+    }
+
+    /**
+     * Commits the items before a failure or a stop, where that is of use. A failed run without effects commits no more:
+     * if a small file is bad, nothing of it is written, and the mended file can simply be run again.
+     */
+    private void salvage(StageFailure failure, Batcher batcher) {
+        if (plan.hasEffects() && !interrupted) {
+            failure.downstream.drain();
+        } else if (plan.hasEffects() || state.isStopping()) {
+            batcher.drain();
+        } else {
+            batcher.settle();
+        }
+    }
+
+    private Stage chain(Pulse pulse, Stage last) {
+        Stage next = last;
+        List<StepPlan> steps = plan.steps();
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            StepPlan step = steps.get(i);
+            StepStage direct = new StepStage(step, pulse, !plan.hasEffects(), next);
+            if (step.shape() == StepPlan.Shape.BATCH) {
+                next = new BatchStepStage(step, pulse, direct);
+            } else {
+                next = step.scale() > 0 ? new ScaledStage(step, pulse, direct, next) : direct;
+            }
+        }
+        return next;
+    }
+
+    private void finish(Committer committer, Safety safety) throws Exception {
+        RejectionWatch.checkAtEnd(plan.limits(), committer.counts(), firstOf(committer.firstRejections()));
+        if (options.dryRun) {
+            state.job()
+                    .log()
+                    .info("Dry run: {} items would have gone on; they count as filtered.", committer.withheld());
+            return;
+        }
+        if (safety.ofOutput() == Guarantee.ALL_OR_NOTHING) {
+            committer.confirm();
+        }
+        writers.finish();
+        if (!state.isPartial()) {
+            plan.reader().finish();
+        }
+    }
+
+    private static @Nullable Rejection firstOf(List<Rejection> rejections) {
+        return rejections.isEmpty() ? null : rejections.get(0);
+    }
+
+    private void closeAll() {
+        // With the flag set, files and pools would refuse to do their cleaning up.
+        interrupted |= Thread.interrupted();
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (Exception e) {
+                state.job().log().warn("A part of the dataflow could not be closed: {}", Faults.describe(e));
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

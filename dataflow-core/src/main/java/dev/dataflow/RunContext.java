@@ -1,0 +1,51 @@
+package dev.dataflow;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/** What the engine tells a reader, a step or a writer about the current run. Safe to use from any thread. */
+public interface RunContext {
+
+    JobContext job();
+
+    /** For the reader: the {@link Position#encode encoded position} after which to go on, if this run resumes. */
+    Optional<String> resumeFrom();
+
+    /** For the reader: the writers' {@link Writer#columns columns}; a hint only, since steps may change the items. */
+    List<String> targetColumns();
+
+    /** For writers: the reader's header, if it has one and the steps only filter. */
+    Optional<Header> header();
+
+    /** Whether only some of the source is read, as in a replay or under a limit. Such a run must replace nothing. */
+    boolean isPartial();
+
+    /** Whether the run writes nothing; the reader then must not consume, move or acknowledge anything either. */
+    boolean isDryRun();
+
+    /** Whether the run was asked to stop. A part that waits for long checks this, and throws if so. */
+    boolean isStopping();
+
+    /** Whether {@link Batch#connection} on this data source commits together with the checkpoint. */
+    boolean commitsWith(DataSource dataSource);
+
+    /** What has been committed so far; final by the time that writers finish. */
+    Counts counts();
+
+    /**
+     * Makes a decision once for the whole job, such as how a column spells its dates. The answer is stored with the
+     * checkpoint, and resumed attempts, partitions and replays get it back without {@code decide} being called.
+     */
+    String settle(String key, Supplier<String> decide);
+
+    /** Reports a file that this run wrote. */
+    void addOutput(String path);
+
+    /**
+     * Records that a crash from here on must not run the job again unasked. A writer calls this in {@code finish},
+     * just before something that must not happen twice, such as appending to a file.
+     */
+    void forbidRerun();
+}

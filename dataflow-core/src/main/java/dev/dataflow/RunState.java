@@ -1,0 +1,106 @@
+package dev.dataflow;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** What a run shares with its parts. The run fills it in as they open. */
+final class RunState implements RunContext {
+    final Checkpoint start;
+    final Map<String, String> settled;
+    final List<String> outputs = new CopyOnWriteArrayList<>();
+    volatile List<String> targetColumns = List.of();
+    volatile @Nullable Header header;
+    volatile @Nullable Committer committer;
+
+    private final RunOptions options;
+    private final boolean partial;
+
+    RunState(RunOptions options, boolean replay) {
+        this.options = options;
+        this.partial = replay || options.limit != Long.MAX_VALUE;
+        this.start = options.journal.start();
+        this.settled = new ConcurrentHashMap<>(start.settled());
+    }
+
+    @Override
+    public JobContext job() {
+        return options.job;
+    }
+
+    @Override
+    public Optional<String> resumeFrom() {
+        return Optional.ofNullable(start.position());
+    }
+
+    @Override
+    public List<String> targetColumns() {
+        return targetColumns;
+    }
+
+    @Override
+    public Optional<Header> header() {
+        return Optional.ofNullable(header);
+    }
+
+    @Override
+    public boolean isPartial() {
+        return partial;
+    }
+
+    @Override
+    public boolean isDryRun() {
+        return options.dryRun;
+    }
+
+    @Override
+    public boolean isStopping() {
+        return options.stop.getAsBoolean();
+    }
+
+    @Override
+    public boolean commitsWith(DataSource dataSource) {
+        return options.journal.shares(dataSource);
+    }
+
+    @Override
+    public Counts counts() {
+        Committer current = committer;
+        return current == null ? start.counts() : current.counts();
+    }
+
+    @Override
+    public String settle(String key, Supplier<String> decide) {
+        String known = settled.get(key);
+        if (known != null) {
+            return known;
+        }
+        // Not computeIfAbsent: one decision may rest on another.
+        String decided = decide.get();
+        return Objects.requireNonNullElse(settled.putIfAbsent(key, decided), decided);
+    }
+
+    @Override
+    public void addOutput(String path) {
+        outputs.add(path);
+    }
+
+    @Override
+    public void forbidRerun() {
+        Objects.requireNonNull(committer, "The writers have not been prepared yet.")
+                .forbidRerun();
+    }
+
+    Result result(boolean stopped) {
+        Committer current = committer;
+        return current == null
+                ? new Result(start.counts(), List.of(), outputs, List.of(), stopped)
+                : new Result(current.counts(), current.firstRejections(), outputs, current.preview(), stopped);
+    }
+}

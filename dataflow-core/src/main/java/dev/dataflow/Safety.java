@@ -1,0 +1,44 @@
+package dev.dataflow;
+
+import dev.dataflow.Checkpoint.Recovery;
+
+/**
+ * What a dataflow's parts together promise after a crash.
+ *
+ * @param ofOutput the guarantee of the writers and of the steps with effects, leaving the source aside
+ * @param resumable whether a run can go on from a checkpoint at all, asked or unasked
+ */
+record Safety(Guarantee ofOutput, boolean resumable) {
+
+    /** A dry run leaves nothing behind. */
+    static final Safety DRY = new Safety(Guarantee.ALL_OR_NOTHING, false);
+
+    static Safety of(Plan plan, RunContext context) throws Exception {
+        Guarantee ofWriters = new PreparedWriters(plan.writers()).guarantee(context);
+        return new Safety(
+                plan.hasEffects() ? Guarantee.NEVER_RERUN : ofWriters,
+                plan.reader().position() != null
+                        && !plan.keepsState()
+                        && !CompositeWriter.anyStartsAfresh(plan.writers(), context));
+    }
+
+    Guarantee guarantee() {
+        return resumable || ofOutput == Guarantee.ALL_OR_NOTHING ? ofOutput : Guarantee.NEVER_RERUN;
+    }
+
+    /** What to do after a crash that follows a checkpoint with these counts, which has a position or has none. */
+    Recovery recovery(Counts counts, boolean hasPosition) {
+        return switch (ofOutput) {
+            case NEVER_RERUN -> Recovery.MANUAL;
+            case ALL_OR_NOTHING -> Recovery.RESTART;
+            case EXACTLY_ONCE, AT_LEAST_ONCE -> {
+                if (hasPosition) {
+                    yield Recovery.RESUME;
+                }
+                // A rejected item may have been taken by one writer before the next refused it.
+                boolean nothingWritten = counts.written() + counts.rejected() == 0;
+                yield nothingWritten ? Recovery.RESTART : Recovery.MANUAL;
+            }
+        };
+    }
+}

@@ -1,0 +1,83 @@
+package dev.dataflow;
+
+import org.jspecify.annotations.Nullable;
+
+/** The start of the chain: feeds the reader's items into it until they end, the limit is reached or the run stops. */
+final class Source {
+    private final Reader<?> reader;
+    private final @Nullable ReplayReader replay;
+    private final @Nullable Rate rate;
+    private final Pulse pulse;
+    private final Stage first;
+
+    Source(Plan plan, Pulse pulse, Stage first) {
+        this.reader = plan.reader();
+        this.replay = reader instanceof ReplayReader replaying ? replaying : null;
+        this.rate = plan.readRate();
+        this.pulse = pulse;
+        this.first = first;
+    }
+
+    void feed(long readBefore, long limit) {
+        int ticks = pulse.ticks();
+        for (long position = readBefore + 1; position <= limit; position++) {
+            if (rate != null) {
+                pulse.pause(rate.reserve(), first);
+            }
+            while (!isReady(position)) {
+                first.nudge();
+            }
+            Outcome outcome = read(position);
+            if (outcome == null) {
+                break;
+            }
+            first.accept(outcome);
+            if (pulse.ticks() != ticks) {
+                ticks = pulse.ticks();
+                if (Thread.currentThread().isInterrupted()) {
+                    throw StageFailure.stopped(first);
+                }
+                first.nudge();
+            }
+        }
+        first.drain();
+    }
+
+    private boolean isReady(long position) {
+        if (pulse.isStopping()) {
+            throw StageFailure.stopped(first);
+        }
+        try {
+            return reader.ready();
+        } catch (Exception e) {
+            throw failure(position, e);
+        }
+    }
+
+    private @Nullable Outcome read(long position) {
+        try {
+            Object item = reader.read();
+            return item == null ? null : outcome(position, item);
+        } catch (RejectedItemException e) {
+            Outcome outcome = outcome(position, replay == null ? null : replay.stored());
+            outcome.reject(reader.name(), -1, Faults.describe(e), 0);
+            return outcome;
+        } catch (Exception e) {
+            throw failure(position, e);
+        }
+    }
+
+    private Outcome outcome(long position, @Nullable Object item) {
+        Outcome outcome = new Outcome(position, reader.line(), item, reader.input(), reader.position(), reader.size());
+        if (replay != null) {
+            outcome.replayed = replay.route();
+        }
+        return outcome;
+    }
+
+    private StageFailure failure(long position, Exception cause) {
+        return Faults.isFatal(cause)
+                ? StageFailure.verbatim(cause, first)
+                : StageFailure.of("'%s' failed at item %d".formatted(reader.name(), position), cause, first);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.dataflow;
+
+import org.jspecify.annotations.Nullable;
+
+/** The reader or a step failed the run. The stages after it are sound, and still hold the items before the failure. */
+final class StageFailure extends DataflowException {
+    private static final long serialVersionUID = 1L;
+
+    final transient Stage downstream;
+
+    private StageFailure(String message, @Nullable Throwable cause, Stage downstream) {
+        super(message, cause);
+        this.downstream = downstream;
+    }
+
+    static StageFailure of(String what, Throwable cause, Stage downstream) {
+        if (Faults.unwrap(cause) instanceof Error error) {
+            throw error;
+        }
+        return new StageFailure(what + ": " + Faults.describe(cause), cause, downstream);
+    }
+
+    /** For a failure that was written for the user and names its own place. */
+    static StageFailure verbatim(Throwable cause, Stage downstream) {
+        return new StageFailure(Faults.describe(cause), cause, downstream);
+    }
+
+    static StageFailure stopped(Stage downstream) {
+        return new StageFailure("The run was stopped.", null, downstream);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.dataflow;
+
+import java.time.ZonedDateTime;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The context of a run that has no job store. */
+final class StandaloneJob implements JobContext {
+    private final ZonedDateTime slot;
+    private final AtomicReference<String> mark = new AtomicReference<>();
+
+    StandaloneJob(ZonedDateTime slot) {
+        this.slot = slot;
+    }
+
+    @Override
+    public long id() {
+        return 0;
+    }
+
+    @Override
+    public Logger log() {
+        return LoggerFactory.getLogger("dataflow");
+    }
+
+    @Override
+    public ZonedDateTime slot() {
+        return slot;
+    }
+
+    @Override
+    public Optional<ZonedDateTime> previousSlot() {
+        return Optional.empty();
+    }
+
+    @Override
+    public DataSource dataSource() {
+        throw new DataflowException("This run has no job store, and so no data source. Pass the dataflow its own.");
+    }
+
+    @Override
+    public Watermark watermark() {
+        return new Watermark() {
+            @Override
+            public Optional<String> get() {
+                return Optional.empty();
+            }
+
+            @Override
+            public void set(String value) {
+                mark.set(value);
+            }
+        };
+    }
+
+    @Override
+    public String reveal(Secret secret) {
+        throw new DataflowException(
+                "The secret '%s' can be read only in a job of the Spring Boot starter.".formatted(secret.name()));
+    }
+}

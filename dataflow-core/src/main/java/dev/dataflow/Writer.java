@@ -1,0 +1,68 @@
+package dev.dataflow;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The target of a dataflow's items.
+ *
+ * <p>The engine calls {@link #columns}, opens the reader, calls {@link #guarantee} and {@link #prepare}, then {@link
+ * #writeAll} for each batch, and last either {@link #finish} or {@link #abort}. A writer whose {@code prepare} or
+ * {@code finish} throws gets no further call and cleans up itself.
+ *
+ * <p>An exception from {@link #write} rejects that item, unless it is a fault of the target, which fails the run: an
+ * I/O error, a timeout, an SQL error that is not about the row's data, or a {@link DataflowException}.
+ *
+ * @param <T> the type of the items
+ * @see BatchWriter
+ * @see Writers
+ */
+@FunctionalInterface
+public interface Writer<T> {
+
+    void write(T item) throws Exception;
+
+    /** Writes a batch, by default item by item. */
+    default void writeAll(Batch<? extends T> batch) throws Exception {
+        batch.writeEach(this);
+    }
+
+    /**
+     * The names of the target's columns, if it has fixed ones; they help a reader to find its header. This only looks:
+     * it is also called in a dry run, and must leave nothing open.
+     */
+    default List<String> columns() throws Exception {
+        return List.of();
+    }
+
+    /** What this writer can promise after a crash. Like {@link #columns}, this only looks. */
+    default Guarantee guarantee(RunContext context) throws Exception {
+        return Guarantee.NEVER_RERUN;
+    }
+
+    default void prepare(RunContext context) throws Exception {}
+
+    /** Every item was written: publish the result and release what is held. */
+    default void finish() throws Exception {}
+
+    /** The run failed or was stopped: discard what is unpublished and release what is held. */
+    default void abort() throws Exception {}
+
+    /** The most items that one batch should hold; 0 lets the engine fit batches to the time that they take. */
+    default int batchSize() {
+        return 0;
+    }
+
+    /**
+     * Whether {@link #writeAll} may run on a thread other than the job's, one batch at a time. If every writer says so,
+     * each batch is written while the next is read.
+     */
+    default boolean writesInBackground() {
+        return false;
+    }
+
+    /** How the writer is called in rejections and reports; null numbers it. */
+    default @Nullable String name() {
+        return null;
+    }
+}

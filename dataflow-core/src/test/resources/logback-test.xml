@@ -1,0 +1,11 @@
+<configuration>
+    <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+        <encoder>
+            <pattern>%level %logger{0}: %msg%n</pattern>
+        </encoder>
+    </appender>
+    <root level="WARN">
+        <appender-ref ref="console"/>
+    </root>
+    <logger name="org.testcontainers" level="OFF"/>
+</configuration>
