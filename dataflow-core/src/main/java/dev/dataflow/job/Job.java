@@ -1,0 +1,70 @@
+package dev.dataflow.job;
+
+import dev.dataflow.Counts;
+import dev.dataflow.Guarantee;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a type, over all its attempts, as the store last knew it.
+ *
+ * @param options a JSON object
+ * @param attempt how often it has been started
+ * @param parentId the job that it is a partition of
+ * @param scheduledFor the slot that it stands for
+ * @param afterId the job that must complete before it starts
+ * @param replayOf the job whose rejections it replays
+ * @param runAt when it is, or was, due
+ * @param heartbeatAt when its worker last showed that it was alive
+ * @param progressAt when its counts last moved
+ * @param worker the process of its latest attempt
+ * @param guarantee what holds after a crash; null until its dataflow has recorded something
+ * @param error why it failed; for a pending job, why its last attempt did
+ * @param outputs the files that it wrote
+ * @param preview in a dry run, the first few items that would have been written, as JSON
+ */
+public record Job(
+        long id,
+        String type,
+        String label,
+        String options,
+        Status status,
+        int attempt,
+        int priority,
+        boolean dryRun,
+        @Nullable Long parentId,
+        @Nullable Long scheduleId,
+        @Nullable Instant scheduledFor,
+        @Nullable Long afterId,
+        @Nullable Long replayOf,
+        Instant createdAt,
+        Instant runAt,
+        @Nullable Instant startedAt,
+        @Nullable Instant endedAt,
+        @Nullable Instant heartbeatAt,
+        @Nullable Instant progressAt,
+        @Nullable String worker,
+        Counts counts,
+        @Nullable Guarantee guarantee,
+        @Nullable String error,
+        List<String> outputs,
+        List<String> preview) {
+
+    public enum Status {
+        PENDING,
+        RUNNING,
+        COMPLETED,
+        FAILED,
+        CANCELLED;
+
+        public boolean hasEnded() {
+            return this != PENDING && this != RUNNING;
+        }
+    }
+
+    public Job {
+        outputs = List.copyOf(outputs);
+        preview = List.copyOf(preview);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.dataflow.job;
+
+/**
+ * What the starter publishes as Spring events, in the process that runs the job. A listener that throws is logged, and
+ * changes nothing about the job.
+ */
+public sealed interface JobEvent {
+    Job job();
+
+    /** An attempt is about to build its dataflow. */
+    record Started(Job job) implements JobEvent {}
+
+    /** The job has completed, failed for good, or been cancelled while it ran, and the store says so. */
+    record Ended(Job job) implements JobEvent {}
+
+    /** Follows {@link Ended} for a job that failed. */
+    record Failed(Job job) implements JobEvent {}
+
+    /** Follows {@link Ended} for a job that rejected items. */
+    record Rejected(Job job) implements JobEvent {}
+}

@@ -1,0 +1,87 @@
+package dev.dataflow.job;
+
+import dev.dataflow.Rejection;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Runs, queues, shows and mends jobs. A wrong request (an unknown id or type, wrong options) is refused with a {@link
+ * dev.dataflow.UsageException}, and a store that cannot be reached gives a {@link dev.dataflow.DataflowException}. A job
+ * that fails throws nothing: its status and error say so.
+ */
+public interface Jobs {
+    /**
+     * Records a job, runs it on this thread, and returns it as it ended. It comes back {@code PENDING} if it is to be
+     * retried or the application is shutting down.
+     */
+    Job execute(JobRequest request);
+
+    /** Queues a job and returns its id. Inside a Spring transaction on the store's data source, it is part of that. */
+    default long add(JobRequest request) {
+        return addAll(List.of(request)).get(0);
+    }
+
+    /** Queues all of the jobs or none, and returns their ids in the same order. */
+    List<Long> addAll(List<JobRequest> requests);
+
+    /** Makes the jobs of due slots, recovers those of dead workers, and runs what is due until nothing is left. */
+    RunSummary runPending();
+
+    /** As {@link #runPending()}, with this many jobs at a time. */
+    RunSummary runPending(int concurrency);
+
+    /** Runs jobs as they fall due, and returns only when the application shuts down or this thread is interrupted. */
+    void work();
+
+    /** As {@link #work()}, with this many jobs at a time. */
+    void work(int concurrency);
+
+    Job get(long id);
+
+    /** The jobs that match, newest first. */
+    List<Job> list(JobQuery query);
+
+    /** The newest job that matches. */
+    default Optional<Job> last(JobQuery query) {
+        return list(query.withLimit(1)).stream().findFirst();
+    }
+
+    /** The job's stored log, oldest line first. Of a long one, the start and the end are kept. */
+    List<LogLine> log(long id);
+
+    /** Cancels a pending job, or asks the worker of a running one to stop it and waits a few seconds for that. */
+    Job cancel(long id);
+
+    /** Queues a failed or cancelled job again, to go on from its checkpoint. One that cannot is refused. */
+    Job retry(long id);
+
+    /** Queues a failed or cancelled job again, forgetting its checkpoint, counts and rejections. Its rows stay. */
+    Job retryFromStart(long id);
+
+    /** All of the job's rejections in order, fetched a page at a time. The stream holds no connection. */
+    Stream<Rejection> rejections(long id);
+
+    /** Writes the job's rejections to a CSV file that a person can correct, and returns how many there are. */
+    long exportRejections(long id, Path to);
+
+    /** Runs, as {@link #execute} does, a new job on those of an ended job's rejections that no replay has taken. */
+    Job replay(long id);
+
+    /** As {@link #replay(long)}, on the rows of a corrected export. Rejections that it leaves out can be replayed later. */
+    Job replay(long id, Path corrected);
+
+    /** Deletes the jobs that ended longer ago than this, except each schedule's last, and returns how many. */
+    long cleanup(Duration olderThan);
+
+    /** The watermarks under the key; none if no job has left one. */
+    List<State> states(StateKey key);
+
+    /** Sets a watermark. A key without options means the type's only watermark, or else that of its default options. */
+    State setState(StateKey key, String value);
+
+    /** Removes the watermarks under the key, and returns them as they were. */
+    List<State> resetState(StateKey key);
+}

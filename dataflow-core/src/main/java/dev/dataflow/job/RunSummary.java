@@ -1,0 +1,10 @@
+package dev.dataflow.job;
+
+/**
+ * What one pass over the queue did.
+ *
+ * @param created the jobs made for due slots
+ * @param failed the jobs that failed, and the schedules that could not make their job
+ * @param withRejections those of the completed jobs that rejected items
+ */
+public record RunSummary(long created, long completed, long failed, long withRejections) {}
