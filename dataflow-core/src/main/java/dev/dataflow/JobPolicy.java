@@ -97,9 +97,7 @@ public final class JobPolicy {
 
     /** The wait before the next try of a job that has been retried so many times; empty if no retry is left. */
     public Optional<Duration> waitBeforeRetry(int retried) {
-        return retried < retry.times()
-                ? Optional.of(Duration.ofNanos(retry.waitNanos(retried)))
-                : Optional.empty();
+        return retried < retry.times() ? Optional.of(Duration.ofNanos(retry.waitNanos(retried))) : Optional.empty();
     }
 
     public int priority() {
