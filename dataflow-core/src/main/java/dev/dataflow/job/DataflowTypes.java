@@ -1,0 +1,84 @@
+package dev.dataflow.job;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.DataflowType;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.internal.NearestName;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The dataflow types of an application, found by name, alias, class name or label. */
+public final class DataflowTypes {
+    private final List<KnownType> types;
+    private final Map<String, KnownType> byName = new HashMap<>();
+
+    private DataflowTypes(List<KnownType> types) {
+        this.types = types;
+        for (KnownType type : types) {
+            register(type.name(), type);
+            type.aliases().forEach(alias -> register(alias, type));
+        }
+    }
+
+    /** @throws DataflowException if two types share a name or an alias, or a type's options cannot be bound */
+    public static DataflowTypes of(Collection<? extends DataflowType<?>> types) {
+        return new DataflowTypes(types.stream()
+                .map(KnownType::new)
+                .sorted(Comparator.comparing(KnownType::name))
+                .toList());
+    }
+
+    /** All types, by name. */
+    public List<KnownType> all() {
+        return types;
+    }
+
+    /** The name of each type. */
+    public List<String> names() {
+        return types.stream().map(KnownType::name).toList();
+    }
+
+    /** The type of this name or alias; else the only one of this class name (full or simple) or label. */
+    public Optional<KnownType> find(String name) {
+        return Optional.ofNullable(byName.get(name))
+                .or(() -> only(type -> type.hasClassName(name)))
+                .or(() -> only(type -> type.label().equalsIgnoreCase(name)));
+    }
+
+    /** As {@link #find}, but refuses an unknown name with a {@link UsageException} that suggests the nearest. */
+    public KnownType get(String name) {
+        return find(name).orElseThrow(() -> unknown(name));
+    }
+
+    private UsageException unknown(String name) {
+        String known = types.isEmpty()
+                ? "This application has none: declare a bean that implements DataflowType."
+                : "The types are: " + String.join(", ", names()) + ".";
+        String hint = NearestName.hint(name, new TreeMap<>(byName).keySet());
+        return new UsageException("There is no dataflow type '%s'. %s%s".formatted(name, hint, known));
+    }
+
+    private Optional<KnownType> only(Predicate<KnownType> test) {
+        List<KnownType> matches = types.stream().filter(test).toList();
+        return matches.size() == 1 ? Optional.of(matches.get(0)) : Optional.empty();
+    }
+
+    private void register(String name, KnownType type) {
+        if (name.isBlank()) {
+            throw new DataflowException(
+                    "The dataflow type %s has an empty name or alias. Override name().".formatted(type.className()));
+        }
+        KnownType other = byName.putIfAbsent(name, type);
+        if (other != null && !other.equals(type)) {
+            throw new DataflowException(
+                    "Two dataflow types are named '%s': %s and %s. Change name() or aliases() in one of them."
+                            .formatted(name, other.className(), type.className()));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.dataflow.job;
+
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowException;
+import dev.dataflow.DataflowType;
+import dev.dataflow.JobContext;
+import dev.dataflow.JobPolicy;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.internal.PlainJson;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.type.TypeFactory;
+
+/**
+ * A dataflow type with its options as JSON. An unknown, missing or mistyped option is refused, by name, with a {@link
+ * UsageException}. Any option may also be given as the text that a user would type.
+ */
+public final class KnownType {
+    private final DataflowType<?> type;
+    private final String name;
+    private final OptionKind options;
+
+    KnownType(DataflowType<?> type) {
+        this.type = type;
+        this.name = type.name();
+        JavaType declared = optionsType(type);
+        if (!declared.isRecordType() && !declared.hasRawClass(Map.class)) {
+            throw new DataflowException(("The options of the dataflow type %s are not a record. Implement"
+                            + " DataflowType<YourRecord> in a class (a lambda loses the type), or override optionsType().")
+                    .formatted(className()));
+        }
+        this.options = OptionKind.of(declared, List.of());
+    }
+
+    /** The name under which its jobs and schedules are stored. */
+    public String name() {
+        return name;
+    }
+
+    public String label() {
+        return type.label();
+    }
+
+    public List<String> aliases() {
+        return type.aliases();
+    }
+
+    public JobPolicy policy() {
+        return type.policy();
+    }
+
+    /** Its options, in the order declared; empty if they are a map. */
+    public List<OptionInfo> options() {
+        return options.members();
+    }
+
+    /**
+     * Checks the options and gives the JSON to store: members in the order declared, values in one spelling, paths
+     * absolute, secrets by name. Defaults are left out, so that they follow the code, except those that hold a relative
+     * path. Blank text stands for no options.
+     */
+    public String canonical(String json) {
+        return PlainJson.write(bind(json).stored());
+    }
+
+    /** Binds the options and builds the dataflow for one attempt. */
+    public Dataflow build(String json, JobContext job) throws Exception {
+        return build(type, bind(json).value(), job);
+    }
+
+    String className() {
+        return type.getClass().getName().replaceFirst("\\$\\$.*", "");
+    }
+
+    boolean hasClassName(String candidate) {
+        return ("." + className().replace('$', '.')).endsWith("." + candidate.replace('$', '.'));
+    }
+
+    private OptionKind.Bound bind(String json) {
+        try {
+            return options.bind(PlainJson.readOptions(json), "");
+        } catch (UsageException e) {
+            throw new UsageException(name + ": " + e.getMessage(), e);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // The options were bound to the type's own O.
+    private static <O> Dataflow build(DataflowType<O> type, Object options, JobContext job) throws Exception {
+        return type.build((O) options, job);
+    }
+
+    private static JavaType optionsType(DataflowType<?> type) {
+        TypeFactory factory = TypeFactory.createDefaultInstance();
+        Class<?> stated = type.optionsType();
+        return stated != null
+                ? factory.constructType(stated)
+                : factory.constructType(type.getClass())
+                        .findSuperType(DataflowType.class)
+                        .containedTypeOrUnknown(0);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.dataflow.job;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Default;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.internal.NearestName;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.type.TypeFactory;
+
+/** A record whose components are options. Its constructor has the last word on their values. */
+final class RecordKind implements OptionKind {
+    private final Class<?> type;
+    private final List<Member> members;
+
+    private record Member(
+            String name, OptionKind kind, @Nullable String defaultValue, boolean optional, boolean nullable) {
+
+        boolean required() {
+            return defaultValue == null && !optional && !nullable;
+        }
+
+        OptionInfo describe() {
+            return new OptionInfo(name, kind.name(), required(), defaultValue, kind.choices(), kind.members());
+        }
+    }
+
+    RecordKind(JavaType type, List<JavaType> enclosing) {
+        this.type = type.getRawClass();
+        List<JavaType> path = Stream.concat(enclosing.stream(), Stream.of(type)).toList();
+        this.members = Arrays.stream(this.type.getRecordComponents())
+                .map(component -> member(component, type, path))
+                .toList();
+    }
+
+    @Override
+    public String name() {
+        return "group";
+    }
+
+    @Override
+    public List<OptionInfo> members() {
+        return members.stream().map(Member::describe).toList();
+    }
+
+    @Override
+    public Bound bind(Object json, String option) {
+        Map<?, ?> given = OptionKind.object(json, option);
+        refuseUnknown(given, option);
+        refuseMissing(given, option);
+        List<@Nullable Object> arguments = new ArrayList<>();
+        Map<String, Object> stored = new LinkedHashMap<>();
+        boolean local = false;
+        for (Member member : members) {
+            Object text = given.get(member.name);
+            Object effective = text == null ? member.defaultValue : text;
+            Object value = null;
+            if (effective != null) {
+                Bound bound = member.kind.bind(effective, OptionKind.memberName(option, member.name));
+                if (text != null || bound.local()) {
+                    stored.put(member.name, bound.stored());
+                }
+                local |= bound.local();
+                value = bound.value();
+            }
+            arguments.add(member.optional ? Optional.ofNullable(value) : value);
+        }
+        return new Bound(construct(arguments, option), stored, local);
+    }
+
+    private void refuseUnknown(Map<?, ?> given, String option) {
+        List<String> names = members.stream().map(Member::name).toList();
+        for (Object name : given.keySet()) {
+            if (!names.contains(name.toString())) {
+                String known = names.isEmpty()
+                        ? "It takes none."
+                        : "The options%s are: %s."
+                                .formatted(option.isEmpty() ? "" : " of '" + option + "'", String.join(", ", names));
+                throw new UsageException("There is no option '%s'. %s%s"
+                        .formatted(OptionKind.memberName(option, name), hint(name.toString(), names, option), known));
+            }
+        }
+    }
+
+    /** The name may be mistyped, or be right but belong in a group. */
+    private String hint(String name, List<String> names, String option) {
+        for (Member group : members) {
+            if (group.kind.members().stream().anyMatch(inner -> inner.name().equals(name))) {
+                return "Did you mean '%s.%s'? ".formatted(OptionKind.memberName(option, group.name), name);
+            }
+        }
+        return NearestName.hint(name, names);
+    }
+
+    private void refuseMissing(Map<?, ?> given, String option) {
+        List<String> missing = members.stream()
+                .filter(member -> member.required() && given.get(member.name) == null)
+                .map(member -> "'%s' (%s)".formatted(OptionKind.memberName(option, member.name), member.kind.name()))
+                .toList();
+        if (!missing.isEmpty()) {
+            String sentence = missing.size() == 1 ? "The option %s is required." : "The options %s are required.";
+            throw new UsageException(sentence.formatted(String.join(" and ", missing)));
+        }
+    }
+
+    private Object construct(List<@Nullable Object> arguments, String option) {
+        try {
+            Constructor<?> canonical = type.getDeclaredConstructor(Arrays.stream(type.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
+            canonical.setAccessible(true);
+            return canonical.newInstance(arguments.toArray());
+        } catch (InvocationTargetException e) {
+            Throwable refusal = e.getCause() == null ? e : e.getCause();
+            String reason = refusal.getMessage() == null ? refusal.toString() : refusal.getMessage();
+            throw new UsageException(option.isEmpty() ? reason : "In '%s': %s".formatted(option, reason), refusal);
+        } catch (ReflectiveOperationException e) {
+            throw new DataflowException("Cannot construct the options %s: %s".formatted(type.getName(), e), e);
+        }
+    }
+
+    private static Member member(RecordComponent component, JavaType owner, List<JavaType> path) {
+        JavaType declared =
+                TypeFactory.createDefaultInstance().resolveMemberType(component.getGenericType(), owner.getBindings());
+        boolean optional = declared.hasRawClass(Optional.class);
+        Default fallback = component.getAnnotation(Default.class);
+        // Any library's @Nullable counts: some annotate the type, others the accessor.
+        boolean nullable = !declared.isPrimitive()
+                && Stream.of(component.getAnnotatedType(), component.getAccessor())
+                        .flatMap(element -> Arrays.stream(element.getAnnotations()))
+                        .anyMatch(mark -> mark.annotationType().getSimpleName().equals("Nullable"));
+        return new Member(
+                component.getName(),
+                OptionKind.of(optional ? declared.containedTypeOrUnknown(0) : declared, path),
+                fallback == null ? null : fallback.value(),
+                optional,
+                nullable);
+    }
+}
