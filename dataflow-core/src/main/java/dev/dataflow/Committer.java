@@ -48,7 +48,7 @@ final class Committer {
         }
         watch.check();
         // What a file writer has taken is not safe before it finishes, and a dry run has kept nothing.
-        return safety.ofOutput() == Guarantee.ALL_OR_NOTHING ? null : position;
+        return safety.publishesAtEnd() ? null : position;
     }
 
     private void write(int writer, List<Outcome> outcomes, BatchTransaction transaction) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.dataflow;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A writer that hands its items to inner writers, and has their life and the weakest of their abilities. */
@@ -13,16 +14,8 @@ abstract class CompositeWriter<T> implements BatchWriter<T> {
         this.life = new PreparedWriters(inner);
     }
 
-    /** Whether one of the writers, or one inside it, starts again from nothing and so can never resume. */
-    static boolean anyStartsAfresh(List<? extends Writer<?>> writers, RunContext context) throws Exception {
-        for (Writer<?> writer : writers) {
-            if (writer instanceof CompositeWriter<?> composite
-                    ? anyStartsAfresh(composite.inner, context)
-                    : writer.guarantee(context) == Guarantee.ALL_OR_NOTHING) {
-                return true;
-            }
-        }
-        return false;
+    Set<Guarantee> guarantees(RunContext context) throws Exception {
+        return life.guarantees(context);
     }
 
     @Override
@@ -32,7 +25,7 @@ abstract class CompositeWriter<T> implements BatchWriter<T> {
 
     @Override
     public Guarantee guarantee(RunContext context) throws Exception {
-        return life.guarantee(context);
+        return Guarantee.weakest(guarantees(context));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.dataflow;
 
+import java.util.Collections;
+import java.util.Set;
+
 /** What holds when the process dies in the middle of a run. A dataflow has the weakest guarantee of its parts. */
 public enum Guarantee {
     /** Rows and the checkpoint commit in one transaction: the run resumes, and each row is written exactly once. */
@@ -14,11 +17,9 @@ public enum Guarantee {
     /** Running again might repeat something: the job fails, says how far it got, and leaves the decision to a person. */
     NEVER_RERUN;
 
-    /** What holds when a part with this guarantee and a part with the other are in one dataflow. */
-    public Guarantee and(Guarantee other) {
-        Guarantee weaker = compareTo(other) >= 0 ? this : other;
+    static Guarantee weakest(Set<Guarantee> parts) {
         // The one must start again and the other must not.
-        boolean conflict = weaker == ALL_OR_NOTHING && (this == EXACTLY_ONCE || other == EXACTLY_ONCE);
-        return conflict ? NEVER_RERUN : weaker;
+        boolean conflict = parts.contains(ALL_OR_NOTHING) && parts.contains(EXACTLY_ONCE);
+        return conflict ? NEVER_RERUN : Collections.max(parts);
     }
 }

@@ -2,6 +2,7 @@ package dev.dataflow;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,12 +24,16 @@ final class PreparedWriters {
         return List.copyOf(columns);
     }
 
-    Guarantee guarantee(RunContext context) throws Exception {
-        Guarantee weakest = writers.get(0).guarantee(context);
-        for (Writer<?> writer : writers.subList(1, writers.size())) {
-            weakest = weakest.and(writer.guarantee(context));
+    /** The guarantees of these writers and of those inside them. The weakest alone would hide a conflict. */
+    Set<Guarantee> guarantees(RunContext context) throws Exception {
+        Set<Guarantee> all = EnumSet.noneOf(Guarantee.class);
+        for (Writer<?> writer : writers) {
+            all.addAll(
+                    writer instanceof CompositeWriter<?> composite
+                            ? composite.guarantees(context)
+                            : Set.of(writer.guarantee(context)));
         }
-        return weakest;
+        return all;
     }
 
     void prepare(RunContext context) throws Exception {

@@ -128,7 +128,7 @@ final class Run {
                     .info("Dry run: {} items would have gone on; they count as filtered.", committer.withheld());
             return;
         }
-        if (safety.ofOutput() == Guarantee.ALL_OR_NOTHING) {
+        if (safety.publishesAtEnd()) {
             committer.confirm();
         }
         writers.finish();

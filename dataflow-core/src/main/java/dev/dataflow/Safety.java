@@ -1,25 +1,27 @@
 package dev.dataflow;
 
 import dev.dataflow.Checkpoint.Recovery;
+import java.util.Set;
 
 /**
  * What a dataflow's parts together promise after a crash.
  *
  * @param ofOutput the guarantee of the writers and of the steps with effects, leaving the source aside
  * @param resumable whether a run can go on from a checkpoint at all, asked or unasked
+ * @param publishesAtEnd whether some writer keeps nothing unless the run finishes
  */
-record Safety(Guarantee ofOutput, boolean resumable) {
+record Safety(Guarantee ofOutput, boolean resumable, boolean publishesAtEnd) {
 
     /** A dry run leaves nothing behind. */
-    static final Safety DRY = new Safety(Guarantee.ALL_OR_NOTHING, false);
+    static final Safety DRY = new Safety(Guarantee.ALL_OR_NOTHING, false, true);
 
     static Safety of(Plan plan, RunContext context) throws Exception {
-        Guarantee ofWriters = new PreparedWriters(plan.writers()).guarantee(context);
+        Set<Guarantee> writers = new PreparedWriters(plan.writers()).guarantees(context);
+        boolean publishesAtEnd = writers.contains(Guarantee.ALL_OR_NOTHING);
         return new Safety(
-                plan.hasEffects() ? Guarantee.NEVER_RERUN : ofWriters,
-                plan.reader().position() != null
-                        && !plan.keepsState()
-                        && !CompositeWriter.anyStartsAfresh(plan.writers(), context));
+                plan.hasEffects() ? Guarantee.NEVER_RERUN : Guarantee.weakest(writers),
+                plan.reader().position() != null && !plan.keepsState() && !publishesAtEnd,
+                publishesAtEnd);
     }
 
     Guarantee guarantee() {

@@ -2,6 +2,7 @@ package dev.dataflow;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -36,8 +37,12 @@ public final class Writers {
             }
 
             @Override
-            public Guarantee guarantee(RunContext context) {
-                return Guarantee.AT_LEAST_ONCE;
+            Set<Guarantee> guarantees(RunContext context) throws Exception {
+                Set<Guarantee> declared = super.guarantees(context);
+                if (declared.remove(Guarantee.NEVER_RERUN)) {
+                    declared.add(Guarantee.AT_LEAST_ONCE);
+                }
+                return declared;
             }
         };
     }
