@@ -1,0 +1,176 @@
+package dev.dataflow.value;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.value.Shape.Property;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns rows into records or beans, matching columns by {@link Names name} and typing them through {@link Values}. A
+ * record component needs a column unless it has a {@link dev.dataflow.Default}, is an {@code Optional} or is marked
+ * {@code Nullable}. For one thread at a time.
+ *
+ * @param <T> the record or bean; {@link Row} itself gives each row back as it is
+ */
+public final class FromRow<T> {
+    private static final Object[] NO_ARGUMENTS = {};
+
+    private final Class<T> type;
+    private final RunContext context;
+    private final List<Property> properties;
+    private final @Nullable MethodHandle constructor;
+    private final boolean isRecord;
+    private final Set<String> ignored = new LinkedHashSet<>();
+    private @Nullable Header header;
+    private Binding[] bindings = {};
+
+    private FromRow(Class<T> type, RunContext context) {
+        this.type = type;
+        this.context = context;
+        this.isRecord = type.isRecord();
+        this.properties = type == Row.class ? List.of() : settable(type);
+        this.constructor = type == Row.class ? null : Shape.of(type).constructor();
+    }
+
+    public static <T> FromRow<T> to(Class<T> type, RunContext context) {
+        return new FromRow<>(type, context);
+    }
+
+    /** The names of the columns that this type can take; none for {@link Row}. */
+    public static List<String> columnsOf(Class<?> type) {
+        return type == Row.class
+                ? List.of()
+                : settable(type).stream().map(Property::name).toList();
+    }
+
+    private static List<Property> settable(Class<?> type) {
+        return Shape.of(type).properties().stream()
+                .filter(property -> type.isRecord() || property.setter() != null)
+                .toList();
+    }
+
+    /**
+     * Gets ready for rows with this header. {@link #apply} does so itself; a reader calls it early, to fail before
+     * anything is written. Columns that the type lacks are named once in the job's log.
+     *
+     * @throws DataflowException if a required column is missing, or a column's spelling is ambiguous
+     */
+    public void prepare(Header next) {
+        if (constructor == null) {
+            return;
+        }
+        int[] columns = Names.match(properties.stream().map(Property::name).toList(), next.names());
+        List<String> missing = new ArrayList<>();
+        Set<String> extra = new LinkedHashSet<>(next.names());
+        for (int i = 0; i < columns.length; i++) {
+            if (columns[i] >= 0) {
+                extra.remove(next.names().get(columns[i]));
+            } else if (properties.get(i).required()) {
+                missing.add(properties.get(i).name());
+            }
+        }
+        if (!missing.isEmpty() || extra.size() == next.size()) {
+            throw new DataflowException(("The source has no column for %s of %s. Its columns are %s. Add or rename the"
+                            + " column, or give the component a @Default.")
+                    .formatted(missing.isEmpty() ? columnsOf(type) : missing, type.getSimpleName(), next));
+        }
+        extra.removeAll(ignored);
+        if (ignored.addAll(extra)) {
+            context.job().log().info("Ignoring the columns {}, which {} does not have.", extra, type.getSimpleName());
+        }
+        Binding[] bound = new Binding[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            bound[i] = bind(properties.get(i), next, columns[i]);
+        }
+        bindings = bound;
+        header = next;
+    }
+
+    /**
+     * The row as a record or bean.
+     *
+     * @throws RejectedItemException if a value does not fit, or the constructor or a setter refuses it
+     */
+    @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
+    public T apply(Row row) {
+        if (constructor == null) {
+            return type.cast(row);
+        }
+        if (row.header() != header) {
+            prepare(row.header());
+        }
+        @Nullable Object[] values = new Object[bindings.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = bindings[i].valueIn(row);
+        }
+        try {
+            return type.cast(isRecord ? (Object) constructor.invokeExact(values) : bean(constructor, values));
+        } catch (Error | DataflowException | RejectedItemException e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new RejectedItemException(Objects.requireNonNullElseGet(e.getMessage(), e::toString), e);
+        }
+    }
+
+    private Object bean(MethodHandle create, @Nullable Object[] values) throws Throwable {
+        Object bean = (Object) create.invokeExact(NO_ARGUMENTS);
+        for (int i = 0; i < values.length; i++) {
+            if (bindings[i].column >= 0) {
+                Objects.requireNonNull(properties.get(i).setter()).invokeExact(bean, values[i]);
+            }
+        }
+        return bean;
+    }
+
+    private Binding bind(Property property, Header source, int column) {
+        boolean wrapped = Converters.boxed(property.type()) == Optional.class;
+        Type wanted = wrapped ? Converters.argument(property.type()) : property.type();
+        Converter<Object> converter = column < 0 ? value -> null : Values.converter(wanted, source, column, context);
+        boolean primitive = wanted instanceof Class<?> plain && plain.isPrimitive();
+        String name = column < 0 ? property.name() : source.names().get(column);
+        return new Binding(name, column, converter, fallback(property, wanted), primitive && column >= 0, wrapped);
+    }
+
+    private @Nullable Object fallback(Property property, Type wanted) {
+        if (property.fallback() == null) {
+            return null;
+        }
+        try {
+            return Converters.of(wanted, Column.plain(property.name())).convert(property.fallback());
+        } catch (RejectedItemException e) {
+            throw new DataflowException("A @Default of %s is wrong. %s".formatted(type.getName(), e.getMessage()), e);
+        }
+    }
+
+    private record Binding(
+            String name,
+            int column,
+            Converter<Object> converter,
+            @Nullable Object fallback,
+            boolean needsValue,
+            boolean wrapped) {
+
+        @Nullable
+        Object valueIn(Row row) {
+            Object value = column < 0 ? null : converter.convert(row.get(column));
+            if (value == null) {
+                value = fallback;
+                if (value == null && needsValue) {
+                    throw new RejectedItemException("Column '" + name + "' is empty, but needs a value.");
+                }
+            }
+            return wrapped ? Optional.ofNullable(value) : value;
+        }
+    }
+}

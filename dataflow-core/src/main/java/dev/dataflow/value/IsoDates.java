@@ -1,0 +1,118 @@
+package dev.dataflow.value;
+
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the commonest ISO dates, several times faster than a {@code DateTimeFormatter}. */
+final class IsoDates {
+    private static final int DATE = "2024-01-31".length();
+    private static final int DATE_TIME = "2024-01-31T10:15:30".length();
+    private static final int NANO_DIGITS = 9;
+    private static final int MAX_YEAR = 9999;
+
+    private IsoDates() {}
+
+    /** Returns null for text of any other shape, and throws a {@link java.time.DateTimeException} for 30 February. */
+    static @Nullable Temporal parse(String text) {
+        int length = text.length();
+        if ((length != DATE && length < DATE_TIME) || text.charAt(4) != '-' || text.charAt(7) != '-') {
+            return null;
+        }
+        int century = pair(text, 0);
+        int year = pair(text, 2);
+        int month = pair(text, 5);
+        int day = pair(text, 8);
+        if ((century | year | month | day) < 0) {
+            return null;
+        }
+        LocalDate date = LocalDate.of(century * 100 + year, month, day);
+        return length == DATE ? date : withTime(date, text);
+    }
+
+    private static @Nullable Temporal withTime(LocalDate date, String text) {
+        int hour = pair(text, 11);
+        int minute = pair(text, 14);
+        int second = pair(text, 17);
+        char joint = text.charAt(DATE);
+        if ((hour | minute | second) < 0
+                || (joint != 'T' && joint != ' ')
+                || text.charAt(13) != ':'
+                || text.charAt(16) != ':') {
+            return null;
+        }
+        int at = DATE_TIME;
+        int nanos = 0;
+        if (at + 1 < text.length() && text.charAt(at) == '.') {
+            at++;
+            for (int place = 0; place < NANO_DIGITS; place++) {
+                boolean more = at < text.length() && Numeral.isDigit(text.charAt(at));
+                nanos = nanos * 10 + (more ? text.charAt(at++) - '0' : 0);
+            }
+        }
+        LocalDateTime local = date.atTime(hour, minute, second, nanos);
+        if (at == text.length()) {
+            return local;
+        }
+        return switch (text.charAt(at)) {
+            case 'Z', '+', '-' -> local.atOffset(ZoneOffset.of(text.substring(at)));
+            default -> null;
+        };
+    }
+
+    private static int pair(String text, int at) {
+        char tens = text.charAt(at);
+        char ones = text.charAt(at + 1);
+        return Numeral.isDigit(tens) && Numeral.isDigit(ones) ? (tens - '0') * 10 + (ones - '0') : -1;
+    }
+
+    static String format(LocalDate date) {
+        if (date.getYear() < 0 || date.getYear() > MAX_YEAR) {
+            return date.toString();
+        }
+        char[] text = new char[DATE];
+        putDate(text, date);
+        return new String(text);
+    }
+
+    /** Always with seconds, which {@code toString} leaves out when they are zero. */
+    @SuppressWarnings("JavaLocalDateTimeGetNano")
+    static String format(LocalDateTime time) {
+        if (time.getYear() < 0 || time.getYear() > MAX_YEAR) {
+            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+        }
+        char[] text = new char[DATE_TIME + 1 + NANO_DIGITS];
+        putDate(text, time.toLocalDate());
+        put(text, DATE, 'T', time.getHour());
+        put(text, 13, ':', time.getMinute());
+        put(text, 16, ':', time.getSecond());
+        int length = DATE_TIME;
+        if (time.getNano() != 0) {
+            text[length++] = '.';
+            for (int rest = time.getNano(), unit = 100_000_000; rest > 0; rest %= unit, unit /= 10) {
+                text[length++] = (char) ('0' + rest / unit);
+            }
+        }
+        return new String(text, 0, length);
+    }
+
+    private static void putDate(char[] text, LocalDate date) {
+        put(text, 0, date.getYear() / 100);
+        put(text, 2, date.getYear() % 100);
+        put(text, 4, '-', date.getMonthValue());
+        put(text, 7, '-', date.getDayOfMonth());
+    }
+
+    private static void put(char[] text, int at, char before, int pair) {
+        text[at] = before;
+        put(text, at + 1, pair);
+    }
+
+    private static void put(char[] text, int at, int pair) {
+        text[at] = (char) ('0' + pair / 10);
+        text[at + 1] = (char) ('0' + pair % 10);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.dataflow.value;
+
+import dev.dataflow.DataflowException;
+import java.math.BigDecimal;
+import java.text.DecimalFormatSymbols;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How a column spells its numbers. Only a sure spelling reads the other mark in {@code 1,234} as thousands. */
+enum NumberSpelling {
+    POINT('.', true),
+    COMMA(',', true),
+    PROBABLY_POINT('.', false),
+    PROBABLY_COMMA(',', false);
+
+    private static final int MAX_LONG_DIGITS = 18;
+
+    private final char mark;
+    private final boolean sure;
+
+    NumberSpelling(char mark, boolean sure) {
+        this.mark = mark;
+        this.sure = sure;
+    }
+
+    static NumberSpelling of(Column column) {
+        return valueOf(column.settle("number", () -> decide(column).name()));
+    }
+
+    private static NumberSpelling decide(Column column) {
+        Locale locale = column.locale();
+        if (locale != null) {
+            return DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',' ? COMMA : POINT;
+        }
+        Evidence own = Evidence.of(column.samples());
+        if (own.points + own.commas > 0) {
+            return own.majority();
+        }
+        Evidence file = new Evidence();
+        for (Column other : column.others()) {
+            List<String> samples = other.samples();
+            if (samples.stream().limit(3).anyMatch(Values::isNumber)) {
+                file.addIfNumeric(Evidence.of(samples), samples.size());
+            }
+        }
+        if ((file.points > 0) != (file.commas > 0)) {
+            return file.majority();
+        }
+        String doubt = own.doubtfulComma != null || file.commas == 0 ? own.doubtfulComma : own.doubtfulPoint;
+        if (doubt != null) {
+            throw new DataflowException(
+                    ("Column '%s' holds %s, and the first rows do not show whether that is a decimal"
+                                    + " or a number of thousands. Set the option locale: en-US reads 1,234.5 and de-DE reads"
+                                    + " 1.234,5.")
+                            .formatted(column.name(), Values.quote(doubt)));
+        }
+        return PROBABLY_POINT;
+    }
+
+    BigDecimal parse(String text) {
+        BigDecimal plain = parsePlain(text);
+        if (plain != null) {
+            return plain;
+        }
+        Numeral numeral = Numeral.parse(text);
+        if (numeral == null) {
+            throw new Unfit("is not a number");
+        }
+        if (numeral.mark() == 0 || numeral.mark() == mark) {
+            return numeral.asWritten();
+        }
+        if (numeral.doubtful() && sure) {
+            return numeral.asThousands();
+        }
+        throw new Unfit("does not fit the column's other numbers, which are read with a decimal %s. Correct it, or set"
+                        .formatted(mark == '.' ? "point" : "comma")
+                + " the option locale");
+    }
+
+    /** The common case, a sign and a few digits with at most one decimal mark; null for anything else. */
+    private @Nullable BigDecimal parsePlain(String text) {
+        int length = text.length();
+        int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;
+        if (length == start || length - start > MAX_LONG_DIGITS) {
+            return null;
+        }
+        long unscaled = 0;
+        int scale = 0;
+        for (int i = start; i < length; i++) {
+            char c = text.charAt(i);
+            if (Numeral.isDigit(c)) {
+                unscaled = unscaled * 10 + (c - '0');
+            } else if (c == mark && scale == 0 && i < length - 1) {
+                scale = length - 1 - i;
+            } else {
+                return null;
+            }
+        }
+        return BigDecimal.valueOf(start == 0 ? unscaled : -unscaled, scale);
+    }
+
+    /** What some texts show of their decimal mark. */
+    private static final class Evidence {
+        int numbers;
+        int points;
+        int commas;
+
+        @Nullable
+        String doubtfulPoint;
+
+        @Nullable
+        String doubtfulComma;
+
+        static Evidence of(List<String> samples) {
+            Evidence evidence = new Evidence();
+            for (String sample : samples) {
+                Numeral numeral = Numeral.parse(sample);
+                if (numeral != null) {
+                    evidence.add(sample, numeral);
+                }
+            }
+            return evidence;
+        }
+
+        private void add(String text, Numeral numeral) {
+            numbers++;
+            if (!numeral.doubtful()) {
+                points += numeral.mark() == '.' ? 1 : 0;
+                commas += numeral.mark() == ',' ? 1 : 0;
+            } else if (numeral.mark() == '.') {
+                doubtfulPoint = Objects.requireNonNullElse(doubtfulPoint, text);
+            } else {
+                doubtfulComma = Objects.requireNonNullElse(doubtfulComma, text);
+            }
+        }
+
+        /** A column of text in which something looks like a number shows nothing. */
+        void addIfNumeric(Evidence column, int samples) {
+            if (column.numbers * 10 >= samples * 9) {
+                points += column.points;
+                commas += column.commas;
+            }
+        }
+
+        NumberSpelling majority() {
+            if (points > 0 && commas > 0) {
+                return points >= commas ? PROBABLY_POINT : PROBABLY_COMMA;
+            }
+            return points > 0 ? POINT : COMMA;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.dataflow.value;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Converts one column's values to numbers. */
+record Numbers(NumberSpelling spelling) {
+    private static final long NOT_PLAIN = Long.MIN_VALUE;
+    private static final int MAX_LONG_DIGITS = 18;
+    private static final int DOUBLE_DIGITS = 15;
+    private static final int FLOAT_DIGITS = 6;
+
+    BigDecimal decimal(Object value) {
+        if (value instanceof String text) {
+            return spelling.parse(text);
+        }
+        if (value instanceof BigDecimal decimal) {
+            return decimal;
+        }
+        if (value instanceof Boolean flag) {
+            return flag ? BigDecimal.ONE : BigDecimal.ZERO;
+        }
+        if (value instanceof Long || value instanceof Integer) {
+            return BigDecimal.valueOf(((Number) value).longValue());
+        }
+        if (value instanceof Number) {
+            return NumberSpelling.POINT.parse(Values.text(value));
+        }
+        throw new Unfit("is not a number");
+    }
+
+    BigInteger whole(Object value) {
+        try {
+            return decimal(value).toBigIntegerExact();
+        } catch (ArithmeticException e) {
+            throw new Unfit("is not a whole number");
+        }
+    }
+
+    long whole(Object value, long min, long max) {
+        long plain = plain(value);
+        if (plain != NOT_PLAIN && plain >= min && plain <= max) {
+            return plain;
+        }
+        BigInteger whole = whole(value);
+        if (whole.bitLength() >= Long.SIZE || whole.longValue() < min || whole.longValue() > max) {
+            throw new Unfit("is outside the range from " + min + " to " + max);
+        }
+        return whole.longValue();
+    }
+
+    private static long plain(Object value) {
+        if (!(value instanceof String text)) {
+            return value instanceof Long || value instanceof Integer ? ((Number) value).longValue() : NOT_PLAIN;
+        }
+        int length = text.length();
+        int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;
+        if (length == start || length - start > MAX_LONG_DIGITS) {
+            return NOT_PLAIN;
+        }
+        long result = 0;
+        for (int i = start; i < length; i++) {
+            char c = text.charAt(i);
+            if (!Numeral.isDigit(c)) {
+                return NOT_PLAIN;
+            }
+            result = result * 10 + (c - '0');
+        }
+        return start == 0 ? result : -result;
+    }
+
+    Double toDouble(Object value) {
+        Double special = special(value);
+        if (special != null) {
+            return special;
+        }
+        BigDecimal exact = decimal(value);
+        double nearest = exact.doubleValue();
+        if (!isHeld(exact, nearest, DOUBLE_DIGITS)) {
+            throw new Unfit("does not fit a double. Use a decimal type");
+        }
+        return nearest;
+    }
+
+    Float toFloat(Object value) {
+        Double special = special(value);
+        if (special != null) {
+            return special.floatValue();
+        }
+        BigDecimal exact = decimal(value);
+        float nearest = exact.floatValue();
+        if (!isHeld(exact, nearest, FLOAT_DIGITS)) {
+            throw new Unfit("does not fit a float. Use a decimal type");
+        }
+        return nearest;
+    }
+
+    /** Whoever asks for floating point accepts the nearest fraction, but not another whole number, zero or infinity. */
+    private static boolean isHeld(BigDecimal exact, double nearest, int safeDigits) {
+        if (Double.isInfinite(nearest) || (nearest == 0 && exact.signum() != 0)) {
+            return false;
+        }
+        if (exact.scale() != 0 || exact.precision() <= safeDigits) {
+            return true;
+        }
+        BigDecimal held = new BigDecimal(nearest);
+        int zeros = exact.stripTrailingZeros().scale();
+        return held.setScale(zeros, RoundingMode.HALF_EVEN).compareTo(exact) == 0;
+    }
+
+    /** The values that floating point has and decimals lack. */
+    private static @Nullable Double special(Object value) {
+        if (value instanceof Double || value instanceof Float) {
+            double number = ((Number) value).doubleValue();
+            return Double.isFinite(number) && number != 0 ? null : number;
+        }
+        if (!(value instanceof String text)
+                || (Numeral.isDigit(text.charAt(text.length() - 1)) && !text.equals("-0.0"))) {
+            return null;
+        }
+        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+            case "nan" -> Double.NaN;
+            case "infinity", "+infinity", "inf" -> Double.POSITIVE_INFINITY;
+            case "-infinity", "-inf" -> Double.NEGATIVE_INFINITY;
+            case "-0.0" -> -0.0;
+            default -> null;
+        };
+    }
+}

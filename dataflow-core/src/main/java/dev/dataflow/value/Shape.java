@@ -1,0 +1,175 @@
+package dev.dataflow.value;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Default;
+import dev.dataflow.Header;
+import java.lang.annotation.Annotation;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The components of a record, or the properties of a bean, in the order of their declaration. */
+record Shape(Class<?> type, List<Property> properties, Header header) {
+    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+            List<Property> properties = type.isRecord() ? ofRecord(type) : ofBean(type);
+            return new Shape(
+                    type,
+                    properties,
+                    Header.of(properties.stream().map(Property::name).toList()));
+        }
+    };
+
+    /**
+     * One component or property.
+     *
+     * @param getter of type {@code (Object)Object}
+     * @param setter of type {@code (Object, Object)void}; only a bean has them
+     * @param fallback the text of its {@link Default}
+     * @param required whether the source must have a column for it
+     */
+    record Property(
+            String name,
+            Type type,
+            MethodHandle getter,
+            @Nullable MethodHandle setter,
+            @Nullable String fallback,
+            boolean required) {}
+
+    static Shape of(Class<?> type) {
+        return SHAPES.get(type);
+    }
+
+    /** Of type {@code (Object[])Object}: takes a record's components, or nothing for a bean. */
+    MethodHandle constructor() {
+        Class<?>[] parameters = type.isRecord()
+                ? Arrays.stream(type.getRecordComponents())
+                        .map(RecordComponent::getType)
+                        .toArray(Class<?>[]::new)
+                : new Class<?>[0];
+        try {
+            return MethodHandles.lookup()
+                    .unreflectConstructor(opened(type.getDeclaredConstructor(parameters), type))
+                    .asFixedArity()
+                    .asSpreader(Object[].class, parameters.length)
+                    .asType(MethodType.methodType(Object.class, Object[].class));
+        } catch (ReflectiveOperationException e) {
+            throw new DataflowException(
+                    "Rows cannot become a %s. Make it a record, or give it setters and a constructor without parameters."
+                            .formatted(type.getName()),
+                    e);
+        }
+    }
+
+    private static List<Property> ofRecord(Class<?> type) {
+        List<Property> properties = new ArrayList<>();
+        for (RecordComponent component : type.getRecordComponents()) {
+            Default fallback = component.getAnnotation(Default.class);
+            boolean optional = fallback != null || component.getType() == Optional.class || isNullable(component);
+            properties.add(new Property(
+                    component.getName(),
+                    component.getGenericType(),
+                    handle(component.getAccessor(), MethodType.genericMethodType(1)),
+                    null,
+                    fallback == null ? null : fallback.value(),
+                    !optional));
+        }
+        return properties;
+    }
+
+    private static boolean isNullable(RecordComponent component) {
+        return Stream.of(component.getAnnotatedType(), component.getAccessor())
+                .flatMap(element -> Arrays.stream(element.getAnnotations()))
+                .map(Annotation::annotationType)
+                .anyMatch(annotation -> annotation.getSimpleName().equals("Nullable"));
+    }
+
+    private static List<Property> ofBean(Class<?> type) {
+        if (type.getName().startsWith("java.") || type.isEnum()) {
+            return List.of();
+        }
+        List<String> fields = fieldNames(type);
+        Names declared = Names.of(fields);
+        Map<String, Property> properties = new TreeMap<>();
+        for (Method getter : type.getMethods()) {
+            String suffix = propertyOf(getter);
+            if (!suffix.isEmpty()) {
+                int field = declared.indexOf(suffix);
+                String name =
+                        field >= 0 ? fields.get(field) : Character.toLowerCase(suffix.charAt(0)) + suffix.substring(1);
+                MethodHandle get = handle(getter, MethodType.genericMethodType(1));
+                MethodHandle set = setter(type, "set" + suffix, getter.getReturnType());
+                properties.put(name, new Property(name, getter.getGenericReturnType(), get, set, null, false));
+            }
+        }
+        return properties.values().stream()
+                .sorted(Comparator.comparingLong(property -> Integer.toUnsignedLong(fields.indexOf(property.name()))))
+                .toList();
+    }
+
+    /** {@code Price} for {@code getPrice()}; empty for a method that is no getter. */
+    private static String propertyOf(Method method) {
+        boolean candidate = method.getParameterCount() == 0
+                && method.getReturnType() != void.class
+                && method.getDeclaringClass() != Object.class
+                && !method.isBridge()
+                && !Modifier.isStatic(method.getModifiers());
+        return candidate && method.getName().matches("(get|is)\\p{Lu}.*")
+                ? method.getName().replaceFirst("get|is", "")
+                : "";
+    }
+
+    private static List<String> fieldNames(@Nullable Class<?> type) {
+        List<String> names = type == null ? new ArrayList<>() : fieldNames(type.getSuperclass());
+        for (Field field : type == null ? new Field[0] : type.getDeclaredFields()) {
+            if (!Modifier.isStatic(field.getModifiers())) {
+                names.add(field.getName());
+            }
+        }
+        return names;
+    }
+
+    private static @Nullable MethodHandle setter(Class<?> type, String name, Class<?> parameter) {
+        try {
+            return handle(
+                    type.getMethod(name, parameter), MethodType.methodType(void.class, Object.class, Object.class));
+        } catch (NoSuchMethodException e) {
+            return null;
+        }
+    }
+
+    private static MethodHandle handle(Method method, MethodType as) {
+        try {
+            return MethodHandles.lookup()
+                    .unreflect(opened(method, method.getDeclaringClass()))
+                    .asFixedArity()
+                    .asType(as);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static <M extends AccessibleObject> M opened(M member, Class<?> owner) {
+        if (!member.trySetAccessible()) {
+            throw new DataflowException(
+                    "%s is closed to reflection. Open its package in module-info.java.".formatted(owner.getName()));
+        }
+        return member;
+    }
+}

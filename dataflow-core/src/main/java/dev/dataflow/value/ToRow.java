@@ -1,0 +1,83 @@
+package dev.dataflow.value;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns items into rows: a {@link Row} stays as it is; a map, a record or a bean gives its entries, components or
+ * properties. Items of one shape get the same {@link Header} object. For one thread at a time.
+ */
+public final class ToRow {
+    private Class<?> type = Void.class;
+    private Header header = Header.of();
+    private MethodHandle[] getters = new MethodHandle[0];
+    private Header mapHeader = Header.of();
+
+    /** The columns of a record or bean class; none for any other. */
+    public static Header headerOf(Class<?> type) {
+        return Shape.of(type).header();
+    }
+
+    /**
+     * The item as a row.
+     *
+     * @throws DataflowException if items of its class have no columns
+     */
+    public Row apply(Object item) {
+        if (item instanceof Row row) {
+            return row;
+        }
+        if (item.getClass() != type) {
+            if (item instanceof Map<?, ?> map) {
+                return ofMap(map);
+            }
+            adopt(item.getClass());
+        }
+        @Nullable Object[] values = new Object[getters.length];
+        for (int i = 0; i < values.length; i++) {
+            Object value = get(i, item);
+            values[i] = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+        }
+        return header.row(values);
+    }
+
+    private @Nullable Object get(int column, Object item) {
+        try {
+            return (Object) getters[column].invokeExact(item);
+        } catch (Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new RejectedItemException(
+                    "Column '%s': %s".formatted(header.names().get(column), e), e);
+        }
+    }
+
+    private void adopt(Class<?> next) {
+        Shape shape = Shape.of(next);
+        if (shape.properties().isEmpty()) {
+            throw new DataflowException(("An item of the class %s has no columns to write. Add a step that turns it"
+                            + " into a record, a Row or a Map.")
+                    .formatted(next.getName()));
+        }
+        type = next;
+        header = shape.header();
+        getters = shape.properties().stream().map(Shape.Property::getter).toArray(MethodHandle[]::new);
+    }
+
+    private Row ofMap(Map<?, ?> map) {
+        List<String> names = new ArrayList<>(map.size());
+        map.keySet().forEach(key -> names.add(String.valueOf(key)));
+        if (!names.equals(mapHeader.names())) {
+            mapHeader = Header.of(names);
+        }
+        return mapHeader.row(map.values().toArray());
+    }
+}
