@@ -1,0 +1,208 @@
+package dev.dataflow.store;
+
+import dev.dataflow.DataflowException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** The database that holds the store. Nothing connects until it is first used, and then the schema is seen to first. */
+public final class Database {
+    private static final int DEADLOCK_TRIES = 5;
+
+    private final DataSource given;
+    private final DataSource dataSource;
+    private final TableNames names;
+    private final Consumer<Database> preparation;
+    private final ThreadLocal<@Nullable String> owner = new ThreadLocal<>();
+    private volatile @Nullable Dialect dialect;
+    private volatile boolean prepared;
+
+    /** @param preparation what must succeed before the first use, such as {@link Migrations#update} */
+    public Database(DataSource dataSource, TableNames names, Consumer<Database> preparation) {
+        this.given = dataSource;
+        this.dataSource = targetOf(dataSource);
+        this.names = names;
+        this.preparation = preparation;
+    }
+
+    /** A database whose job tables, with their default names, are created or updated on first use. */
+    public static Database of(DataSource dataSource) {
+        return new Database(dataSource, TableNames.DEFAULT, new Migrations(List.of(SchemaPart.JOBS))::update);
+    }
+
+    private static DataSource targetOf(DataSource dataSource) {
+        return dataSource instanceof TransactionAwareDataSourceProxy proxy && proxy.getTargetDataSource() != null
+                ? proxy.getTargetDataSource()
+                : dataSource;
+    }
+
+    public DataSource dataSource() {
+        return given;
+    }
+
+    /** Whether the other data source gives the same connections as the store's. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isOn(DataSource other) {
+        return targetOf(other) == dataSource;
+    }
+
+    /** Sees to the schema now, if that has not been done. */
+    public void prepare() {
+        if (!prepared) {
+            synchronized (this) {
+                if (!prepared) {
+                    preparation.accept(this);
+                    prepared = true;
+                }
+            }
+        }
+    }
+
+    /** The database's clock. */
+    public Instant now() {
+        return read(Sql::now);
+    }
+
+    /** Runs queries, taking no lock. */
+    public <T> T read(Function<Sql, T> queries) {
+        prepare();
+        try (Session session = connect()) {
+            session.beginReading();
+            return queries.apply(session.sql());
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    /** Runs the work in a transaction of its own, which reads committed rows. After a deadlock it runs again. */
+    public <T> T transaction(Function<Sql, T> work) {
+        prepare();
+        for (int tries = 1; ; tries++) {
+            try (Session session = connect()) {
+                session.begin(owner.get(), false);
+                T result = work.apply(session.sql());
+                session.commit();
+                return result;
+            } catch (SQLException e) {
+                throw StoreException.of(e);
+            } catch (StoreException e) {
+                if (!e.isDeadlock() || tries == DEADLOCK_TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** As {@link #transaction}, for work without a result. */
+    public void change(Consumer<Sql> work) {
+        transaction(sql -> {
+            work.accept(sql);
+            return true;
+        });
+    }
+
+    /** Runs the work in this thread's Spring transaction on the data source, or else in one of its own. */
+    public <T> T callersTransaction(Function<Sql, T> work) {
+        Sql callers = callers();
+        return callers == null ? transaction(work) : work.apply(callers);
+    }
+
+    /** As {@link #read}, but sees what this thread's Spring transaction has written. */
+    public <T> T callersRead(Function<Sql, T> queries) {
+        Sql callers = callers();
+        return callers == null ? read(queries) : queries.apply(callers);
+    }
+
+    private @Nullable Sql callers() {
+        if (TransactionSynchronizationManager.isActualTransactionActive()
+                && TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder
+                && holder.getConnectionHandle() != null) {
+            prepare();
+            try {
+                return holder.getConnection().getAutoCommit() ? null : sqlOn(holder.getConnection());
+            } catch (SQLException e) {
+                throw StoreException.of(e);
+            }
+        }
+        return null;
+    }
+
+    /** Marks this thread's transactions during the work, so that {@link #endSessionOf} can end one that is frozen. */
+    public <T> T as(String name, Supplier<T> work) {
+        String before = owner.get();
+        owner.set(name);
+        try {
+            return work.get();
+        } finally {
+            owner.set(before);
+        }
+    }
+
+    /** Begins a transaction that users' writers may share. */
+    public Session lend(String name) throws SQLException {
+        Session session = connect();
+        try {
+            session.begin(name, true);
+            return session;
+        } catch (SQLException | RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** Ends the session in which this owner has a transaction open, if any, so that nobody waits for its locks. */
+    public void endSessionOf(String name) {
+        read(sql -> {
+            sql.dialect().endSessionOf(sql, name);
+            return true;
+        });
+    }
+
+    TableNames names() {
+        return names;
+    }
+
+    /** A session with auto-commit on, whether or not the schema is there. */
+    Session connect() {
+        Connection connection = borrow();
+        try {
+            Session session = new Session(sqlOn(connection));
+            connection.setAutoCommit(true);
+            return session;
+        } catch (SQLException | RuntimeException e) {
+            try (connection) {
+                throw e;
+            } catch (SQLException failure) {
+                throw StoreException.of(failure);
+            }
+        }
+    }
+
+    private Connection borrow() {
+        try {
+            return dataSource.getConnection();
+        } catch (DataflowException e) {
+            throw e;
+        } catch (SQLException | RuntimeException e) {
+            throw StoreException.unreachable(e);
+        }
+    }
+
+    private Sql sqlOn(Connection connection) throws SQLException {
+        Dialect known = dialect;
+        if (known == null) {
+            known = Dialect.of(connection);
+            dialect = known;
+        }
+        return new Sql(connection, known, names);
+    }
+}

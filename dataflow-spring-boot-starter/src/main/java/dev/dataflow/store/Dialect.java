@@ -1,0 +1,129 @@
+package dev.dataflow.store;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** All that differs between the databases that can hold the store. */
+interface Dialect {
+    /** Takes back what a method did to a session. */
+    @FunctionalInterface
+    interface Undo {
+        Undo NOTHING = () -> {};
+
+        void run() throws SQLException;
+    }
+
+    static Dialect named(String name) {
+        return find(name)
+                .orElseThrow(() -> new UsageException(
+                        "There is no dialect '%s'. Give postgresql, mariadb, mysql, sqlite or h2.".formatted(name)));
+    }
+
+    static Dialect of(Connection connection) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
+        // MySQL's driver calls a MariaDB server MySQL.
+        String product = database.getDatabaseProductVersion().contains("MariaDB")
+                ? "MariaDB"
+                : database.getDatabaseProductName();
+        return find(product)
+                .orElseThrow(() -> new DataflowException(
+                        ("%s cannot hold the job store. Set dataflow.connection to the name of a DataSource bean on"
+                                        + " PostgreSQL, MariaDB, MySQL or SQLite.")
+                                .formatted(product)));
+    }
+
+    private static Optional<Dialect> find(String name) {
+        return Optional.ofNullable(
+                switch (name.toLowerCase(Locale.ROOT)) {
+                    case "postgresql", "postgres" -> new PostgresDialect();
+                    case "mariadb" -> new MariaDbDialect("mariadb");
+                    case "mysql" -> new MariaDbDialect("mysql");
+                    case "sqlite" -> new SqliteDialect();
+                    case "h2" -> new H2Dialect();
+                    default -> null;
+                });
+    }
+
+    /** As Liquibase spells it. */
+    String name();
+
+    /** The changelogs' {@code generatedKey}, {@code text}, {@code tableOptions} and {@code ifNew}. */
+    Map<String, String> changelogWords();
+
+    /** An expression for the time in milliseconds since 1970. */
+    String now();
+
+    boolean isDuplicateKey(SQLException failure);
+
+    boolean isMissingTable(SQLException failure);
+
+    /** False where a transaction locks the whole database. */
+    default boolean hasRowLocks() {
+        return true;
+    }
+
+    default boolean hasSchemas() {
+        return true;
+    }
+
+    default boolean batchesReturnKeys() {
+        return true;
+    }
+
+    default String indexHint(String index) {
+        return "";
+    }
+
+    /** Called once, before the store is first used. */
+    default void prepare(Sql sql) {}
+
+    /**
+     * Turns auto-commit off, for a transaction that reads committed rows.
+     *
+     * @param owner a name by which {@link #endSessionOf} finds the transaction while it is open
+     * @param lent whether users' statements run in it too
+     * @return what to do when it has ended
+     */
+    Undo begin(Sql sql, @Nullable String owner, boolean lent) throws SQLException;
+
+    /** Begins a transaction that only reads. */
+    default void beginReading(Sql sql) throws SQLException {
+        sql.connection().setAutoCommit(true);
+    }
+
+    /** Ends the session that has this owner's transaction open, if there is one, and so frees its locks. */
+    default void endSessionOf(Sql sql, String owner) {}
+
+    /** Waits for a lock against other processes that change the schema. It dies with this process. */
+    Undo lockSchema(Sql sql) throws SQLException;
+
+    /** Tells listening workers, when this transaction commits, that there are new jobs. */
+    default void announceJobs(Sql sql) {}
+
+    /** Starts listening for new jobs; empty where the database cannot announce them. */
+    default Optional<Announcements> listen(Sql sql) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** News of jobs. */
+    interface Announcements {
+        /** Waits at most this long, and returns whether there is news. */
+        boolean await(Duration longest) throws SQLException;
+
+        void stop();
+    }
+
+    /** Completes those of the jobs that the worker still owns, and returns their ids. */
+    default List<Long> completeAll(Sql sql, String worker, List<Completion> jobs) {
+        return Completion.oneByOne(sql, worker, jobs);
+    }
+}

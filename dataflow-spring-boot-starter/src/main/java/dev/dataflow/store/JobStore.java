@@ -1,0 +1,136 @@
+package dev.dataflow.store;
+
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.JobRequest;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Adds and finds jobs, in the caller's transaction. */
+public record JobStore(Sql sql) {
+    private static final String INSERT = """
+            INSERT INTO {job} (type, label, options, status, priority, created_at, run_at, dry_run, read_limit,
+                schedule_id, scheduled_for, previous_slot, zone, after_id, replay_of, idempotency_key, inherited)
+            VALUES (?, ?, ?, 'PENDING', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
+
+    /** Queues the job and returns its id; empty if its schedule's slot, or its key, already has a job. */
+    public Optional<Long> add(NewJob job) {
+        Instant now = sql.now();
+        Optional<Long> id = sql.unlessDuplicate(() -> sql.insert(INSERT, values(job, now)));
+        sql.dialect().announceJobs(sql);
+        return id;
+    }
+
+    /** Queues the jobs and returns their ids. For a key that is taken, that is the id of the job that has it. */
+    public List<Long> addAll(List<NewJob> jobs) {
+        if (jobs.stream().anyMatch(job -> job.request().key() != null)) {
+            return jobs.stream()
+                    .map(job -> add(job).orElseGet(() -> idOfKey(job.request())))
+                    .toList();
+        }
+        Instant now = sql.now();
+        List<Long> ids = sql.insertEach(INSERT, jobs, job -> values(job, now));
+        sql.dialect().announceJobs(sql);
+        return ids;
+    }
+
+    private long idOfKey(JobRequest request) {
+        // The lock makes it visible even to a caller's transaction that reads from an older snapshot.
+        return sql.first("SELECT id FROM {job} WHERE idempotency_key = ? {for update}", Columns::number, request.key())
+                .orElseThrow();
+    }
+
+    private static @Nullable Object[] values(NewJob job, Instant now) {
+        JobRequest request = job.request();
+        NewJob.Origin origin = job.origin();
+        return new @Nullable Object[] {
+            request.type(),
+            job.label(),
+            request.options(),
+            Objects.requireNonNullElse(request.priority(), job.priority()),
+            now,
+            Objects.requireNonNullElse(request.at(), now),
+            request.dryRun(),
+            request.limit(),
+            origin.scheduleId(),
+            origin.slot(),
+            origin.previousSlot(),
+            origin.zone(),
+            request.after(),
+            origin.replayOf(),
+            request.key(),
+            origin.inherited()
+        };
+    }
+
+    /** Whether the schedule has a job that is pending or running. */
+    public boolean hasActiveJob(long scheduleId) {
+        return sql.exists("SELECT 1 FROM {job} {by job_active} WHERE schedule_id = ? AND ended_at IS NULL", scheduleId);
+    }
+
+    public Optional<StoredJob> find(long id) {
+        return sql.first(JobRows.SELECT + "WHERE id = ?", JobRows::read, id);
+    }
+
+    public StoredJob get(long id) {
+        return find(id).orElseThrow(() -> new UsageException("There is no job %d. See job:list.".formatted(id)));
+    }
+
+    /** The job, locked until the transaction ends. */
+    public StoredJob lock(long id) {
+        sql.list("SELECT id FROM {job} WHERE id = ? {for update}", Columns::number, id);
+        return get(id);
+    }
+
+    /** As {@link #lock}, but empty if the job is gone or another transaction has it locked. */
+    public Optional<StoredJob> tryLock(long id) {
+        return sql.first("SELECT id FROM {job} WHERE id = ? {skip locked}", Columns::number, id)
+                .flatMap(this::find);
+    }
+
+    public List<Job> list(JobQuery query) {
+        List<String> conditions = new ArrayList<>();
+        List<Object> values = new ArrayList<>();
+        // Each filter that has an index replaces the path of a less selective one.
+        Path path = new Path("", "");
+        if (query.type() != null) {
+            path = new Path("{by job_type}", "type DESC, ");
+            addEquals("type", query.type(), conditions, values);
+        }
+        if (query.status() != null) {
+            conditions.add(JobRows.withStatus(query.status()));
+            path = query.status() == Job.Status.COMPLETED ? path : new Path("{by job_status}", "");
+        }
+        if (query.scheduleId() != null) {
+            path = new Path("{by job_schedule}", "schedule_id DESC, ");
+            addEquals("schedule_id", query.scheduleId(), conditions, values);
+        }
+        if (query.parentId() != null) {
+            path = new Path("{by job_parent}", "parent_id DESC, ");
+            addEquals("parent_id", query.parentId(), conditions, values);
+        }
+        if (query.beforeId() != null) {
+            conditions.add("id < ?");
+            values.add(query.beforeId());
+        }
+        String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+        return sql.list(
+                JobRows.SELECT + path.hint + where + " ORDER BY " + path.order + "id DESC LIMIT " + query.limit(),
+                row -> JobRows.read(row).job(),
+                values.toArray());
+    }
+
+    private record Path(String hint, String order) {}
+
+    /** As a range, so that PostgreSQL cannot drop the column from the order and walk all jobs by id instead. */
+    private static void addEquals(String column, Object value, List<String> conditions, List<Object> values) {
+        conditions.add(column + " BETWEEN ? AND ?");
+        values.add(value);
+        values.add(value);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.dataflow.store;
+
+import dev.dataflow.DataflowException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.logging.Level;
+import liquibase.Liquibase;
+import liquibase.Scope;
+import liquibase.UpdateSummaryEnum;
+import liquibase.database.DatabaseFactory;
+import liquibase.database.jvm.JdbcConnection;
+import liquibase.logging.Logger;
+import liquibase.logging.core.AbstractLogService;
+import liquibase.logging.core.AbstractLogger;
+import liquibase.resource.ClassLoaderResourceAccessor;
+import liquibase.ui.LoggerUIService;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+
+/** Runs one changelog, with changelog tables of our own and settings that an application's Liquibase never sees. */
+final class LiquibaseRunner {
+    private LiquibaseRunner() {}
+
+    /** The caller holds the schema lock. */
+    static void apply(Changelog changelog, Connection connection) throws SQLException {
+        Map<String, Object> settings = Map.of(
+                "liquibase.analytics.enabled",
+                false,
+                Scope.Attr.logService.name(),
+                new DebugLog(),
+                Scope.Attr.ui.name(),
+                new LoggerUIService());
+        try {
+            Scope.child(settings, () -> update(changelog, connection));
+        } catch (Exception e) {
+            throw new DataflowException(
+                    ("The tables %s* could not be created or updated: %s. If this user may not change the schema, have"
+                                    + " the output of dump-schema --update applied.")
+                            .formatted(
+                                    changelog.names().of(""),
+                                    Texts.storable(String.valueOf(NestedExceptionUtils.getMostSpecificCause(e)
+                                            .getMessage()))),
+                    e);
+        } finally {
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            }
+        }
+    }
+
+    // Closing Liquibase would close the caller's connection.
+    private static void update(Changelog changelog, Connection connection) throws Exception {
+        TableNames names = changelog.names();
+        var database = DatabaseFactory.getInstance().findCorrectDatabaseImplementation(new JdbcConnection(connection));
+        database.setDatabaseChangeLogTableName(names.prefix() + "changelog");
+        database.setDatabaseChangeLogLockTableName(names.prefix() + "changelog_lock");
+        if (names.schema() != null) {
+            database.setLiquibaseSchemaName(names.schema());
+            if (changelog.dialect() instanceof MariaDbDialect) {
+                database.setLiquibaseCatalogName(names.schema());
+            }
+        }
+        Liquibase liquibase = new Liquibase(
+                changelog.resource(), new ClassLoaderResourceAccessor(Changelog.class.getClassLoader()), database);
+        changelog.parameters().forEach(liquibase::setChangeLogParameter);
+        liquibase.setShowSummary(UpdateSummaryEnum.OFF);
+        // Its lock row outlives a process that was killed; ours does not.
+        liquibase.forceReleaseLocks();
+        liquibase.update("");
+    }
+
+    /** Keeps Liquibase's running commentary out of a command's output. A failure is thrown as well as logged. */
+    private static final class DebugLog extends AbstractLogService {
+        @Override
+        public int getPriority() {
+            return PRIORITY_NOT_APPLICABLE;
+        }
+
+        @Override
+        @SuppressWarnings("rawtypes")
+        public Logger getLog(Class source) {
+            return new AbstractLogger() {
+                @Override
+                public void log(Level level, String message, @Nullable Throwable failure) {
+                    LoggerFactory.getLogger(LiquibaseRunner.class).debug(message, failure);
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.dataflow.store;
+
+import dev.dataflow.DataflowException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** MariaDB and MySQL. A named lock, held for as long as a transaction is open, shows whose it is. */
+record MariaDbDialect(@Override String name) implements Dialect {
+    private static final int DUPLICATE_KEY = 1062;
+    private static final int NO_SUCH_THREAD = 1094;
+    private static final Set<Integer> NO_SUCH_TABLE_OR_DATABASE = Set.of(1146, 1049);
+    private static final int SCHEMA_LOCK_SECONDS = 600;
+
+    @Override
+    public Map<String, String> changelogWords() {
+        return Map.of(
+                "generatedKey", "BIGINT AUTO_INCREMENT PRIMARY KEY",
+                "text", "LONGTEXT",
+                "tableOptions", " ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+                "ifNew", name.equals("mariadb") ? "IF NOT EXISTS" : "");
+    }
+
+    @Override
+    public String now() {
+        // UNIX_TIMESTAMP(NOW(3)) would go through the session's zone, where one hour a year is ambiguous.
+        return "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(6)) DIV 1000)";
+    }
+
+    @Override
+    public boolean isDuplicateKey(SQLException failure) {
+        return failure.getErrorCode() == DUPLICATE_KEY;
+    }
+
+    @Override
+    public boolean isMissingTable(SQLException failure) {
+        return NO_SUCH_TABLE_OR_DATABASE.contains(failure.getErrorCode());
+    }
+
+    @Override
+    public String indexHint(String index) {
+        return "FORCE INDEX (" + index + ")";
+    }
+
+    @Override
+    public Undo begin(Sql sql, @Nullable String owner, boolean lent) throws SQLException {
+        sql.connection().setAutoCommit(false);
+        // For the next transaction only. The default level locks the gaps between rows, so that workers deadlock.
+        sql.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        if (owner == null) {
+            return Undo.NOTHING;
+        }
+        sql.update("DO GET_LOCK(?, 0)", owner);
+        return () -> sql.update("DO RELEASE_LOCK(?)", owner);
+    }
+
+    @Override
+    public void endSessionOf(Sql sql, String owner) {
+        if (sql.list("SELECT IS_USED_LOCK(?) IS NULL", Columns::flag, owner).get(0)) {
+            return;
+        }
+        // Looked up again within the statement: by now the session may be back in its pool, and someone else's.
+        try (Statement statement = sql.connection().createStatement()) {
+            statement.execute("KILL CONNECTION IS_USED_LOCK('" + owner + "')");
+        } catch (SQLException e) {
+            if (e.getErrorCode() != NO_SUCH_THREAD) {
+                throw StoreException.of(e);
+            }
+        }
+    }
+
+    @Override
+    public Undo lockSchema(Sql sql) throws SQLException {
+        // Named locks are shared by all of a server's databases.
+        String schema = sql.names().schema() == null
+                ? sql.connection().getCatalog()
+                : sql.names().schema();
+        String lock = "dataflow schema " + (schema + "." + sql.names().prefix()).hashCode();
+        if (!sql.list("SELECT GET_LOCK(?, ?)", Columns::flag, lock, SCHEMA_LOCK_SECONDS)
+                .get(0)) {
+            throw new DataflowException(
+                    "Another process has been updating the job tables for ten minutes. Look at it.");
+        }
+        return () -> sql.update("DO RELEASE_LOCK(?)", lock);
+    }
+}

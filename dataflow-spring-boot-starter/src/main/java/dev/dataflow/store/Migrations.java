@@ -1,0 +1,118 @@
+package dev.dataflow.store;
+
+import dev.dataflow.DataflowException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds out with one SELECT whether the schema is up to date. Liquibase, which is slow to load, runs only if not. */
+public final class Migrations {
+    private static final Logger LOG = LoggerFactory.getLogger(Migrations.class);
+
+    private final List<SchemaPart> parts;
+
+    public Migrations(List<SchemaPart> parts) {
+        this.parts = List.copyOf(parts);
+    }
+
+    /** Refuses a schema that is behind. One that is ahead is accepted, as during a rolling deploy. */
+    public void validate(Database database) {
+        try (Session session = database.connect()) {
+            Sql sql = session.sql();
+            List<Changelog> missing = missing(sql);
+            if (!missing.isEmpty()) {
+                throw new DataflowException(
+                        ("The tables %s* are missing or out of date (%s needs version %d), and dataflow.schema.mode is"
+                                        + " validate. Apply the output of dump-schema --update, or set the mode to update.")
+                                .formatted(
+                                        sql.names().of(""),
+                                        missing.get(0).part().name(),
+                                        missing.get(0).version()));
+            }
+            sql.dialect().prepare(sql);
+        }
+    }
+
+    /** Creates or updates the tables. Any number of processes may do so at once. */
+    public void update(Database database) {
+        try (Session session = database.connect()) {
+            Sql sql = session.sql();
+            sql.dialect().prepare(sql);
+            if (!missing(sql).isEmpty()) {
+                // A file lock keeps out other processes, but not other threads.
+                synchronized (Migrations.class) {
+                    updateUnderLock(database, sql);
+                }
+            }
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    private void updateUnderLock(Database database, Sql sql) throws SQLException {
+        try (Session locker = database.connect()) {
+            Dialect.Undo unlock = sql.dialect().lockSchema(locker.sql());
+            try {
+                for (Changelog changelog : missing(sql)) {
+                    createSchema(sql);
+                    LiquibaseRunner.apply(changelog, sql.connection());
+                    changelog.stamp().forEach(sql::execute);
+                    LOG.info(
+                            "Brought the tables {}* to version {} of '{}'",
+                            sql.names().of(""),
+                            changelog.version(),
+                            changelog.part().name());
+                }
+            } finally {
+                unlock.run();
+            }
+        }
+    }
+
+    private static void createSchema(Sql sql) {
+        try {
+            schemaStatement(sql.names()).ifPresent(sql::execute);
+        } catch (StoreException e) {
+            // A user who may not create schemas is refused even where it exists. If it does not, what follows says so.
+            LOG.debug("Could not create the schema", e);
+        }
+    }
+
+    static Optional<String> schemaStatement(TableNames names) {
+        return Optional.ofNullable(names.schema()).map(schema -> "CREATE SCHEMA IF NOT EXISTS " + schema);
+    }
+
+    List<Changelog> missing(Sql sql) {
+        return after(versions(sql), sql.dialect(), sql.names());
+    }
+
+    List<Changelog> after(Map<String, Integer> versions, Dialect dialect, TableNames names) {
+        List<Changelog> changelogs = new ArrayList<>();
+        for (SchemaPart part : parts) {
+            for (int version = versions.getOrDefault(part.name(), 0) + 1;
+                    version <= part.changelogs().size();
+                    version++) {
+                changelogs.add(new Changelog(part, version, dialect, names));
+            }
+        }
+        return changelogs;
+    }
+
+    private static Map<String, Integer> versions(Sql sql) {
+        Map<String, Integer> versions = new HashMap<>();
+        try {
+            sql.list("SELECT part, version FROM {version}", row -> Map.entry(row.text(), row.integer()))
+                    .forEach(row -> versions.merge(row.getKey(), row.getValue(), Math::max));
+        } catch (StoreException e) {
+            if (!(e.getCause() instanceof SQLException cause && sql.dialect().isMissingTable(cause))) {
+                throw e;
+            }
+        }
+        return versions;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.dataflow.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A borrowed connection, which goes back as it came, with whatever was not committed rolled back. */
+public final class Session implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+    private final Sql sql;
+    private final Connection connection;
+    private final boolean autoCommit;
+    private Dialect.Undo undo = Dialect.Undo.NOTHING;
+    private boolean open;
+    private boolean broken;
+
+    Session(Sql sql) throws SQLException {
+        this.sql = sql;
+        this.connection = sql.connection();
+        this.autoCommit = connection.getAutoCommit();
+    }
+
+    public Sql sql() {
+        return sql;
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    void begin(@Nullable String owner, boolean lent) throws SQLException {
+        open = true;
+        undo = sql.dialect().begin(sql, owner, lent);
+    }
+
+    void beginReading() throws SQLException {
+        open = true;
+        sql.dialect().beginReading(sql);
+    }
+
+    public void commit() throws SQLException {
+        connection.commit();
+        open = false;
+    }
+
+    /** Ends the transaction, if there is one, and leaves auto-commit on. */
+    void end() throws SQLException {
+        try {
+            if (open && !connection.getAutoCommit()) {
+                connection.rollback();
+            }
+            open = false;
+            connection.setAutoCommit(true);
+        } finally {
+            Dialect.Undo due = undo;
+            undo = Dialect.Undo.NOTHING;
+            due.run();
+        }
+    }
+
+    /** Whether closing found the connection lost. */
+    public boolean wasBroken() {
+        return broken;
+    }
+
+    /** Throws nothing: by now the work has either been committed or has failed with a better message. */
+    @Override
+    public void close() {
+        try (connection) {
+            end();
+            connection.setAutoCommit(autoCommit);
+        } catch (SQLException | StoreException e) {
+            broken = true;
+            LOG.debug("A connection to the job store was lost", e);
+        }
+    }
+}

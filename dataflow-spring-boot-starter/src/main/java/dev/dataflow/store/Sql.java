@@ -1,0 +1,213 @@
+package dev.dataflow.store;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements on one connection, and throws {@link StoreException}.
+ *
+ * <p>In a statement, {@code {job}} is the table of that short name, {@code {now}} the database's time, {@code {for
+ * update}} and {@code {skip locked}} the clauses that lock rows, and {@code {by job_type}} a hint to use that index.
+ * Instants are bound as milliseconds, enums and zones by name.
+ */
+public final class Sql {
+    private static final int BATCH_ROWS = 1_000;
+    private static final String[] ID = {"id"};
+
+    private final Connection connection;
+    private final Dialect dialect;
+    private final TableNames names;
+
+    Sql(Connection connection, Dialect dialect, TableNames names) {
+        this.connection = connection;
+        this.dialect = dialect;
+        this.names = names;
+    }
+
+    /** The database's clock. */
+    public Instant now() {
+        return list("SELECT {now}", Columns::instant).get(0);
+    }
+
+    public <T> List<T> list(String query, Columns.Mapper<T> mapper, @Nullable Object... values) {
+        try (PreparedStatement statement = connection.prepareStatement(expand(query))) {
+            bind(statement, values);
+            return map(statement.executeQuery(), mapper);
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    public <T> Optional<T> first(String query, Columns.Mapper<T> mapper, @Nullable Object... values) {
+        return list(query, mapper, values).stream().findFirst();
+    }
+
+    public boolean exists(String query, @Nullable Object... values) {
+        return !list(query + " LIMIT 1", row -> true, values).isEmpty();
+    }
+
+    /** Returns how many rows matched. */
+    public int update(String change, @Nullable Object... values) {
+        try (PreparedStatement statement = connection.prepareStatement(expand(change))) {
+            bind(statement, values);
+            return statement.executeUpdate();
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    /** Runs the statement once for each item. */
+    public <T> void updateEach(String change, List<T> items, Function<T, @Nullable Object[]> values) {
+        if (items.isEmpty()) {
+            return;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(expand(change))) {
+            for (int done = 1; done <= items.size(); done++) {
+                bind(statement, values.apply(items.get(done - 1)));
+                statement.addBatch();
+                if (done % BATCH_ROWS == 0 || done == items.size()) {
+                    statement.executeBatch();
+                }
+            }
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    /** Inserts a row, and returns its generated {@code id}. */
+    public long insert(String insert, @Nullable Object... values) {
+        return insertEach(insert, List.of(insert), only -> values).get(0);
+    }
+
+    /** Inserts a row for each item, and returns their generated ids. */
+    public <T> List<Long> insertEach(String insert, List<T> items, Function<T, @Nullable Object[]> values) {
+        List<Long> ids = new ArrayList<>(items.size());
+        boolean batched = items.size() > 1 && dialect.batchesReturnKeys();
+        try (PreparedStatement statement = connection.prepareStatement(expand(insert), ID)) {
+            for (int done = 1; done <= items.size(); done++) {
+                bind(statement, values.apply(items.get(done - 1)));
+                if (batched) {
+                    statement.addBatch();
+                    if (done % BATCH_ROWS != 0 && done < items.size()) {
+                        continue;
+                    }
+                    statement.executeBatch();
+                } else {
+                    statement.executeUpdate();
+                }
+                ids.addAll(map(statement.getGeneratedKeys(), Columns::number));
+            }
+            return ids;
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    /** The work's result, or empty if it met a unique key. The transaction goes on either way. */
+    public <T> Optional<T> unlessDuplicate(Supplier<T> work) {
+        try {
+            Savepoint before = connection.setSavepoint();
+            try {
+                T result = work.get();
+                connection.releaseSavepoint(before);
+                return Optional.of(result);
+            } catch (StoreException e) {
+                if (!(e.getCause() instanceof SQLException cause && dialect.isDuplicateKey(cause))) {
+                    throw e;
+                }
+                connection.rollback(before);
+                return Optional.empty();
+            }
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    /** Runs statements that have no values, whatever they return. */
+    void execute(String statements) {
+        try (PreparedStatement statement = connection.prepareStatement(expand(statements))) {
+            statement.execute();
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    /** The marks for an {@code IN} list. */
+    static String marks(int count) {
+        return String.join(", ", Collections.nCopies(count, "?"));
+    }
+
+    /** Ids for an {@code IN} list. As literals, they count against no limit on bound values. */
+    static String ids(Collection<Long> ids) {
+        return ids.stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    TableNames names() {
+        return names;
+    }
+
+    private String expand(String template) {
+        StringBuilder sql = new StringBuilder(template.length() + 100);
+        int from = 0;
+        for (int open = template.indexOf('{'); open >= 0; open = template.indexOf('{', from)) {
+            int close = template.indexOf('}', open);
+            sql.append(template, from, open).append(meaningOf(template.substring(open + 1, close)));
+            from = close + 1;
+        }
+        return sql.append(template, from, template.length()).toString();
+    }
+
+    private String meaningOf(String word) {
+        return switch (word) {
+            case "now" -> dialect.now();
+            case "for update" -> dialect.hasRowLocks() ? "FOR UPDATE" : "";
+            case "skip locked" -> dialect.hasRowLocks() ? "FOR UPDATE SKIP LOCKED" : "";
+            default -> word.startsWith("by ") ? dialect.indexHint(names.prefix() + word.substring(3)) : names.of(word);
+        };
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] values) throws SQLException {
+        for (int i = 0; i < values.length; i++) {
+            Object value = values[i];
+            if (value instanceof Instant instant) {
+                statement.setLong(i + 1, instant.toEpochMilli());
+            } else if (value instanceof Enum<?> || value instanceof ZoneId) {
+                statement.setString(i + 1, value.toString());
+            } else {
+                statement.setObject(i + 1, value);
+            }
+        }
+    }
+
+    private static <T> List<T> map(ResultSet result, Columns.Mapper<T> mapper) throws SQLException {
+        try (result) {
+            List<T> mapped = new ArrayList<>();
+            for (Columns row = new Columns(result); row.nextRow(); ) {
+                mapped.add(mapper.map(row));
+            }
+            return mapped;
+        }
+    }
+}
