@@ -52,6 +52,13 @@
             <optional>true</optional>
         </dependency>
         <dependency>
+            <!-- The PostgreSQL driver's annotations; the compiler warns without them. -->
+            <groupId>org.checkerframework</groupId>
+            <artifactId>checker-qual</artifactId>
+            <version>3.55.1</version>
+            <scope>provided</scope>
+        </dependency>
+        <dependency>
             <groupId>org.springframework.batch</groupId>
             <artifactId>spring-batch-infrastructure</artifactId>
             <optional>true</optional>

@@ -123,7 +123,7 @@ CREATE TABLE IF NOT EXISTS ${tables}schedule (
     zone VARCHAR(64) NOT NULL,
     missed VARCHAR(10) NOT NULL,
     enabled BOOLEAN NOT NULL,
-    first_run BIGINT NOT NULL,
+    first_run VARCHAR(64) NOT NULL,
     next_run BIGINT NOT NULL,
     last_run BIGINT,
     skipped BIGINT DEFAULT 0 NOT NULL,

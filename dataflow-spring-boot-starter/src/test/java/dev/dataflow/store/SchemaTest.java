@@ -1,0 +1,195 @@
+package dev.dataflow.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.testing.Servers;
+import dev.dataflow.testing.TestDatabase;
+import dev.dataflow.testing.TestDatabase.Kind;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+class SchemaTest {
+    private static final Migrations MIGRATIONS = new Migrations(List.of(SchemaPart.JOBS));
+    private static final NewJob JOB = NewJob.requested(JobRequest.of("import"), "Größe 😀", 0);
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void severalStartsAtOnceCreateTheTablesOnce(Kind kind) throws IOException {
+        try (TestDatabase test = TestDatabase.create(kind)) {
+            Stream.generate(() -> CompletableFuture.runAsync(
+                            () -> Database.of(test).prepare(), work -> new Thread(work).start()))
+                    .limit(3)
+                    .toList()
+                    .forEach(CompletableFuture::join);
+
+            Database database = validated(test, TableNames.DEFAULT);
+            assertWorks(database);
+            assertThat(test.count("dataflow_version")).isEqualTo(1);
+            assertThat(new SchemaScripts(database, MIGRATIONS).dumpUpdate()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void anUpdateThatWasKilledIsFinishedByTheNextStart(Kind kind) throws IOException {
+        try (TestDatabase test = TestDatabase.create(kind)) {
+            Database.of(test).prepare();
+            test.execute(
+                    "DROP TABLE dataflow_version",
+                    "DELETE FROM dataflow_changelog",
+                    "UPDATE dataflow_changelog_lock SET locked = TRUE");
+
+            assertWorks(Database.of(test));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void theSchemaAndThePrefixCanBeSet(Kind kind) throws IOException {
+        try (TestDatabase test = TestDatabase.create(kind)) {
+            String schema = kind == Kind.SQLITE ? null : test.name() + "_etl";
+            TableNames names = new TableNames(schema, "etl_");
+            try {
+                assertWorks(new Database(test, names, MIGRATIONS::update));
+
+                assertThat(test.count(names.of("job"))).isEqualTo(1);
+                assertThat(test.count(names.of("changelog"))).isPositive();
+                assertThatThrownBy(validated(test, TableNames.DEFAULT)::prepare)
+                        .isInstanceOf(DataflowException.class)
+                        .hasMessageContaining("dump-schema --update");
+            } finally {
+                if (kind == Kind.MARIADB) {
+                    test.execute("DROP DATABASE IF EXISTS " + schema);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void theDumpAppliedByTheDatabasesOwnClientPassesValidation(Kind kind) throws Exception {
+        try (TestDatabase test = TestDatabase.create(kind)) {
+            Database database = validated(test, TableNames.DEFAULT);
+            SchemaScripts scripts = new SchemaScripts(database, MIGRATIONS);
+            assertThat(scripts.dumpUpdate()).isEqualTo(scripts.dump());
+
+            apply(test, Files.writeString(folder.resolve("schema.sql"), scripts.dump()));
+
+            assertWorks(database);
+            assertThat(scripts.dumpUpdate()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void aFeatureAddsItsTablesToASchemaThatIsInUse(Kind kind) throws IOException {
+        try (TestDatabase test = TestDatabase.create(kind)) {
+            Database.of(test).prepare();
+            Migrations more = new Migrations(
+                    List.of(SchemaPart.JOBS, new SchemaPart("notes", List.of("dev/dataflow/store/notes-1.sql"))));
+            Database database = new Database(test, TableNames.DEFAULT, more::update);
+            assertThat(new SchemaScripts(database, more).dumpUpdate())
+                    .contains("dataflow_note")
+                    .doesNotContain("dataflow_job");
+
+            database.change(sql -> sql.insert("INSERT INTO {note} (body) VALUES (?)", "hello"));
+
+            assertThat(test.count("dataflow_note")).isEqualTo(1);
+            assertWorks(validated(test, TableNames.DEFAULT));
+        }
+    }
+
+    @Test
+    void mySqlsDriverWorksToo() throws IOException {
+        try (TestDatabase test = TestDatabase.create(Kind.MARIADB)) {
+            assertWorks(Database.of(new DriverManagerDataSource(test.url().replace("jdbc:mariadb:", "jdbc:mysql:"))));
+        }
+    }
+
+    @Test
+    void anUpdateLeavesNoSettingInAPooledConnection() throws Exception {
+        try (TestDatabase test = TestDatabase.create(Kind.POSTGRES);
+                Connection connection = test.getConnection()) {
+            SchemaPart part = SchemaPart.JOBS;
+            JdbcTemplate same = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
+            String before = same.queryForObject("SHOW search_path", String.class);
+
+            LiquibaseRunner.apply(new Changelog(part, 1, new PostgresDialect(), TableNames.DEFAULT), connection);
+
+            assertThat(same.queryForObject("SHOW search_path", String.class)).isEqualTo(before);
+        }
+    }
+
+    private static Database validated(DataSource dataSource, TableNames names) {
+        return new Database(dataSource, names, MIGRATIONS::validate);
+    }
+
+    private static void assertWorks(Database database) {
+        long id = database.transaction(sql -> new JobStore(sql).add(JOB)).orElseThrow();
+        assertThat(database.read(sql -> new JobStore(sql).list(JobQuery.newest()))
+                        .get(0))
+                .satisfies(job -> {
+                    assertThat(job.id()).isEqualTo(id);
+                    assertThat(job.label()).isEqualTo(JOB.label());
+                    assertThat(Duration.between(job.createdAt(), Instant.now()).abs())
+                            .isLessThan(Duration.ofMinutes(5));
+                });
+    }
+
+    private static void apply(TestDatabase test, Path script) throws Exception {
+        if (test.kind() == Kind.H2) {
+            test.execute("RUNSCRIPT FROM '" + script + "'");
+            return;
+        }
+        if (test.kind() == Kind.SQLITE) {
+            // Given several statements, this call runs them all, as the command-line client does.
+            try (Connection connection = test.getConnection()) {
+                connection.createStatement().executeUpdate(Files.readString(script));
+            }
+            return;
+        }
+        URI server = URI.create(test.url().substring("jdbc:".length()));
+        List<String> command = test.kind() == Kind.POSTGRES
+                ? List.of("psql", "-X", "-v", "ON_ERROR_STOP=1", server.toString())
+                : Stream.concat(
+                                Stream.of("mariadb", "-h" + server.getHost(), "-P" + server.getPort(), test.name()),
+                                Stream.of(server.getQuery().split("&")).map(setting -> "--" + setting))
+                        .toList();
+        Process client;
+        try {
+            client = new ProcessBuilder(command)
+                    .redirectInput(script.toFile())
+                    .redirectErrorStream(true)
+                    .start();
+        } catch (IOException e) {
+            Servers.unavailable("To run this test, install " + command.get(0));
+            return;
+        }
+        String output = new String(client.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(client.waitFor()).as(output).isZero();
+    }
+}
