@@ -1,0 +1,58 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Turns whatever was thrown into one message and an exit code. */
+record Failures(Terminal terminal, boolean json, boolean verbose) {
+    private static final int DEEPEST_CAUSE = 30;
+    private static final Pattern PASSWORD =
+            Pattern.compile("(?i)((?:password|pwd)=)[^&;\\s]+|(://[^/:@\\s]*:)[^/\\s]*(?=@)");
+
+    ExitCode report(Throwable failure) {
+        List<Throwable> chain = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(DEEPEST_CAUSE)
+                .toList();
+        Optional<Throwable> worded =
+                chain.stream().filter(DataflowException.class::isInstance).findFirst();
+        String message = withoutPasswords(worded.map(Failures::messageOf).orElseGet(() -> unforeseen(chain)));
+        if (json && !terminal.hasPrinted()) {
+            terminal.printJson(Map.of("error", message));
+        }
+        terminal.flush();
+        if (verbose) {
+            StringWriter trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            terminal.note(withoutPasswords(trace.toString()).replace("\t", "    "));
+        }
+        terminal.note(message);
+        return worded.orElse(failure) instanceof UsageException ? ExitCode.USAGE : ExitCode.FAILED;
+    }
+
+    /** The outer exceptions mostly say which bean needed which; the last two say what went wrong, and with what. */
+    private String unforeseen(List<Throwable> chain) {
+        String cause = messageOf(chain.get(chain.size() - 1));
+        String context = chain.size() < 2 ? cause : messageOf(chain.get(chain.size() - 2));
+        return "The command failed: %s%s"
+                .formatted(
+                        context.contains(cause) ? context : context + ": " + cause,
+                        verbose ? "" : "\nAdd --verbose to see where.");
+    }
+
+    private static String messageOf(Throwable failure) {
+        return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    }
+
+    private static String withoutPasswords(String text) {
+        return PASSWORD.matcher(text).replaceAll("$1$2***");
+    }
+}

@@ -1,0 +1,50 @@
+package dev.dataflow.cli;
+
+
+import java.util.Optional;
+
+/** What came of parsing a command line. */
+public sealed interface Invocation {
+
+    /** Help or a complaint has been printed, and the application need not start. */
+    record Answered(ExitCode exitCode) implements Invocation {}
+
+    /** A command with its arguments, waiting for the application. */
+    final class Ready implements Invocation {
+        private final CliCommand command;
+        private final Terminal terminal;
+
+        Ready(CliCommand command, Terminal terminal) {
+            this.command = command;
+            this.terminal = terminal;
+        }
+
+        public String name() {
+            return command.name();
+        }
+
+        public Optional<String> connection() {
+            return Optional.ofNullable(command.connection);
+        }
+
+        public boolean verbose() {
+            return command.verbose;
+        }
+
+        /** Runs the command. Whatever goes wrong is printed, not thrown. */
+        public ExitCode run(Beans beans) {
+            try {
+                ExitCode code = command.run(new Session(beans, terminal, command.json));
+                // A full disk behind "dump-schema > file" must not look like success.
+                return terminal.flush() ? code : ExitCode.FAILED;
+            } catch (Exception | LinkageError e) {
+                return report(e);
+            }
+        }
+
+        /** Prints why the command, or the start of its application, failed. */
+        public ExitCode report(Throwable failure) {
+            return new Failures(terminal, command.json, command.verbose).report(failure);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.UsageException;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.Times;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The type and options of a new job, and the zone of its local times. */
+final class JobArguments {
+    @Parameters(index = "0", paramLabel = "TYPE", description = "The type's name, alias or class name.")
+    private String type = "";
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "JSON", description = "Its options, as a JSON object.")
+    private @Nullable String json;
+
+    @Mixin
+    private OptionFlags flags = new OptionFlags();
+
+    @Option(names = "--zone", paramLabel = "ZONE", description = "The zone of a local time; by default this machine's.")
+    private ZoneId zone = ZoneId.systemDefault();
+
+    JobRequest request() {
+        if (json != null && json.matches("(?s)[\\w.-]+=.*")) {
+            throw new UsageException("Put -o before each option: -o %s=...".formatted(json.split("=", 2)[0]));
+        }
+        return JobRequest.of(type, flags.over(json));
+    }
+
+    ZonedDateTime time(String text) {
+        return Times.parse(text, zone).atZone(zone);
+    }
+}

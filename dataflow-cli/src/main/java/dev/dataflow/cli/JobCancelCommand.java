@@ -1,0 +1,21 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.job.Job;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "job:cancel", description = "Cancel a pending job, or stop a running one.", footer = "  job:cancel 42")
+final class JobCancelCommand extends CliCommand {
+    @Parameters(paramLabel = "ID", description = "The job's id.")
+    private long id;
+
+    @Override
+    protected ExitCode run(Session session) {
+        Job job = session.jobs().cancel(id);
+        if (job.status() == Job.Status.RUNNING) {
+            session.terminal().note("Its worker has been asked to stop it, and has not done so yet.");
+        }
+        return JobView.show(session, job);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.dataflow.cli;
+
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "job:replay",
+        description = "Run a job's rejected rows again, now, as a new job.",
+        footer = {"  job:rejections 42 --to rejected.csv", "  job:replay 42 --from rejected.csv"})
+final class JobReplayCommand extends CliCommand {
+    @Parameters(paramLabel = "ID", description = "The id of the job that rejected them.")
+    private long id;
+
+    @Option(names = "--from", paramLabel = "FILE", description = "The corrected rows, as job:rejections exported them.")
+    private @Nullable Path from;
+
+    @Override
+    protected ExitCode run(Session session) {
+        return JobView.showOutcome(
+                session,
+                from == null ? session.jobs().replay(id) : session.jobs().replay(id, from.toAbsolutePath()));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Rejection;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.LogLine;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "job:show",
+        description = "Show a job: by its id, or the last of a schedule, of a type or of all.",
+        footer = "  job:show --schedule-id 1 --details")
+final class JobShowCommand extends CliCommand {
+    private static final int REJECTIONS_AS_TEXT = 20;
+    private static final int REJECTIONS_AS_JSON = 1_000;
+
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The same as --job-id.")
+    private @Nullable Long bareId;
+
+    @Option(names = "--job-id", paramLabel = "ID", description = "The job's id.")
+    private @Nullable Long jobId;
+
+    @Mixin
+    private JobFilter filter = new JobFilter();
+
+    @Option(names = "--details", description = "Also its log and its first rejections.")
+    private boolean details;
+
+    @Override
+    protected ExitCode run(Session session) {
+        Job job = find(session);
+        if (!details) {
+            return JobView.show(session, job);
+        }
+        List<LogLine> log = session.jobs().log(job.id());
+        JsonShapes.Shape shape = JsonShapes.job(job);
+        if (session.wantsJson()) {
+            shape.with("rejections", rejections(session, job))
+                    .with("log", log.stream().map(JsonShapes::logLine).toList());
+        }
+        return session.show(shape.toMap(), terminal -> {
+            JobView.print(job, terminal);
+            print(log, terminal);
+            JobView.printRejections(session, job, REJECTIONS_AS_TEXT);
+        });
+    }
+
+    private Job find(Session session) {
+        Long id = jobId == null ? bareId : jobId;
+        if (id == null) {
+            return filter.list(JobQuery.newest().withLimit(1), session).stream()
+                    .findFirst()
+                    .orElseThrow(() -> new DataflowException(
+                            filter.isEmpty() ? "There is no job yet." : "There is no such job yet."));
+        }
+        if (!filter.isEmpty() || (jobId != null && bareId != null)) {
+            throw new UsageException("A job's id says which job to show. Give it once, without --type or --schedule-id.");
+        }
+        return session.jobs().get(id);
+    }
+
+    private static List<?> rejections(Session session, Job job) {
+        try (Stream<Rejection> all = session.jobs().rejections(job.id())) {
+            return all.limit(REJECTIONS_AS_JSON).map(JsonShapes::rejection).toList();
+        }
+    }
+
+    private static void print(List<LogLine> log, Terminal terminal) {
+        Table table = new Table();
+        log.forEach(line -> table.field(Texts.time(line.at()) + "  " + line.level(), line.message()));
+        terminal.print("");
+        terminal.print(log.isEmpty() ? "Its log is empty." : "Log");
+        terminal.print(table);
+    }
+}

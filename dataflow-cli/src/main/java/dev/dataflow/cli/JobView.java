@@ -1,0 +1,139 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.Counts;
+import dev.dataflow.Guarantee;
+import dev.dataflow.Rejection;
+import dev.dataflow.job.Job;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs and their rejections as text. */
+final class JobView {
+    private static final int REJECTIONS_AFTER_A_RUN = 5;
+
+    private JobView() {}
+
+    static ExitCode show(Session session, Job job) {
+        return session.show(JsonShapes.job(job).toMap(), terminal -> print(job, terminal));
+    }
+
+    /** Shows a job that this command ran, and gives its outcome as the exit code. */
+    static ExitCode showOutcome(Session session, Job job) {
+        session.show(JsonShapes.job(job).toMap(), terminal -> {
+            print(job, terminal);
+            printRejections(session, job, REJECTIONS_AFTER_A_RUN);
+        });
+        if (job.status() == Job.Status.PENDING) {
+            session.terminal()
+                    .note("Job %d is back in the queue. run-pending or a worker will go on with it.".formatted(job.id()));
+        }
+        return ExitCode.of(job.status() != Job.Status.COMPLETED, job.counts().rejected() > 0);
+    }
+
+    static void print(Job job, Terminal terminal) {
+        boolean running = job.status() == Job.Status.RUNNING;
+        ZoneId zone = ZoneId.systemDefault();
+        terminal.print("Job %d (%s): %s%s"
+                .formatted(job.id(), job.type(), job.status(), job.dryRun() ? ", a dry run that wrote nothing" : ""));
+        terminal.print(new Table()
+                .field("  Label", job.label().equals(job.type()) ? null : job.label())
+                .field("  Options", job.options().equals("{}") ? null : job.options())
+                .field("  Schedule", job.scheduleId())
+                .field("  Slot", Texts.time(job.scheduledFor()))
+                .field("  Part of job", job.parentId())
+                .field("  After job", job.afterId())
+                .field("  Replay of job", job.replayOf())
+                .field("  Priority", job.priority() == 0 ? null : job.priority())
+                .field("  Due", job.status() == Job.Status.PENDING ? Texts.timeAndDistance(job.runAt(), zone) : null)
+                .field("  Started", Texts.timeAndDistance(job.startedAt(), zone))
+                .field("  Took", took(job))
+                .field("  Attempt", job.attempt() > 1 ? job.attempt() : null)
+                .field("  Worker", running ? job.worker() : null)
+                .field("  Heartbeat", running ? Texts.timeAndDistance(job.heartbeatAt(), zone) : null)
+                .field("  Progress", running ? Texts.timeAndDistance(job.progressAt(), zone) : null)
+                .field("  Rows", job.startedAt() == null ? null : counts(job.counts()))
+                .field("  On a crash", job.guarantee() == null ? null : meaning(job.guarantee()))
+                .field("  Wrote", String.join("\n", job.outputs()))
+                .field("  Would write", String.join("\n", job.preview()))
+                .field("  Error", job.error()));
+    }
+
+    static void printRejections(Session session, Job job, int most) {
+        if (job.counts().rejected() == 0) {
+            return;
+        }
+        Terminal terminal = session.terminal();
+        try (Stream<Rejection> rejections = session.jobs().rejections(job.id())) {
+            terminal.print("");
+            terminal.print(table(rejections.limit(most).toList(), false));
+        }
+        if (job.counts().rejected() > most) {
+            terminal.print("... and %s more.".formatted(Texts.number(job.counts().rejected() - most)));
+        }
+        if (!job.dryRun()) {
+            terminal.print("");
+            terminal.print("To correct them: job:rejections %d --to rejected.csv".formatted(job.id()));
+        }
+    }
+
+    static Table table(List<Rejection> rejections, boolean withItems) {
+        Table table = new Table("ROW", "LINE", "STAGE", "REASON", "ITEM");
+        for (Rejection rejection : rejections) {
+            table.row(
+                    rejection.position(),
+                    rejection.line() == 0 ? null : rejection.line(),
+                    rejection.stage(),
+                    Texts.shortened(rejection.reason().replaceAll("\\R\\s*", " "), 300),
+                    withItems ? Texts.shortened(rejection.item(), 120) : null);
+        }
+        return table;
+    }
+
+    static Table table(List<Job> jobs) {
+        Table table = new Table(
+                "ID", "TYPE", "SCHEDULE", "STATUS", "STARTED", "TOOK", "READ", "WRITTEN", "REJECTED", "ERROR");
+        for (Job job : jobs) {
+            table.row(
+                    job.id(),
+                    job.type(),
+                    job.scheduleId(),
+                    job.status() + (job.dryRun() ? " (dry run)" : ""),
+                    Texts.time(job.startedAt()),
+                    took(job),
+                    job.counts().read(),
+                    job.counts().written(),
+                    job.counts().rejected(),
+                    Texts.shortened(job.error(), 60));
+        }
+        return table;
+    }
+
+    private static @Nullable String took(Job job) {
+        return job.startedAt() == null || job.endedAt() == null
+                ? null
+                : Texts.duration(Duration.between(job.startedAt(), job.endedAt()));
+    }
+
+    private static String counts(Counts counts) {
+        return "%s read, %s%s written, %s filtered, %s rejected"
+                .formatted(
+                        Texts.number(counts.read()),
+                        counts.added() == 0 ? "" : Texts.number(counts.added()) + " added, ",
+                        Texts.number(counts.written()),
+                        Texts.number(counts.filtered()),
+                        Texts.number(counts.rejected()));
+    }
+
+    private static String meaning(Guarantee guarantee) {
+        return switch (guarantee) {
+            case EXACTLY_ONCE -> "resumes, and writes each row exactly once";
+            case AT_LEAST_ONCE -> "resumes, and may send its last batch again";
+            case ALL_OR_NOTHING -> "starts again; its output is all or nothing";
+            case NEVER_RERUN -> "fails, and runs again only on job:retry";
+        };
+    }
+}

@@ -1,0 +1,44 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.job.RunSummary;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "run-pending",
+        description = "Run what is due: schedules, queued jobs and the jobs of dead workers.",
+        footer = {"  * * * * *  java -jar /srv/shop.jar run-pending", "With nothing to do it prints nothing, so cron sends no mail."})
+final class RunPendingCommand extends CliCommand {
+    @Mixin
+    private ConcurrencyFlag concurrency = new ConcurrencyFlag();
+
+    @Override
+    protected ExitCode run(Session session) {
+        RunSummary summary = concurrency
+                .value()
+                .map(jobs -> session.jobs().runPending(jobs))
+                .orElseGet(() -> session.jobs().runPending());
+        JsonShapes.Shape counts = new JsonShapes.Shape()
+                .with("created", summary.created())
+                .with("completed", summary.completed())
+                .with("failed", summary.failed());
+        session.show(counts.toMap(), terminal -> print(summary, terminal));
+        return ExitCode.of(summary.failed() > 0, summary.withRejections() > 0);
+    }
+
+    private static void print(RunSummary summary, Terminal terminal) {
+        if (summary.created() + summary.completed() + summary.failed() > 0) {
+            terminal.print("%s created, %s completed%s, %s failed."
+                    .formatted(
+                            Texts.count(summary.created(), "job"),
+                            Texts.number(summary.completed()),
+                            summary.withRejections() == 0
+                                    ? ""
+                                    : " (" + Texts.number(summary.withRejections()) + " with rejected rows)",
+                            Texts.number(summary.failed())));
+        } else if (terminal.isInteractive()) {
+            terminal.print("Nothing is due.");
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.job.Schedule;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(name = "schedule:list", description = "List the schedules and their next runs.", footer = "  schedule:list --json")
+final class ScheduleListCommand extends CliCommand {
+
+    @Override
+    protected ExitCode run(Session session) {
+        List<Schedule> schedules = session.schedules().list();
+        return session.show(schedules.stream().map(JsonShapes::schedule).toList(), terminal -> {
+            if (schedules.isEmpty()) {
+                terminal.print("No schedules. schedule:add adds one.");
+            } else {
+                terminal.print(ScheduleView.table(schedules));
+            }
+        });
+    }
+}

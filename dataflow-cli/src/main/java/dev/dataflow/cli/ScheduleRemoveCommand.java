@@ -1,0 +1,20 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.job.Schedule;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "schedule:remove", description = "Remove a schedule. Its jobs stay.", footer = "  schedule:remove 1")
+final class ScheduleRemoveCommand extends CliCommand {
+    @Parameters(paramLabel = "ID", description = "The schedule's id.")
+    private long id;
+
+    @Override
+    protected ExitCode run(Session session) {
+        Schedule removed = session.schedules().remove(id);
+        return session.show(
+                JsonShapes.schedule(removed),
+                terminal -> terminal.print("Schedule %d (%s): removed".formatted(id, removed.type())));
+    }
+}

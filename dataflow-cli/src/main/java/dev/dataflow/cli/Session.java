@@ -1,0 +1,55 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.job.DataflowTypes;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.Schedules;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a running command has: the application's beans and the user's terminal. */
+public final class Session {
+    private final Beans beans;
+    private final Terminal terminal;
+    private final boolean json;
+
+    Session(Beans beans, Terminal terminal, boolean json) {
+        this.beans = beans;
+        this.terminal = terminal;
+        this.json = json;
+    }
+
+    public <T> T bean(Class<T> type) {
+        return beans.get(type);
+    }
+
+    /** Prints the command's result: with {@code --json} the maps, lists and scalars given, otherwise the text. */
+    public ExitCode show(@Nullable Object asJson, Consumer<Terminal> asText) {
+        if (json) {
+            terminal.printJson(asJson);
+        } else {
+            asText.accept(terminal);
+        }
+        return ExitCode.OK;
+    }
+
+    boolean wantsJson() {
+        return json;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    Jobs jobs() {
+        return bean(Jobs.class);
+    }
+
+    Schedules schedules() {
+        return bean(Schedules.class);
+    }
+
+    DataflowTypes types() {
+        return bean(DataflowTypes.class);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.job.State;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "state:reset",
+        description = "Remove a watermark, so that the next job starts from the beginning.",
+        footer = "  state:reset --schedule-id 1")
+final class StateResetCommand extends CliCommand {
+    @Mixin
+    private StateFlags flags = new StateFlags();
+
+    @Override
+    protected ExitCode run(Session session) {
+        Optional<State> present = flags.find(session.jobs());
+        if (present.isPresent()) {
+            session.jobs().resetState(flags.key());
+            session.terminal().note("The watermark was %s.".formatted(present.get().value()));
+        }
+        return flags.show(session, null);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.dataflow.cli;
+
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "state:set",
+        description = "Set a watermark, so that the next job goes on from there.",
+        footer = "  state:set --schedule-id 1 2030-03-31T00:00:00Z")
+final class StateSetCommand extends CliCommand {
+    @Parameters(paramLabel = "VALUE", description = "The watermark, spelt as state:show prints it.")
+    private String value = "";
+
+    @Mixin
+    private StateFlags flags = new StateFlags();
+
+    @Override
+    protected ExitCode run(Session session) {
+        return flags.show(session, session.jobs().setState(flags.key(), value));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.dataflow.cli;
+
+
+import java.lang.Character.UnicodeScript;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in aligned columns. Numbers go to the right, and a column that is empty throughout is left out. */
+public final class Table {
+    private static final Set<UnicodeScript> WIDE_SCRIPTS =
+            Set.of(UnicodeScript.HAN, UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA, UnicodeScript.HANGUL);
+    private static final int FIRST_EMOJI = 0x1F300;
+
+    private final List<String> header;
+    private final List<List<String>> rows = new ArrayList<>();
+    private final Set<Integer> numeric = new HashSet<>();
+
+    /** A table without headings has no header line. */
+    public Table(String... headings) {
+        this.header = List.of(headings);
+    }
+
+    /** Adds a row; null is an empty cell. */
+    public Table row(@Nullable Object... cells) {
+        List<String> row = new ArrayList<>();
+        for (Object cell : cells) {
+            if (cell instanceof Number) {
+                numeric.add(row.size());
+            }
+            row.add(cell == null ? "" : Texts.harmless(cell.toString()));
+        }
+        rows.add(row);
+        return this;
+    }
+
+    /** Adds a name and its value, if there is one; a value of several lines goes on under its first. */
+    Table field(String name, @Nullable Object value) {
+        List<String> lines = value == null ? List.of() : value.toString().lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            row(i == 0 ? name : "", lines.get(i).replace("\t", "    "));
+        }
+        return this;
+    }
+
+    List<String> lines() {
+        List<List<String>> all = new ArrayList<>(rows);
+        if (!header.isEmpty()) {
+            all.add(0, header);
+        }
+        int[] widths = IntStream.range(0, rows.isEmpty() ? 0 : rows.get(0).size())
+                .map(column -> widest(rows, column) == 0 ? 0 : widest(all, column))
+                .toArray();
+        return all.stream().map(row -> line(row, widths)).toList();
+    }
+
+    private String line(List<String> row, int[] widths) {
+        StringBuilder line = new StringBuilder();
+        for (int column = 0; column < widths.length; column++) {
+            if (widths[column] > 0) {
+                String cell = row.get(column);
+                String padding = " ".repeat(widths[column] - width(cell));
+                line.append(numeric.contains(column) ? padding + cell : cell + padding)
+                        .append("  ");
+            }
+        }
+        return line.toString().stripTrailing();
+    }
+
+    private static int widest(List<List<String>> rows, int column) {
+        return rows.stream().mapToInt(row -> width(row.get(column))).max().orElse(0);
+    }
+
+    private static int width(String cell) {
+        return cell.codePoints().map(Table::width).sum();
+    }
+
+    private static int width(int codePoint) {
+        if (Character.getType(codePoint) == Character.NON_SPACING_MARK) {
+            return 0;
+        }
+        return codePoint >= FIRST_EMOJI || WIDE_SCRIPTS.contains(UnicodeScript.of(codePoint)) ? 2 : 1;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.dataflow.cli;
+
+
+import dev.dataflow.UsageException;
+import dev.dataflow.job.internal.PlainJson;
+import java.io.BufferedReader;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Standard output for results, and standard error for notes and prompts. Control characters in whatever is printed are
+ * spelt out, so that data cannot move the cursor, recolour the screen or forge a line.
+ */
+public final class Terminal {
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final BufferedReader in;
+    private final boolean interactive;
+    private boolean printed;
+
+    /** @param interactive whether a person is there to answer prompts */
+    public Terminal(PrintWriter out, PrintWriter err, BufferedReader in, boolean interactive) {
+        this.out = out;
+        this.err = err;
+        this.in = in;
+        this.interactive = interactive;
+    }
+
+    /** This process's streams, in UTF-8 whatever the locale. */
+    public static Terminal ofProcess() {
+        return new Terminal(
+                new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8),
+                new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
+                new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8.newDecoder())),
+                isTerminal(System.console()));
+    }
+
+    /** Prints one line of the result. */
+    public void print(String line) {
+        printed = true;
+        out.println(Texts.harmless(line));
+    }
+
+    public void print(Table table) {
+        table.lines().forEach(this::print);
+    }
+
+    /** Tells the user something that is not the result. */
+    public void note(String text) {
+        out.flush();
+        text.lines().forEach(line -> err.println(Texts.harmless(line)));
+        err.flush();
+    }
+
+    void printJson(@Nullable Object value) {
+        print(PlainJson.write(value));
+    }
+
+    /** Prints an array of any length, an element to a line. */
+    void printJsonArray(Iterator<?> elements) {
+        if (!elements.hasNext()) {
+            print("[]");
+        }
+        for (String opening = "["; elements.hasNext(); opening = " ") {
+            String element = PlainJson.write(elements.next());
+            print(opening + element + (elements.hasNext() ? "," : "]"));
+        }
+    }
+
+    /** Asks until the check accepts the answer, and returns what the check made of it. */
+    <T> T ask(String question, Function<String, T> check) throws IOException {
+        while (true) {
+            err.print(Texts.harmless(question) + ": ");
+            err.flush();
+            String answer = in.readLine();
+            if (answer == null) {
+                err.println();
+                throw new UsageException("The input ended before the last answer, so nothing was changed.");
+            }
+            try {
+                return check.apply(answer.strip());
+            } catch (UsageException e) {
+                note("  " + e.getMessage());
+            }
+        }
+    }
+
+    BufferedReader input() {
+        return in;
+    }
+
+    boolean isInteractive() {
+        return interactive;
+    }
+
+    boolean hasPrinted() {
+        return printed;
+    }
+
+    /** Returns whether all of the result could be written. */
+    boolean flush() {
+        return !out.checkError();
+    }
+
+    private static boolean isTerminal(@Nullable Console console) {
+        try {
+            // From Java 22 a redirected process may have a console too, and this method tells the two apart.
+            return console != null
+                    && (Runtime.version().feature() < 22
+                            || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
+    }
+}
