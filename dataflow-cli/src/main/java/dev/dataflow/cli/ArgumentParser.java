@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Durations;
 import dev.dataflow.job.internal.NearestName;
@@ -9,10 +8,10 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
+import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
-import picocli.CommandLine;
 
 /** Gives one command its arguments, and words picocli's complaints for the user. */
 final class ArgumentParser {
@@ -47,7 +46,8 @@ final class ArgumentParser {
     }
 
     private String explain(ParameterException e) {
-        if (!(e instanceof UnmatchedArgumentException unmatched) || unmatched.getUnmatched().isEmpty()) {
+        if (!(e instanceof UnmatchedArgumentException unmatched)
+                || unmatched.getUnmatched().isEmpty()) {
             String message = String.valueOf(e.getMessage());
             return message.endsWith(".") ? message : message + ".";
         }
@@ -56,7 +56,8 @@ final class ArgumentParser {
             return "'%s' is one argument too many. Put a value with spaces in quotes.".formatted(argument);
         }
         String flag = argument.split("=", 2)[0];
-        String hint = NearestName.hint(flag, parser.getCommandSpec().optionsMap().keySet());
+        String hint =
+                NearestName.hint(flag, parser.getCommandSpec().optionsMap().keySet());
         if (hint.isEmpty() && parser.getCommandSpec().findOption('o') != null) {
             hint = "A type's option is given as -o %s=VALUE.".formatted(flag.replaceFirst("^-+", ""));
         }

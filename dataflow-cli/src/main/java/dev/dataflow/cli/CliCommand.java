@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.internal.NearestName;

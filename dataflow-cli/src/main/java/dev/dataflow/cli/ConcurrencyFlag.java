@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Schema;
 import java.util.Map;
@@ -32,7 +31,8 @@ final class DumpSchemaCommand extends CliCommand {
             session.terminal().note("The schema is up to date.");
         }
         return session.show(
-                Map.of("sql", sql), terminal -> sql.replace("\t", "    ").lines().forEach(terminal::print));
+                Map.of("sql", sql),
+                terminal -> sql.replace("\t", "    ").lines().forEach(terminal::print));
     }
 
     private String dump(Schema schema) {

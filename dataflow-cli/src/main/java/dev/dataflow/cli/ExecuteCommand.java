@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.JobRequest;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,7 +17,10 @@ final class ExecuteCommand extends CliCommand {
     @Mixin
     private JobArguments job = new JobArguments();
 
-    @Option(names = "--slot", paramLabel = "TIME", description = "The time that the job stands for, to rerun a past one.")
+    @Option(
+            names = "--slot",
+            paramLabel = "TIME",
+            description = "The time that the job stands for, to rerun a past one.")
     private @Nullable String slot;
 
     @Option(names = "--dry-run", description = "Read and run the steps, show a few results, and write nothing.")

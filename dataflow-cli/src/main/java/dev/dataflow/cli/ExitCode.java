@@ -1,7 +1,5 @@
 package dev.dataflow.cli;
 
-
-
 /** What a command tells the shell. */
 public enum ExitCode {
     OK(0),

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import java.util.Optional;
 
 /** What came of parsing a command line. */

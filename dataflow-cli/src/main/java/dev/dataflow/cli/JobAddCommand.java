@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.JobRequest;
 import java.nio.file.Path;
 import java.util.List;

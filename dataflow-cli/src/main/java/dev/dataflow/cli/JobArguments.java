@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Times;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.Job;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import java.time.Duration;
 import java.util.Map;
 import picocli.CommandLine.Command;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.KnownType;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import java.util.List;
@@ -28,7 +27,7 @@ final class JobListCommand extends CliCommand {
 
     @Override
     protected ExitCode run(Session session) {
-        List<Job> jobs = filter.list(new JobQuery(status, null, null, parentId, beforeId, limit), session);
+        List<Job> jobs = filter.list(query(), session);
         return session.show(
                 jobs.stream().map(job -> JsonShapes.job(job).toMap()).toList(), terminal -> {
                     if (jobs.isEmpty()) {
@@ -37,5 +36,16 @@ final class JobListCommand extends CliCommand {
                         terminal.print(JobView.table(jobs));
                     }
                 });
+    }
+
+    private JobQuery query() {
+        JobQuery query = JobQuery.newest().withLimit(limit);
+        if (status != null) {
+            query = query.withStatus(status);
+        }
+        if (parentId != null) {
+            query = query.withParentId(parentId);
+        }
+        return beforeId == null ? query : query.withBeforeId(beforeId);
     }
 }

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.Rejection;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

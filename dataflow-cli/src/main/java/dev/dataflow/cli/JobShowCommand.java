@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.DataflowException;
 import dev.dataflow.Rejection;
 import dev.dataflow.UsageException;
@@ -63,7 +62,8 @@ final class JobShowCommand extends CliCommand {
                             filter.isEmpty() ? "There is no job yet." : "There is no such job yet."));
         }
         if (!filter.isEmpty() || (jobId != null && bareId != null)) {
-            throw new UsageException("A job's id says which job to show. Give it once, without --type or --schedule-id.");
+            throw new UsageException(
+                    "A job's id says which job to show. Give it once, without --type or --schedule-id.");
         }
         return session.jobs().get(id);
     }

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Rejection;
@@ -29,7 +28,8 @@ final class JobView {
         });
         if (job.status() == Job.Status.PENDING) {
             session.terminal()
-                    .note("Job %d is back in the queue. run-pending or a worker will go on with it.".formatted(job.id()));
+                    .note("Job %d is back in the queue. run-pending or a worker will go on with it."
+                            .formatted(job.id()));
         }
         return ExitCode.of(job.status() != Job.Status.COMPLETED, job.counts().rejected() > 0);
     }
@@ -72,7 +72,8 @@ final class JobView {
             terminal.print(table(rejections.limit(most).toList(), false));
         }
         if (job.counts().rejected() > most) {
-            terminal.print("... and %s more.".formatted(Texts.number(job.counts().rejected() - most)));
+            terminal.print(
+                    "... and %s more.".formatted(Texts.number(job.counts().rejected() - most)));
         }
         if (!job.dryRun()) {
             terminal.print("");

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.Rejection;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
@@ -131,7 +130,9 @@ final class JsonShapes {
                 .with("required", option.required())
                 .with("default", option.defaultValue())
                 .with("choices", option.choices())
-                .with("options", option.options().stream().map(JsonShapes::option).toList())
+                .with(
+                        "options",
+                        option.options().stream().map(JsonShapes::option).toList())
                 .toMap();
     }
 

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.RunSummary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -8,7 +7,10 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "run-pending",
         description = "Run what is due: schedules, queued jobs and the jobs of dead workers.",
-        footer = {"  * * * * *  java -jar /srv/shop.jar run-pending", "With nothing to do it prints nothing, so cron sends no mail."})
+        footer = {
+            "  * * * * *  java -jar /srv/shop.jar run-pending",
+            "With nothing to do it prints nothing, so cron sends no mail."
+        })
 final class RunPendingCommand extends CliCommand {
     @Mixin
     private ConcurrencyFlag concurrency = new ConcurrencyFlag();

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

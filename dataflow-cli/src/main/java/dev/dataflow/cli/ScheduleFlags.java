@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.Schedule;
 import dev.dataflow.job.ScheduleRequest;
 import java.time.ZoneId;

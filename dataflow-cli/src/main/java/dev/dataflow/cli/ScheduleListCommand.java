@@ -1,11 +1,13 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.Schedule;
 import java.util.List;
 import picocli.CommandLine.Command;
 
-@Command(name = "schedule:list", description = "List the schedules and their next runs.", footer = "  schedule:list --json")
+@Command(
+        name = "schedule:list",
+        description = "List the schedules and their next runs.",
+        footer = "  schedule:list --json")
 final class ScheduleListCommand extends CliCommand {
 
     @Override

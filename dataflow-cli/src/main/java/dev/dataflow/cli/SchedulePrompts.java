@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import dev.dataflow.job.DataflowTypes;
 import dev.dataflow.job.KnownType;
@@ -49,7 +48,8 @@ final class SchedulePrompts {
             Map<String, @Nullable Object> options = PlainJson.readOptions(given);
             List<OptionInfo> missing = type.options().stream()
                     .filter(option -> options.get(option.name()) == null)
-                    .filter(option -> option.required() || (guided && given.isEmpty() && option.options().isEmpty()))
+                    .filter(option -> option.required()
+                            || (guided && given.isEmpty() && option.options().isEmpty()))
                     .toList();
             for (OptionInfo option : missing) {
                 String answer = terminal.ask(question(option), text -> answer(option, text));
@@ -87,7 +87,8 @@ final class SchedulePrompts {
 
     private static String question(OptionInfo option) {
         String kind = option.choices().isEmpty() ? option.kind() : String.join(", ", option.choices());
-        String fallback = option.defaultValue() == null || option.defaultValue().isEmpty() ? "none" : option.defaultValue();
+        String fallback =
+                option.defaultValue() == null || option.defaultValue().isEmpty() ? "none" : option.defaultValue();
         return "Option %s (%s)%s".formatted(option.name(), kind, option.required() ? "" : " [" + fallback + "]");
     }
 

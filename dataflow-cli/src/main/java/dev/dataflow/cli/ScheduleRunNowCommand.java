@@ -1,12 +1,12 @@
 package dev.dataflow.cli;
 
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "schedule:run-now",
-        description = {"Queue a job of a schedule now.", "run-pending or a worker runs it. The slots stay as they are."},
+        description = {"Queue a job of a schedule now.", "run-pending or a worker runs it. The slots stay as they are."
+        },
         footer = "  schedule:run-now 1")
 final class ScheduleRunNowCommand extends CliCommand {
     @Parameters(paramLabel = "ID", description = "The schedule's id.")

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import dev.dataflow.job.ScheduleRequest;
 import dev.dataflow.job.Schedules;
@@ -10,7 +9,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "schedule:update",
-        description = {"Change a schedule.", "What is not given stays: -o changes one option, and --options replaces them all."},
+        description = {
+            "Change a schedule.",
+            "What is not given stays: -o changes one option, and --options replaces them all."
+        },
         footer = "  schedule:update 1 --frequency '30 minutes' -o table=prices")
 final class ScheduleUpdateCommand extends CliCommand {
     @Parameters(paramLabel = "ID", description = "The schedule's id.")
@@ -26,8 +28,9 @@ final class ScheduleUpdateCommand extends CliCommand {
         if (changes.equals(ScheduleRequest.changes())) {
             throw new UsageException("Nothing to change was given. See schedule:update --help.");
         }
-        return flags.dryRun()
-                ? ScheduleView.show(session, schedules.preview(id, changes), "a dry run, not stored")
-                : ScheduleView.show(session, schedules.update(id, changes), "updated");
+        if (flags.dryRun()) {
+            throw new UsageException("schedule:update has no dry run. Try the settings with schedule:add --dry-run.");
+        }
+        return ScheduleView.show(session, schedules.update(id, changes), "updated");
     }
 }

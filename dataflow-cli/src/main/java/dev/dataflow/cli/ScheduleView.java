@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.Schedule;
 import java.util.List;
 import java.util.stream.Collectors;

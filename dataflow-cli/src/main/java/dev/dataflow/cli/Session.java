@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.DataflowTypes;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;

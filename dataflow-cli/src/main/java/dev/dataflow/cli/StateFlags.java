@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.State;
@@ -42,12 +41,13 @@ final class StateFlags {
     Optional<State> find(Jobs jobs) {
         List<State> states = jobs.states(key());
         if (states.size() > 1) {
-            throw new UsageException("%s has a watermark for each of these sets of options. Pick one with --options:\n%s"
-                    .formatted(
-                            type,
-                            states.stream()
-                                    .map(state -> "  " + state.key().options() + " is at " + state.value())
-                                    .collect(Collectors.joining("\n"))));
+            throw new UsageException(
+                    "%s has a watermark for each of these sets of options. Pick one with --options:\n%s"
+                            .formatted(
+                                    type,
+                                    states.stream()
+                                            .map(state -> "  " + state.key().options() + " is at " + state.value())
+                                            .collect(Collectors.joining("\n"))));
         }
         return states.stream().findFirst();
     }

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.State;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -19,7 +18,8 @@ final class StateResetCommand extends CliCommand {
         Optional<State> present = flags.find(session.jobs());
         if (present.isPresent()) {
             session.jobs().resetState(flags.key());
-            session.terminal().note("The watermark was %s.".formatted(present.get().value()));
+            session.terminal()
+                    .note("The watermark was %s.".formatted(present.get().value()));
         }
         return flags.show(session, null);
     }

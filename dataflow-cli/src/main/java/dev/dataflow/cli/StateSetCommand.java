@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import java.lang.Character.UnicodeScript;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,7 +38,8 @@ public final class Table {
 
     /** Adds a name and its value, if there is one; a value of several lines goes on under its first. */
     Table field(String name, @Nullable Object value) {
-        List<String> lines = value == null ? List.of() : value.toString().lines().toList();
+        List<String> lines =
+                value == null ? List.of() : value.toString().lines().toList();
         for (int i = 0; i < lines.size(); i++) {
             row(i == 0 ? name : "", lines.get(i).replace("\t", "    "));
         }

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.KnownType;
 import dev.dataflow.job.OptionInfo;
 import java.util.List;

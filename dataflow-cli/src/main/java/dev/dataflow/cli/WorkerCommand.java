@@ -1,6 +1,5 @@
 package dev.dataflow.cli;
 
-
 import dev.dataflow.job.Jobs;
 import java.util.Map;
 import java.util.Optional;
