@@ -33,7 +33,7 @@ class CommandsTest {
         assertThat(parse(name, "--help")).isEqualTo(new Invocation.Answered(ExitCode.OK));
 
         assertThat(out.toString()).contains("Usage: " + name, "--json", "--connection");
-        assertThat(out.toString().split("Example:")[1]).contains(name);
+        assertThat(out.toString().split("Example:", 2)[1]).contains(name);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.dataflow.examples;
 
-
 import dev.dataflow.launch.CommandLauncher;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;

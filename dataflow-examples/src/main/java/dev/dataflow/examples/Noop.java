@@ -1,6 +1,5 @@
 package dev.dataflow.examples;
 
-
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
@@ -20,7 +19,8 @@ import org.springframework.stereotype.Component;
 /** Reads nothing and writes nothing. For trying schedules and timing the queue. */
 @Component
 class Noop implements DataflowType<Noop.Options> {
-    record Options(@Default("0s") Duration sleep, @Default("false") boolean fail) {}
+    record Options(
+            @Default("0s") Duration sleep, @Default("false") boolean fail) {}
 
     @Override
     public String label() {

@@ -1,6 +1,5 @@
 package dev.dataflow.launch;
 
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,8 @@ record Arguments(List<String> properties, List<String> words) {
     private static final Pattern PROPERTY = Pattern.compile("--[^=.\\s]+\\.[^=]+(=.*)?", Pattern.DOTALL);
 
     static Arguments of(String... all) {
-        Map<Boolean, List<String>> sorted = Arrays.stream(all).collect(Collectors.partitioningBy(PROPERTY.asMatchPredicate()));
+        Map<Boolean, List<String>> sorted =
+                Arrays.stream(all).collect(Collectors.partitioningBy(PROPERTY.asMatchPredicate()));
         return new Arguments(sorted.getOrDefault(true, List.of()), sorted.getOrDefault(false, List.of()));
     }
 }

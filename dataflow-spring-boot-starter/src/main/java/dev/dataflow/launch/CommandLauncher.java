@@ -1,6 +1,5 @@
 package dev.dataflow.launch;
 
-
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.Commands;
 import dev.dataflow.cli.ExitCode;
@@ -76,7 +75,8 @@ public final class CommandLauncher implements SpringApplicationRunListener, Orde
     }
 
     @Override
-    public void environmentPrepared(ConfigurableBootstrapContext bootstrapContext, ConfigurableEnvironment environment) {
+    public void environmentPrepared(
+            ConfigurableBootstrapContext bootstrapContext, ConfigurableEnvironment environment) {
         if (command != null) {
             new CommandProperties(command, arguments).applyTo(environment);
         }

@@ -1,6 +1,5 @@
 package dev.dataflow.launch;
 
-
 import dev.dataflow.cli.Invocation;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,8 +50,7 @@ record CommandProperties(Invocation.Ready command, Arguments arguments) {
             properties.put("logging.threshold.console", "WARN");
             boolean logback = ClassUtils.isPresent("ch.qos.logback.classic.Logger", null);
             properties.put(
-                    "logging.pattern.console",
-                    "%d{yyyy-MM-dd HH:mm:ss} %p %m%n" + (logback ? "%nopex" : "%ex{none}"));
+                    "logging.pattern.console", "%d{yyyy-MM-dd HH:mm:ss} %p %m%n" + (logback ? "%nopex" : "%ex{none}"));
         }
         return properties;
     }

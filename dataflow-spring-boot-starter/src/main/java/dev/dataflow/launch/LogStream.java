@@ -1,6 +1,5 @@
 package dev.dataflow.launch;
 
-
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,6 +1,5 @@
 package dev.dataflow.launch;
 
-
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
@@ -46,7 +45,8 @@ class BusyApplication {
             System.out.println("printed \u001b[2J\u009b é");
             LoggerFactory.getLogger(Greeter.class).info("chatter");
             LoggerFactory.getLogger(Greeter.class).warn("warned é", new IllegalStateException());
-            return environment.resolvePlaceholders("é ${dataflow.command} ${dataflow.connection} ${a.b} ${limit:unset} ")
+            return environment.resolvePlaceholders(
+                            "é ${dataflow.command} ${dataflow.connection} ${a.b} ${limit:unset} ")
                     + schedulers.stream().count();
         }
     }
