@@ -1,0 +1,131 @@
+package dev.dataflow.spring.batch;
+
+import dev.dataflow.Position;
+import dev.dataflow.Reader;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemReader;
+import org.springframework.batch.infrastructure.item.ItemStream;
+import org.springframework.batch.infrastructure.item.file.FlatFileParseException;
+import org.springframework.core.NestedExceptionUtils;
+
+/**
+ * An {@link ItemReader} whose {@link ExecutionContext} is its position. Any item may turn out to be the last of a batch,
+ * so the context is updated after each, except for the two readers whose {@code update} does more than take notes.
+ */
+final class ItemReaderAdapter<T> implements Reader<T> {
+    private static final int JPA_ITEMS_BETWEEN_UPDATES = 1_000;
+
+    private final ItemReader<? extends T> reader;
+    private final @Nullable ItemStream stream;
+
+    /** Its update commits the consumer's offsets, which must wait until the items are written. */
+    private final boolean acknowledgesOnUpdate;
+
+    /** Its update clears the entity manager, after which a step could not load the item's lazy associations. */
+    private final boolean detachesOnUpdate;
+
+    private ExecutionContext state = new ExecutionContext();
+    private @Nullable SavedContext position;
+    private @Nullable FlatFileParseException unparsed;
+
+    ItemReaderAdapter(ItemReader<? extends T> reader) {
+        this.reader = reader;
+        this.stream = reader instanceof ItemStream itemStream ? itemStream : null;
+        this.acknowledgesOnUpdate = isA(reader, "KafkaItemReader");
+        this.detachesOnUpdate = isA(reader, "JpaCursorItemReader");
+    }
+
+    /** By name, because these classes cannot be loaded without their libraries. */
+    private static boolean isA(Object reader, String simpleName) {
+        return Stream.<Class<?>>iterate(reader.getClass(), Objects::nonNull, Class::getSuperclass)
+                .anyMatch(type -> type.getSimpleName().equals(simpleName));
+    }
+
+    @Override
+    public void open(RunContext context) throws Exception {
+        if (stream == null) {
+            return;
+        }
+        SavedContext saved = context.resumeFrom().map(SavedContext::decode).orElse(SavedContext.NONE);
+        state = saved.restore();
+        stream.open(state);
+        for (int i = 0; i < saved.itemsSince(); i++) {
+            reader.read();
+        }
+        if (!acknowledgesOnUpdate) {
+            stream.update(state);
+            position = state.isEmpty() ? null : SavedContext.of(state);
+        }
+    }
+
+    @Override
+    public @Nullable T read() throws Exception {
+        if (position != null && position.itemsSince() >= JPA_ITEMS_BETWEEN_UPDATES) {
+            position = save();
+        }
+        unparsed = null;
+        try {
+            T item = reader.read();
+            advance();
+            return item;
+        } catch (FlatFileParseException e) {
+            unparsed = e;
+            advance();
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+            throw new RejectedItemException(Objects.requireNonNullElseGet(cause.getMessage(), cause::toString), e);
+        }
+    }
+
+    private void advance() {
+        if (position != null) {
+            position = detachesOnUpdate ? position.next() : save();
+        }
+    }
+
+    private SavedContext save() {
+        Objects.requireNonNull(stream).update(state);
+        return SavedContext.of(state);
+    }
+
+    @Override
+    public @Nullable Position position() {
+        return position;
+    }
+
+    @Override
+    public long line() {
+        return unparsed == null ? 0 : unparsed.getLineNumber();
+    }
+
+    @Override
+    public @Nullable Row input() {
+        return unparsed == null ? null : Row.of(Map.of("line", String.valueOf(unparsed.getInput())));
+    }
+
+    @Override
+    public T restore(Row input, RunContext context) {
+        throw new RejectedItemException(
+                "A Spring Batch reader cannot parse a single line again. Put the line in a file, and import that.");
+    }
+
+    @Override
+    public void finish() {
+        if (stream != null && acknowledgesOnUpdate) {
+            stream.update(state);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (stream != null) {
+            stream.close();
+        }
+    }
+}
