@@ -13,6 +13,9 @@ public interface Schedules {
     /** The schedule that {@link #add} would make, with the id 0; nothing is stored. */
     Schedule preview(ScheduleRequest request);
 
+    /** The schedule as {@link #update} would leave it; nothing is stored. */
+    Schedule preview(long id, ScheduleRequest changes);
+
     /** All schedules, oldest first. */
     List<Schedule> list();
 

@@ -1,5 +1,6 @@
 package dev.dataflow.schedule;
 
+import dev.dataflow.store.StoredSchedule.Settings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -7,6 +8,10 @@ import java.util.stream.Stream;
 
 /** The endless series of a schedule's slots. */
 record Slots(Frequency frequency, Anchor anchor) {
+
+    static Slots of(Settings settings) {
+        return new Slots(Frequency.parse(settings.frequency()), Anchor.parse(settings.firstRun(), settings.zone()));
+    }
 
     Instant first() {
         return after(anchor.instant().minusSeconds(1));

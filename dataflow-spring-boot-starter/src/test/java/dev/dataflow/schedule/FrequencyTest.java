@@ -102,21 +102,18 @@ class FrequencyTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ONCE,13:20,13,3", "SKIP,13:20,'',4", "SKIP,13:05,13,3", "ALL,13:20,11 12 13,1"})
-    void missedSlotsFollowThePolicyAndKeepThePhase(Missed missed, String tick, String hours, int skipped) {
+    @CsvSource({"ONCE,13:20,13,3,14", "SKIP,13:20,,4,14", "SKIP,13:05,13,3,14", "ALL,13:20,11,1,12", "ALL,11:20,10,0,11"
+    })
+    void missedSlotsFollowThePolicyAndKeepThePhase(
+            Missed missed, String tick, Integer runHour, int skipped, int nextHour) {
         Slots slots = slots("1 hour", "2030-01-01T10:00", ZoneOffset.UTC);
+        Instant midnight = Instant.parse("2030-01-01T00:00:00Z");
         Instant now = Instant.parse("2030-01-01T" + tick + ":00Z");
 
-        DueSlots due = DueSlots.of(slots, slots.first(), now, missed, Duration.ofMinutes(15), 3);
+        DueSlot due = DueSlot.of(slots, slots.first(), now, missed, new CatchUp(Duration.ofMinutes(15), 3));
 
-        assertThat(String.join(
-                        " ",
-                        due.run().stream()
-                                .map(slot -> slot.toString().substring(11, 13))
-                                .toList()))
-                .isEqualTo(hours);
-        assertThat(due.skipped()).isEqualTo(skipped);
-        assertThat(due.next()).isEqualTo("2030-01-01T14:00:00Z");
+        Instant run = runHour == null ? null : midnight.plus(Duration.ofHours(runHour));
+        assertThat(due).isEqualTo(new DueSlot(run, skipped, midnight.plus(Duration.ofHours(nextHour))));
     }
 
     @Test
@@ -124,9 +121,9 @@ class FrequencyTest {
         Slots slots = slots("* * * * * *", "2000-01-01", ZoneId.of("Europe/Zurich"));
         Instant now = Instant.parse("2030-06-01T10:00:00.700Z");
 
-        DueSlots due = DueSlots.of(slots, slots.first(), now, Missed.ONCE, Duration.ZERO, 1);
+        DueSlot due = DueSlot.of(slots, slots.first(), now, Missed.ONCE, CatchUp.DEFAULT);
 
-        assertThat(due.run()).containsExactly(Instant.parse("2030-06-01T10:00:00Z"));
+        assertThat(due.run()).isEqualTo("2030-06-01T10:00:00Z");
     }
 
     static Slots slots(String frequency, String firstRun, ZoneId zone) {

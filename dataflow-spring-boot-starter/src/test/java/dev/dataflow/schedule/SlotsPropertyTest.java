@@ -145,9 +145,9 @@ class SlotsPropertyTest {
         while (now.isBefore(expected.last())) {
             now = now.plusSeconds(random.nextLong(1, span / 4));
             now = now.isAfter(expected.last()) ? expected.last() : now;
-            if (!next.isAfter(now)) {
-                DueSlots due = DueSlots.of(slots, next, now, Missed.ALL, Duration.ZERO, 100);
-                run.addAll(due.run());
+            while (!next.isAfter(now)) {
+                DueSlot due = DueSlot.of(slots, next, now, Missed.ALL, CatchUp.DEFAULT);
+                run.add(due.run());
                 next = due.next();
             }
         }

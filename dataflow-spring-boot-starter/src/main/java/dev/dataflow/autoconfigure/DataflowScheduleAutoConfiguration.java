@@ -1,0 +1,62 @@
+package dev.dataflow.autoconfigure;
+
+import dev.dataflow.DataflowType;
+import dev.dataflow.job.DataflowTypes;
+import dev.dataflow.job.Schedules;
+import dev.dataflow.schedule.Declaration;
+import dev.dataflow.schedule.DeclaredSchedules;
+import dev.dataflow.schedule.ScheduledJobs;
+import dev.dataflow.schedule.StoredSchedules;
+import dev.dataflow.store.Database;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+
+/** Wires the schedules. */
+@AutoConfiguration
+@EnableConfigurationProperties(DataflowScheduleProperties.class)
+public final class DataflowScheduleAutoConfiguration {
+
+    @Bean
+    DeclaredSchedules dataflowDeclaredSchedules(
+            Database database,
+            DataflowTypes types,
+            DataflowScheduleProperties properties,
+            ObjectProvider<DataflowType<?>> beans,
+            ObjectProvider<Declaration.Source> sources) {
+        List<Declaration> all = new ArrayList<>(properties.declarations());
+        beans.forEach(type -> all.addAll(Declaration.on(type)));
+        sources.forEach(source -> all.addAll(source.declarations()));
+        return new DeclaredSchedules(database, types, all);
+    }
+
+    @Bean
+    SmartInitializingSingleton dataflowScheduleReconciler(
+            ObjectProvider<DeclaredSchedules> declared, Environment environment) {
+        return () -> {
+            // A command reconciles only if it comes to use the schedules.
+            if (!environment.containsProperty("dataflow.command")) {
+                declared.getObject().reconcile();
+            }
+        };
+    }
+
+    @Bean
+    ScheduledJobs dataflowScheduledJobs(
+            Database database, DataflowTypes types, DeclaredSchedules declared, DataflowScheduleProperties properties) {
+        return new ScheduledJobs(database, types, declared, properties.catchUp());
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Schedules dataflowSchedules(
+            Database database, DataflowTypes types, DeclaredSchedules declared, ScheduledJobs jobs) {
+        return new StoredSchedules(database, types, declared, jobs);
+    }
+}

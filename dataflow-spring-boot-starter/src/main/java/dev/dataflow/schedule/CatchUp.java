@@ -1,0 +1,21 @@
+package dev.dataflow.schedule;
+
+import java.time.Duration;
+
+/**
+ * The bounds on dealing with slots that are noticed late.
+ *
+ * @param grace how late a slot may be noticed before the policy {@code skip} counts it as missed
+ * @param mostSlots how many of the latest missed slots the policy {@code all} runs
+ */
+public record CatchUp(Duration grace, int mostSlots) {
+    public static final CatchUp DEFAULT = new CatchUp(Duration.ofMinutes(15), 100);
+
+    public CatchUp {
+        if (grace.isNegative() || mostSlots < 1) {
+            throw new IllegalArgumentException(
+                    "A schedule cannot have a grace of %s and catch up on %d slots. Give 0s or more, and 1 or more."
+                            .formatted(grace, mostSlots));
+        }
+    }
+}
