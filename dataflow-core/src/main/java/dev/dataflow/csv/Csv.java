@@ -1,0 +1,72 @@
+package dev.dataflow.csv;
+
+import dev.dataflow.Reader;
+import dev.dataflow.Row;
+import dev.dataflow.Writer;
+import dev.dataflow.file.FileSource;
+import dev.dataflow.file.FileTarget;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.WriteOptions;
+import dev.dataflow.file.internal.FileReader;
+import dev.dataflow.file.internal.Table;
+import java.nio.file.Path;
+
+/**
+ * Readers and writers of CSV. A reader finds the delimiter and the header itself, and gives text until a record
+ * component or a target column asks for a type. A writer takes rows, records, beans and maps.
+ */
+public final class Csv {
+    private Csv() {}
+
+    public static Reader<Row> read(Path path) {
+        return read(path, Row.class);
+    }
+
+    public static Reader<Row> read(Path path, ReadOptions options) {
+        return read(path, Row.class, options);
+    }
+
+    /** Reads each row as a record or a bean. */
+    public static <T> Reader<T> read(Path path, Class<T> type) {
+        return read(path, type, ReadOptions.defaults());
+    }
+
+    public static <T> Reader<T> read(Path path, Class<T> type, ReadOptions options) {
+        return read(FileSource.of(path), type, options);
+    }
+
+    public static Reader<Row> read(FileSource source) {
+        return read(source, ReadOptions.defaults());
+    }
+
+    public static Reader<Row> read(FileSource source, ReadOptions options) {
+        return read(source, Row.class, options);
+    }
+
+    public static <T> Reader<T> read(FileSource source, Class<T> type) {
+        return read(source, type, ReadOptions.defaults());
+    }
+
+    public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions options) {
+        return new FileReader<>(source, type, (name, content, expected, context) -> {
+            CsvCells cells = CsvCells.open(name, content, options, expected);
+            return new Table(name, cells, options, expected, /* ragged= */ false, context);
+        });
+    }
+
+    public static Writer<Object> write(Path path) {
+        return write(path, WriteOptions.defaults());
+    }
+
+    public static Writer<Object> write(Path path, WriteOptions options) {
+        return write(FileTarget.of(path), options);
+    }
+
+    public static Writer<Object> write(FileTarget target) {
+        return write(target, WriteOptions.defaults());
+    }
+
+    public static Writer<Object> write(FileTarget target, WriteOptions options) {
+        return new CsvWriter(target, options);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.dataflow.csv;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.dataflow.DataflowException;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.internal.Cells;
+import dev.dataflow.file.internal.StrictText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a CSV file, with their lines. */
+final class CsvCells implements Cells.Source {
+    private static final Pattern EXCEL_HINT = Pattern.compile("(?i)sep=([^\r\n\"])[,;\t|]*(\r\n?|\n)");
+
+    final char delimiter;
+
+    private final String file;
+    private final StrictText text;
+    private final CellCollector collector;
+    private final Iterator<Cells> records;
+
+    private CsvCells(String file, StrictText text, char delimiter, CellCollector collector) {
+        this.file = file;
+        this.text = text;
+        this.delimiter = delimiter;
+        this.collector = collector;
+        this.records = collector.parse(text, delimiter);
+    }
+
+    static CsvCells open(String file, InputStream content, ReadOptions options, List<String> expected)
+            throws IOException {
+        StrictText text = new StrictText(content, options.charset());
+        String beginning = text.preview();
+        if (beginning.lines().findFirst().orElse("").indexOf('\0') >= 0 && options.headers() == null) {
+            throw new DataflowException(("%s, line 1: the text holds NUL characters, so it is not CSV in %s. If it was"
+                            + " saved as Unicode, set the option encoding to UTF-16LE or UTF-16BE.")
+                    .formatted(file, text.charset()));
+        }
+        Matcher hint = EXCEL_HINT.matcher(beginning);
+        boolean hinted = hint.lookingAt();
+        String stated = options.delimiter() == null && hinted ? hint.group(1) : options.delimiter();
+        char delimiter = stated == null ? Delimiters.find(file, beginning, options, expected) : stated.charAt(0);
+        long skipped = text.skip(hinted ? hint.end() : 0);
+        return new CsvCells(file, text, delimiter, new CellCollector(options, skipped > 0 ? 1 : 0));
+    }
+
+    Charset charset() {
+        return text.charset();
+    }
+
+    @Override
+    public @Nullable Cells next() throws IOException {
+        try {
+            return records.hasNext() ? records.next() : null;
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof CharacterCodingException) {
+                throw text.misfit(file, collector.line());
+            }
+            throw e.getCause();
+        } catch (CsvParseException e) {
+            throw new DataflowException("%s, line %d: %s.".formatted(file, collector.line(), explain(e)), e);
+        }
+    }
+
+    private static String explain(CsvParseException failure) {
+        if (failure.getCause() instanceof DataflowException limit) {
+            return String.valueOf(limit.getMessage());
+        }
+        if (failure.getCause() instanceof Error error) {
+            throw error;
+        }
+        String message = String.valueOf(failure.getMessage());
+        if (message.contains("maximum buffer size")) {
+            return CellCollector.TOO_LONG;
+        }
+        if (message.startsWith("Unclosed")) {
+            return "a quote is opened and never closed. Close it, or set the option quote if it is ordinary text";
+        }
+        if (message.contains("closing quote")) {
+            return "a quoted field is not closed, or has text after its closing quote. Close it, and write a quote"
+                    + " inside it twice";
+        }
+        return message;
+    }
+}

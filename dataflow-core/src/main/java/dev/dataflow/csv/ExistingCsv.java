@@ -1,0 +1,68 @@
+package dev.dataflow.csv;
+
+import dev.dataflow.file.FileSource;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.WriteOptions;
+import dev.dataflow.file.internal.Cells;
+import dev.dataflow.file.internal.Gzip;
+import dev.dataflow.file.internal.StrictText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * What a file that is appended to looks like, for the new rows to follow.
+ *
+ * @param header its first row; empty if it has none
+ */
+record ExistingCsv(List<String> header, Dialect dialect) {
+
+    static ExistingCsv read(FileSource.Part file, WriteOptions written) throws IOException {
+        ReadOptions options = ReadOptions.defaults()
+                .withEncoding(written.charset().name())
+                .withQuote(written.quote())
+                .withEscapeFormulas(written.escapeFormulas());
+        if (written.delimiter() != null) {
+            options = options.withDelimiter(written.delimiter());
+        }
+        try (InputStream content = Gzip.open(file);
+                StrictText text = new StrictText(Gzip.open(file), written.charset())) {
+            CsvCells cells = CsvCells.open(file.name(), content, options, List.of());
+            Cells first = cells.next();
+            while (first != null && first.blank()) {
+                first = cells.next();
+            }
+            List<String> header = first == null
+                    ? List.of()
+                    : Arrays.stream(first.values())
+                            .map(name -> Objects.toString(name, ""))
+                            .toList();
+            String beginning = text.preview();
+            int feed = beginning.indexOf('\n');
+            String lineEnd = feed > 0 && beginning.charAt(feed - 1) != '\r' ? "\n" : "\r\n";
+            return new ExistingCsv(header, new Dialect(cells.delimiter, lineEnd, cells.charset(), false));
+        }
+    }
+
+    /** Reads it all, which also shows that the new rows will be in the same encoding as the old. */
+    static boolean endsInOpenLine(FileSource.Part file, Dialect dialect) throws IOException {
+        char last = '\n';
+        long line = 1;
+        StrictText text = new StrictText(Gzip.open(file), dialect.charset());
+        try (text) {
+            char[] buffer = new char[1 << 16];
+            for (int count = text.read(buffer); count > 0; count = text.read(buffer)) {
+                for (int i = 0; i < count; i++) {
+                    line += buffer[i] == '\n' ? 1 : 0;
+                }
+                last = buffer[count - 1];
+            }
+        } catch (CharacterCodingException e) {
+            throw text.misfit(file.name(), line);
+        }
+        return last != '\n' && last != '\r';
+    }
+}

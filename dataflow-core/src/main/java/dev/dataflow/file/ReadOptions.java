@@ -1,0 +1,256 @@
+package dev.dataflow.file;
+
+import dev.dataflow.Default;
+import dev.dataflow.Header;
+import dev.dataflow.Row;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read a file. A format passes over the options that mean nothing to it. Each {@code with} method returns a
+ * changed copy.
+ *
+ * @param encoding the text's character set, by default UTF-8; a byte-order mark overrides it
+ * @param delimiter one character, or {@code tab}; by default found in the file
+ * @param quote the character that encloses a field
+ * @param headerLine the line or sheet row of the header, from 1; by default found in the file
+ * @param footerLines how many rows at the end, not counting blank ones, hold totals or notes
+ * @param headers the column names of a file that has none; with {@code headerLine}, they replace the file's own
+ * @param trim whether spaces around unquoted values, and outside quotes, are dropped
+ * @param keepBlankRows whether a row without any value is an item
+ * @param locale such as {@code de-DE}: settles the decimal mark and the order of day and month
+ * @param dateFormat a {@link java.time.format.DateTimeFormatter} pattern
+ * @param sheet the name of a workbook's sheet, by default the first
+ * @param escapeFormulas whether the apostrophe that a writer puts before a formula is taken off again
+ */
+public record ReadOptions(
+        @Nullable String encoding,
+        @Nullable String delimiter,
+        @Default("\"") String quote,
+        @Nullable Integer headerLine,
+        @Default("0") int footerLines,
+        @Nullable List<String> headers,
+        @Default("true") boolean trim,
+        @Default("false") boolean keepBlankRows,
+        @Nullable String locale,
+        @Nullable String dateFormat,
+        @Nullable String sheet,
+        @Default("true") boolean escapeFormulas) {
+
+    public ReadOptions {
+        OptionChecks.charset(encoding);
+        delimiter = OptionChecks.delimiter(delimiter, quote);
+        OptionChecks.atLeast(1, headerLine, "headerLine");
+        OptionChecks.atLeast(0, footerLines, "footerLines");
+        headers = OptionChecks.headers(headers);
+        OptionChecks.locale(locale);
+        OptionChecks.dateFormat(dateFormat);
+    }
+
+    public static ReadOptions defaults() {
+        return new ReadOptions(null, null, "\"", null, 0, null, true, false, null, null, null, true);
+    }
+
+    public ReadOptions withEncoding(String value) {
+        return new ReadOptions(
+                value,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withDelimiter(String value) {
+        return new ReadOptions(
+                encoding,
+                value,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withQuote(String value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                value,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withHeaderLine(int value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                value,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withFooterLines(int value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                value,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withHeaders(String... value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                List.of(value),
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withTrim(boolean value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                value,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withKeepBlankRows(boolean value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                value,
+                locale,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withLocale(String value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                value,
+                dateFormat,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withDateFormat(String value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                value,
+                sheet,
+                escapeFormulas);
+    }
+
+    public ReadOptions withSheet(String value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                value,
+                escapeFormulas);
+    }
+
+    public ReadOptions withEscapeFormulas(boolean value) {
+        return new ReadOptions(
+                encoding,
+                delimiter,
+                quote,
+                headerLine,
+                footerLines,
+                headers,
+                trim,
+                keepBlankRows,
+                locale,
+                dateFormat,
+                sheet,
+                value);
+    }
+
+    /** The {@link #encoding} as a character set. */
+    public Charset charset() {
+        return OptionChecks.charset(encoding);
+    }
+
+    /** What these options and a file's first rows say about how it spells numbers and dates. */
+    public Header.TextSource textSource(List<Row> firstRows) {
+        return new Header.TextSource(firstRows, OptionChecks.locale(locale), dateFormat);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.dataflow.file.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.Position;
+import dev.dataflow.Reader;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.file.FileSource;
+import dev.dataflow.value.FromRow;
+import dev.dataflow.value.ToRow;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.zip.ZipException;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the files of a source in any format, as rows or records. A position is a file and a count of its rows, so
+ * resuming parses its way there: that works alike for gzip, any encoding and fields of several lines.
+ *
+ * @param <T> {@link Row}, a record or a bean
+ */
+@SuppressWarnings("NullAway.Init") // Set by open, which the engine calls first.
+public final class FileReader<T> implements Reader<T> {
+    private final FileSource source;
+    private final Class<T> type;
+    private final Rows.Format format;
+    private RunContext context;
+    private List<FileSource.Part> parts;
+    private Rows rows;
+    private @Nullable InputStream content;
+    private @Nullable FromRow<T> mapper;
+    private @Nullable Once fingerprint;
+    private @Nullable Row input;
+    private int part;
+    private long taken;
+
+    public FileReader(FileSource source, Class<T> type, Rows.Format format) {
+        this.source = source;
+        this.type = type;
+        this.format = format;
+    }
+
+    private record Place(Once fingerprint, int part, long taken) implements Position {
+        @Override
+        public String encode() {
+            return part + ":" + taken + ":" + fingerprint.get();
+        }
+    }
+
+    private static final class Once {
+        private final Supplier<String> supplier;
+        private @Nullable String value;
+
+        Once(Supplier<String> supplier) {
+            this.supplier = supplier;
+        }
+
+        synchronized String get() {
+            if (value == null) {
+                value = supplier.get();
+            }
+            return value;
+        }
+    }
+
+    @Override
+    public void open(RunContext run) throws IOException {
+        context = run;
+        FileSource.Listing listing = source.list();
+        parts = listing.parts();
+        fingerprint = listing.fingerprint() == null ? null : new Once(listing.fingerprint());
+        if (run.resumeFrom().isPresent()) {
+            resume(run.resumeFrom().get().split(":", 3));
+        } else if (!parts.isEmpty()) {
+            openPart(0);
+        }
+    }
+
+    private void resume(String[] place) throws IOException {
+        if (fingerprint == null || place.length < 3 || !fingerprint.get().equals(place[2])) {
+            throw new DataflowException(
+                    ("%s has changed since the job's checkpoint, so the job cannot go on from there."
+                                    + " Put the old file back, or look at what was written and retry the job from the start.")
+                            .formatted(source.name()));
+        }
+        openPart(Integer.parseInt(place[0]));
+        for (long target = Long.parseLong(place[1]); taken < target; taken++) {
+            try {
+                rows.next();
+            } catch (RejectedItemException e) {
+                // The earlier attempt has stored it.
+            }
+        }
+    }
+
+    private void openPart(int index) throws IOException {
+        close();
+        part = index;
+        taken = 0;
+        List<String> expected = type == Row.class ? context.targetColumns() : FromRow.columnsOf(type);
+        try {
+            content = Gzip.open(parts.get(index));
+            rows = format.open(parts.get(index).name(), content, expected, context);
+        } catch (ZipException | EOFException e) {
+            throw damaged(e);
+        }
+        Header header = rows.header();
+        if (header != null) {
+            try {
+                mapper(context).prepare(header);
+            } catch (DataflowException e) {
+                throw new DataflowException(parts.get(index).name() + ": " + e.getMessage(), e);
+            }
+        }
+    }
+
+    @Override
+    public @Nullable T read() throws IOException {
+        try {
+            Row row = content == null ? null : next();
+            while (row == null && part + 1 < parts.size()) {
+                openPart(part + 1);
+                row = next();
+            }
+            input = row;
+            return row == null ? null : mapper(context).apply(row);
+        } catch (RejectedItemException e) {
+            // A line alone does not say which of several files is meant.
+            throw parts.size() == 1
+                    ? e
+                    : new RejectedItemException(parts.get(part).name() + ": " + e.getMessage());
+        }
+    }
+
+    private @Nullable Row next() throws IOException {
+        taken++;
+        try {
+            return rows.next();
+        } catch (RejectedItemException e) {
+            input = rows.malformed();
+            throw e;
+        } catch (ZipException | EOFException e) {
+            throw damaged(e);
+        }
+    }
+
+    private DataflowException damaged(IOException cause) {
+        return new DataflowException(
+                "%s is cut short, damaged, or not what its ending says (%s). Get the file again."
+                        .formatted(parts.get(part).name(), Objects.requireNonNullElse(cause.getMessage(), "no data")),
+                cause);
+    }
+
+    private FromRow<T> mapper(RunContext run) {
+        if (mapper == null) {
+            mapper = FromRow.to(type, run);
+        }
+        return mapper;
+    }
+
+    @Override
+    public T restore(Row stored, RunContext run) {
+        return mapper(run).apply(Misshapen.checked(stored, run));
+    }
+
+    @Override
+    public long line() {
+        return rows.line();
+    }
+
+    @Override
+    public @Nullable Row input() {
+        return input;
+    }
+
+    @Override
+    public int size() {
+        return rows.size();
+    }
+
+    @Override
+    public @Nullable Position position() {
+        return fingerprint == null ? null : new Place(fingerprint, part, taken);
+    }
+
+    @Override
+    public @Nullable Header header() {
+        if (type != Row.class) {
+            return ToRow.headerOf(type);
+        }
+        return content == null ? null : rows.header();
+    }
+
+    @Override
+    public void close() throws IOException {
+        InputStream open = content;
+        content = null;
+        if (open != null) {
+            IOUtils.close(rows, open);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.dataflow.file.internal;
+
+import dev.dataflow.file.FileSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/** Packs and unpacks files by their ending. */
+public final class Gzip {
+    private static final String ENDING = ".gz";
+    private static final int BUFFER = 1 << 16;
+
+    private Gzip() {}
+
+    /** Whether the name has this ending, such as {@code .csv}, in any case and with or without {@code .gz} after it. */
+    public static boolean hasEnding(String name, String ending) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return lower.endsWith(ending) || lower.endsWith(ending + ENDING);
+    }
+
+    /** Opens the file's content. */
+    public static InputStream open(FileSource.Part part) throws IOException {
+        InputStream raw = part.opener().open();
+        if (!hasEnding(part.name(), ENDING)) {
+            return raw;
+        }
+        try {
+            return new GZIPInputStream(new NeverDry(raw), BUFFER);
+        } catch (IOException e) {
+            IOUtils.closeQuietly(raw, e::addSuppressed);
+            throw e;
+        }
+    }
+
+    static OutputStream packing(String name, OutputStream out) throws IOException {
+        return hasEnding(name, ENDING) ? new GZIPOutputStream(out, BUFFER) : out;
+    }
+
+    /** GZIPInputStream takes "nothing available yet" between two members for the end, and would drop the rest. */
+    private static final class NeverDry extends ProxyInputStream {
+        NeverDry(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int available() {
+            return 1;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.dataflow.file.internal;
+
+import dev.dataflow.Header;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one open file. A format gives these, and {@link FileReader} makes a reader of them. */
+public interface Rows extends Closeable {
+
+    /** A file format. */
+    @FunctionalInterface
+    interface Format {
+        /**
+         * Starts to read a file.
+         *
+         * @param content already unpacked; the caller closes it
+         * @param expected names that its header probably has, or none
+         */
+        Rows open(String name, InputStream content, List<String> expected, RunContext context) throws IOException;
+    }
+
+    /** The columns, if the file has any and they are known at its start. */
+    @Nullable
+    Header header();
+
+    /**
+     * The next row, or null at the end.
+     *
+     * @throws dev.dataflow.RejectedItemException if this one row is malformed
+     */
+    @Nullable
+    Row next() throws IOException;
+
+    /** What to store for the row that {@link #next} has just rejected. */
+    @Nullable
+    Row malformed();
+
+    /** The line on which the last row began. */
+    long line();
+
+    /** Roughly how many bytes the last row took. */
+    int size();
+
+    @Override
+    default void close() throws IOException {}
+}

@@ -1,0 +1,136 @@
+package dev.dataflow.file.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.file.ReadOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes rows of a table of cells, passing over its titles, blank rows and footer. */
+public final class Table implements Rows {
+    private final String file;
+    private final Lookahead cells;
+    private final RunContext context;
+    private final Layout layout;
+    private final Header header;
+    private Cells current = new Cells(new Object[0], 0, 0, true);
+    private boolean reported;
+
+    /**
+     * Reads the table's first rows and finds its header.
+     *
+     * @param expected names that the header probably has
+     * @param ragged whether rows end at their last value, as in a sheet, so that none can have too few cells
+     */
+    public Table(
+            String file,
+            Cells.Source source,
+            ReadOptions options,
+            List<String> expected,
+            boolean ragged,
+            RunContext context)
+            throws IOException {
+        this.file = file;
+        this.context = context;
+        this.cells = new Lookahead(source, options.footerLines(), options.keepBlankRows());
+        Cells headerRow = findHeader(options, expected);
+        if (headerRow != null) {
+            cells.skipTo(headerRow.line() + 1);
+        }
+        List<Cells> firstRows = cells.peek();
+        List<String> given = options.headers();
+        this.layout = given != null || headerRow == null
+                ? Layout.named(
+                        given == null ? List.of() : given,
+                        headerRow == null && given == null ? List.of() : firstRows,
+                        ragged)
+                : Layout.under(headerRow, firstRows, ragged);
+        Header plain = Header.of(layout.names);
+        List<Row> sample = new ArrayList<>();
+        for (Cells row : firstRows) {
+            @Nullable Object[] values = layout.fit(row);
+            if (values != null) {
+                sample.add(plain.row(values));
+            }
+        }
+        this.header = plain.withTextSource(options.textSource(sample));
+    }
+
+    private @Nullable Cells findHeader(ReadOptions options, List<String> expected) throws IOException {
+        Integer stated = options.headerLine();
+        if (stated != null) {
+            cells.skipTo(stated);
+            List<Cells> rows = cells.peek();
+            if (rows.isEmpty() || rows.get(0).line() != stated || rows.get(0).filled() == 0) {
+                throw new DataflowException(
+                        "%s has no header on line %d. Correct the option headerLine.".formatted(file, stated));
+            }
+            return rows.get(0);
+        }
+        if (options.headers() != null) {
+            return null;
+        }
+        List<Cells> rows =
+                cells.peek().stream().dropWhile(row -> row.filled() == 0).toList();
+        if (rows.isEmpty()) {
+            return null;
+        }
+        Cells found = new HeaderFinder(file, rows).find(expected);
+        if (found.line() > rows.get(0).line()) {
+            context.job().log().info("{}: passed over the titles above the header on line {}.", file, found.line());
+        }
+        return found;
+    }
+
+    @Override
+    public @Nullable Header header() {
+        return header.size() == 0 ? null : header;
+    }
+
+    @Override
+    public @Nullable Row next() throws IOException {
+        Cells row = header.size() == 0 ? null : cells.next();
+        if (row == null) {
+            report();
+            return null;
+        }
+        current = row;
+        @Nullable Object[] values = layout.fit(row);
+        if (values == null) {
+            throw new RejectedItemException(layout.misfit(row));
+        }
+        return header.row(values);
+    }
+
+    private void report() {
+        if (!reported && cells.blankRows() > 0) {
+            context.job()
+                    .log()
+                    .info("{}: passed over {} blank rows; keepBlankRows keeps them.", file, cells.blankRows());
+        }
+        if (!reported && cells.footerLine() > 0) {
+            context.job().log().info("{}: passed over the footer from line {}.", file, cells.footerLine());
+        }
+        reported = true;
+    }
+
+    @Override
+    public Row malformed() {
+        return Misshapen.store(current.values(), header, context);
+    }
+
+    @Override
+    public long line() {
+        return current.line();
+    }
+
+    @Override
+    public int size() {
+        return current.size();
+    }
+}
