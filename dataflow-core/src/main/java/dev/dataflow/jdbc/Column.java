@@ -1,0 +1,48 @@
+package dev.dataflow.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A column of a table.
+ *
+ * @param sql the quoted name
+ * @param typeName the database's own name for the type
+ * @param size the most characters, bytes or digits that it holds, or {@link #UNLIMITED}
+ * @param scale the most digits after the point of a number or of a second, or {@link #UNLIMITED}
+ */
+record Column(
+        String name, String sql, ColumnType type, String typeName, int size, int scale, boolean nullable, Fill fill) {
+    static final int UNLIMITED = Integer.MAX_VALUE;
+
+    /** What the database puts into the column by itself. */
+    enum Fill {
+        NOTHING,
+        DEFAULT,
+        /** The next number, unless a value is given. */
+        COUNTER,
+        /** The next number; a given value is an error. */
+        COUNTER_ALWAYS,
+        COMPUTED
+    }
+
+    boolean isRequired() {
+        return !nullable && fill == Fill.NOTHING;
+    }
+
+    static List<String> names(Collection<Column> columns) {
+        return columns.stream().map(Column::name).toList();
+    }
+
+    /** The quoted names, separated by commas. */
+    static String list(Collection<Column> columns) {
+        return join(columns, ", ", Column::sql);
+    }
+
+    static String join(Collection<Column> columns, String separator, Function<Column, String> part) {
+        return columns.stream().map(part).collect(joining(separator));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.dataflow.jdbc;
+
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/** Reads a query through PostgreSQL's binary COPY, which spares both sides the text and the round trips. */
+final class CopyCursor implements Cursor {
+    private static final String QUERY_CANCELED = "57014";
+
+    private final PGConnection connection;
+    private final List<String> names;
+    private final ColumnType[] types;
+    private final boolean[] jsonb;
+    private final CopyOut copy;
+    private int skip = PostgresBinary.COPY_HEADER.length;
+
+    private CopyCursor(PGConnection connection, String sql, ResultSetMetaData result, ColumnType[] types)
+            throws SQLException {
+        this.connection = connection;
+        this.names = Cursor.names(result);
+        this.types = types;
+        this.jsonb = new boolean[types.length];
+        for (int i = 0; i < types.length; i++) {
+            jsonb[i] = types[i] == ColumnType.JSON
+                    && result.getColumnTypeName(i + 1).equals("jsonb");
+        }
+        this.copy = connection.getCopyAPI().copyOut("COPY (" + sql + "\n) TO STDOUT (FORMAT binary)");
+    }
+
+    /** Opens one if that gives the same values as a plain result. COPY takes no parameters and no JDBC escapes. */
+    static Optional<Cursor> open(Connection connection, Dialect dialect, Query query, Wanted wanted)
+            throws SQLException {
+        String sql = query.sql();
+        if (!sql.matches("(?is)(select|with)\\b[^?;]*")
+                || !connection.nativeSQL(sql).equals(sql)) {
+            return Optional.empty();
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            ResultSetMetaData result = statement.getMetaData();
+            if (result == null) {
+                return Optional.empty();
+            }
+            ColumnType[] types = wanted.typesOf(result, dialect);
+            if (Arrays.stream(types).anyMatch(type -> type == ColumnType.ARRAY || type == ColumnType.OTHER)) {
+                return Optional.empty();
+            }
+            return Optional.of(new CopyCursor(connection.unwrap(PGConnection.class), sql, result, types));
+        }
+    }
+
+    @Override
+    public List<String> names() {
+        return names;
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] next() throws SQLException {
+        // The server sends one message for each row; the first begins with the header, and the last is a trailer.
+        for (byte[] message; copy.isActive() && (message = copy.readFromCopy()) != null; ) {
+            ByteBuffer in = ByteBuffer.wrap(message).position(skip);
+            skip = 0;
+            if (in.getShort() >= 0) {
+                @Nullable Object[] values = new Object[types.length];
+                for (int i = 0; i < values.length; i++) {
+                    values[i] = PostgresBinary.get(in, types[i], jsonb[i]);
+                }
+                return values;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        if (!copy.isActive()) {
+            return;
+        }
+        // The driver's cancelCopy leaves the rows that are on their way for the connection's next user.
+        connection.cancelQuery();
+        try {
+            while (copy.readFromCopy() != null) {}
+        } catch (SQLException e) {
+            if (!QUERY_CANCELED.equals(e.getSQLState())) {
+                throw e;
+            }
+        }
+    }
+}

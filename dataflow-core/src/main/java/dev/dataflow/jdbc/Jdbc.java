@@ -1,0 +1,70 @@
+package dev.dataflow.jdbc;
+
+import dev.dataflow.Row;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Readers and writers for database tables.
+ *
+ * <p>A table is named as {@code table} or {@code schema.table}, in any case. The writers take rows, maps, records and
+ * beans, match their columns to the table's by name, and give each value its column's type. A row that does not fit,
+ * or that the database refuses, is rejected; the others are written.
+ */
+public final class Jdbc {
+    private Jdbc() {}
+
+    /** Reads a table or a view. One with a primary key is read in its order, and can resume. */
+    public static JdbcReader<Row> read(DataSource dataSource, String table) {
+        return JdbcReader.of(dataSource, Selection.ofTable(table));
+    }
+
+    /** Reads a table or a view into records or beans. */
+    public static <T> JdbcReader<T> read(DataSource dataSource, String table, Class<T> type) {
+        return read(dataSource, table).as(type);
+    }
+
+    /** Reads a query, with a parameter for each {@code ?}. It can resume if it is {@link JdbcReader#orderedBy ordered}. */
+    public static JdbcReader<Row> query(DataSource dataSource, String sql, @Nullable Object... parameters) {
+        return JdbcReader.of(dataSource, Selection.ofQuery(new Query(sql, parameters)));
+    }
+
+    /** Adds each item as a new row. */
+    public static JdbcWriter insert(DataSource dataSource, String table) {
+        return writer(dataSource, table, WriteOptions.Mode.INSERT);
+    }
+
+    /**
+     * Adds each item whose key is new, and updates the row of each other. The last of a repeated key wins, an unchanged
+     * row is not rewritten, and columns that the items lack are left alone.
+     *
+     * @param key the columns of a primary key or unique constraint; by default the first one that the items have
+     */
+    public static JdbcWriter upsert(DataSource dataSource, String table, String... key) {
+        return writer(dataSource, table, WriteOptions.Mode.UPSERT, key);
+    }
+
+    /**
+     * Adds each item whose key is new, and passes over the others, which count as written.
+     *
+     * @param key as for {@link #upsert}
+     */
+    public static JdbcWriter insertIgnore(DataSource dataSource, String table, String... key) {
+        return writer(dataSource, table, WriteOptions.Mode.IGNORE, key);
+    }
+
+    /** Makes the items the table's whole content, in one transaction at the end of the run. */
+    public static ReplacingWriter replace(DataSource dataSource, String table) {
+        return new ReplacingWriter(
+                new Database(dataSource), WriteOptions.of(table, WriteOptions.Mode.INSERT), ReplaceGuards.STRICT);
+    }
+
+    /** Writes with the caller's own statements, in each batch's transaction, and rejects only the items that fail. */
+    public static <T> TransactionalWriter<T> transactional(DataSource dataSource, SqlWrite<T> write) {
+        return new TransactionalWriter<>(dataSource, write, false);
+    }
+
+    private static JdbcWriter writer(DataSource dataSource, String table, WriteOptions.Mode mode, String... key) {
+        return new JdbcWriter(new Database(dataSource), WriteOptions.of(table, mode, key));
+    }
+}

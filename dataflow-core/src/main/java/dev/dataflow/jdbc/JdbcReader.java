@@ -1,0 +1,150 @@
+package dev.dataflow.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.Position;
+import dev.dataflow.Reader;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.value.FromRow;
+import dev.dataflow.value.ToRow;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams a table or a query, on a connection of its own. {@link Jdbc} makes one; each option gives a new reader.
+ *
+ * @param <T> the type of the items
+ */
+public final class JdbcReader<T> implements Reader<T> {
+    private final Database database;
+    private final Selection selection;
+    private final Class<T> type;
+    private @Nullable Connection connection;
+    private @Nullable Cursor cursor;
+    private @Nullable Header header;
+    private @Nullable FromRow<T> fromRow;
+    private @Nullable KeyOrder order;
+    private @Nullable Position position;
+    private @Nullable Row row;
+    private @Nullable String alreadyRead;
+
+    private JdbcReader(Database database, Selection selection, Class<T> type) {
+        this.database = database;
+        this.selection = selection;
+        this.type = type;
+    }
+
+    static JdbcReader<Row> of(DataSource dataSource, Selection selection) {
+        return new JdbcReader<>(new Database(dataSource), selection, Row.class);
+    }
+
+    /** Gives records or beans, whose components are matched to the columns by name. */
+    public <R> JdbcReader<R> as(Class<R> other) {
+        return new JdbcReader<>(database, selection, other);
+    }
+
+    /** Reads only the rows that meet this SQL condition, which has a parameter for each {@code ?}. */
+    public JdbcReader<T> where(String condition, @Nullable Object... parameters) {
+        return new JdbcReader<>(database, selection.where(new Query(condition, parameters)), type);
+    }
+
+    /**
+     * Reads in the order of these columns, and resumes by them. They must never be null. A table's primary key breaks
+     * ties; in a query, two rows that tie fail the run.
+     */
+    public JdbcReader<T> orderedBy(String... columns) {
+        return new JdbcReader<>(database, selection.orderedBy(List.of(columns)), type);
+    }
+
+    @Override
+    public void open(RunContext context) throws SQLException {
+        connection = database.connect();
+        Dialect dialect = Dialect.of(connection);
+        try {
+            Scan scan = Scan.of(selection, connection, dialect);
+            List<Object> from = List.of();
+            if (!scan.key().isEmpty()) {
+                order = new KeyOrder(scan);
+                String resumed = context.resumeFrom().orElse(null);
+                from = resumed == null ? from : order.decode(resumed);
+                position = resumed == null ? order.beginning() : () -> resumed;
+                alreadyRead = resumed;
+            }
+            cursor = dialect.reading()
+                    .open(connection, dialect, scan.query(from), new Cursor.Wanted(scan.types(), type != Row.class));
+        } catch (SQLException e) {
+            throw new DataflowException("The %s could not be read: %s".formatted(name(), dialect.reason(e)), e);
+        }
+        header = Header.of(cursor.names());
+        if (order != null) {
+            order.start(header);
+        }
+        fromRow = FromRow.to(type, context);
+        fromRow.prepare(header);
+    }
+
+    @Override
+    public @Nullable T read() throws SQLException {
+        @Nullable Object[] values = requireNonNull(cursor).next();
+        if (values == null) {
+            return null;
+        }
+        row = requireNonNull(header).row(values);
+        if (order != null) {
+            position = order.advance(row);
+            // A resumed query begins at the checkpoint's own row, so that a tie with it shows.
+            boolean again = alreadyRead != null && alreadyRead.equals(position.encode());
+            alreadyRead = null;
+            if (again) {
+                return read();
+            }
+        }
+        return requireNonNull(fromRow).apply(row);
+    }
+
+    @Override
+    public @Nullable Row input() {
+        return row;
+    }
+
+    @Override
+    public @Nullable Position position() {
+        return position;
+    }
+
+    @Override
+    public @Nullable Header header() {
+        return type == Row.class ? header : ToRow.headerOf(type);
+    }
+
+    @Override
+    public T restore(Row input, RunContext context) {
+        if (fromRow == null) {
+            fromRow = FromRow.to(type, context);
+        }
+        return fromRow.apply(input);
+    }
+
+    @Override
+    public String name() {
+        return selection.name();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Connection borrowed = connection;
+                Cursor open = cursor) {
+            connection = null;
+            cursor = null;
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.dataflow.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.Position;
+import dev.dataflow.Row;
+import dev.dataflow.value.Values;
+import java.math.BigDecimal;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the key of a row into a position and back, and makes sure that the key tells the rows apart. */
+final class KeyOrder {
+    private final List<Column> key;
+    private final String fingerprint;
+    private int[] places = {};
+    private @Nullable Row last;
+
+    KeyOrder(Scan scan) {
+        this.key = scan.key();
+        Query whole = scan.query(List.of());
+        String parameters = whole.parameters().stream()
+                .map(value -> value == null ? "" : Values.text(value))
+                .collect(joining("\0"));
+        this.fingerprint = UUID.nameUUIDFromBytes((whole.sql() + parameters).getBytes(UTF_8))
+                .toString();
+    }
+
+    /** The key in a position; none at the start. */
+    List<Object> decode(String position) {
+        String[] parts = position.split(" ", -1);
+        if (!parts[0].equals(fingerprint)) {
+            throw new DataflowException(
+                    "The query, its parameters or the table's columns have changed since the checkpoint, so the job cannot resume."
+                            + " Look at what it has written, then retry it from the start.");
+        }
+        List<Object> values = new ArrayList<>();
+        for (int i = 1; i < parts.length; i += 2) {
+            String text = URLDecoder.decode(parts[i + 1], UTF_8);
+            values.add(
+                    requireNonNull(Values.converter(ColumnType.valueOf(parts[i]).javaType(), "key")
+                            .convert(text)));
+        }
+        return values;
+    }
+
+    void start(Header header) {
+        places = key.stream().mapToInt(column -> header.indexOf(column.name())).toArray();
+    }
+
+    /** Moves on to this row, and gives the position after it. */
+    Position advance(Row row) {
+        boolean same = last != null;
+        for (int i = 0; i < places.length; i++) {
+            Object value = row.get(places[i]);
+            if (value == null) {
+                throw new DataflowException(
+                        "A row has no value in '%s', so reading could not resume by it. Order by columns that are never null."
+                                .formatted(key.get(i).name()));
+            }
+            same = same && last != null && isSame(value, last.get(places[i]));
+        }
+        if (same) {
+            throw new DataflowException(
+                    "Two rows have %s in %s, so reading could not resume between them. Add a column to orderedBy that makes it unique."
+                            .formatted(Values.quote(row.get(places[0])), Column.names(key)));
+        }
+        last = row;
+        return () -> encode(row);
+    }
+
+    private static boolean isSame(Object one, @Nullable Object other) {
+        if (one instanceof BigDecimal a && other instanceof BigDecimal b) {
+            return a.compareTo(b) == 0;
+        }
+        return Objects.deepEquals(one, other);
+    }
+
+    Position beginning() {
+        return () -> fingerprint;
+    }
+
+    private String encode(Row row) {
+        StringBuilder position = new StringBuilder(fingerprint);
+        for (int place : places) {
+            Object value = requireNonNull(row.get(place));
+            ColumnType type = value instanceof Float ? ColumnType.REAL : ColumnType.holding(value.getClass());
+            position.append(' ').append(type).append(' ').append(URLEncoder.encode(Values.text(value), UTF_8));
+        }
+        return position.toString();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads information_schema, since the two drivers' metadata differ and hide some types. */
+record MySqlCatalog(Dialect dialect) implements Catalog {
+    private static final String TABLES = """
+            SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = ?""";
+    private static final String SCHEMAS = """
+            SELECT schema_name FROM information_schema.schemata WHERE lower(schema_name) = lower(coalesce(?, database()))
+            AND (? IS NOT NULL OR schema_name = CAST(database() AS BINARY))""";
+    private static final String COLUMNS = """
+            SELECT column_name, data_type, column_type, is_nullable, column_default, extra,
+                   coalesce(character_maximum_length, numeric_precision) AS size,
+                   coalesce(numeric_scale, datetime_precision) AS scale
+            FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""";
+    private static final String KEYS = """
+            SELECT index_name, CASE WHEN sub_part IS NULL THEN column_name END FROM information_schema.statistics
+            WHERE table_schema = ? AND table_name = ? AND non_unique = 0
+            ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index""";
+    private static final String WITHOUT_TRANSACTIONS = """
+            SELECT 1 FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
+            WHERE table_schema = ? AND table_name = ? AND e.transactions <> 'YES'""";
+    private static final String TRIGGERS = """
+            SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?""";
+    private static final String CASCADES = """
+            SELECT table_name FROM information_schema.referential_constraints
+            WHERE unique_constraint_schema = ? AND referenced_table_name = ? AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')""";
+
+    @Override
+    public List<TableName> tables(Connection connection, @Nullable String schema) throws SQLException {
+        List<TableName> tables = new ArrayList<>();
+        for (String found : Sql.texts(connection, SCHEMAS, schema, schema)) {
+            tables.addAll(
+                    Sql.query(connection, TABLES, row -> new TableName(row.getString(1), row.getString(2)), found));
+        }
+        return tables;
+    }
+
+    @Override
+    public Table describe(Connection connection, TableName name) throws SQLException {
+        Set<Table.Trait> traits = new HashSet<>();
+        if (!Sql.texts(connection, WITHOUT_TRANSACTIONS, name.schema(), name.table())
+                .isEmpty()) {
+            traits.add(Table.Trait.NOT_TRANSACTIONAL);
+        }
+        if (!Sql.texts(connection, TRIGGERS, name.schema(), name.table()).isEmpty()) {
+            traits.add(Table.Trait.TRIGGERS);
+        }
+        List<Column> columns = Sql.query(connection, COLUMNS, this::column, name.schema(), name.table());
+        return Table.of(name, dialect, columns, Sql.keys(connection, KEYS, name.schema(), name.table()), traits);
+    }
+
+    private Column column(ResultSet row) throws SQLException {
+        String name = row.getString("column_name");
+        String declared = row.getString("column_type");
+        String typeName = row.getString("data_type");
+        String extra = row.getString("extra").toLowerCase(Locale.ROOT);
+        Column.Fill fill = row.getString("column_default") == null ? Column.Fill.NOTHING : Column.Fill.DEFAULT;
+        if (extra.contains("auto_increment")) {
+            fill = Column.Fill.COUNTER;
+        } else if (extra.contains("virtual generated") || extra.contains("stored generated")) {
+            fill = Column.Fill.COMPUTED;
+        }
+        boolean nullable = row.getString("is_nullable").equals("YES");
+        return new Column(
+                name,
+                dialect.quote(name),
+                type(typeName, declared),
+                typeName,
+                Sql.limit(row, "size"),
+                Sql.limit(row, "scale"),
+                nullable,
+                fill);
+    }
+
+    static ColumnType type(String name, String declared) {
+        return switch (name) {
+            case "tinyint" -> declared.startsWith("tinyint(1)") ? ColumnType.FLAG : ColumnType.BIGINT;
+            case "smallint", "mediumint", "int" -> ColumnType.BIGINT;
+            case "bigint" -> declared.contains("unsigned") ? ColumnType.DECIMAL : ColumnType.BIGINT;
+            case "bit" -> declared.equals("bit(1)") ? ColumnType.BOOLEAN : ColumnType.BINARY;
+            case "decimal" -> ColumnType.DECIMAL;
+            case "float" -> ColumnType.REAL;
+            case "double" -> ColumnType.DOUBLE;
+            case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" -> ColumnType.TEXT;
+            case "json" -> ColumnType.JSON;
+            case "date" -> ColumnType.DATE;
+            case "time" -> ColumnType.TIME;
+            case "datetime" -> ColumnType.TIMESTAMP;
+            case "timestamp" -> ColumnType.INSTANT;
+            case "uuid" -> ColumnType.UUID;
+            case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> ColumnType.BINARY;
+            default -> ColumnType.OTHER;
+        };
+    }
+
+    @Override
+    public void createLike(Connection connection, Table original, TableName copy) throws SQLException {
+        Sql.execute(connection, "CREATE TABLE %s LIKE %s".formatted(copy.sql(dialect), original.sql()));
+    }
+
+    @Override
+    public List<String> cascadesTo(Connection connection, Table table) throws SQLException {
+        return Sql.texts(
+                connection, CASCADES, table.name().schema(), table.name().table());
+    }
+}

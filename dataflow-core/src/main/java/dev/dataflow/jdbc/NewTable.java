@@ -1,0 +1,95 @@
+package dev.dataflow.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.value.ToRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/** A table that is to be created for the items of a run. */
+record NewTable(Map<String, ColumnType> columns, WriteOptions options) {
+
+    static NewTable ofText(Header header, WriteOptions options) {
+        Map<String, ColumnType> columns = new LinkedHashMap<>();
+        header.names().forEach(name -> columns.put(name, ColumnType.TEXT));
+        return new NewTable(columns, options);
+    }
+
+    /** Each column gets the type of its values; text, if they differ or there are none. */
+    static NewTable holding(List<?> items, WriteOptions options) {
+        Map<String, ColumnType> columns = new LinkedHashMap<>();
+        ToRow toRow = new ToRow();
+        for (Object item : items) {
+            toRow.apply(item)
+                    .toMap()
+                    .forEach((name, value) -> columns.merge(
+                            name,
+                            value == null ? ColumnType.ANY : ColumnType.holding(value.getClass()),
+                            NewTable::wider));
+        }
+        Class<?> type = items.get(0).getClass();
+        if (type.isRecord()) {
+            Arrays.stream(type.getRecordComponents())
+                    .forEach(part ->
+                            columns.replace(part.getName(), ColumnType.ANY, ColumnType.holding(part.getType())));
+        }
+        columns.replaceAll((name, found) -> found == ColumnType.ANY ? ColumnType.TEXT : found);
+        return new NewTable(columns, options);
+    }
+
+    private static ColumnType wider(ColumnType one, ColumnType other) {
+        if (one == other || one == ColumnType.ANY || other == ColumnType.ANY) {
+            return one == ColumnType.ANY ? other : one;
+        }
+        boolean numbers =
+                Number.class.isAssignableFrom(one.javaType()) && Number.class.isAssignableFrom(other.javaType());
+        return numbers ? ColumnType.DECIMAL : ColumnType.TEXT;
+    }
+
+    Table create(Connection connection, Dialect dialect) throws SQLException {
+        TableName name = options.table();
+        List<String> key = key();
+        StringJoiner parts = new StringJoiner(", ", " (", ")");
+        columns.forEach((column, type) -> parts.add(dialect.quote(column) + " "
+                + (key.contains(column)
+                        ? dialect.typeToCreate(type, key.size()) + " NOT NULL"
+                        : dialect.typeToCreate(type, 0))));
+        if (!key.isEmpty()) {
+            parts.add(key.stream().map(dialect::quote).collect(joining(", ", "PRIMARY KEY (", ")")));
+        }
+        try {
+            Sql.execute(connection, "CREATE TABLE " + name.sql(dialect) + parts);
+        } catch (SQLException e) {
+            throw new DataflowException(
+                    "The table '%s' could not be created: %s".formatted(name, dialect.reason(e)), e);
+        }
+        Optional<Table> created = dialect.catalog().find(connection, name);
+        if (created.isEmpty()
+                || created.get().columns().stream().anyMatch(column -> !columns.containsKey(column.name()))) {
+            throw new DataflowException(
+                    "The database would cut short the name of the table '%s' or of one of its columns %s. Use shorter names."
+                            .formatted(name, columns.keySet()));
+        }
+        return created.get();
+    }
+
+    private List<String> key() {
+        if (options.key().isEmpty() && options.mode() != WriteOptions.Mode.INSERT) {
+            throw new DataflowException(
+                    "The table '%s' cannot be created without knowing its key. Name the key's columns."
+                            .formatted(options.table()));
+        }
+        List<String> names = List.copyOf(columns.keySet());
+        return Mapping.named(options.key(), names, "The source").stream()
+                .map(names::get)
+                .toList();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.dataflow.jdbc;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** Spells values as PostgreSQL's input functions read them, and as its text COPY does. */
+final class PostgresText {
+    private PostgresText() {}
+
+    static String of(Object value) {
+        if (value instanceof byte[] bytes) {
+            return "\\x" + HexFormat.of().formatHex(bytes);
+        } else if (value instanceof LocalDate date) {
+            return inEra(date, "");
+        } else if (value instanceof LocalDateTime time) {
+            return inEra(time.toLocalDate(), " " + SqlText.of(time.toLocalTime()));
+        } else if (value instanceof Instant instant) {
+            OffsetDateTime time = instant.atOffset(ZoneOffset.UTC);
+            return inEra(time.toLocalDate(), " " + SqlText.of(time.toLocalTime()) + "+00");
+        }
+        return SqlText.of(value);
+    }
+
+    private static String inEra(LocalDate date, String time) {
+        if (date.getYear() >= 1 && date.getYear() <= 9999) {
+            return date + time;
+        }
+        return String.format(
+                Locale.ROOT,
+                "%04d-%02d-%02d%s%s",
+                date.get(ChronoField.YEAR_OF_ERA),
+                date.getMonthValue(),
+                date.getDayOfMonth(),
+                time,
+                date.getYear() < 1 ? " BC" : "");
+    }
+
+    /** The literal of an array; nested lists make more dimensions. */
+    static String array(Collection<?> elements) {
+        StringJoiner literal = new StringJoiner(",", "{", "}");
+        for (Object element : elements) {
+            if (element == null) {
+                literal.add("NULL");
+            } else if (element instanceof Collection<?> inner) {
+                literal.add(array(inner));
+            } else {
+                literal.add('"' + of(element).replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+            }
+        }
+        return literal.toString();
+    }
+}

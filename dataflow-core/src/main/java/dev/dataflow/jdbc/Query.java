@@ -1,0 +1,47 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** SQL with its parameters. */
+record Query(String sql, List<@Nullable Object> parameters) {
+
+    Query(String sql, @Nullable Object[] parameters) {
+        this(sql.strip().replaceFirst(";+$", ""), Collections.unmodifiableList(Arrays.asList(parameters.clone())));
+    }
+
+    /** This query with more text, and the parameters of that. */
+    Query then(String more, List<? extends @Nullable Object> itsParameters) {
+        List<@Nullable Object> all = new ArrayList<>(parameters);
+        all.addAll(itsParameters);
+        return new Query(sql + more, all);
+    }
+
+    Query within(String before, String after) {
+        // The line break ends a comment on the last line.
+        return new Query(before + sql + "\n" + after, parameters);
+    }
+
+    /** Prepares it, with the parameters bound as a writer would bind them. */
+    PreparedStatement prepare(Connection connection, Dialect dialect) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.size(); i++) {
+            Object value = parameters.get(i);
+            if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+                value = Instant.from((Temporal) value);
+            }
+            dialect.bindParameter(statement, i + 1, value instanceof Enum<?> constant ? constant.name() : value);
+        }
+        return statement;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.OffsetDateTime;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between databases in running a query. The defaults are plain JDBC. */
+interface Reading {
+
+    /** Runs the query so that its rows are not all in memory at once. */
+    default Cursor open(Connection connection, Dialect dialect, Query query, Cursor.Wanted wanted) throws SQLException {
+        return ResultCursor.open(
+                dialect,
+                () -> fetching(query.prepare(connection, dialect), ResultCursor.FIRST_FETCH),
+                wanted,
+                Undo.NOTHING);
+    }
+
+    static PreparedStatement fetching(PreparedStatement statement, int rows) throws SQLException {
+        statement.setFetchSize(rows);
+        return statement;
+    }
+
+    /** The expression by which a table's column is read. */
+    default String selected(Column column) {
+        return column.sql();
+    }
+
+    /** Whether comparing the column with a value read from it agrees with ORDER BY. */
+    default boolean comparesAsItSorts(Column column) {
+        return column.type() != ColumnType.REAL && column.type() != ColumnType.OTHER;
+    }
+
+    default ColumnType typeOf(ResultSetMetaData result, int column) throws SQLException {
+        return ColumnType.ofJdbc(result.getColumnType(column), result.getColumnTypeName(column));
+    }
+
+    default @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
+        Object value = switch (type) {
+            case BOOLEAN -> result.getBoolean(column);
+            case SMALLINT, INTEGER -> result.getInt(column);
+            case BIGINT, FLAG -> result.getLong(column);
+            case REAL -> result.getFloat(column);
+            case DOUBLE -> result.getDouble(column);
+            case DECIMAL -> result.getBigDecimal(column);
+            case BINARY -> result.getBytes(column);
+            case DATE, TIME, TIMESTAMP, UUID -> result.getObject(column, type.javaType());
+            case INSTANT ->
+                Optional.ofNullable(result.getObject(column, OffsetDateTime.class))
+                        .map(OffsetDateTime::toInstant)
+                        .orElse(null);
+            default -> result.getString(column);
+        };
+        return result.wasNull() ? null : value;
+    }
+
+    /** Gives up a result that was not read to its end. */
+    default void abandon(Statement statement, ResultSet result) throws SQLException {}
+}

@@ -1,0 +1,117 @@
+package dev.dataflow.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.Batch;
+import dev.dataflow.BatchWriter;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Guarantee;
+import dev.dataflow.RunContext;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces a table's content. The items are gathered in a staging table beside it; when the run has succeeded, one
+ * transaction deletes the old rows and inserts the new. The table itself, with its indexes and grants, stays.
+ *
+ * <p>It refuses a partial run, and unless allowed a feed that is empty, has rejections, or is less than half the
+ * table's size. {@link Jdbc#replace} makes one; each option gives a new writer.
+ */
+public final class ReplacingWriter implements BatchWriter<Object> {
+    private final Database database;
+    private final WriteOptions options;
+    private final ReplaceGuards guards;
+    private final Target target;
+    private @Nullable Staged staged;
+
+    private record Staged(StagingTable stage, TableFeed feed, RunContext context) {}
+
+    ReplacingWriter(Database database, WriteOptions options, ReplaceGuards guards) {
+        this.database = database;
+        this.options = options;
+        this.guards = guards;
+        this.target = new Target(database, options);
+    }
+
+    /** Lets a run without items empty the table. */
+    public ReplacingWriter allowingEmpty() {
+        return with(new ReplaceGuards(guards.leastShare(), true, guards.mayHaveRejections()));
+    }
+
+    /** Lets the table shrink to this share of its rows, from 0 to 1, in place of a half. */
+    public ReplacingWriter allowingShrinkTo(double share) {
+        return with(new ReplaceGuards(share, guards.mayBeEmpty(), guards.mayHaveRejections()));
+    }
+
+    /** Replaces the content even if items were rejected, whose rows are then missing. */
+    public ReplacingWriter allowingRejections() {
+        return with(new ReplaceGuards(guards.leastShare(), guards.mayBeEmpty(), true));
+    }
+
+    /** As {@link JdbcWriter#byPosition}. */
+    public ReplacingWriter byPosition() {
+        return new ReplacingWriter(database, options.positional(), guards);
+    }
+
+    private ReplacingWriter with(ReplaceGuards other) {
+        return new ReplacingWriter(database, options, other);
+    }
+
+    @Override
+    public List<String> columns() throws SQLException {
+        return target.columnNames();
+    }
+
+    @Override
+    public Guarantee guarantee(RunContext context) {
+        return Guarantee.ALL_OR_NOTHING;
+    }
+
+    @Override
+    public void prepare(RunContext context) throws SQLException {
+        Table table = target.find().orElseThrow();
+        if (context.isPartial()) {
+            throw new DataflowException(
+                    "A replay or a limited run cannot replace the table '%s'. Run the whole source.".formatted(table));
+        }
+        StagingTable stage = StagingTable.beside(table, target.dialect());
+        TableFeed feed = new TableFeed(target.dialect(), table, stage.table(), options, context);
+        context.header().ifPresent(feed::expect);
+        database.change(stage::create);
+        staged = new Staged(stage, feed, context);
+    }
+
+    @Override
+    public void writeAll(Batch<?> batch) throws Exception {
+        staged().feed().write(batch, database.connect(batch));
+    }
+
+    @Override
+    public void finish() throws SQLException {
+        Staged run = staged();
+        try (Undo drop = this::abort) {
+            database.change(connection -> run.stage()
+                    .swap(connection, run.feed(), guards, run.context().counts().rejected()));
+        }
+    }
+
+    @Override
+    public void abort() throws SQLException {
+        database.change(staged().stage()::drop);
+    }
+
+    private Staged staged() {
+        return requireNonNull(staged, "A table can be replaced only by a dataflow's run.");
+    }
+
+    @Override
+    public boolean writesInBackground() {
+        return true;
+    }
+
+    @Override
+    public String name() {
+        return "table " + options.table();
+    }
+}

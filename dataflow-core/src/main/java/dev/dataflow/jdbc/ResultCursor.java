@@ -1,0 +1,104 @@
+package dev.dataflow.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a JDBC result, fetching as many rows at a time as fit a few megabytes. */
+final class ResultCursor implements Cursor {
+    static final int FIRST_FETCH = 8;
+    private static final int LARGEST_FETCH = 4096;
+    private static final int FETCH_BYTES = 4 << 20;
+
+    private final Reading reading;
+    private final Statement statement;
+    private final ResultSet result;
+    private final List<String> names;
+    private final ColumnType[] types;
+    private final boolean lists;
+    private final Undo afterwards;
+    private int fetch;
+    private int fetched;
+    private long widest = 1;
+    private boolean ended;
+
+    /** Makes the statement to run. */
+    interface Source {
+        PreparedStatement prepare() throws SQLException;
+    }
+
+    private ResultCursor(Dialect dialect, PreparedStatement statement, Wanted wanted, Undo afterwards)
+            throws SQLException {
+        this.reading = dialect.reading();
+        this.statement = statement;
+        this.afterwards = afterwards;
+        this.fetch = statement.getFetchSize();
+        this.result = statement.executeQuery();
+        this.names = Cursor.names(result.getMetaData());
+        this.types = wanted.typesOf(result.getMetaData(), dialect);
+        this.lists = wanted.lists();
+    }
+
+    /** Runs the statement; {@code afterwards} runs when the cursor is closed, or now if it cannot be opened. */
+    static Cursor open(Dialect dialect, Source source, Wanted wanted, Undo afterwards) throws SQLException {
+        PreparedStatement statement = null;
+        try {
+            statement = source.prepare();
+            return new ResultCursor(dialect, statement, wanted, afterwards);
+        } catch (SQLException | RuntimeException e) {
+            try (afterwards;
+                    Statement failed = statement) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public List<String> names() {
+        return names;
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] next() throws SQLException {
+        if (!result.next()) {
+            ended = true;
+            return null;
+        }
+        @Nullable Object[] values = new Object[types.length];
+        long bytes = 0;
+        for (int i = 0; i < values.length; i++) {
+            Object value = lists && types[i] == ColumnType.ARRAY
+                    ? list(result.getArray(i + 1))
+                    : reading.get(result, i + 1, types[i]);
+            bytes += 32
+                    + (value instanceof String text ? text.length() : value instanceof byte[] data ? data.length : 0);
+            values[i] = value;
+        }
+        widest = Math.max(widest, bytes);
+        if (fetch > 0 && ++fetched == fetch) {
+            fetch = (int) Math.max(1, Math.min(Math.min(LARGEST_FETCH, 2L * fetch), FETCH_BYTES / widest));
+            fetched = 0;
+            widest = 1;
+            result.setFetchSize(fetch);
+        }
+        return values;
+    }
+
+    private static @Nullable Object list(java.sql.@Nullable Array array) throws SQLException {
+        return array == null ? null : Arrays.asList((Object[]) array.getArray());
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (afterwards;
+                statement) {
+            if (!ended) {
+                reading.abandon(statement, result);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that is run once for each row, with some of the row's values as its parameters. */
+final class RowStatement implements AutoCloseable {
+    private final Dialect dialect;
+    private final PreparedStatement statement;
+    private final int[] places;
+
+    RowStatement(Connection connection, Dialect dialect, String sql, Load load, List<Column> parameters)
+            throws SQLException {
+        this.dialect = dialect;
+        this.places = parameters.stream().mapToInt(load.columns()::indexOf).toArray();
+        this.statement = connection.prepareStatement(sql);
+    }
+
+    void executeAll(List<@Nullable Object[]> rows) throws SQLException {
+        statement.clearBatch();
+        for (@Nullable Object[] row : rows) {
+            bind(row);
+            statement.addBatch();
+        }
+        statement.executeBatch();
+    }
+
+    /** Gives the number of rows that it found or added. */
+    int execute(@Nullable Object[] row) throws SQLException {
+        bind(row);
+        int count = statement.executeUpdate();
+        dialect.checkWarnings(statement);
+        return count;
+    }
+
+    private void bind(@Nullable Object[] row) throws SQLException {
+        for (int i = 0; i < places.length; i++) {
+            dialect.bind(statement, i + 1, row[places[i]]);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        statement.close();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs single statements. */
+final class Sql {
+    private Sql() {}
+
+    /** Makes something of a result's current row. */
+    interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    static long update(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return statement.executeUpdate(sql);
+        }
+    }
+
+    static <T> List<T> query(Connection connection, String sql, RowMapper<T> mapper, @Nullable Object... parameters)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            return all(statement.executeQuery(), mapper);
+        }
+    }
+
+    static List<String> texts(Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
+        return query(connection, sql, row -> row.getString(1), parameters);
+    }
+
+    static long count(Connection connection, String from) throws SQLException {
+        return query(connection, "SELECT count(*) FROM " + from, row -> row.getLong(1))
+                .get(0);
+    }
+
+    /** Maps every row, and closes the result. */
+    static <T> List<T> all(ResultSet result, RowMapper<T> mapper) throws SQLException {
+        try (result) {
+            List<T> all = new ArrayList<>();
+            while (result.next()) {
+                all.add(mapper.map(result));
+            }
+            return all;
+        }
+    }
+
+    /** Gathers rows of an index's name and a column's name, in order, into each index's columns. */
+    static Collection<List<String>> keys(Connection connection, String sql, @Nullable Object... parameters)
+            throws SQLException {
+        Map<String, List<String>> keys = new LinkedHashMap<>();
+        query(
+                connection,
+                sql,
+                row -> keys.computeIfAbsent(row.getString(1), index -> new ArrayList<>())
+                        .add(Objects.toString(row.getString(2), "")),
+                parameters);
+        return keys.values();
+    }
+
+    /** A size or a scale from the catalog, where null means that there is no limit. */
+    static int limit(ResultSet row, String column) throws SQLException {
+        long limit = row.getLong(column);
+        return row.wasNull() ? Column.UNLIMITED : (int) Math.min(limit, Column.UNLIMITED);
+    }
+}

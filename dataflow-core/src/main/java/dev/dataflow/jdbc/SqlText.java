@@ -1,0 +1,23 @@
+package dev.dataflow.jdbc;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+
+/** Spells values as SQL does: a space between date and time, seconds always, and instants in UTC without saying so. */
+final class SqlText {
+    private SqlText() {}
+
+    static String of(Object value) {
+        if (value instanceof Instant instant) {
+            return of(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC));
+        } else if (value instanceof LocalDateTime time) {
+            return time.toLocalDate() + " " + of(time.toLocalTime());
+        } else if (value instanceof LocalTime time) {
+            return time.getSecond() == 0 && time.getNano() == 0 ? time + ":00" : time.toString();
+        }
+        return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.util.List;
+
+/**
+ * Writes items on a connection, which it neither commits nor closes.
+ *
+ * @param <T> the type of the items
+ */
+@FunctionalInterface
+public interface SqlWrite<T> {
+
+    /**
+     * Writes all the items before it returns. If it throws because of an item's data, its statements are rolled back
+     * and it is called again with fewer items; so it must have no effect outside the transaction.
+     */
+    void write(Connection connection, List<T> items) throws Exception;
+}

@@ -1,0 +1,95 @@
+package dev.dataflow.jdbc;
+
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** SQLite, which stores only integers, doubles, text and bytes, whatever a column declares. */
+final class SqliteDialect implements Dialect {
+
+    @Override
+    public Catalog catalog() {
+        return new SqliteCatalog(this);
+    }
+
+    @Override
+    public Reading reading() {
+        return new SqliteReading();
+    }
+
+    @Override
+    public String typeToCreate(ColumnType type, int keyParts) {
+        return switch (type) {
+            case TEXT, UUID -> "TEXT";
+            case DECIMAL -> "NUMERIC";
+            default -> Dialect.super.typeToCreate(type, keyParts).replace("(6)", "");
+        };
+    }
+
+    @Override
+    public boolean createsInTransaction() {
+        return true;
+    }
+
+    @Override
+    public @Nullable String objection(Object value) {
+        if (value instanceof BigDecimal number && !isLong(number) && !survivesAsDouble(number)) {
+            return "has more digits than SQLite keeps in a number. Use a TEXT column";
+        }
+        return value instanceof Double number && number.isNaN() ? "would be stored by SQLite as null" : null;
+    }
+
+    private static boolean survivesAsDouble(BigDecimal number) {
+        if (number.precision() <= 15 && Math.abs(number.scale()) < 290) {
+            return true;
+        }
+        double nearest = number.doubleValue();
+        return Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(number) == 0;
+    }
+
+    private static boolean isLong(BigDecimal number) {
+        return number.precision() - number.scale() <= 19
+                && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0;
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value instanceof BigDecimal number) {
+            if (number.precision() - number.scale() > 15 && isLong(number)) {
+                statement.setLong(index, number.longValue());
+            } else {
+                statement.setDouble(index, number.doubleValue());
+            }
+        } else if (value instanceof Instant) {
+            statement.setString(index, SqlText.of(value) + "Z");
+        } else if (value instanceof Temporal || value instanceof UUID) {
+            statement.setString(index, SqlText.of(value));
+        } else {
+            statement.setObject(index, value);
+        }
+    }
+
+    @Override
+    public Optional<String> differs(
+            List<Column> columns, Function<Column, String> stored, Function<Column, String> given) {
+        return Optional.of(Column.join(
+                columns,
+                " OR ",
+                column -> "%s IS NOT %s COLLATE BINARY".formatted(stored.apply(column), given.apply(column))));
+    }
+
+    @Override
+    public Loader loader(Load load) {
+        if (load.key().isEmpty()) {
+            return new MultiRowLoader(this, load, "");
+        }
+        return load.canInsert() ? new MultiRowLoader(this, load, load.onConflict(this)) : new TwoStepUpsert(this, load);
+    }
+}

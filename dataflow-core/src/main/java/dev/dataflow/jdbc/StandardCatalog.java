@@ -1,0 +1,112 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog as JDBC's own metadata gives it. */
+record StandardCatalog(Dialect dialect) implements Catalog {
+
+    @Override
+    public List<TableName> tables(Connection connection, @Nullable String schema) throws SQLException {
+        String wanted = schema == null ? connection.getSchema() : schema;
+        ResultSet tables = connection.getMetaData().getTables(connection.getCatalog(), null, "%", null);
+        return Sql.all(tables, StandardCatalog::tableOf).stream()
+                .filter(name -> wanted == null || wanted.equalsIgnoreCase(name.schema()))
+                .toList();
+    }
+
+    private static TableName tableOf(ResultSet row) throws SQLException {
+        return new TableName(row.getString("TABLE_SCHEM"), row.getString("TABLE_NAME"));
+    }
+
+    @Override
+    public Table describe(Connection connection, TableName name) throws SQLException {
+        DatabaseMetaData metadata = connection.getMetaData();
+        String catalog = connection.getCatalog();
+        List<Column> columns = new ArrayList<>();
+        // The names are taken as patterns, which other tables may match.
+        Sql.all(
+                metadata.getColumns(catalog, name.schema(), name.table(), "%"),
+                row -> tableOf(row).equals(name) && columns.add(column(row)));
+
+        Map<Integer, String> primary = new TreeMap<>();
+        Sql.all(
+                metadata.getPrimaryKeys(catalog, name.schema(), name.table()),
+                row -> primary.put(row.getInt("KEY_SEQ"), row.getString("COLUMN_NAME")));
+        Map<String, List<String>> keys = new LinkedHashMap<>();
+        if (!primary.isEmpty()) {
+            keys.put("", List.copyOf(primary.values()));
+        }
+        Sql.all(metadata.getIndexInfo(catalog, name.schema(), name.table(), true, true), row -> {
+            String index = row.getString("INDEX_NAME");
+            String column = row.getString("COLUMN_NAME");
+            return index != null
+                    && keys.computeIfAbsent(index, any -> new ArrayList<>())
+                            .add(row.getString("FILTER_CONDITION") == null ? column : "");
+        });
+        return Table.of(name, dialect, columns, keys.values(), Set.of());
+    }
+
+    private Column column(ResultSet row) throws SQLException {
+        String name = row.getString("COLUMN_NAME");
+        int code = row.getInt("DATA_TYPE");
+        String typeName = row.getString("TYPE_NAME");
+        int size = Sql.limit(row, "COLUMN_SIZE");
+        int scale = typeName.equals("DECFLOAT") ? Column.UNLIMITED : Sql.limit(row, "DECIMAL_DIGITS");
+        boolean nullable = row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls;
+        Column.Fill fill = row.getString("COLUMN_DEF") == null ? Column.Fill.NOTHING : Column.Fill.DEFAULT;
+        if ("YES".equals(row.getString("IS_AUTOINCREMENT"))) {
+            fill = Column.Fill.COUNTER;
+        } else if ("YES".equals(row.getString("IS_GENERATEDCOLUMN"))) {
+            fill = Column.Fill.COMPUTED;
+        }
+        return new Column(
+                name,
+                dialect.quote(name),
+                ColumnType.ofJdbc(code, typeName),
+                typeName,
+                size > 0 ? size : Column.UNLIMITED,
+                scale,
+                nullable,
+                fill);
+    }
+
+    @Override
+    public void createLike(Connection connection, Table original, TableName copy) throws SQLException {
+        String sql = copy.sql(dialect);
+        Sql.execute(connection, "CREATE TABLE %s AS SELECT * FROM %s WHERE 1 = 0".formatted(sql, original.sql()));
+        for (List<Column> key : original.keys()) {
+            Sql.execute(connection, "ALTER TABLE %s ADD UNIQUE (%s)".formatted(sql, Column.list(key)));
+        }
+        for (Column column : original.columns()) {
+            if (column.isRequired()) {
+                Sql.execute(connection, "ALTER TABLE %s ADD CHECK (%s IS NOT NULL)".formatted(sql, column.sql()));
+            }
+        }
+    }
+
+    @Override
+    public List<String> cascadesTo(Connection connection, Table table) throws SQLException {
+        Set<Integer> harmless = Set.of(DatabaseMetaData.importedKeyNoAction, DatabaseMetaData.importedKeyRestrict);
+        List<String> children = new ArrayList<>();
+        ResultSet references = connection
+                .getMetaData()
+                .getExportedKeys(
+                        connection.getCatalog(),
+                        table.name().schema(),
+                        table.name().table());
+        Sql.all(
+                references,
+                row -> !harmless.contains(row.getInt("DELETE_RULE")) && children.add(row.getString("FKTABLE_NAME")));
+        return children;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.dataflow.jdbc;
+
+/** Any database that has no dialect of its own. */
+record StandardDialect(String quote) implements Dialect {
+
+    @Override
+    public Catalog catalog() {
+        return new StandardCatalog(this);
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return quote + identifier.replace(quote, quote + quote) + quote;
+    }
+}

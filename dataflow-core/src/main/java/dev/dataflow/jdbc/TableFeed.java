@@ -1,0 +1,151 @@
+package dev.dataflow.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.Batch;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.value.Converter;
+import dev.dataflow.value.ToRow;
+import dev.dataflow.value.Values;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the batches of one run into a table. Rows with different headers fill different columns. */
+final class TableFeed {
+    /** A source that makes a header for each row must not grow the caches without end. */
+    private static final int MOST_CACHED = 256;
+
+    private final Dialect dialect;
+    private final Table table;
+    private final Table destination;
+    private final WriteOptions options;
+    private final @Nullable RunContext context;
+    private final RefusalSearch search;
+    private final ToRow toRow = new ToRow();
+    private final IdentityHashMap<Header, Layout> layouts = new IdentityHashMap<>();
+    private final Map<Load, Loader> loaders = new HashMap<>();
+    private final Set<String> ignored = new HashSet<>();
+    private final Set<Column> filled = new LinkedHashSet<>();
+    private long written;
+
+    /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
+    TableFeed(Dialect dialect, Table table, Table destination, WriteOptions options, @Nullable RunContext context) {
+        this.dialect = dialect;
+        this.table = table;
+        this.destination = destination;
+        this.options = options;
+        this.context = context;
+        this.search = new RefusalSearch(dialect);
+    }
+
+    /** Fails now if rows with this header could not be written. */
+    void expect(Header header) {
+        if (header.size() > 0) {
+            layout(header);
+        }
+    }
+
+    long written() {
+        return written;
+    }
+
+    /** The columns that any row has had. */
+    Set<Column> filled() {
+        return filled;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
+    void write(Batch<?> batch, Connection connection) throws Exception {
+        List<?> items = batch.items();
+        for (int from = 0, to; from < items.size(); from = to) {
+            Object first = items.get(from);
+            Header header = headerOf(first);
+            boolean fixed = !(first instanceof Row || first instanceof Map<?, ?>);
+            to = from + 1;
+            while (to < items.size()
+                    && ((fixed && items.get(to).getClass() == first.getClass()) || headerOf(items.get(to)) == header)) {
+                to++;
+            }
+            write(batch, connection, header, from, to);
+        }
+    }
+
+    private Header headerOf(Object item) {
+        boolean fixed = !(item instanceof Row || item instanceof Map<?, ?>)
+                && ToRow.headerOf(item.getClass()).size() > 0;
+        return fixed ? ToRow.headerOf(item.getClass()) : toRow.apply(item).header();
+    }
+
+    private void write(Batch<?> batch, Connection connection, Header header, int from, int to) throws Exception {
+        Layout layout;
+        try {
+            layout = layout(header);
+        } catch (DataflowException e) {
+            if (filled.isEmpty()) {
+                throw e;
+            }
+            // Other rows have had the columns, so the fault is with these.
+            IntStream.range(from, to).forEach(index -> batch.reject(index, requireNonNull(e.getMessage())));
+            return;
+        }
+        try (Undo session = dialect.enter(connection, destination, layout.load().columns())) {
+            TypedRows rows = new TypedRows(batch, from, to, layout, toRow, dialect);
+            layout.loader().load(connection, rows, search);
+            written += rows.accepted();
+        }
+    }
+
+    private Layout layout(Header header) {
+        Layout layout = layouts.get(header);
+        if (layout == null) {
+            if (layouts.size() >= MOST_CACHED) {
+                layouts.clear();
+                loaders.clear();
+            }
+            layout = plan(header);
+            layouts.put(header, layout);
+        }
+        return layout;
+    }
+
+    private Layout plan(Header header) {
+        Mapping mapping = Mapping.of(header, table, options);
+        Load load = new Load(
+                destination,
+                mapping.load().columns(),
+                mapping.load().key(),
+                mapping.load().updated());
+        List<ColumnValue> values = new ArrayList<>();
+        for (int i = 0; i < load.columns().size(); i++) {
+            Column column = load.columns().get(i);
+            int source = mapping.sources().get(i);
+            values.add(new ColumnValue(
+                    dialect, column, load.key().contains(column), type -> converter(type, header, source)));
+        }
+        if (context != null && ignored.size() < MOST_CACHED && ignored.addAll(mapping.ignored())) {
+            context.job()
+                    .log()
+                    .info("Ignoring the columns {}, which the table '{}' does not take.", mapping.ignored(), table);
+        }
+        filled.addAll(load.columns());
+        return new Layout(load, loaders.computeIfAbsent(load, dialect::loader), mapping.sources(), values);
+    }
+
+    private Converter<?> converter(Class<?> type, Header header, int column) {
+        return context == null
+                ? Values.converter(type, header.names().get(column))
+                : Values.converter(type, header, column, context);
+    }
+}

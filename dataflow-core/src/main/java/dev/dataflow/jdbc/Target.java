@@ -1,0 +1,77 @@
+package dev.dataflow.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.Batch;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table that a writer was told to write to: looks it up once, and creates it if that was asked for. */
+final class Target {
+    private final Database database;
+    private final WriteOptions options;
+    private @Nullable Dialect dialect;
+    private @Nullable Table table;
+
+    Target(Database database, WriteOptions options) {
+        this.database = database;
+        this.options = options;
+    }
+
+    Dialect dialect() throws SQLException {
+        if (dialect == null) {
+            dialect = database.look((connection, found) -> {
+                table = found.catalog().find(connection, options.table()).orElse(null);
+                return found;
+            });
+        }
+        return dialect;
+    }
+
+    /** The table; none only if it is yet to be created. */
+    Optional<Table> find() throws SQLException {
+        dialect();
+        if (table == null && !options.create()) {
+            throw new DataflowException(
+                    "The table '%s' does not exist. Check its name, or create it (the option 'create' does)."
+                            .formatted(options.table()));
+        }
+        return Optional.ofNullable(table);
+    }
+
+    List<String> columnNames() throws SQLException {
+        Optional<Table> found = find();
+        return found.isEmpty() || options.byPosition()
+                ? List.of()
+                : Column.names(found.get().columns());
+    }
+
+    Table findOrCreate(Batch<?> first) throws SQLException {
+        Optional<Table> found = find();
+        if (found.isPresent()) {
+            return found.get();
+        }
+        NewTable definition = NewTable.holding(first.items(), options);
+        // Beside the batch's transaction, a second one could wait for ever on SQLite.
+        if (dialect().createsInTransaction()) {
+            table = definition.create(database.connect(first), dialect());
+        } else {
+            create(definition);
+        }
+        return requireNonNull(table);
+    }
+
+    void createEmpty(Header header) throws SQLException {
+        if (header.size() > 0) {
+            create(NewTable.ofText(header, options));
+        }
+    }
+
+    private void create(NewTable definition) throws SQLException {
+        database.change(connection -> table = definition.create(connection, dialect()));
+    }
+}

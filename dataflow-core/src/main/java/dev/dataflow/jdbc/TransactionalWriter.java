@@ -1,0 +1,63 @@
+package dev.dataflow.jdbc;
+
+import dev.dataflow.Batch;
+import dev.dataflow.BatchWriter;
+import dev.dataflow.Guarantee;
+import dev.dataflow.RunContext;
+import java.sql.Connection;
+import java.util.Collections;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link SqlWrite} in each batch's transaction. On the job store's data source it writes each item exactly once.
+ *
+ * @param <T> the type of the items
+ */
+public final class TransactionalWriter<T> implements BatchWriter<T> {
+    private final DataSource dataSource;
+    private final SqlWrite<T> write;
+    private final boolean idempotent;
+    private @Nullable RefusalSearch search;
+
+    TransactionalWriter(DataSource dataSource, SqlWrite<T> write, boolean idempotent) {
+        this.dataSource = dataSource;
+        this.write = write;
+        this.idempotent = idempotent;
+    }
+
+    /** Declares that writing a batch twice does no harm, so that a crashed job resumes on any data source. */
+    public TransactionalWriter<T> idempotent() {
+        return new TransactionalWriter<>(dataSource, write, true);
+    }
+
+    @Override
+    public Guarantee guarantee(RunContext context) {
+        if (context.commitsWith(dataSource)) {
+            return Guarantee.EXACTLY_ONCE;
+        }
+        return idempotent ? Guarantee.AT_LEAST_ONCE : Guarantee.NEVER_RERUN;
+    }
+
+    @Override
+    public void writeAll(Batch<? extends T> batch) throws Exception {
+        Connection connection = batch.connection(dataSource);
+        Dialect dialect = Dialect.of(connection);
+        if (search == null) {
+            search = new RefusalSearch(dialect);
+        }
+        List<T> items = Collections.unmodifiableList(batch.items());
+        search.write(
+                connection,
+                items.size(),
+                (from, to) -> write.write(connection, items.subList(from, to)),
+                (index, failure) -> Reasons.reject(batch, index, failure, dialect));
+    }
+
+    /** Nothing is known of the statements' speed. */
+    @Override
+    public int batchSize() {
+        return 0;
+    }
+}

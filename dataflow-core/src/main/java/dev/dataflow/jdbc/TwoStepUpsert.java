@@ -1,0 +1,60 @@
+package dev.dataflow.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An upsert in standard SQL: inserts the rows whose key is new, then updates by key, in order. */
+record TwoStepUpsert(Dialect dialect, Load load) implements Loader {
+
+    @Override
+    public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
+        try (RowStatement insert = insert(connection);
+                RowStatement update = load.updated().isEmpty() ? null : update(connection)) {
+            rows.write(connection, search, (from, to) -> {
+                List<@Nullable Object[]> range = rows.between(from, to);
+                if (dialect.warnsOnly()) {
+                    for (@Nullable Object[] row : range) {
+                        if (update == null || update.execute(row) == 0) {
+                            insert.execute(row);
+                        }
+                    }
+                    return;
+                }
+                insert.executeAll(range);
+                if (update != null) {
+                    update.executeAll(range);
+                }
+            });
+        }
+    }
+
+    private RowStatement insert(Connection connection) throws SQLException {
+        String sql = "%s SELECT %s FROM (SELECT count(*) AS matches FROM %s WHERE %s) existing WHERE matches = 0"
+                .formatted(
+                        load.insertInto(),
+                        Column.join(load.columns(), ", ", dialect::placeholder),
+                        load.table().sql(),
+                        load.sameKey(dialect::placeholder));
+        List<Column> parameters = new ArrayList<>(load.columns());
+        parameters.addAll(load.key());
+        return new RowStatement(connection, dialect, sql, load, parameters);
+    }
+
+    private RowStatement update(Connection connection) throws SQLException {
+        String sql = "UPDATE %s SET %s WHERE %s"
+                .formatted(
+                        load.table().sql(), load.assignments(dialect::placeholder), load.sameKey(dialect::placeholder));
+        List<Column> parameters = new ArrayList<>(load.updated());
+        parameters.addAll(load.key());
+        Optional<String> differs = dialect.differs(load.updated(), load::stored, dialect::placeholder);
+        if (differs.isPresent()) {
+            sql += " AND (" + differs.get() + ")";
+            parameters.addAll(load.updated());
+        }
+        return new RowStatement(connection, dialect, sql, load, parameters);
+    }
+}
