@@ -41,14 +41,13 @@ record Column(
         return samples;
     }
 
-    /** The source's other columns. */
-    List<Column> others() {
+    /** All of the source's columns. */
+    List<Column> all() {
         if (source == null || source.firstRows().isEmpty()) {
             return List.of();
         }
         return source.firstRows().get(0).header().names().stream()
-                .filter(other -> !other.equals(name))
-                .map(other -> new Column(other, source, context))
+                .map(each -> new Column(each, source, context))
                 .toList();
     }
 

@@ -3,9 +3,7 @@ package dev.dataflow.value;
 import dev.dataflow.DataflowException;
 import java.math.BigDecimal;
 import java.text.DecimalFormatSymbols;
-import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How a column spells its numbers. Only a sure spelling reads the other mark in {@code 1,234} as thousands. */
@@ -34,17 +32,11 @@ enum NumberSpelling {
         if (locale != null) {
             return DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',' ? COMMA : POINT;
         }
-        Evidence own = Evidence.of(column.samples());
+        MarkEvidence own = MarkEvidence.of(column.samples());
         if (own.points + own.commas > 0) {
             return own.majority();
         }
-        Evidence file = new Evidence();
-        for (Column other : column.others()) {
-            List<String> samples = other.samples();
-            if (samples.stream().limit(3).anyMatch(Values::isNumber)) {
-                file.addIfNumeric(Evidence.of(samples), samples.size());
-            }
-        }
+        MarkEvidence file = MarkEvidence.ofSource(column);
         if ((file.points > 0) != (file.commas > 0)) {
             return file.majority();
         }
@@ -99,56 +91,5 @@ enum NumberSpelling {
             }
         }
         return BigDecimal.valueOf(start == 0 ? unscaled : -unscaled, scale);
-    }
-
-    /** What some texts show of their decimal mark. */
-    private static final class Evidence {
-        int numbers;
-        int points;
-        int commas;
-
-        @Nullable
-        String doubtfulPoint;
-
-        @Nullable
-        String doubtfulComma;
-
-        static Evidence of(List<String> samples) {
-            Evidence evidence = new Evidence();
-            for (String sample : samples) {
-                Numeral numeral = Numeral.parse(sample);
-                if (numeral != null) {
-                    evidence.add(sample, numeral);
-                }
-            }
-            return evidence;
-        }
-
-        private void add(String text, Numeral numeral) {
-            numbers++;
-            if (!numeral.doubtful()) {
-                points += numeral.mark() == '.' ? 1 : 0;
-                commas += numeral.mark() == ',' ? 1 : 0;
-            } else if (numeral.mark() == '.') {
-                doubtfulPoint = Objects.requireNonNullElse(doubtfulPoint, text);
-            } else {
-                doubtfulComma = Objects.requireNonNullElse(doubtfulComma, text);
-            }
-        }
-
-        /** A column of text in which something looks like a number shows nothing. */
-        void addIfNumeric(Evidence column, int samples) {
-            if (column.numbers * 10 >= samples * 9) {
-                points += column.points;
-                commas += column.commas;
-            }
-        }
-
-        NumberSpelling majority() {
-            if (points > 0 && commas > 0) {
-                return points >= commas ? PROBABLY_POINT : PROBABLY_COMMA;
-            }
-            return points > 0 ? POINT : COMMA;
-        }
     }
 }
