@@ -1,0 +1,48 @@
+package dev.dataflow.staging;
+
+import dev.dataflow.UsageException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's SQL, cut before its last statement, because the driver prepares only the first and drops the rest unseen.
+ *
+ * @param leading the statements before the last; may be empty
+ */
+record Script(String leading, String last, List<@Nullable Object> parameters) {
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?s)'[^']*+'|`[^`]*+`|\\[[^]]*+]|(?<comment>--[^\\n]*+|/\\*.*?\\*/)|\"(?<name>(?:[^\"]++|\"\")*+)\"|\\S");
+
+    static Script of(String sql, List<@Nullable Object> parameters) {
+        StringBuilder text = new StringBuilder();
+        int lastStart = -1;
+        boolean ended = true;
+        Matcher token = TOKEN.matcher(sql);
+        while (token.find()) {
+            token.appendReplacement(text, "");
+            if (token.group().equals(";")) {
+                ended = true;
+            } else if (ended && token.group("comment") == null) {
+                ended = false;
+                lastStart = text.length();
+            }
+            // SQLite takes a mistyped "name" for a string, and would put it into every row. A mistyped `name` fails.
+            String name = token.group("name");
+            text.append(name == null ? token.group() : quote(name.replace("\"\"", "\"")));
+        }
+        if (lastStart < 0) {
+            throw new UsageException("The SQL for staging is empty. Give a statement, such as SELECT * FROM input.");
+        }
+        return new Script(text.substring(0, lastStart), text.substring(lastStart), parameters);
+    }
+
+    static String quote(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+
+    String whole() {
+        return leading + last;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.dataflow.staging;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.Reader;
+import dev.dataflow.Row;
+import dev.dataflow.Step;
+import dev.dataflow.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SQL on any input. Each method returns a copy with one more thing to do; all are done in order when the reader that
+ * {@link #read} gives is opened, in a temporary SQLite file that never outlives the process.
+ */
+public final class Staging {
+    private final List<Action> actions;
+
+    /** One thing to do before the result is read. */
+    interface Action {
+        void run(Workspace workspace) throws Exception;
+    }
+
+    private Staging(List<Action> actions) {
+        this.actions = actions;
+    }
+
+    /** Starts with the reader's rows, records or maps as a table. */
+    public static Staging of(String table, Reader<?> reader) {
+        try {
+            Class.forName("org.sqlite.JDBC", false, Staging.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new DataflowException("SQL staging needs SQLite. Add the dependency org.xerial:sqlite-jdbc.", e);
+        }
+        return new Staging(List.of()).stage(table, reader);
+    }
+
+    /** Adds another reader's items as a table. */
+    public Staging stage(String table, Reader<?> reader) {
+        return then(workspace -> workspace.stage(table, reader));
+    }
+
+    /** Runs statements in SQLite's dialect. The parameters stand for the {@code ?} of the last one. */
+    public Staging sql(String statements, @Nullable Object... parameters) {
+        Script script = Script.of(statements, Arrays.asList(parameters.clone()));
+        return then(workspace -> workspace.execute(script));
+    }
+
+    /**
+     * Splits a column at a separator, which is plain text, into the named columns. The last of them takes whatever is
+     * left, and those for which nothing is left are null.
+     */
+    public Staging split(String table, String column, String separator, String... into) {
+        if (separator.isEmpty() || into.length == 0) {
+            throw new IllegalArgumentException(
+                    "To split '%s', give a separator and at least one column to split it into.".formatted(column));
+        }
+        Pattern pattern = Pattern.compile(separator, Pattern.LITERAL);
+        List<String> names = List.of(into);
+        Step<Row, Row> split = row -> {
+            Object value = row.get(column);
+            String[] parts = value == null ? new String[0] : pattern.split(Values.text(value), names.size());
+            Row result = row;
+            for (int i = 0; i < names.size(); i++) {
+                result = result.with(names.get(i), i < parts.length ? parts[i] : null);
+            }
+            return result;
+        };
+        return then(workspace -> workspace.change(table, split, header -> {
+            if (header.indexOf(column) < 0) {
+                throw new DataflowException("The staged table '%s' has no column '%s' to split. Its columns are %s."
+                        .formatted(table, column, header));
+            }
+            return Objects.requireNonNull(split.apply(header.row(new Object[header.size()])))
+                    .header();
+        }));
+    }
+
+    /** Replaces each row of a table by what the step makes of it. An exception, or a null, rejects the row. */
+    public Staging change(String table, Step<Row, Row> step) {
+        return then(workspace -> workspace.change(table, step, (Header header) -> header));
+    }
+
+    /** The rows of a query, which other statements may precede. The parameters stand for the query's {@code ?}. */
+    public Reader<Row> read(String query, @Nullable Object... parameters) {
+        return readAs(Row.class, query, parameters);
+    }
+
+    /** As {@link #read}, with each row as a record or bean. */
+    public <T> Reader<T> readAs(Class<T> type, String query, @Nullable Object... parameters) {
+        return new StagingReader<>(actions, Script.of(query, Arrays.asList(parameters.clone())), type);
+    }
+
+    private Staging then(Action action) {
+        List<Action> more = new ArrayList<>(actions);
+        more.add(action);
+        return new Staging(more);
+    }
+}
