@@ -14,11 +14,8 @@ import dev.dataflow.file.WriteOptions;
 import dev.dataflow.file.internal.Columns;
 import dev.dataflow.file.internal.Output;
 import dev.dataflow.value.ToRow;
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.StringWriter;
-import java.io.Writer;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
@@ -27,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes items as the records of one CSV file. */
 @SuppressWarnings("NullAway.Init") // Set by prepare, which the engine calls first.
 final class CsvWriter implements BatchWriter<Object> {
-    private static final int BUFFER = 1 << 16;
-
     // Small batches stay in the processor's cache and die young, and there is no commit whose cost to spread.
     private static final int BATCH = 2_000;
 
@@ -38,7 +33,6 @@ final class CsvWriter implements BatchWriter<Object> {
     private RunContext context;
     private Output output;
     private Dialect dialect;
-    private Writer text;
     private RecordBuffer records;
     private @Nullable Columns columns;
     private List<String> existingHeader = List.of();
@@ -80,9 +74,6 @@ final class CsvWriter implements BatchWriter<Object> {
                 dialect = existing.dialect();
                 existingHeader = options.writeHeaders() ? existing.header() : List.of();
             }
-            text = new OutputStreamWriter(
-                    new BufferedOutputStream(output.stream(), BUFFER),
-                    dialect.charset().newEncoder());
             if (options.headers() != null) {
                 start(options.headers());
             }
@@ -102,14 +93,17 @@ final class CsvWriter implements BatchWriter<Object> {
         columns = chosen;
         records = new RecordBuffer(dialect, options, chosen.names());
         if (!options.append()) {
-            text.write(beginning());
+            output.stream().write(beginning());
         }
         return chosen;
     }
 
     /** What stands before the first row of a new file. */
-    private String beginning() throws IOException {
-        StringWriter beginning = new StringWriter().append(dialect.bom() ? "\ufeff" : "");
+    private byte[] beginning() throws IOException {
+        ByteArrayOutputStream beginning = new ByteArrayOutputStream();
+        if (dialect.bom()) {
+            beginning.write("\ufeff".getBytes(dialect.charset()));
+        }
         if (columns != null && !columns.names().isEmpty() && options.writeHeaders()) {
             try {
                 records.addHeader();
@@ -118,7 +112,7 @@ final class CsvWriter implements BatchWriter<Object> {
             }
             records.drainTo(beginning);
         }
-        return beginning.toString();
+        return beginning.toByteArray();
     }
 
     @Override
@@ -141,7 +135,7 @@ final class CsvWriter implements BatchWriter<Object> {
         int[] order = (columns == null ? start(row.header().names()) : columns).order(row);
         records.add(row, order);
         if (records.isFull()) {
-            records.drainTo(text);
+            records.drainTo(output.stream());
         }
     }
 
@@ -151,8 +145,7 @@ final class CsvWriter implements BatchWriter<Object> {
             if (columns == null) {
                 start(context.header().map(Header::names).orElse(existingHeader));
             }
-            records.drainTo(text);
-            text.close();
+            records.drainTo(output.stream());
             open.commit(this::joint);
         } catch (IOException e) {
             throw output.failure(e);
@@ -162,7 +155,7 @@ final class CsvWriter implements BatchWriter<Object> {
     /** Looks at the file again, since another job may have begun it or added to it while this one ran. */
     private byte[] joint(FileSource.@Nullable Part file) throws IOException {
         if (file == null) {
-            return beginning().getBytes(dialect.charset());
+            return beginning();
         }
         ExistingCsv now = ExistingCsv.read(file, options);
         List<String> names = Objects.requireNonNull(columns).names();
@@ -172,8 +165,14 @@ final class CsvWriter implements BatchWriter<Object> {
                     "Cannot append to %s: its header became %s while this job ran. Run the job again."
                             .formatted(output.name(), now.header()));
         }
-        String lineEnd = ExistingCsv.endsInOpenLine(file, dialect) ? dialect.lineEnd() : "";
-        return (lineEnd + (now.header().isEmpty() ? beginning() : "")).getBytes(dialect.charset());
+        ByteArrayOutputStream joint = new ByteArrayOutputStream();
+        if (ExistingCsv.endsInOpenLine(file, dialect)) {
+            joint.write(dialect.lineEnd().getBytes(dialect.charset()));
+        }
+        if (now.header().isEmpty()) {
+            joint.write(beginning());
+        }
+        return joint.toByteArray();
     }
 
     @Override

@@ -8,6 +8,11 @@ final class Formulas {
 
     private Formulas() {}
 
+    /** Whether text that begins with this character might need the guard. */
+    static boolean mayBeginWith(char first) {
+        return first < '0' || first == '=' || first == '@';
+    }
+
     /** Text that only looks guarded is guarded too, or reading would take its own apostrophe off. */
     static boolean needsGuard(String text) {
         int start = 0;

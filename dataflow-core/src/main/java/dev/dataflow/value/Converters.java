@@ -6,6 +6,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.net.URI;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -18,8 +19,10 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Currency;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -119,13 +122,17 @@ final class Converters {
             case "java.net.URI" -> parsed(URI::create, "a URI");
             case "java.util.List", "java.util.Collection" ->
                 listOf(argument(type), column, Collections::unmodifiableList);
+            case "java.util.Map" -> mapOf(type, column);
             case "java.util.Set" ->
                 listOf(argument(type), column, list -> Collections.unmodifiableSet(new LinkedHashSet<>(list)));
             default -> {
                 if (target.isArray()) {
                     yield listOf(target.getComponentType(), column, list -> array(target.getComponentType(), list));
                 }
-                yield target.isEnum() ? Scalars.constantOf(target) : null;
+                if (target.isEnum()) {
+                    yield Scalars.constantOf(target);
+                }
+                yield Nested.supports(target) ? new Nested(target, column) : null;
             }
         };
     }
@@ -163,6 +170,20 @@ final class Converters {
         };
     }
 
+    private static @Nullable Function<Object, Object> mapOf(Type type, Column column) {
+        Type valueType = type instanceof ParameterizedType generic ? generic.getActualTypeArguments()[1] : Object.class;
+        if (!supports(argument(type)) || !supports(valueType)) {
+            return null;
+        }
+        Converter<Object> keys = of(argument(type), Column.plain(column.name()));
+        Converter<Object> values = of(valueType, column);
+        return value -> {
+            Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();
+            Nested.entries(value).forEach((key, each) -> converted.put(keys.convert(key), values.convert(each)));
+            return Collections.unmodifiableMap(converted);
+        };
+    }
+
     private static List<?> elements(Object value) {
         if (!(value instanceof String text)) {
             List<?> elements = Texts.elements(value);
@@ -187,6 +208,9 @@ final class Converters {
     static Class<?> boxed(Type type) {
         if (type instanceof ParameterizedType generic) {
             return boxed(generic.getRawType());
+        }
+        if (type instanceof WildcardType wildcard) {
+            return boxed(wildcard.getUpperBounds()[0]);
         }
         return type instanceof Class<?> plain
                 ? MethodType.methodType(plain).wrap().returnType()

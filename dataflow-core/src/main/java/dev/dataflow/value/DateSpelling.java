@@ -29,7 +29,7 @@ record DateSpelling(Order order, Locale locale, String pattern) {
     }
 
     private String encode() {
-        return order + " " + locale.toLanguageTag() + " " + pattern;
+        return String.join(" ", order.name(), locale.toLanguageTag(), pattern);
     }
 
     private static DateSpelling decide(Column column) {
@@ -40,7 +40,9 @@ record DateSpelling(Order order, Locale locale, String pattern) {
             stated = orderOf(DateTimeFormatterBuilder.getLocalizedDateTimePattern(
                     FormatStyle.SHORT, null, IsoChronology.INSTANCE, locale));
         }
+        // ISO dates show nothing, and passing them over spares a short run the cost of the patterns.
         List<String> samples = column.samples();
+        samples.removeIf(IsoDates::beginsLikeOne);
         if (pattern.isEmpty()) {
             refuseShortYears(column, samples, locale);
         }
@@ -49,7 +51,7 @@ record DateSpelling(Order order, Locale locale, String pattern) {
     }
 
     private static Order orderOf(String pattern) {
-        String letters = pattern.replaceAll("'[^']*'|[^dMyu]", "");
+        String letters = pattern.isEmpty() ? "" : pattern.replaceAll("'[^']*'|[^dMyu]", "");
         if (letters.startsWith("d")) {
             return Order.DAY_FIRST;
         }

@@ -27,7 +27,8 @@ public final class FromRow<T> {
     private static final Object[] NO_ARGUMENTS = {};
 
     private final Class<T> type;
-    private final RunContext context;
+    private final @Nullable RunContext context;
+    private final String path;
     private final List<Property> properties;
     private final @Nullable MethodHandle constructor;
     private final boolean isRecord;
@@ -35,7 +36,9 @@ public final class FromRow<T> {
     private @Nullable Header header;
     private Binding[] bindings = {};
 
-    private FromRow(Class<T> type, RunContext context) {
+    /** The path, such as {@code address.}, stands before the names of a nested record's columns. */
+    FromRow(Class<T> type, @Nullable RunContext context, String path) {
+        this.path = path;
         this.type = type;
         this.context = context;
         this.isRecord = type.isRecord();
@@ -44,7 +47,7 @@ public final class FromRow<T> {
     }
 
     public static <T> FromRow<T> to(Class<T> type, RunContext context) {
-        return new FromRow<>(type, context);
+        return new FromRow<>(type, context, "");
     }
 
     /** The names of the columns that this type can take; none for {@link Row}. */
@@ -70,23 +73,21 @@ public final class FromRow<T> {
         if (constructor == null) {
             return;
         }
-        int[] columns = Names.match(properties.stream().map(Property::name).toList(), next.names());
-        List<String> missing = new ArrayList<>();
-        Set<String> extra = new LinkedHashSet<>(next.names());
-        for (int i = 0; i < columns.length; i++) {
-            if (columns[i] >= 0) {
-                extra.remove(next.names().get(columns[i]));
-            } else if (properties.get(i).required()) {
-                missing.add(properties.get(i).name());
-            }
-        }
-        if (!missing.isEmpty() || extra.size() == next.size()) {
+        List<String> missing = missingIn(next);
+        if (!missing.isEmpty()) {
             throw new DataflowException(("The source has no column for %s of %s. Its columns are %s. Add or rename the"
                             + " column, or give the component a @Default.")
-                    .formatted(missing.isEmpty() ? columnsOf(type) : missing, type.getSimpleName(), next));
+                    .formatted(missing, type.getSimpleName(), next));
+        }
+        int[] columns = Names.match(columnsOf(type), next.names());
+        Set<String> extra = new LinkedHashSet<>(next.names());
+        for (int column : columns) {
+            if (column >= 0) {
+                extra.remove(next.names().get(column));
+            }
         }
         extra.removeAll(ignored);
-        if (ignored.addAll(extra)) {
+        if (ignored.addAll(extra) && context != null) {
             context.job().log().info("Ignoring the columns {}, which {} does not have.", extra, type.getSimpleName());
         }
         Binding[] bound = new Binding[columns.length];
@@ -95,6 +96,21 @@ public final class FromRow<T> {
         }
         bindings = bound;
         header = next;
+    }
+
+    /** The required columns that the header lacks; all columns if it has none of them. */
+    List<String> missingIn(Header given) {
+        int[] columns = Names.match(columnsOf(type), given.names());
+        List<String> missing = new ArrayList<>();
+        boolean any = false;
+        for (int i = 0; i < columns.length; i++) {
+            any |= columns[i] >= 0;
+            if (columns[i] < 0 && properties.get(i).required()) {
+                missing.add(properties.get(i).name());
+            }
+        }
+        // A nested object may well be empty, but a source with none of the columns is the wrong source.
+        return any || !path.isEmpty() ? missing : columnsOf(type);
     }
 
     /**
@@ -136,9 +152,11 @@ public final class FromRow<T> {
     private Binding bind(Property property, Header source, int column) {
         boolean wrapped = Converters.boxed(property.type()) == Optional.class;
         Type wanted = wrapped ? Converters.argument(property.type()) : property.type();
-        Converter<Object> converter = column < 0 ? value -> null : Values.converter(wanted, source, column, context);
         boolean primitive = wanted instanceof Class<?> plain && plain.isPrimitive();
-        String name = column < 0 ? property.name() : source.names().get(column);
+        String name = path.concat(column < 0 ? property.name() : source.names().get(column));
+        Converter<Object> converter = column < 0
+                ? value -> null
+                : Converters.of(wanted, new Column(name, source.textSource().orElse(null), context));
         return new Binding(name, column, converter, fallback(property, wanted), primitive && column >= 0, wrapped);
     }
 

@@ -19,7 +19,7 @@ final class IsoDates {
     /** Returns null for text of any other shape, and throws a {@link java.time.DateTimeException} for 30 February. */
     static @Nullable Temporal parse(String text) {
         int length = text.length();
-        if ((length != DATE && length < DATE_TIME) || text.charAt(4) != '-' || text.charAt(7) != '-') {
+        if ((length != DATE && length < DATE_TIME) || !beginsLikeOne(text)) {
             return null;
         }
         int century = pair(text, 0);
@@ -31,6 +31,10 @@ final class IsoDates {
         }
         LocalDate date = LocalDate.of(century * 100 + year, month, day);
         return length == DATE ? date : withTime(date, text);
+    }
+
+    static boolean beginsLikeOne(String text) {
+        return text.length() >= DATE && text.charAt(4) == '-' && text.charAt(7) == '-';
     }
 
     private static @Nullable Temporal withTime(LocalDate date, String text) {

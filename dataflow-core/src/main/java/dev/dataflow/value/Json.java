@@ -1,6 +1,7 @@
 package dev.dataflow.value;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamWriteFeature;
@@ -17,9 +18,9 @@ final class Json {
                 .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
                 .build();
 
-        static @Nullable List<?> readList(String text) {
+        static <T> @Nullable T read(String text, Class<T> type) {
             try {
-                return MAPPER.readValue(text, List.class);
+                return MAPPER.readValue(text, type);
             } catch (JacksonException e) {
                 return null;
             }
@@ -32,6 +33,11 @@ final class Json {
 
     /** Returns null if the text is no JSON array. */
     static @Nullable List<?> readList(String text) {
-        return text.startsWith("[") && text.endsWith("]") ? Lazy.readList(text) : null;
+        return text.startsWith("[") && text.endsWith("]") ? Lazy.read(text, List.class) : null;
+    }
+
+    /** Returns null if the text is no JSON object. */
+    static @Nullable Map<?, ?> readMap(String text) {
+        return Lazy.read(text, Map.class);
     }
 }

@@ -23,6 +23,9 @@ record Numeral(String digits, char mark, boolean doubtful, String exponent) {
 
     /** Returns null if the text is no number. */
     static @Nullable Numeral parse(String text) {
+        if (!text.isEmpty() && text.length() <= MAX_DIGITS && allDigits(text)) {
+            return new Numeral(text, (char) 0, false, "");
+        }
         int start = 0;
         int end = text.length();
         while (start < end && !isDigit(text.charAt(start)) && !isMark(text.charAt(start))) {
@@ -73,7 +76,7 @@ record Numeral(String digits, char mark, boolean doubtful, String exponent) {
         if (last < 0 || body.indexOf(mark) < last) {
             String whole = ungrouped(body);
             char implied = last < 0 ? 0 : other(mark);
-            return whole == null || whole.isEmpty() ? null : new Numeral(sign + whole, implied, false, exponent);
+            return whole == null || whole.isEmpty() ? null : new Numeral(sign.concat(whole), implied, false, exponent);
         }
         String whole = ungrouped(body.substring(0, last));
         String fraction = body.substring(last + 1);
@@ -82,7 +85,7 @@ record Numeral(String digits, char mark, boolean doubtful, String exponent) {
         }
         boolean doubtful =
                 fraction.length() == 3 && last >= 1 && last <= 3 && body.charAt(0) != '0' && exponent.isEmpty();
-        return new Numeral(sign + whole + "." + fraction, mark, doubtful, exponent);
+        return new Numeral(sign.concat(whole).concat(".").concat(fraction), mark, doubtful, exponent);
     }
 
     /** The digits without their separators, which must be of one kind and mark thousands (or lakhs); else null. */

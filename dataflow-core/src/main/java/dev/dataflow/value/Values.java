@@ -63,7 +63,11 @@ public final class Values {
 
     /** Whether the text is a date in any spelling that is understood, with or without a time. */
     public static boolean isDate(String text) {
-        return DateText.parse(text, Locale.ENGLISH) != null;
+        boolean hasDigit = false;
+        for (int i = 0; i < text.length() && !hasDigit; i++) {
+            hasDigit = Numeral.isDigit(text.charAt(i));
+        }
+        return hasDigit && DateText.parse(text, Locale.ENGLISH) != null;
     }
 
     /** The value in quotes and cut short, for a message. */

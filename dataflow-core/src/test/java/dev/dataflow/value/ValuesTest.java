@@ -3,6 +3,7 @@ package dev.dataflow.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.Default;
 import dev.dataflow.RejectedItemException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -15,6 +16,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -137,6 +139,24 @@ class ValuesTest {
     private static void assertComesBack(Object value) {
         assertThat(Values.converter(value.getClass(), "c").convert(Values.text(value)))
                 .isEqualTo(value);
+    }
+
+    record Part(
+            int id,
+            Map<String, BigDecimal> prices,
+            @Default("[]") List<Part> parts) {}
+
+    @Test
+    void convertsNestedObjectsToRecords() {
+        Converter<Part> converter = Values.converter(Part.class, "part");
+        Part part = new Part(1, Map.of("EUR", new BigDecimal("1.50")), List.of(new Part(2, Map.of(), List.of())));
+
+        assertThat(converter.convert(Values.text(part))).isEqualTo(part);
+        assertThatThrownBy(() -> converter.convert(Map.of("id", 1)))
+                .isInstanceOf(RejectedItemException.class)
+                .hasMessageContaining("lacks [prices]");
+        assertThatThrownBy(() -> converter.convert(Map.of("id", "x", "prices", Map.of())))
+                .hasMessageContaining("'part.id': 'x'");
     }
 
     @Test

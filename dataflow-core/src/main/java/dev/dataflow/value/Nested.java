@@ -1,0 +1,73 @@
+package dev.dataflow.value;
+
+import dev.dataflow.Header;
+import dev.dataflow.Row;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Converts a map, a row or the text of a JSON object to a record or a bean inside another. */
+final class Nested implements Function<Object, Object> {
+    private static final int MAX_SHAPES = 64;
+
+    private final Class<?> type;
+    private final Column column;
+    private final ToRow toRow = new ToRow();
+
+    // Made on demand, since a record may hold records of its own type.
+    private final Map<Header, Bound> shapes = new HashMap<>();
+
+    private record Bound(Header header, FromRow<?> mapper) {}
+
+    Nested(Class<?> type, Column column) {
+        this.type = type;
+        this.column = column;
+    }
+
+    static boolean supports(Class<?> type) {
+        return type == Row.class || !FromRow.columnsOf(type).isEmpty();
+    }
+
+    static Map<?, ?> entries(Object value) {
+        Object read = value instanceof String text ? Json.readMap(text) : value;
+        if (read instanceof Map<?, ?> map) {
+            return map;
+        }
+        if (read instanceof Row || read instanceof Record) {
+            return new ToRow().apply(read).toMap();
+        }
+        throw new Unfit("is not an object with named values");
+    }
+
+    @Override
+    public synchronized Object apply(Object value) {
+        if (type.isInstance(value)) {
+            return value;
+        }
+        Row row = toRow.apply(entries(value));
+        Bound bound = shapes.get(row.header());
+        if (bound == null) {
+            if (shapes.size() == MAX_SHAPES) {
+                shapes.clear();
+            }
+            bound = bind(row.header().names());
+            shapes.put(bound.header, bound);
+        }
+        return bound.mapper.apply(bound.header.row(row.toMap().values().toArray()));
+    }
+
+    private Bound bind(List<String> names) {
+        Header header = Header.of(names);
+        if (column.source() != null) {
+            header = header.withTextSource(new Header.TextSource(List.of(), column.locale(), column.dateFormat()));
+        }
+        FromRow<?> mapper = new FromRow<>(type, column.context(), column.name() + ".");
+        List<String> missing = mapper.missingIn(header);
+        if (!missing.isEmpty()) {
+            throw new Unfit("lacks " + missing);
+        }
+        mapper.prepare(header);
+        return new Bound(header, mapper);
+    }
+}
