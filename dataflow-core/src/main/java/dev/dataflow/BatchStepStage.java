@@ -42,6 +42,7 @@ final class BatchStepStage implements Stage {
     private void flush() {
         List<Outcome> outcomes = held;
         held = new ArrayList<>();
+        results.meter.items += live;
         live = 0;
         bytes = 0;
         run(outcomes);

@@ -62,12 +62,14 @@ final class Batcher implements Stage {
     }
 
     private void cut(int count, boolean mayOverlap) {
+        pulse.meters.leave();
         awaitCommit();
-        List<Outcome> batch = pending.subList(0, count);
-        List<Outcome> rest = pending.subList(count, pending.size());
+        List<Outcome> batch = pending;
+        List<Outcome> rest = batch.subList(count, batch.size());
         pending = new ArrayList<>(count);
         pending.addAll(rest);
-        bytes = rest.isEmpty() ? 0 : bytes * rest.size() / (count + rest.size());
+        bytes = bytes * rest.size() / batch.size();
+        rest.clear();
         whole = 0;
         cutAt = pulse.ticks();
         if (background != null && mayOverlap) {
@@ -127,6 +129,7 @@ final class Batcher implements Stage {
     /** Commits every item of the source that has arrived whole. */
     @Override
     public void drain() {
+        pulse.meters.leave();
         awaitCommit();
         if (whole > 0) {
             cut(whole, false);

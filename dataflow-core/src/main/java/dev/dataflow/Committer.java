@@ -2,9 +2,11 @@ package dev.dataflow;
 
 import dev.dataflow.Checkpoint.Recovery;
 import java.sql.SQLException;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a batch to the writers, counts its outcomes, and commits rows, rejections and the checkpoint together. */
@@ -16,6 +18,7 @@ final class Committer {
     private final Journal journal;
     private final Safety safety;
     private final Map<String, String> settled;
+    private final Meters meters;
     private final BatchSize batchSize;
     private final RejectionWatch watch;
     private final List<Rejection> firstRejections = new ArrayList<>();
@@ -24,11 +27,13 @@ final class Committer {
     private @Nullable Position position;
     private long withheld;
 
-    Committer(Plan plan, Journal journal, Safety safety, Counts before, Map<String, String> settled) {
+    Committer(Plan plan, Journal journal, Safety safety, RunState state, Meters meters) {
+        Counts before = state.start.counts();
+        this.meters = meters;
         this.plan = plan;
         this.journal = journal;
         this.safety = safety;
-        this.settled = settled;
+        this.settled = state.settled;
         this.counts = before;
         this.position = plan.reader().position();
         this.batchSize = new BatchSize(plan);
@@ -42,7 +47,9 @@ final class Committer {
             for (int writer = 0; writer < plan.writers().size(); writer++) {
                 write(writer, outcomes, transaction);
             }
+            long start = System.nanoTime();
             record(outcomes, transaction);
+            timeWriters(System.nanoTime() - start);
         } catch (SQLException e) {
             throw commitFailure(e);
         }
@@ -52,18 +59,13 @@ final class Committer {
     }
 
     private void write(int writer, List<Outcome> outcomes, BatchTransaction transaction) throws SQLException {
-        List<Outcome> offered = new ArrayList<>(outcomes.size());
-        List<Object> items = new ArrayList<>(outcomes.size());
-        for (Outcome outcome : outcomes) {
-            if (outcome.isLive() && (outcome.replayed == null || outcome.replayed.goesTo(writer))) {
-                offered.add(outcome);
-                items.add(outcome.value());
-            }
-        }
-        if (items.isEmpty()) {
+        List<Outcome> offered = offeredTo(writer, outcomes);
+        if (offered.isEmpty()) {
             return;
         }
+        List<Object> items = new Values(offered);
         Batch<Object> batch = new Batch<>(items, index -> new Batch.Claim(offered.get(index), writer, ""), transaction);
+        meters.writer(writer).items += items.size();
         long start = System.nanoTime();
         try {
             plan.writers().get(writer).writeAll(batch);
@@ -75,14 +77,51 @@ final class Committer {
             }
             throw writeFailure(writer, reached, e);
         }
-        batchSize.took(
-                items.size(), (System.nanoTime() - start) * plan.writers().size());
+        long elapsed = System.nanoTime() - start;
+        meters.writer(writer).add(elapsed);
+        batchSize.took(items.size(), elapsed * plan.writers().size());
         blame(writer, offered);
+    }
+
+    private static List<Outcome> offeredTo(int writer, List<Outcome> outcomes) {
+        for (Outcome outcome : outcomes) {
+            if (!outcome.goesTo(writer)) {
+                return outcomes.stream().filter(each -> each.goesTo(writer)).toList();
+            }
+        }
+        return outcomes;
+    }
+
+    /** A view, since copying the items would be a good part of the engine's cost for each. */
+    private static final class Values extends AbstractList<Object> implements RandomAccess {
+        private final List<Outcome> outcomes;
+
+        Values(List<Outcome> outcomes) {
+            this.outcomes = outcomes;
+        }
+
+        @Override
+        public Object get(int index) {
+            return outcomes.get(index).value();
+        }
+
+        @Override
+        public int size() {
+            return outcomes.size();
+        }
+    }
+
+    /** Shares out time that the writers spent together. */
+    void timeWriters(long nanos) {
+        for (int writer = 0; writer < plan.writers().size(); writer++) {
+            meters.writer(writer).add(nanos / plan.writers().size());
+        }
     }
 
     private void blame(int writer, List<Outcome> offered) {
         for (Outcome outcome : offered) {
             if (outcome.isRefused()) {
+                meters.writer(writer).rejected++;
                 outcome.blameWriter(plan.writerName(writer), plan.steps().size(), writer);
             }
         }

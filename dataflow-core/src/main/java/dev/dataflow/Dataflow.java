@@ -6,10 +6,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** A reader, its steps and its writers, ready to run once. {@link DataflowBuilder} makes one. */
 public final class Dataflow {
     private final Plan plan;
+    private final Meters meters;
     private final AtomicBoolean started = new AtomicBoolean();
 
     Dataflow(Plan plan) {
         this.plan = plan;
+        this.meters = new Meters(plan);
     }
 
     /**
@@ -30,7 +32,12 @@ public final class Dataflow {
         if (started.getAndSet(true)) {
             throw new IllegalStateException("This dataflow has already run, and its reader is spent. Build a new one.");
         }
-        return new Run(plan, options).execute();
+        return new Run(plan, options, meters).execute();
+    }
+
+    /** How the run is getting on, or how it went. Any thread may ask at any time. */
+    public Progress progress() {
+        return meters.snapshot();
     }
 
     /**

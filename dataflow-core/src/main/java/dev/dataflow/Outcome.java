@@ -56,6 +56,10 @@ final class Outcome {
         return value != null && refusal == null;
     }
 
+    boolean goesTo(int writer) {
+        return isLive() && (replayed == null || replayed.goesTo(writer));
+    }
+
     boolean isRefused() {
         return refusal != null;
     }

@@ -3,37 +3,43 @@ package dev.dataflow;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** A run's sense of time. Asking the system clock for each item would cost more than all the rest of the engine. */
 final class Pulse implements AutoCloseable {
-    static final long TICK_MILLIS = 250;
+    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long PAUSE_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-    private static final Executor NEXT_TICK =
-            CompletableFuture.delayedExecutor(TICK_MILLIS, TimeUnit.MILLISECONDS, Runnable::run);
+    private static final Executor NEXT_BEAT =
+            CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS, Runnable::run);
+
+    final Meters meters;
 
     private final BooleanSupplier stop;
-    private final AtomicInteger ticks = new AtomicInteger();
+    private final long start = System.nanoTime();
+    private volatile int ticks;
     private volatile boolean closed;
 
-    Pulse(BooleanSupplier stop) {
+    Pulse(BooleanSupplier stop, Meters meters) {
         this.stop = stop;
-        scheduleTick();
+        this.meters = meters;
+        scheduleBeat(start);
     }
 
-    private void scheduleTick() {
-        NEXT_TICK.execute(() -> {
-            ticks.incrementAndGet();
+    private void scheduleBeat(long last) {
+        NEXT_BEAT.execute(() -> {
             if (!closed) {
-                scheduleTick();
+                long now = System.nanoTime();
+                ticks = (int) ((now - start) / TICK_NANOS);
+                meters.sample(now - last);
+                scheduleBeat(now);
             }
         });
     }
 
+    /** The quarters of a second since the start. */
     int ticks() {
-        return ticks.get();
+        return ticks;
     }
 
     boolean isStopping() {

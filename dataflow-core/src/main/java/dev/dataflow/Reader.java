@@ -56,6 +56,11 @@ public interface Reader<T> extends AutoCloseable {
         return null;
     }
 
+    /** How much of the source has been read, from 0 to 1, or NaN if that is unknown. It is asked a few times a second. */
+    default double progress() {
+        return Double.NaN;
+    }
+
     /** The columns of the source, if it has any and they are known after {@code open}. */
     default @Nullable Header header() {
         return null;

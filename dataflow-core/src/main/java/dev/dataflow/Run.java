@@ -10,12 +10,14 @@ final class Run {
     private final Plan declared;
     private final Plan plan;
     private final RunOptions options;
+    private final Meters meters;
     private final RunState state;
     private final PreparedWriters writers;
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private boolean interrupted;
 
-    Run(Plan declared, RunOptions options) {
+    Run(Plan declared, RunOptions options, Meters meters) {
+        this.meters = meters;
         this.declared = declared;
         this.plan = options.dryRun ? declared.dry() : declared;
         this.options = options;
@@ -55,7 +57,7 @@ final class Run {
             throw new DataflowException("The job has a checkpoint, but its dataflow can no longer resume from one."
                     + " Look at what it has written, then retry it from the start.");
         }
-        Committer committer = new Committer(plan, options.journal, safety, state.start.counts(), state.settled);
+        Committer committer = new Committer(plan, options.journal, safety, state, meters);
         state.committer = committer;
         if (safety.ofOutput() == Guarantee.NEVER_RERUN) {
             committer.confirm();
@@ -72,7 +74,7 @@ final class Run {
     }
 
     private void moveItems(Committer committer) {
-        Pulse pulse = new Pulse(options.stop);
+        Pulse pulse = new Pulse(options.stop, meters);
         opened.push(pulse);
         Batcher batcher = new Batcher(plan, committer, pulse);
         Stage first = chain(pulse, batcher);
@@ -131,7 +133,9 @@ final class Run {
         if (safety.publishesAtEnd()) {
             committer.confirm();
         }
+        long start = System.nanoTime();
         writers.finish();
+        committer.timeWriters(System.nanoTime() - start);
         if (!state.isPartial()) {
             plan.reader().finish();
         }

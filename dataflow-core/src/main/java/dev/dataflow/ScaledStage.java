@@ -50,9 +50,12 @@ final class ScaledStage implements Stage {
     }
 
     private CompletableFuture<@Nullable Object> start(Object item) {
+        results.meter.items++;
+        results.meter.enter();
         try {
             while (!calls.tryAcquire(WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
                 nudge();
+                results.meter.enter();
             }
         } catch (InterruptedException e) {
             throw interrupted();
@@ -120,6 +123,7 @@ final class ScaledStage implements Stage {
         }
         live--;
         while (true) {
+            results.meter.enter();
             try {
                 results.succeeded(first.outcome, first.result.get(WAIT_MILLIS, TimeUnit.MILLISECONDS));
                 return;

@@ -9,6 +9,7 @@ final class Source {
     private final @Nullable Rate rate;
     private final Pulse pulse;
     private final Stage first;
+    private final Meters.Meter meter;
 
     Source(Plan plan, Pulse pulse, Stage first) {
         this.reader = plan.reader();
@@ -16,11 +17,13 @@ final class Source {
         this.rate = plan.readRate();
         this.pulse = pulse;
         this.first = first;
+        this.meter = pulse.meters.reader();
     }
 
     void feed(long readBefore, long limit) {
         int ticks = pulse.ticks();
         for (long position = readBefore + 1; position <= limit; position++) {
+            meter.enter();
             if (rate != null) {
                 pulse.pause(rate.reserve(), first);
             }
@@ -29,14 +32,17 @@ final class Source {
             }
             Outcome outcome = read(position);
             if (outcome == null) {
+                pulse.meters.readShare(1);
                 break;
             }
+            meter.items++;
             first.accept(outcome);
             if (pulse.ticks() != ticks) {
                 ticks = pulse.ticks();
                 if (Thread.currentThread().isInterrupted()) {
                     throw StageFailure.stopped(first);
                 }
+                pulse.meters.readShare(reader.progress());
                 first.nudge();
             }
         }
@@ -60,6 +66,7 @@ final class Source {
             return item == null ? null : outcome(position, item);
         } catch (RejectedItemException e) {
             Outcome outcome = outcome(position, replay == null ? null : replay.stored());
+            meter.rejected++;
             outcome.reject(reader.name(), -1, Faults.describe(e), 0);
             return outcome;
         } catch (Exception e) {

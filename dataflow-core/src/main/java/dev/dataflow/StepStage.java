@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a step on the job's thread, and turns its results and failures into outcomes. */
 final class StepStage implements Stage {
+    final Meters.Meter meter;
+
     private final StepPlan plan;
     private final Step<Object, ?> step;
     private final Pulse pulse;
@@ -13,6 +15,7 @@ final class StepStage implements Stage {
 
     /** @param stopsAnywhere whether items under way may be dropped on a stop, because no step has had effects on them */
     StepStage(StepPlan plan, Pulse pulse, boolean stopsAnywhere, Stage next) {
+        this.meter = pulse.meters.step(plan.index());
         this.plan = plan;
         this.step = plan.step();
         this.pulse = pulse;
@@ -26,6 +29,7 @@ final class StepStage implements Stage {
             next.accept(outcome);
             return;
         }
+        meter.items++;
         Object result;
         try {
             result = call(outcome.value());
@@ -64,6 +68,7 @@ final class StepStage implements Stage {
     }
 
     void awaitTurn() {
+        meter.enter();
         if (stopsAnywhere && pulse.isStopping()) {
             throw StageFailure.stopped(next);
         }
@@ -100,6 +105,7 @@ final class StepStage implements Stage {
     }
 
     private void reject(Outcome outcome, String reason, int elementsHandedOn) {
+        meter.rejected++;
         outcome.reject(plan.name(), plan.index(), reason, elementsHandedOn);
         next.accept(outcome);
     }
@@ -121,6 +127,7 @@ final class StepStage implements Stage {
         for (int index = 0; ; index++) {
             Object element = null;
             boolean more;
+            meter.enter();
             try {
                 iterator = iterator == null ? elements.iterator() : iterator;
                 more = !(onlyOne && holding) && iterator.hasNext();

@@ -3,6 +3,7 @@ package dev.dataflow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -240,6 +242,32 @@ class StepsTest {
             assertThat(counts.read() + counts.added())
                     .isEqualTo(counts.written() + counts.filtered() + counts.rejected());
         }
+    }
+
+    @Test
+    void progressTellsEachPartsItemsAndWhereTheTimeGoes() {
+        AtomicReference<Dataflow> flow = new AtomicReference<>();
+        flow.set(DataflowBuilder.from(new Numbers(10))
+                .filter(number -> number > 2)
+                .step(number -> {
+                    await().pollDelay(Duration.ZERO)
+                            .until(() -> flow.get().progress().parts().get(2).millis() > 0);
+                    return number == 3 ? null : number;
+                })
+                .named("slow")
+                .writer(new Target<Integer>().refusing(number -> number > 8))
+                .build());
+
+        flow.get().run();
+
+        assertThat(flow.get().progress().share()).isEqualTo(1);
+        assertThat(flow.get().progress().parts())
+                .extracting(Progress.Part::name, Progress.Part::items, Progress.Part::rejected)
+                .containsExactly(
+                        tuple("reader", 10L, 0L),
+                        tuple("step 1", 10L, 0L),
+                        tuple("slow", 8L, 1L),
+                        tuple("writer", 7L, 2L));
     }
 
     @Test
