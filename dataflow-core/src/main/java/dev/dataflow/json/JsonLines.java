@@ -1,0 +1,45 @@
+package dev.dataflow.json;
+
+import dev.dataflow.Reader;
+import dev.dataflow.Row;
+import dev.dataflow.Writer;
+import dev.dataflow.file.FileSource;
+import dev.dataflow.file.FileTarget;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.WriteOptions;
+import dev.dataflow.file.internal.RowFileWriter;
+import java.nio.file.Path;
+
+/** Readers and writers of JSON Lines: one object on each line. A line that is no JSON object is a rejection. */
+public final class JsonLines {
+    private JsonLines() {}
+
+    public static Reader<Row> read(Path path) {
+        return read(path, Row.class);
+    }
+
+    /** Reads each row as a record or a bean. */
+    public static <T> Reader<T> read(Path path, Class<T> type) {
+        return read(FileSource.of(path), type, ReadOptions.defaults());
+    }
+
+    public static Reader<Row> read(Path path, ReadOptions options) {
+        return read(FileSource.of(path), Row.class, options);
+    }
+
+    public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions options) {
+        return new JsonReader<>(source, type, options, LineRecords::new);
+    }
+
+    public static Writer<Object> write(Path path) {
+        return write(path, WriteOptions.defaults());
+    }
+
+    public static Writer<Object> write(Path path, WriteOptions options) {
+        return write(FileTarget.of(path), options);
+    }
+
+    public static Writer<Object> write(FileTarget target, WriteOptions options) {
+        return new RowFileWriter(target, options, out -> new JsonEncoder(out, options, /* array= */ false));
+    }
+}

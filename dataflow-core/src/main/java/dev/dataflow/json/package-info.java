@@ -1,0 +1,5 @@
+/** Reads and writes JSON arrays and JSON Lines, streaming. */
+@NullMarked
+package dev.dataflow.json;
+
+import org.jspecify.annotations.NullMarked;

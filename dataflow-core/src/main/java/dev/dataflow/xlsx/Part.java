@@ -1,0 +1,153 @@
+package dev.dataflow.xlsx;
+
+import com.fasterxml.aalto.stax.InputFactoryImpl;
+import dev.dataflow.DataflowException;
+import java.io.IOException;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One XML file inside a workbook, read element by element within the limits that keep memory and time bounded. */
+final class Part implements AutoCloseable {
+    static final int MAX_RECORD_BYTES = 16 << 20;
+    private static final long FREE_BYTES = 64 << 20;
+    private static final int MAX_EXPANSION = 200;
+    private static final int MAX_DEPTH = 100;
+
+    private final String source;
+    private final ZipEntry entry;
+    private final CheckedInputStream bytes;
+    private final XMLStreamReader xml;
+    private final StringBuilder text = new StringBuilder();
+    private long read;
+    private long recordStart;
+    private int depth;
+
+    Part(String source, ZipFile zip, ZipEntry entry) throws IOException, XMLStreamException {
+        this.source = source;
+        this.entry = entry;
+        if (entry.getSize() > FREE_BYTES && entry.getSize() / MAX_EXPANSION > entry.getCompressedSize()) {
+            throw new DataflowException(("%s: %s unpacks to %d MiB, which is more than the limit of %d times its packed"
+                            + " size. If the workbook is sound, save the sheet as CSV.")
+                    .formatted(source, entry.getName(), entry.getSize() >> 20, MAX_EXPANSION));
+        }
+        bytes = new CheckedInputStream(zip.getInputStream(entry), new CRC32());
+        XMLInputFactory factory = new InputFactoryImpl();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        xml = factory.createXMLStreamReader(new ProxyInputStream(bytes) {
+            @Override
+            protected void afterRead(int count) throws IOException {
+                check(count);
+            }
+        });
+    }
+
+    /** The JDK checks neither the size nor the checksum that the archive states. */
+    private void check(int count) throws IOException {
+        read += Math.max(count, 0);
+        if (read > entry.getSize()
+                || (read == entry.getSize() && bytes.getChecksum().getValue() != entry.getCrc())) {
+            throw new IOException(entry.getName() + " does not match its checksum");
+        }
+        if (read - recordStart > MAX_RECORD_BYTES) {
+            throw tooLong(source + ", " + entry.getName());
+        }
+    }
+
+    /** The failure to report for anything that went wrong inside a workbook. */
+    static DataflowException explain(String source, Exception failure) {
+        Throwable cause = failure;
+        while (!(cause instanceof DataflowException) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof DataflowException told) {
+            return told;
+        }
+        String reason = String.valueOf(cause.getMessage()).replaceAll("\\s+", " ");
+        return new DataflowException(
+                "%s cannot be read as a workbook: %s. Get the file again, or save it again as .xlsx."
+                        .formatted(source, reason),
+                failure);
+    }
+
+    static DataflowException tooLong(String place) {
+        return new DataflowException("%s: a row or a text is longer than the limit of %d MiB. Shorten it."
+                .formatted(place, MAX_RECORD_BYTES >> 20));
+    }
+
+    /** Moves to the next element, at any depth, and gives its name; null at the end. A record begins there. */
+    @Nullable
+    String next() throws XMLStreamException {
+        recordStart = read;
+        return nextInside(0);
+    }
+
+    /** Moves to the next element inside the one that is open at this depth; null where that one ends. */
+    @Nullable
+    String nextInside(int parent) throws XMLStreamException {
+        while (depth >= parent && xml.hasNext()) {
+            if (step() == XMLStreamConstants.START_ELEMENT) {
+                return xml.getLocalName();
+            }
+        }
+        return null;
+    }
+
+    private int step() throws XMLStreamException {
+        int event = xml.next();
+        if (event == XMLStreamConstants.END_ELEMENT) {
+            depth--;
+        } else if (event == XMLStreamConstants.START_ELEMENT && ++depth > MAX_DEPTH) {
+            throw new XMLStreamException("its elements are nested more than " + MAX_DEPTH + " deep");
+        }
+        return event;
+    }
+
+    int depth() {
+        return depth;
+    }
+
+    @Nullable
+    String attribute(String name) {
+        for (int i = xml.getAttributeCount() - 1; i >= 0; i--) {
+            if (xml.getAttributeLocalName(i).equals(name)) {
+                return xml.getAttributeValue(i);
+            }
+        }
+        return null;
+    }
+
+    /** The text of the current element, which it reads to its end. */
+    String text() throws XMLStreamException {
+        depth--;
+        return xml.getElementText();
+    }
+
+    /** The text of a string item: its runs joined, without the pronunciation that Japanese versions add. */
+    String richText() throws XMLStreamException {
+        text.setLength(0);
+        int item = depth;
+        for (String name = nextInside(item); name != null; name = nextInside(item)) {
+            if (name.equals("t")) {
+                text.append(CellText.unescape(text()));
+            } else if (name.equals("rPh")) {
+                for (int phonetic = depth; depth >= phonetic; ) {
+                    step();
+                }
+            }
+        }
+        return text.toString();
+    }
+
+    @Override
+    public void close() throws IOException {
+        bytes.close();
+    }
+}
