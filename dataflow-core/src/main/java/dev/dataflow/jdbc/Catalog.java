@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ interface Catalog {
                 .toList();
         List<TableName> exact = alike.stream()
                 .filter(name -> name.table().equals(typed.table()))
-                .sorted(Comparator.comparing(name -> !name.equals(typed)))
+                .sorted(Comparator.comparing(name -> !Objects.equals(name.schema(), typed.schema())))
                 .toList();
         if (exact.isEmpty() && alike.stream().map(TableName::table).distinct().count() > 1) {
             throw new DataflowException(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a table.
@@ -27,6 +28,18 @@ record Column(
         /** The next number; a given value is an error. */
         COUNTER_ALWAYS,
         COMPUTED
+    }
+
+    // Columns are compared only within one table. A record's own equals would cost each run tens of milliseconds to
+    // link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Column column && name.equals(column.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
     }
 
     boolean isRequired() {

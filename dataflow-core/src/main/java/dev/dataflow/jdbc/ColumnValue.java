@@ -122,6 +122,9 @@ final class ColumnValue {
 
     private static Converter<Long> flag(Converter<?> truth) {
         return value -> {
+            if (value instanceof Boolean flag) {
+                return flag ? 1L : 0L;
+            }
             String text = value == null ? "" : Values.text(value);
             if (isSmallInteger(text)) {
                 return Long.valueOf(text);
@@ -133,9 +136,12 @@ final class ColumnValue {
 
     private static boolean isSmallInteger(String text) {
         int start = text.startsWith("-") ? 1 : 0;
-        return text.length() > start
-                && text.length() < 19
-                && text.chars().skip(start).allMatch(c -> c >= '0' && c <= '9');
+        for (int i = start; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return text.length() > start && text.length() < 19;
     }
 
     private static Converter<String> array(Converter<?> elements) {

@@ -14,7 +14,7 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Loads by COPY, sending each few rows as soon as they are encoded so that the server works at the same time. */
 final class CopyIntoTable implements Loader {
-    private static final int SEND_AT = 16 * 1024;
+    private static final int SEND_AT = 32 * 1024;
 
     /** The last line of an error's context, in any language: "COPY products, line 7, column price". */
     private static final Pattern LINE = Pattern.compile("^[,、] ?\\D{0,12}(\\d{1,9})");

@@ -4,7 +4,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -26,11 +25,12 @@ record MySqlCatalog(Dialect dialect) implements Catalog {
             SELECT index_name, CASE WHEN sub_part IS NULL THEN column_name END FROM information_schema.statistics
             WHERE table_schema = ? AND table_name = ? AND non_unique = 0
             ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index""";
-    private static final String WITHOUT_TRANSACTIONS = """
-            SELECT 1 FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
-            WHERE table_schema = ? AND table_name = ? AND e.transactions <> 'YES'""";
-    private static final String TRIGGERS = """
-            SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?""";
+    private static final String TRAITS = """
+            SELECT CASE WHEN t.engine IS NULL THEN 'STATEMENTS_ONLY' ELSE 'NOT_TRANSACTIONAL' END
+            FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine
+            WHERE table_schema = ? AND table_name = ? AND NOT e.transactions <=> 'YES'
+            UNION SELECT 'TRIGGERS' FROM information_schema.triggers
+            WHERE event_object_schema = ? AND event_object_table = ?""";
     private static final String CASCADES = """
             SELECT table_name FROM information_schema.referential_constraints
             WHERE unique_constraint_schema = ? AND referenced_table_name = ? AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')""";
@@ -47,14 +47,14 @@ record MySqlCatalog(Dialect dialect) implements Catalog {
 
     @Override
     public Table describe(Connection connection, TableName name) throws SQLException {
-        Set<Table.Trait> traits = new HashSet<>();
-        if (!Sql.texts(connection, WITHOUT_TRANSACTIONS, name.schema(), name.table())
-                .isEmpty()) {
-            traits.add(Table.Trait.NOT_TRANSACTIONAL);
-        }
-        if (!Sql.texts(connection, TRIGGERS, name.schema(), name.table()).isEmpty()) {
-            traits.add(Table.Trait.TRIGGERS);
-        }
+        Set<Table.Trait> traits = Set.copyOf(Sql.query(
+                connection,
+                TRAITS,
+                row -> Table.Trait.valueOf(row.getString(1)),
+                name.schema(),
+                name.table(),
+                name.schema(),
+                name.table()));
         List<Column> columns = Sql.query(connection, COLUMNS, this::column, name.schema(), name.table());
         return Table.of(name, dialect, columns, Sql.keys(connection, KEYS, name.schema(), name.table()), traits);
     }

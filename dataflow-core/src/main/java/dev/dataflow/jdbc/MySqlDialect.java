@@ -116,7 +116,8 @@ record MySqlDialect(boolean mariaDb) implements Dialect {
     @Override
     public Loader loader(Load load) {
         if (load.key().isEmpty()) {
-            return new MultiRowLoader(this, load, "");
+            Loader statements = new MultiRowLoader(this, load, "");
+            return LoadDataLoader.suits(load) ? new LoadDataLoader(load, statements) : statements;
         }
         if (!load.canInsert() || load.mayBreakAnotherKey()) {
             // ON DUPLICATE KEY answers to any unique key, and would then change a row that was not meant.

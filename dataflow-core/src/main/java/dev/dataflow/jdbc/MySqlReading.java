@@ -86,6 +86,16 @@ final class MySqlReading implements Reading {
                 Optional.ofNullable(result.getString(column))
                         .map(UUID::fromString)
                         .orElse(null);
+            case OTHER -> {
+                String text = result.getString(column);
+                // MySQL's driver makes a date of a year.
+                yield text != null
+                                && result.getMetaData()
+                                        .getColumnTypeName(column)
+                                        .equals("YEAR")
+                        ? String.format(Locale.ROOT, "%04d", result.getInt(column))
+                        : text;
+            }
             default -> Reading.super.get(result, column, type);
         };
     }

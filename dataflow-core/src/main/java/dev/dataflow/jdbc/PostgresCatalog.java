@@ -20,7 +20,8 @@ record PostgresCatalog(Dialect dialect) implements Catalog {
                 SELECT place, typbasetype, typtypmod, has_default OR typdefault IS NOT NULL
                 FROM typed JOIN pg_type t ON t.oid = base WHERE typtype = 'd')
             SELECT attname, format_type(atttypid, -1) AS declared, typname, typcategory, modifier, attnotnull,
-                   atthasdef OR has_default AS has_default, attidentity, attgenerated
+                   atthasdef OR has_default AS has_default, attidentity, attgenerated,
+                   EXISTS (SELECT FROM pg_collation c WHERE c.oid = attcollation AND NOT collisdeterministic) AS loose
             FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute ON attrelid = ?::regclass AND attnum = place
             WHERE typtype <> 'd' ORDER BY place""";
     private static final String KEYS = """
@@ -65,7 +66,7 @@ record PostgresCatalog(Dialect dialect) implements Catalog {
         ColumnType type = switch (row.getString("typcategory")) {
             case "A" -> ColumnType.ARRAY;
             case "E" -> ColumnType.TEXT;
-            default -> type(row.getString("typname"));
+            default -> row.getBoolean("loose") ? ColumnType.OTHER : type(row.getString("typname"));
         };
         int modifier = row.getInt("modifier");
         int size = Column.UNLIMITED;

@@ -94,9 +94,26 @@ final class PostgresDialect implements Dialect {
     @Override
     public Optional<String> differs(
             List<Column> columns, Function<Column, String> stored, Function<Column, String> given) {
-        // Compares the stored bytes: json has no equality, and citext's ignores case.
-        return Optional.of("record_image_ne(ROW(%s), ROW(%s))"
-                .formatted(Column.join(columns, ", ", stored), Column.join(columns, ", ", given)));
+        // For the other types the stored bytes are compared: json has no equality, and citext's ignores case.
+        return Optional.of("("
+                + Column.join(
+                        columns,
+                        " OR ",
+                        column -> (isEqualOnlyIfSame(column)
+                                        ? "%s IS DISTINCT FROM %s"
+                                        : "record_image_ne(ROW(%s), ROW(%s))")
+                                .formatted(stored.apply(column), given.apply(column)))
+                + ")");
+    }
+
+    /** Whether two values that a column can hold are equal to the database just when they are to Java. */
+    static boolean isEqualOnlyIfSame(Column column) {
+        return switch (column.type()) {
+            case BOOLEAN, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, INSTANT, UUID -> true;
+            case DECIMAL -> column.scale() != Column.UNLIMITED;
+            case TEXT -> column.typeName().equals("text") || column.typeName().equals("character varying");
+            default -> false;
+        };
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.dataflow.jdbc;
 
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -13,11 +12,12 @@ import java.time.OffsetDateTime;
 import java.time.temporal.Temporal;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 
 /** Reads by COPY where it can, and else by a cursor, which the driver uses only inside a transaction. */
 final class PostgresReading implements Reading {
+    private static final AtomicLong QUERIES = new AtomicLong();
     private static final Map<Object, String> SPECIALS = Map.of(
             LocalDate.MAX,
             "infinity",
@@ -43,10 +43,10 @@ final class PostgresReading implements Reading {
         return ResultCursor.open(
                 dialect,
                 () -> {
-                    PreparedStatement statement = query.prepare(connection, dialect);
-                    // Once a statement is prepared on the server, the driver would spell some values differently.
-                    statement.unwrap(PGStatement.class).setPrepareThreshold(0);
-                    return Reading.fetching(statement, ResultCursor.FIRST_FETCH);
+                    // A statement that the driver has seen before is fetched in binary, and its arrays lose their
+                    // bounds.
+                    Query unseen = query.within("", "-- " + QUERIES.incrementAndGet());
+                    return Reading.fetching(unseen.prepare(connection, dialect), ResultCursor.FIRST_FETCH);
                 },
                 wanted,
                 Database.begin(connection));

@@ -11,7 +11,9 @@ final class SqlText {
     private SqlText() {}
 
     static String of(Object value) {
-        if (value instanceof Instant instant) {
+        if (value instanceof String text) {
+            return text;
+        } else if (value instanceof Instant instant) {
             return of(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC));
         } else if (value instanceof LocalDateTime time) {
             return time.toLocalDate() + " " + of(time.toLocalTime());

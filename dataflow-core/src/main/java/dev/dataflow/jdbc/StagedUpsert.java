@@ -5,8 +5,12 @@ import static java.util.stream.Collectors.joining;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Upserts on PostgreSQL: COPY into a temporary table that ends with the batch, then set-based statements from it. */
 final class StagedUpsert implements Loader {
@@ -44,7 +48,7 @@ final class StagedUpsert implements Loader {
                                 load.table().sql(),
                                 planner("off")));
         copy.load(connection, rows, copySearch);
-        int[] previous = previousWithSameKey(connection, rows.size());
+        int[] previous = previousWithSameKey(connection, rows);
         rows.write(connection, search, new RefusalSearch.Attempt() {
             private boolean indexed;
 
@@ -75,14 +79,35 @@ final class StagedUpsert implements Loader {
     }
 
     /** For each row, the index of the last one before it with the same key, or -1. Only the database knows what is same. */
-    private int[] previousWithSameKey(Connection connection, int size) throws SQLException {
-        int[] previous = new int[size];
+    private int[] previousWithSameKey(Connection connection, TypedRows rows) throws SQLException {
+        int[] previous = new int[rows.size()];
         Arrays.fill(previous, -1);
+        if (isSurelyDistinct(rows)) {
+            return previous;
+        }
         String sql = """
                 SELECT * FROM (SELECT %1$s, lag(%1$s) OVER (PARTITION BY %2$s ORDER BY %1$s) AS previous FROM %3$s) s
                 WHERE previous IS NOT NULL AND EXISTS (SELECT FROM %3$s GROUP BY %2$s HAVING count(*) > 1)""".formatted(INDEX, Column.list(load.key()), STAGE);
         Sql.query(connection, sql, row -> previous[row.getInt(1)] = row.getInt(2));
         return previous;
+    }
+
+    private boolean isSurelyDistinct(TypedRows rows) {
+        if (!load.key().stream().allMatch(PostgresDialect::isEqualOnlyIfSame)) {
+            return false;
+        }
+        int[] places = load.key().stream().mapToInt(load.columns()::indexOf).toArray();
+        Set<Long> seen = new HashSet<>(2 * rows.size());
+        for (@Nullable Object[] row : rows.between(0, rows.size())) {
+            long hash = 0;
+            for (int place : places) {
+                hash = hash * 1_000_000_007 + Objects.hashCode(row[place]);
+            }
+            if (!seen.add(hash)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static int endOfDistinct(int[] previous, int from, int to) {

@@ -33,10 +33,7 @@ record StandardCatalog(Dialect dialect) implements Catalog {
         DatabaseMetaData metadata = connection.getMetaData();
         String catalog = connection.getCatalog();
         List<Column> columns = new ArrayList<>();
-        // The names are taken as patterns, which other tables may match.
-        Sql.all(
-                metadata.getColumns(catalog, name.schema(), name.table(), "%"),
-                row -> tableOf(row).equals(name) && columns.add(column(row)));
+        eachColumn(connection, name, row -> columns.add(column(row)));
 
         Map<Integer, String> primary = new TreeMap<>();
         Sql.all(
@@ -54,6 +51,14 @@ record StandardCatalog(Dialect dialect) implements Catalog {
                             .add(row.getString("FILTER_CONDITION") == null ? column : "");
         });
         return Table.of(name, dialect, columns, keys.values(), Set.of());
+    }
+
+    private static void eachColumn(Connection connection, TableName name, Sql.RowMapper<Boolean> action)
+            throws SQLException {
+        ResultSet columns =
+                connection.getMetaData().getColumns(connection.getCatalog(), name.schema(), name.table(), "%");
+        // The names are taken as patterns, which other tables may match.
+        Sql.all(columns, row -> tableOf(row).equals(name) && action.map(row));
     }
 
     private Column column(ResultSet row) throws SQLException {
@@ -91,6 +96,14 @@ record StandardCatalog(Dialect dialect) implements Catalog {
             if (column.isRequired()) {
                 Sql.execute(connection, "ALTER TABLE %s ADD CHECK (%s IS NOT NULL)".formatted(sql, column.sql()));
             }
+        }
+        List<String> defaults = new ArrayList<>();
+        eachColumn(connection, original.name(), row -> {
+            String value = row.getString("COLUMN_DEF");
+            return value != null && defaults.add(dialect.quote(row.getString("COLUMN_NAME")) + " SET DEFAULT " + value);
+        });
+        for (String setting : defaults) {
+            Sql.execute(connection, "ALTER TABLE %s ALTER COLUMN %s".formatted(sql, setting));
         }
     }
 

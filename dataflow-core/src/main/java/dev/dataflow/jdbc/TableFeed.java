@@ -35,7 +35,7 @@ final class TableFeed {
     private final RefusalSearch search;
     private final ToRow toRow = new ToRow();
     private final IdentityHashMap<Header, Layout> layouts = new IdentityHashMap<>();
-    private final Map<Load, Loader> loaders = new HashMap<>();
+    private final Map<List<Column>, Loader> loaders = new HashMap<>();
     private final Set<String> ignored = new HashSet<>();
     private final Set<Column> filled = new LinkedHashSet<>();
     private long written;
@@ -93,10 +93,10 @@ final class TableFeed {
         try {
             layout = layout(header);
         } catch (DataflowException e) {
-            if (filled.isEmpty()) {
+            if (filled.isEmpty() || header.textSource().isPresent()) {
                 throw e;
             }
-            // Other rows have had the columns, so the fault is with these.
+            // Other items have had the columns, and this is no file's header, so the fault is with these.
             IntStream.range(from, to).forEach(index -> batch.reject(index, requireNonNull(e.getMessage())));
             return;
         }
@@ -140,7 +140,11 @@ final class TableFeed {
                     .info("Ignoring the columns {}, which the table '{}' does not take.", mapping.ignored(), table);
         }
         filled.addAll(load.columns());
-        return new Layout(load, loaders.computeIfAbsent(load, dialect::loader), mapping.sources(), values);
+        return new Layout(
+                load,
+                loaders.computeIfAbsent(load.columns(), columns -> dialect.loader(load)),
+                mapping.sources(),
+                values);
     }
 
     private Converter<?> converter(Class<?> type, Header header, int column) {

@@ -24,6 +24,7 @@ final class TypedRows {
     private final Dialect dialect;
     private final Object[][] rows;
     private int rejected;
+    private boolean anyRefused;
 
     TypedRows(Batch<?> batch, int from, int to, Layout layout, ToRow toRow, Dialect dialect) {
         this.batch = batch;
@@ -40,6 +41,11 @@ final class TypedRows {
 
     int accepted() {
         return rows.length - rejected;
+    }
+
+    /** Whether the database has refused a row that seemed to fit. */
+    boolean anyRefused() {
+        return anyRefused;
     }
 
     /** The row's values, or null if it is rejected. */
@@ -91,6 +97,7 @@ final class TypedRows {
     private void refuse(int index, Exception failure) throws Exception {
         rows[index] = REJECTED;
         rejected++;
+        anyRefused = true;
         Reasons.reject(batch, offset + index, failure, dialect);
     }
 }

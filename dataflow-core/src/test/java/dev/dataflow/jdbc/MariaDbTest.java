@@ -3,14 +3,19 @@ package dev.dataflow.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Guarantee;
+import dev.dataflow.Header;
 import dev.dataflow.Result;
+import dev.dataflow.Row;
 import dev.dataflow.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +25,33 @@ class MariaDbTest extends ReaderContract {
     @Override
     TestDatabase.Kind kind() {
         return TestDatabase.Kind.MARIADB;
+    }
+
+    @Override
+    List<String> awkward() {
+        return List.of(
+                "flag BOOLEAN, bits BIT(1), big BIGINT UNSIGNED, amount DECIMAL(40,20), ratio FLOAT, huge DOUBLE, day DATE,"
+                        + " clock TIME(3), stamp DATETIME(6), moment TIMESTAMP(3) NULL, token UUID, data BLOB, doc JSON,"
+                        + " mood ENUM('a', 'b'), tags SET('x', 'y'), born YEAR",
+                "2, 1, 18446744073709551615, 12345678901234567890.00000000000000000001, 1.2345678, 1.7e308, '1582-10-10',"
+                        + " '-838:59:59', '2024-03-10 02:30:00.000001', '2024-03-10 02:30:00.5', uuid(), X'00ff5c', '{\"a\":  1}',"
+                        + " 'b', 'x,y', 2024",
+                "0, 0, 0, -1.234, 1e-30, 5e-324, '0000-00-00',"
+                        + " '00:00:00', '0000-00-00 00:00:00', '1971-01-01', NULL, '', 'null'," + " NULL, '', NULL",
+                "NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL");
+    }
+
+    String url() {
+        return db.url();
+    }
+
+    @Override
+    DataSource connect() {
+        return Flows.at(url());
+    }
+
+    private DataSource with(String property) {
+        return Flows.at(url() + "&" + property);
     }
 
     private DataSource withSession(String setting) {
@@ -40,6 +72,33 @@ class MariaDbTest extends ReaderContract {
                 Jdbc.insert(withSession("sql_mode = ''"), table));
         assertThat(Flows.rejected(result)).containsExactly(2L, 3L, 4L);
         assertThat(content(table)).hasSize(size - 3).allMatch(line -> line.endsWith(",1,b"));
+    }
+
+    @Test
+    void theBulkPathStoresWhatStatementsDo() {
+        String columns =
+                "id INT, note TEXT CHARACTER SET utf8mb4, ratio FLOAT, price DECIMAL(9,3), stamp DATETIME(6), flag BOOLEAN";
+        List<String> notes = Arrays.asList("", null, "\\N", "NULL", "a\tb\r\nc\\", "\0\"'😀");
+        Header header = Header.of("id", "note", "ratio", "price", "stamp", "flag");
+        List<Row> rows = IntStream.range(0, 300)
+                .mapToObj(i -> header.row(
+                        i, notes.get(i % notes.size()), i * 1.5e9f, i + ".5", "2024-03-10T02:30:00.000001", i % 2 == 0))
+                .toList();
+        String bulk = table(columns);
+        String statements = table(columns);
+        String forbidden = table(columns);
+
+        Flows.write(rows, Jdbc.insert(with("sessionVariables=sql_mode=NO_BACKSLASH_ESCAPES"), bulk));
+        DataflowBuilder.from(rows)
+                .batchSize(50)
+                .writer(Jdbc.insert(source, statements))
+                .run();
+        Flows.write(rows, Jdbc.insert(with("allowLocalInfile=false"), forbidden));
+
+        assertThat(db.query("SELECT * FROM " + bulk))
+                .hasSize(300)
+                .isEqualTo(db.query("SELECT * FROM " + statements))
+                .isEqualTo(db.query("SELECT * FROM " + forbidden));
     }
 
     @Test

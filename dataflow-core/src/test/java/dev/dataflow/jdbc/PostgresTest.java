@@ -28,6 +28,23 @@ class PostgresTest extends ReaderContract {
     }
 
     @Override
+    List<String> awkward() {
+        return List.of(
+                "flag boolean, big bigint, amount numeric, price numeric(9,3), ratio real, huge float8, code char(4), day date,"
+                        + " clock time, stamp timestamp, moment timestamptz, token uuid, data bytea, doc json, tree jsonb,"
+                        + " tags text[], grid int[], span interval, host inet",
+                "true, -9223372036854775808, 12345678901234567890.000000000000000000001, 1.234, 1.2345678, 1.7e308, 'ab', '0044-03-15 BC',"
+                        + " '00:00', '2024-03-10 02:30', '2024-11-03 01:30-05', gen_random_uuid(), '\\x00ff', '{\"a\":  1}', '\"text\"',"
+                        + " '{\"a,b\",NULL,\"\"}', '{{1,2},{3,4}}', '-1 year 2 days', '::1'",
+                "false, 0, 'NaN', -0.001, '-Infinity', '-0', '', 'infinity',"
+                        + " '24:00', '1582-10-10 00:00:00.000001', '-infinity', NULL, '', 'null', '[]',"
+                        + " '{}', '[0:1]={1,2}', '0', '10.0.0.0/8'",
+                "NULL, NULL, 1000, 1, 1e-40, 5e-324, NULL, '12345-01-01',"
+                        + " NULL, '0001-01-01', '1800-01-01 00:00Z', NULL, NULL, NULL, NULL,"
+                        + " NULL, NULL, NULL, NULL");
+    }
+
+    @Override
     DataSource connect() {
         return Flows.at(db.url() + "&reWriteBatchedInserts=true");
     }
@@ -111,6 +128,14 @@ class PostgresTest extends ReaderContract {
         assertThat(Flows.lines(db, "SELECT ctid FROM " + table))
                 .filteredOn(places::contains)
                 .hasSize(size - 1);
+    }
+
+    @Test
+    void theLastOfKeysThatOnlyTheDatabaseFindsEqualWins() {
+        String table = table("id numeric PRIMARY KEY, name text");
+        db.execute("INSERT INTO %s VALUES (1, 'last')".formatted(table));
+        Flows.write(Flows.rows("id,name", 50, i -> i == 50 ? "1.0,last" : i + ",first"), Jdbc.upsert(source, table));
+        assertThat(content(table)).hasSize(49).startsWith("1,last");
     }
 
     @Test

@@ -3,23 +3,31 @@ package dev.dataflow.jdbc;
 import static dev.dataflow.jdbc.Flows.read;
 import static dev.dataflow.jdbc.Flows.rows;
 import static dev.dataflow.jdbc.Flows.write;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.DataflowBuilder;
+import dev.dataflow.Header;
 import dev.dataflow.Reader;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
+import dev.dataflow.csv.Csv;
 import dev.dataflow.testing.RecordingJournal;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What reading must do alike on every database, beside what writing must. */
 abstract class ReaderContract extends WriterContract {
@@ -32,6 +40,15 @@ abstract class ReaderContract extends WriterContract {
                 .containsExactly(new Product(1, "a", 5), new Product(2, "b", null));
         assertThat(read(Jdbc.read(source, table, Product.class).where("name = ? OR stock > ?", "b", 9)))
                 .containsExactly(new Product(2, "b", null));
+    }
+
+    @Test
+    void readsATimeThatTheJvmsZoneSkips() {
+        record Seen(LocalDateTime seen) {}
+        String table = table("seen " + timestamp(0));
+        db.execute("INSERT INTO %s VALUES ('2024-03-10 02:30:00')".formatted(table));
+        assertThat(read(Jdbc.read(source, table, Seen.class)))
+                .containsExactly(new Seen(LocalDateTime.of(2024, 3, 10, 2, 30)));
     }
 
     @Test
@@ -111,6 +128,44 @@ abstract class ReaderContract extends WriterContract {
                 assertThat(Sql.count(connection, table)).isEqualTo(200);
             }
         }
+    }
+
+    /** Columns of awkward types after an id, then rows for them as SQL. */
+    abstract List<String> awkward();
+
+    @Test
+    void aTableComesBackEqualThroughCsv(@TempDir Path folder) {
+        String columns = "id INT PRIMARY KEY, note VARCHAR(40), " + awkward().get(0);
+        String original = table(columns);
+        String copy = table(columns);
+        List<String> notes = Arrays.asList(
+                "", null, " padded ", "a,\"b\"\r\nc", "=1+1", "'=x", "\\N", "NULL", "007", "\t\\.", "😀ß");
+        List<String> rows = awkward().subList(1, awkward().size());
+        db.execute(IntStream.range(0, 120)
+                .mapToObj(id -> "(%d, NULL, %s)".formatted(id, rows.get(id % rows.size())))
+                .collect(joining(", ", "INSERT INTO " + original + " VALUES ", "")));
+        write(
+                IntStream.range(0, notes.size())
+                        .mapToObj(id -> Header.of("id", "note").row(id, notes.get(id)))
+                        .toList(),
+                Jdbc.upsert(source, original));
+        Path file = folder.resolve("table.csv");
+
+        DataflowBuilder.from(Jdbc.read(source, original))
+                .writer(Csv.write(file))
+                .run();
+        assertThat(DataflowBuilder.from(Csv.read(file))
+                        .writer(Jdbc.insert(source, copy))
+                        .run()
+                        .rejections())
+                .isEmpty();
+
+        assertThat(db.query("SELECT * FROM %s ORDER BY id".formatted(copy)))
+                .isEqualTo(db.query("SELECT * FROM %s ORDER BY id".formatted(original)));
+        assertThat(read(Jdbc.read(source, copy))).isEqualTo(read(Jdbc.read(source, original)));
+        assertThat(read(Jdbc.read(source, copy)).subList(0, notes.size()))
+                .map(row -> row.get(1))
+                .isEqualTo(notes);
     }
 
     @Test

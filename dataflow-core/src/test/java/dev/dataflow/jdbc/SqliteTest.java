@@ -8,6 +8,7 @@ import dev.dataflow.RunOptions;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
+import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,15 @@ class SqliteTest extends ReaderContract {
     @Override
     TestDatabase.Kind kind() {
         return TestDatabase.Kind.SQLITE;
+    }
+
+    @Override
+    List<String> awkward() {
+        return List.of(
+                "flag BOOLEAN, big INTEGER, amount NUMERIC, price DECIMAL(9,3), huge REAL, day DATE, stamp DATETIME, data BLOB",
+                "2, -9223372036854775808, 0.30000000000000004, 1.234, 1.7e308, '1582-10-10', '2024-03-10 02:30:00', X'00ff5c'",
+                "0, 0, 9007199254740993, 5, 1e-300, NULL, '2024-01-01 00:00:00.250', X''",
+                "NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL");
     }
 
     @Override

@@ -326,6 +326,13 @@ abstract class WriterContract extends DatabaseContract {
                 .noneMatch(name -> name.table().startsWith("dataflow_stage"));
     }
 
+    @Test
+    void aReplacementKeepsTheDefaultsOfColumnsThatARowLacks() {
+        String table = table("id INT PRIMARY KEY, stock INT DEFAULT 7");
+        write(List.of(Map.of("id", 1), Map.of("id", 2, "stock", 3)), Jdbc.replace(source, table));
+        assertThat(content(table)).containsExactly("1,7", "2,3");
+    }
+
     static Row failAt(int id, Row row) {
         if (String.valueOf(row.get(0)).equals(String.valueOf(id))) {
             throw new DataflowException("It broke.");

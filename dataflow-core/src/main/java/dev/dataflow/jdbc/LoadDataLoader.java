@@ -1,0 +1,123 @@
+package dev.dataflow.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dataflow.Batch;
+import java.io.InputStream;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inserts by LOAD DATA LOCAL, through MariaDB's driver, encoding the rows while the server takes them.
+ *
+ * <p>That statement turns every error into a warning and goes on. So it counts only if it gives no warning at all;
+ * otherwise it is rolled back, and ordinary statements say which rows are refused and why.
+ */
+final class LoadDataLoader implements Loader {
+    private static final int FEWEST_ROWS = 100;
+
+    /** The server or the driver does not allow it: the codes of older servers, of MySQL and of MariaDB. */
+    private static final Set<Integer> NOT_ALLOWED = Set.of(1148, 3948, 4166);
+
+    private final String sql;
+    private final Loader statements;
+    private final CopyBuffer buffer = new CopyBuffer();
+    private boolean usable = true;
+    private boolean lastWasClean = true;
+
+    LoadDataLoader(Load load, Loader statements) {
+        this.statements = statements;
+        // In hex, the characters mean the same in every SQL mode.
+        this.sql = ("LOAD DATA LOCAL INFILE 'dataflow' INTO TABLE %s CHARACTER SET utf8mb4"
+                        + " FIELDS TERMINATED BY X'09' ESCAPED BY X'5c' LINES TERMINATED BY X'0a' (%s)")
+                .formatted(load.table().sql(), Column.list(load.columns()));
+    }
+
+    /** Whether text can carry all the values, and a rollback undoes all that the statement does. */
+    static boolean suits(Load load) {
+        return !load.table().has(Table.Trait.STATEMENTS_ONLY)
+                && !load.table().has(Table.Trait.NOT_TRANSACTIONAL)
+                && !load.table().has(Table.Trait.TRIGGERS)
+                && load.columns().stream()
+                        .noneMatch(column -> column.type() == ColumnType.BINARY || column.type() == ColumnType.BOOLEAN);
+    }
+
+    @Override
+    public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
+        boolean tried = usable && lastWasClean && rows.size() >= FEWEST_ROWS && hasMariaDbDriver(connection);
+        if (tried && loadsCleanly(connection, rows)) {
+            return;
+        }
+        statements.load(connection, rows, search);
+        lastWasClean = !rows.anyRefused();
+        // A warning that no row explains would come again with each batch.
+        usable &= !(tried && lastWasClean);
+    }
+
+    private static boolean hasMariaDbDriver(Connection connection) throws SQLException {
+        return connection.getMetaData().getDriverName().contains("MariaDB");
+    }
+
+    private boolean loadsCleanly(Connection connection, TypedRows rows) throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        boolean clean = false;
+        try (Statement statement = connection.createStatement()) {
+            statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(new Lines(rows));
+            clean = statement.executeUpdate(sql) == rows.accepted() && statement.getWarnings() == null;
+        } catch (SQLException e) {
+            if (!NOT_ALLOWED.contains(e.getErrorCode()) && !Batch.isItemFault(e)) {
+                throw e;
+            }
+        }
+        if (!clean) {
+            connection.rollback(before);
+        }
+        connection.releaseSavepoint(before);
+        return clean;
+    }
+
+    /** The rows as the lines of a file. */
+    private final class Lines extends InputStream {
+        private final TypedRows rows;
+        private int next;
+        private int taken;
+
+        Lines(TypedRows rows) {
+            this.rows = rows;
+            buffer.clear();
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) {
+            if (taken == buffer.size()) {
+                buffer.clear();
+                taken = 0;
+                while (next < rows.size() && buffer.size() < length / 2 + 1) {
+                    put(rows.get(next++));
+                }
+            }
+            int count = Math.min(length, buffer.size() - taken);
+            System.arraycopy(buffer.array(), taken, into, offset, count);
+            taken += count;
+            return buffer.size() == 0 ? -1 : count;
+        }
+
+        @Override
+        public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        private void put(@Nullable Object @Nullable [] row) {
+            for (int i = 0; row != null && i < row.length; i++) {
+                Object value = row[i];
+                buffer.putField(
+                        value == null ? null : SqlText.of(value).getBytes(UTF_8), i < row.length - 1 ? '\t' : '\n');
+            }
+        }
+    }
+}
