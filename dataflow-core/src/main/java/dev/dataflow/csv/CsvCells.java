@@ -14,11 +14,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file, with their lines. */
 final class CsvCells implements Cells.Source {
     private static final Pattern EXCEL_HINT = Pattern.compile("(?i)sep=([^\r\n\"])[,;\t|]*(\r\n?|\n)");
+    private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");
 
     final char delimiter;
 
@@ -47,9 +49,19 @@ final class CsvCells implements Cells.Source {
         Matcher hint = EXCEL_HINT.matcher(beginning);
         boolean hinted = hint.lookingAt();
         String stated = options.delimiter() == null && hinted ? hint.group(1) : options.delimiter();
-        char delimiter = stated == null ? Delimiters.find(file, beginning, options, expected) : stated.charAt(0);
-        long skipped = text.skip(hinted ? hint.end() : 0);
-        return new CsvCells(file, text, delimiter, new CellCollector(options, skipped > 0 ? 1 : 0));
+        // Lines above a stated header are no CSV, and may hold any quotes.
+        int above = Math.max(hinted ? 1 : 0, options.headerLine() == null ? 0 : options.headerLine() - 1);
+        Matcher lineEnd = LINE_END.matcher(beginning);
+        int lines = 0;
+        int start = 0;
+        for (; lines < above && lineEnd.find() && lineEnd.end() < beginning.length(); lines++) {
+            start = lineEnd.end();
+        }
+        IOUtils.skipFully(text, start);
+        char delimiter = stated == null
+                ? Delimiters.find(file, beginning.substring(start), options, expected)
+                : stated.charAt(0);
+        return new CsvCells(file, text, delimiter, new CellCollector(options, lines));
     }
 
     Charset charset() {
@@ -74,8 +86,8 @@ final class CsvCells implements Cells.Source {
         if (failure.getCause() instanceof DataflowException limit) {
             return String.valueOf(limit.getMessage());
         }
-        if (failure.getCause() instanceof Error error) {
-            throw error;
+        if (failure.getCause() instanceof OutOfMemoryError) {
+            return "memory ran out in this record, which may be up to 16 MiB long. Look for a quote that is opened and never closed, or raise -Xmx";
         }
         String message = String.valueOf(failure.getMessage());
         if (message.contains("maximum buffer size")) {
@@ -86,7 +98,7 @@ final class CsvCells implements Cells.Source {
         }
         if (message.contains("closing quote")) {
             return "a quoted field is not closed, or has text after its closing quote. Close it, and write a quote"
-                    + " inside it twice";
+                    + " inside it twice; if the line is a title, set the option headerLine";
         }
         return message;
     }

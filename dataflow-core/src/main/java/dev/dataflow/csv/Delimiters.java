@@ -44,13 +44,12 @@ final class Delimiters {
     }
 
     private static List<Cells> rows(String beginning, char delimiter, ReadOptions options) {
-        long firstLine = options.headerLine() == null ? 0 : options.headerLine() - 1;
         List<Cells> rows = new ArrayList<>();
         try {
             Iterator<Cells> all = new CellCollector(options, 0).parse(new StringReader(beginning), delimiter);
             while (rows.size() < MAX_ROWS && all.hasNext()) {
                 Cells row = all.next();
-                if (!row.blank() && row.line() >= firstLine) {
+                if (!row.blank()) {
                     rows.add(row);
                 }
             }

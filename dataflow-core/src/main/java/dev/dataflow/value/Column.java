@@ -1,5 +1,6 @@
 package dev.dataflow.value;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -52,19 +53,38 @@ record Column(
     }
 
     /**
-     * The spelling to read by. A source with first rows shows its own, the same on every attempt; the job keeps the
-     * first one for replays, which have no source. If two sources of one job differ, each is read by its own.
+     * The spelling to read by. The job keeps the first that it meets, for replays and for later files that show none.
+     * A later file that shows another is read by its own.
+     *
+     * @param unshown what {@code decide} gives when nothing shows a spelling
+     * @param mixed the spelling for a replay if the job's files differed, since it cannot tell which a row came from
      */
-    String settle(String kind, Supplier<String> decide) {
+    String settle(String kind, Supplier<String> decide, String unshown, String mixed) {
         if (context == null) {
             return decide.get();
         }
         String key = kind + ":" + name;
+        String mixedKey = "mixed-".concat(key);
         if (source == null) {
-            return context.settle(key, decide);
+            return context.settle(mixedKey, () -> context.settle(key, decide));
         }
-        String own = decide.get();
-        context.settle(key, () -> own);
+        String own;
+        try {
+            own = decide.get();
+        } catch (DataflowException ambiguous) {
+            String kept = context.settle(key, () -> {
+                throw ambiguous;
+            });
+            if (kept.equals(unshown)) {
+                throw ambiguous;
+            }
+            return kept;
+        }
+        String kept = context.settle(key, () -> own);
+        if (own.equals(unshown) || own.equals(kept)) {
+            return kept;
+        }
+        context.settle(mixedKey, () -> mixed);
         return own;
     }
 }

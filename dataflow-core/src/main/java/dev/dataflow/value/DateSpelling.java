@@ -16,6 +16,7 @@ import java.util.Objects;
  */
 record DateSpelling(Order order, Locale locale, String pattern) {
     private static final int MONTHS = 12;
+    private static final String UNSHOWN = new DateSpelling(Order.UNKNOWN, Locale.ENGLISH, "").encode();
 
     enum Order {
         DAY_FIRST,
@@ -24,7 +25,8 @@ record DateSpelling(Order order, Locale locale, String pattern) {
     }
 
     static DateSpelling of(Column column) {
-        String[] parts = column.settle("date", () -> decide(column).encode()).split(" ", 3);
+        String[] parts = column.settle("date", () -> decide(column).encode(), UNSHOWN, UNSHOWN)
+                .split(" ", 3);
         return new DateSpelling(Order.valueOf(parts[0]), Locale.forLanguageTag(parts[1]), parts[2]);
     }
 

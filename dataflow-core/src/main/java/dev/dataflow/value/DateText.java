@@ -26,6 +26,7 @@ record DateText(Form form, int first, int second, int year, String time) {
             Pattern.compile("(\\d{4}|[-+]\\d{4,9})([-/.])(\\d\\d?)\\2(\\d\\d?)" + TIME);
     private static final Pattern COMPACT = Pattern.compile("([12]\\d{3})([01]\\d)([0-3]\\d)" + TIME);
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.]) ?(\\d\\d?)\\2 ?(\\d{4}|\\d\\d)" + TIME);
+    private static final int PADDED = "31/01/2024".length();
     private static final Pattern DAY_THEN_NAME =
             Pattern.compile("(\\d\\d?)\\.?[-/ ]?" + NAME + "[-/ ]?(\\d{4}|\\d\\d)" + TIME);
     private static final Pattern NAME_THEN_DAY = Pattern.compile(NAME + " (\\d\\d?),? (\\d{4})" + TIME);
@@ -48,6 +49,10 @@ record DateText(Form form, int first, int second, int year, String time) {
         if (text.length() > MAX_LENGTH) {
             return null;
         }
+        DateText padded = padded(text);
+        if (padded != null) {
+            return padded;
+        }
         Matcher m = YEAR_LAST.matcher(text);
         if (m.matches()) {
             return of(m.group(2).equals(".") ? Form.DOTTED : Form.OPEN, m.group(1), number(m, 3), m.group(4), m);
@@ -65,6 +70,23 @@ record DateText(Form form, int first, int second, int year, String time) {
             return of(Form.CLEAR, m.group(2), month(m.group(1), locale), m.group(3), m);
         }
         return null;
+    }
+
+    /** The commonest local shape, such as 31/01/2024, which a pattern reads several times slower. */
+    private static @Nullable DateText padded(String text) {
+        if (text.length() != PADDED && !(text.length() > PADDED && text.charAt(PADDED) == ' ')) {
+            return null;
+        }
+        char joint = text.charAt(2);
+        int first = IsoDates.pair(text, 0);
+        int second = IsoDates.pair(text, 3);
+        int century = IsoDates.pair(text, 6);
+        int year = IsoDates.pair(text, 8);
+        if ((first | second | century | year) < 0 || joint != text.charAt(5) || "-/.".indexOf(joint) < 0) {
+            return null;
+        }
+        return new DateText(
+                joint == '.' ? Form.DOTTED : Form.OPEN, first, second, century * 100 + year, text.substring(PADDED));
     }
 
     private static @Nullable DateText of(Form form, String first, int second, String year, Matcher match) {

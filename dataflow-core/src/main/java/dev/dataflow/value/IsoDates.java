@@ -67,7 +67,8 @@ final class IsoDates {
         };
     }
 
-    private static int pair(String text, int at) {
+    /** The number that two digits spell, or -1. */
+    static int pair(String text, int at) {
         char tens = text.charAt(at);
         char ones = text.charAt(at + 1);
         return Numeral.isDigit(tens) && Numeral.isDigit(ones) ? (tens - '0') * 10 + (ones - '0') : -1;

@@ -11,7 +11,10 @@ enum NumberSpelling {
     POINT('.', true),
     COMMA(',', true),
     PROBABLY_POINT('.', false),
-    PROBABLY_COMMA(',', false);
+    PROBABLY_COMMA(',', false),
+    UNSHOWN('.', false),
+    /** Either mark, where the value itself leaves no doubt. */
+    EITHER(' ', false);
 
     private static final int MAX_LONG_DIGITS = 18;
 
@@ -24,7 +27,7 @@ enum NumberSpelling {
     }
 
     static NumberSpelling of(Column column) {
-        return valueOf(column.settle("number", () -> decide(column).name()));
+        return valueOf(column.settle("number", () -> decide(column).name(), UNSHOWN.name(), EITHER.name()));
     }
 
     private static NumberSpelling decide(Column column) {
@@ -48,11 +51,11 @@ enum NumberSpelling {
                                     + " 1.234,5.")
                             .formatted(column.name(), Values.quote(doubt)));
         }
-        return PROBABLY_POINT;
+        return UNSHOWN;
     }
 
     BigDecimal parse(String text) {
-        BigDecimal plain = parsePlain(text);
+        BigDecimal plain = this == EITHER ? null : parsePlain(text);
         if (plain != null) {
             return plain;
         }
@@ -60,8 +63,12 @@ enum NumberSpelling {
         if (numeral == null) {
             throw new Unfit("is not a number");
         }
-        if (numeral.mark() == 0 || numeral.mark() == mark) {
+        if (numeral.mark() == 0 || numeral.mark() == mark || (this == EITHER && !numeral.doubtful())) {
             return numeral.asWritten();
+        }
+        if (this == EITHER) {
+            throw new Unfit(
+                    "is ambiguous, since the job's files differ in their decimal mark. Write it without separating thousands, or add a decimal place");
         }
         if (numeral.doubtful() && sure) {
             return numeral.asThousands();

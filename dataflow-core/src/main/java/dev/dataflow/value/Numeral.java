@@ -114,7 +114,7 @@ record Numeral(String digits, char mark, boolean doubtful, String exponent) {
 
     /** The value, if the mark is a decimal mark. */
     BigDecimal asWritten() {
-        BigDecimal value = new BigDecimal(digits + exponent);
+        BigDecimal value = new BigDecimal(digits.concat(exponent));
         if (Math.abs((long) value.scale()) > MAX_DIGITS) {
             throw new Unfit("has more than the %d digits that a number may have".formatted(MAX_DIGITS));
         }

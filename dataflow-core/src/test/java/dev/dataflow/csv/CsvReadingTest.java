@@ -119,7 +119,7 @@ class CsvReadingTest {
     @Test
     void followsHeaderLineFooterLinesAndHeaders() {
         assertThat(Read.text(
-                                "x,y\nid,name\n1,A\nTotal,1\n\nA note\n\n",
+                                "\"Best\" x;y\nid,name\n1,A\nTotal,1\n\nA note\n\n",
                                 DEFAULTS.withHeaderLine(2).withFooterLines(2))
                         .shown())
                 .isEqualTo("[{id=1, name=A}]");

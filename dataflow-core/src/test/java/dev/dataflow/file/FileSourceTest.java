@@ -114,25 +114,52 @@ class FileSourceTest {
         Files.delete(file);
         rejections.add(rejections.get(0).withItem(rejections.get(0).item().replace("\"x\"", "\"2\"")));
         rejections.add(rejections.get(1).withItem("{\"id\":3,\"text\":\"a;b\",\"price\":\"4\"}"));
-        RecordingJournal replay = new RecordingJournal();
-        Checkpoint start = Checkpoint.inheriting(journal.last().settled());
-        replay.checkpoints.add(new Checkpoint(start.counts(), "0:0", start.recovery(), null, start.settled()));
-        written.clear();
 
-        Result result = DataflowBuilder.from(Csv.read(file, Item.class))
-                .writer(new Writer<Item>() {
-                    @Override
-                    public void write(Item item) {
-                        written.add(item);
-                    }
-                })
-                .build()
-                .replaying(rejections.iterator())
-                .run(RunOptions.defaults().withJournal(replay));
+        Result result = replay(rejections);
 
         assertThat(result.rejected()).isEqualTo(3);
         assertThat(written)
                 .containsExactly(new Item(2, "y", new BigDecimal("1234")), new Item(3, "a;b", new BigDecimal("4")));
+    }
+
+    @Test
+    void aFileThatShowsNoSpellingFollowsTheEarlierOnes() throws IOException {
+        Files.writeString(folder.resolve("a.csv"), "id;text;price\n1;x;1,5\n");
+        Files.writeString(folder.resolve("b.csv"), "id;text;price\n2;y;1.234\n");
+        Files.writeString(folder.resolve("c.csv"), "id;text;price\n3;z;1,234\n");
+
+        run(folder.resolve("*.csv"), 0);
+
+        assertThat(written).extracting(item -> item.price().toString()).containsExactly("1.5", "1234", "1.234");
+    }
+
+    @Test
+    void aReplayOfFilesThatDifferedTakesNoAmbiguousNumber() throws IOException {
+        Files.writeString(folder.resolve("a.csv"), "id;text;price\n1;x;1.5\n");
+        Files.writeString(folder.resolve("b.csv"), "id;text;price\n2;y;2,5\n?;y;1.234\n?;z;3,5\n");
+        List<Rejection> corrected = run(folder.resolve("*.csv"), 0).rejections().stream()
+                .map(rejection -> rejection.withItem(rejection.item().replace('?', '3')))
+                .toList();
+
+        assertThat(replay(corrected).rejections())
+                .singleElement()
+                .extracting(Rejection::reason)
+                .asString()
+                .contains("'1.234' is ambiguous");
+        assertThat(written).containsExactly(new Item(3, "z", new BigDecimal("3.5")));
+    }
+
+    private Result replay(List<Rejection> rejections) {
+        Checkpoint start = Checkpoint.inheriting(journal.last().settled());
+        RecordingJournal replay = new RecordingJournal();
+        // With a position, or this journal would forget the checkpoint.
+        replay.checkpoints.add(new Checkpoint(start.counts(), "0:0", start.recovery(), null, start.settled()));
+        written.clear();
+        return DataflowBuilder.from(Csv.read(folder.resolve("gone.csv"), Item.class))
+                .writer(written::add)
+                .build()
+                .replaying(rejections.iterator())
+                .run(RunOptions.defaults().withJournal(replay));
     }
 
     @Test
