@@ -151,6 +151,13 @@ class JsonTest {
         assertThat(out).hasContent("[]");
     }
 
+    @Test
+    void readsNestedRecords() throws IOException {
+        Path file = file("[{\"id\":1,\"day\":\"2024-02-29\",\"lines\":[{\"sku\":\"a\",\"count\":2}]}]");
+        assertThat(Runs.read(Json.read(file, Order.class)).items())
+                .containsExactly(new Order(1, LocalDate.of(2024, 2, 29), List.of(new Line("a", 2))));
+    }
+
     record Broken(int value) {
         @Override
         public int value() {

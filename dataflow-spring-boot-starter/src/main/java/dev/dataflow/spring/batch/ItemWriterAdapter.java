@@ -3,20 +3,27 @@ package dev.dataflow.spring.batch;
 import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.DataflowException;
+import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
-import java.util.List;
-import org.springframework.batch.infrastructure.item.Chunk;
+import dev.dataflow.jdbc.TransactionalWriter;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.ItemWriter;
 
-/** An {@link ItemWriter} that is given each batch as a chunk. */
+/** Takes an {@link ItemWriter} through its life, around the writer that hands it its chunks. */
 final class ItemWriterAdapter<T> implements BatchWriter<T> {
     private final ItemWriter<? super T> writer;
+    private final BatchWriter<T> chunks;
     private final ExecutionContext state = new ExecutionContext();
 
-    ItemWriterAdapter(ItemWriter<? super T> writer) {
+    ItemWriterAdapter(ItemWriter<? super T> writer, BatchWriter<T> chunks) {
         this.writer = writer;
+        this.chunks = chunks;
+    }
+
+    @Override
+    public Guarantee guarantee(RunContext context) throws Exception {
+        return chunks.guarantee(context);
     }
 
     @Override
@@ -25,7 +32,7 @@ final class ItemWriterAdapter<T> implements BatchWriter<T> {
             return;
         }
         // Opened without its earlier state, a file writer would start its file anew and lose the rows so far.
-        if (context.resumeFrom().isPresent()) {
+        if (context.resumeFrom().isPresent() && !(chunks instanceof TransactionalWriter)) {
             throw new DataflowException("%s keeps a state of its own, so the job cannot go on in the middle."
                             .formatted(writer.getClass().getSimpleName())
                     + " Retry it from the start.");
@@ -40,8 +47,7 @@ final class ItemWriterAdapter<T> implements BatchWriter<T> {
 
     @Override
     public void writeAll(Batch<? extends T> batch) throws Exception {
-        List<? extends T> items = batch.items();
-        writer.write(new Chunk<T>(items));
+        chunks.writeAll(batch);
         if (writer instanceof ItemStream stream) {
             stream.update(state);
         }

@@ -3,10 +3,13 @@ package dev.dataflow.spring.batch;
 import dev.dataflow.Reader;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
+import dev.dataflow.spring.Transactions;
 import java.util.List;
+import org.springframework.batch.infrastructure.item.Chunk;
 import org.springframework.batch.infrastructure.item.ItemProcessor;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /**
  * Adapters for Spring Batch's parts; they need {@code org.springframework.batch:spring-batch-infrastructure}. A part that
@@ -29,8 +32,14 @@ public final class SpringBatch {
         return new ItemProcessorAdapter<>(processor);
     }
 
-    /** A writer that is given each batch as a chunk. An exception fails the run, unless it is declared transactional. */
+    /** A writer that is given each batch as a chunk. An exception fails the run. */
     public static <T> Writer<T> writer(ItemWriter<? super T> writer) {
-        return new ItemWriterAdapter<>(writer);
+        return new ItemWriterAdapter<T>(writer, batch -> writer.write(new Chunk<T>(batch.items())));
+    }
+
+    /** A writer that writes only to the manager's database: see {@link Transactions#writer}. */
+    public static <T> Writer<T> transactionalWriter(PlatformTransactionManager manager, ItemWriter<? super T> writer) {
+        return new ItemWriterAdapter<T>(
+                writer, Transactions.writer(manager, items -> writer.write(new Chunk<T>(items))));
     }
 }

@@ -1,0 +1,90 @@
+package dev.dataflow.folder;
+
+import dev.dataflow.Reader;
+import dev.dataflow.Row;
+import dev.dataflow.file.FileSource;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.format.Formats;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Function;
+
+/**
+ * A folder that others put files into. Its reader takes the files that are complete, oldest first, and moves each to the
+ * archive once all its rows are committed. A file that cannot be read, or that an earlier job left unfinished, goes to
+ * the quarantine with a note. No file is imported twice. Each method returns a changed copy.
+ */
+public final class DropFolder {
+    private static final Duration QUIET = Duration.ofSeconds(30);
+
+    final Path folder;
+    final String glob;
+    final Duration quiet;
+    final Path archive;
+    final Path quarantine;
+
+    private DropFolder(Path folder, String glob, Duration quiet, Path archive, Path quarantine) {
+        if (archive.equals(folder) || quarantine.equals(folder) || quarantine.equals(archive)) {
+            throw new IllegalArgumentException(
+                    "The drop folder %s, its archive and its quarantine must be three folders.".formatted(folder));
+        }
+        if (quiet.isNegative()) {
+            throw new IllegalArgumentException("The quiet time %s is negative. Give zero or more.".formatted(quiet));
+        }
+        this.folder = folder;
+        this.glob = glob;
+        this.quiet = quiet;
+        this.archive = archive;
+        this.quarantine = quarantine;
+    }
+
+    /** The folder, with {@code archive} and {@code quarantine} inside it. */
+    public static DropFolder at(Path folder) {
+        Path absolute = folder.toAbsolutePath().normalize();
+        return new DropFolder(absolute, "*", QUIET, absolute.resolve("archive"), absolute.resolve("quarantine"));
+    }
+
+    /** Takes only the files whose names match, such as {@code orders-*.csv}. */
+    public DropFolder matching(String pattern) {
+        return new DropFolder(folder, pattern, quiet, archive, quarantine);
+    }
+
+    /** How long a file must have been unchanged to count as complete; by default 30 seconds. */
+    public DropFolder quietFor(Duration time) {
+        return new DropFolder(folder, glob, time, archive, quarantine);
+    }
+
+    /** A relative path is taken from the drop folder. */
+    public DropFolder archiveIn(Path other) {
+        return new DropFolder(folder, glob, quiet, folder.resolve(other).normalize(), quarantine);
+    }
+
+    /** A relative path is taken from the drop folder. It must be on the same file system. */
+    public DropFolder quarantineIn(Path other) {
+        return new DropFolder(
+                folder, glob, quiet, archive, folder.resolve(other).normalize());
+    }
+
+    /** Reads each file in the format that its ending names. */
+    public Reader<Row> read() {
+        return read(Row.class);
+    }
+
+    public <T> Reader<T> read(Class<T> type) {
+        return read(type, ReadOptions.defaults());
+    }
+
+    public <T> Reader<T> read(Class<T> type, ReadOptions options) {
+        return readWith(file -> Formats.read(FileSource.of(file), type, options));
+    }
+
+    /**
+     * Reads each file with a reader of its own. A file is read twice, first only to see that it can be read to its end.
+     * A {@link dev.dataflow.DataflowException} then says that the file is at fault.
+     *
+     * @param readers is given the file after it was moved aside; its name ends with the name that it was dropped under
+     */
+    public <T> Reader<T> readWith(Function<Path, Reader<T>> readers) {
+        return new DropFolderReader<>(this, readers);
+    }
+}

@@ -1,0 +1,230 @@
+package dev.dataflow.folder;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.JobContext;
+import dev.dataflow.Position;
+import dev.dataflow.Reader;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a drop folder's files one after another, and puts each away when the commits have passed its end. */
+@SuppressWarnings("NullAway.Init") // Set by open, which the engine calls first.
+final class DropFolderReader<T> implements Reader<T> {
+    private static final Header UNREADABLE = Header.of("unreadable_file");
+    private static final String FIRST_NAME = "dropFolder:firstName";
+
+    private final DropFolder drop;
+    private final Function<Path, Reader<T>> readers;
+    private final Deque<Path> arrivals = new ArrayDeque<>();
+    private final Deque<Taken> inherited = new ArrayDeque<>();
+    private final Deque<Taken> uncommitted = new ArrayDeque<>();
+    private RunContext context;
+    private Place place;
+    private long lastNumber;
+
+    /** Null in a dry run, which reads the files where they are. */
+    private @Nullable Desk desk;
+
+    private @Nullable OpenFile<T> current;
+
+    /** A file that this attempt has taken, and of which it has handed on nothing. */
+    private @Nullable Taken untouched;
+
+    private @Nullable Reader<T> restorer;
+
+    DropFolderReader(DropFolder drop, Function<Path, Reader<T>> readers) {
+        this.drop = drop;
+        this.readers = readers;
+    }
+
+    @Override
+    public void open(RunContext run) throws Exception {
+        if (run.isPartial() && !run.isDryRun()) {
+            throw new DataflowException(
+                    "A limit would leave a file of the drop folder half imported. Use it only with a dry run.");
+        }
+        context = new FromStart(run);
+        place = run.resumeFrom().map(Place::decode).orElseGet(() -> Place.start(ownerFor(run.job())));
+        lastNumber = place.file();
+        arrivals.addAll(Arrivals.in(drop));
+        if (!run.isDryRun()) {
+            desk = new Desk(drop, place.owner());
+            inherit(desk.open(run.job().log()));
+        }
+        advance();
+    }
+
+    /** The slot tells apart the jobs of two stores, and those of a store that was set up anew. */
+    private static String ownerFor(JobContext job) {
+        String time = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss")
+                .format(job.slot().withZoneSameInstant(ZoneOffset.UTC));
+        return time + (job.id() == 0 ? "-run" + UUID.randomUUID().toString().substring(0, 8) : "-job" + job.id());
+    }
+
+    private void inherit(List<Taken> files) throws IOException {
+        for (Taken file : files) {
+            (place.isPast(file) ? uncommitted : inherited).add(file);
+            lastNumber = Math.max(lastNumber, file.number());
+        }
+        committed(place);
+        if (!place.atEnd() && (inherited.isEmpty() || inherited.element().number() != place.file())) {
+            throw notAsLeft();
+        }
+    }
+
+    private DataflowException notAsLeft() {
+        return new DataflowException(
+                ("The file %s-%d-…, of which the job has committed %d items, was changed or taken out"
+                                + " of %s. Put it back as it was, or look at what was written and drop the rest of it.")
+                        .formatted(place.owner(), place.file(), place.items(), drop.quarantine));
+    }
+
+    /** Opens files until one has an item left; returns null if none has. */
+    private @Nullable OpenFile<T> advance() throws Exception {
+        while (current == null || current.isAtEnd()) {
+            if (current != null) {
+                current.close();
+                current = null;
+                untouched = null;
+            }
+            if (inherited.isEmpty() && arrivals.isEmpty()) {
+                return null;
+            }
+            openNext();
+        }
+        return current;
+    }
+
+    private void openNext() throws Exception {
+        Taken file = inherited.poll();
+        Path path = drop.folder;
+        if (file == null) {
+            path = arrivals.remove();
+            file = new Taken(place.owner(), ++lastNumber, path.getFileName().toString());
+            if (desk != null && !desk.take(path, file)) {
+                return;
+            }
+            untouched = file;
+        }
+        uncommitted.add(file);
+        current = new OpenFile<>(file, desk == null ? path : desk.pathOf(file), readers, context);
+        boolean resumes = file.number() == place.file();
+        String fault = current.fault();
+        if (resumes && !current.stamp.equals(place.stamp())) {
+            throw notAsLeft();
+        } else if (resumes && fault != null) {
+            throw new DataflowException(fault);
+        } else if (fault == null) {
+            context.job().log().info("Reading {}.", file.name());
+            context.settle(FIRST_NAME, file::name);
+        }
+        if (desk != null) {
+            desk.mark(file, fault);
+        }
+        current.open(context, resumes ? place.items() : 0);
+    }
+
+    @Override
+    public @Nullable T read() throws Exception {
+        OpenFile<T> file = advance();
+        if (file == null) {
+            return null;
+        }
+        untouched = null;
+        try {
+            return file.next();
+        } finally {
+            place = file.place();
+        }
+    }
+
+    @Override
+    public void committed(Position position) throws IOException {
+        while (!uncommitted.isEmpty() && ((Place) position).isPast(uncommitted.element())) {
+            Taken file = uncommitted.remove();
+            if (desk != null) {
+                desk.putAway(file);
+            }
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        committed(new Place(place.owner(), lastNumber, 0, true, ""));
+    }
+
+    @Override
+    public Position position() {
+        return place;
+    }
+
+    private @Nullable Reader<T> reader() {
+        return current == null ? null : current.reader;
+    }
+
+    @Override
+    public long line() {
+        Reader<T> reader = reader();
+        return reader == null ? 0 : reader.line();
+    }
+
+    @Override
+    public @Nullable Row input() {
+        if (current == null) {
+            return null;
+        }
+        return current.reader == null ? UNREADABLE.row(current.taken.name()) : current.reader.input();
+    }
+
+    @Override
+    public int size() {
+        Reader<T> reader = reader();
+        return reader == null ? 0 : reader.size();
+    }
+
+    @Override
+    public @Nullable Header header() {
+        Reader<T> reader = reader();
+        return reader == null ? null : reader.header();
+    }
+
+    @Override
+    public T restore(Row input, RunContext run) throws Exception {
+        if (input.header().equals(UNREADABLE)) {
+            throw new RejectedItemException("A whole file cannot be replayed. Mend it, and drop it again.");
+        }
+        if (restorer == null) {
+            restorer = readers.apply(drop.archive.resolve(run.settle(FIRST_NAME, () -> "file.csv")));
+        }
+        return restorer.restore(input, run);
+    }
+
+    @Override
+    public String name() {
+        return "drop folder";
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Desk open = desk) {
+            if (current != null) {
+                current.close();
+            }
+            if (open != null && untouched != null) {
+                open.putBack(untouched);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.dataflow.folder;
+
+import dev.dataflow.Counts;
+import dev.dataflow.Header;
+import dev.dataflow.JobContext;
+import dev.dataflow.RunContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/** The run as the reader of one file sees it: the checkpoint is the folder's, and none of its business. */
+record FromStart(RunContext run) implements RunContext {
+
+    @Override
+    public Optional<String> resumeFrom() {
+        return Optional.empty();
+    }
+
+    @Override
+    public JobContext job() {
+        return run.job();
+    }
+
+    @Override
+    public List<String> targetColumns() {
+        return run.targetColumns();
+    }
+
+    @Override
+    public Optional<Header> header() {
+        return run.header();
+    }
+
+    @Override
+    public boolean isPartial() {
+        return run.isPartial();
+    }
+
+    @Override
+    public boolean isDryRun() {
+        return run.isDryRun();
+    }
+
+    @Override
+    public boolean isStopping() {
+        return run.isStopping();
+    }
+
+    @Override
+    public boolean commitsWith(DataSource dataSource) {
+        return run.commitsWith(dataSource);
+    }
+
+    @Override
+    public Counts counts() {
+        return run.counts();
+    }
+
+    @Override
+    public String settle(String key, Supplier<String> decide) {
+        return run.settle(key, decide);
+    }
+
+    @Override
+    public void addOutput(String path) {
+        run.addOutput(path);
+    }
+
+    @Override
+    public void forbidRerun() {
+        run.forbidRerun();
+    }
+}

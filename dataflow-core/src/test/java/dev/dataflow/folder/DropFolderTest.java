@@ -1,0 +1,258 @@
+package dev.dataflow.folder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dataflow.Batch;
+import dev.dataflow.BatchWriter;
+import dev.dataflow.DataflowBuilder;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Journal;
+import dev.dataflow.Reader;
+import dev.dataflow.Result;
+import dev.dataflow.RunContext;
+import dev.dataflow.RunOptions;
+import dev.dataflow.Writer;
+import dev.dataflow.format.Runs;
+import dev.dataflow.format.SmallJvm;
+import dev.dataflow.testing.RecordingJournal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DropFolderTest {
+    @TempDir
+    Path inbox;
+
+    private final List<Integer> written = new CopyOnWriteArrayList<>();
+
+    record Order(int id) {}
+
+    @Test
+    void takesEachFileOnceInAnyFormat() throws IOException {
+        drop("a.csv", "id\n1\n2\n");
+        drop("b.jsonl", "{\"id\":3}\n");
+        drop("c.csv", "id\n");
+        drop("d.csv.part", "id\n9\n");
+        drop(".e.csv", "id\n9\n");
+
+        Reader<Order> orders = DropFolder.at(inbox)
+                .matching("*.{csv,jsonl}")
+                .quietFor(Duration.ZERO)
+                .read(Order.class);
+
+        assertThat(Runs.read(orders).items()).extracting(Order::id).containsExactly(1, 2, 3);
+        assertThat(Runs.read(reader(inbox)).result().read()).isZero();
+        assertThat(names("archive")).containsExactly("a.csv", "b.jsonl", "c.csv");
+        assertThat(inbox.resolve("d.csv.part")).exists();
+        assertThat(inbox.resolve(".dataflow")).isEmptyDirectory();
+    }
+
+    @Test
+    void aFileThatWasJustWrittenIsLeftForLater() throws IOException {
+        drop("a.csv", "id\n1\n");
+        assertThat(Runs.read(DropFolder.at(inbox).read()).items()).isEmpty();
+        assertThat(inbox.resolve("a.csv")).exists();
+    }
+
+    @Test
+    void aFileThatBreaksOffImportsNothingAndBlocksNoOther() throws IOException {
+        drop("a.json", "[" + "{\"id\":9},".repeat(3_000));
+        drop("b.csv", "id\n1\nx\n");
+        drop("c.pdf", "?");
+
+        Runs<Order> run = Runs.read(reader(inbox));
+
+        assertThat(run.items()).containsExactly(new Order(1));
+        assertThat(run.rejections().get(0)).contains("quarantine", "a.json, line 1");
+        assertThat(run.rejections().get(1)).startsWith("3: b.csv: ");
+        assertThat(names("archive")).containsExactly("b.csv");
+        assertThat(names("quarantine")).containsExactly("a.json", "c.pdf", "unreadable.txt", "unreadable.txt");
+
+        var corrected = run.result().rejections().get(1).withItem("{\"id\":\"2\"}");
+        DataflowBuilder.from(reader(inbox))
+                .writer(order -> written.add(order.id()))
+                .build()
+                .replaying(List.of(corrected).iterator())
+                .run();
+        assertThat(written).containsExactly(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7})
+    void aFailedJobGoesOnWhereItStoppedWhateverRanMeanwhile(int failing) throws IOException {
+        drop("a.csv", "id\n1\n2\n3\n");
+        drop("b.csv", "id\n4\n");
+        drop("c.csv", "id\n5\n6\n7\n");
+        RecordingJournal journal = new RecordingJournal();
+        assertThatThrownBy(() -> run(journal, failing)).hasMessage("down");
+
+        if (failing % 2 == 0) {
+            run(Journal.inMemory(), 0);
+            assertThat(written).doesNotHaveDuplicates();
+        }
+        run(journal, 0);
+
+        assertThat(written).containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6, 7);
+        assertThat(names("archive")).containsExactly("a.csv", "b.csv", "c.csv");
+        assertThat(names("quarantine")).isEmpty();
+    }
+
+    @Test
+    void aFileThatWasChangedInTheQuarantineIsNotResumed() throws IOException {
+        drop("a.csv", "id\n1\n2\n3\n");
+        RecordingJournal journal = new RecordingJournal();
+        assertThatThrownBy(() -> run(journal, 3)).hasMessage("down");
+        run(Journal.inMemory(), 0);
+        try (Stream<Path> files = Files.list(inbox.resolve("quarantine"))) {
+            Files.writeString(
+                    files.filter(file -> file.toString().endsWith(".csv"))
+                            .findAny()
+                            .orElseThrow(),
+                    "id\n3\n");
+        }
+        assertThatThrownBy(() -> run(journal, 0)).hasMessageContaining("was changed");
+    }
+
+    @Test
+    void aJobThatFailsBeforeItsFirstRowLeavesTheFileForTheNext() throws IOException {
+        drop("a.csv", "id\n1\n");
+        Writer<Order> unreachable = new Writer<>() {
+            @Override
+            public void prepare(RunContext context) {
+                throw new DataflowException("down");
+            }
+
+            @Override
+            public void write(Order order) {}
+        };
+        assertThatThrownBy(() ->
+                        DataflowBuilder.from(reader(inbox)).writer(unreachable).run())
+                .hasMessage("down");
+        assertThat(Runs.read(reader(inbox)).items()).containsExactly(new Order(1));
+    }
+
+    @Test
+    void aFileThatGrowsWhileItIsReadIsNotArchived() throws IOException {
+        try (var sender = Files.newBufferedWriter(drop("a.csv", "id\n1\n2\n"), StandardOpenOption.APPEND)) {
+            assertThatThrownBy(() -> DataflowBuilder.from(reader(inbox))
+                            .step(order -> {
+                                sender.append("3\n").flush();
+                                return order;
+                            })
+                            .writer(order -> {})
+                            .run())
+                    .hasMessageContaining("a.csv changed while");
+        }
+        assertThat(names("archive")).isEmpty();
+    }
+
+    @Test
+    void aDryRunMovesNothingAndALimitIsRefused() throws IOException {
+        Path file = drop("a.csv", "id\n1\n2\n");
+        RunOptions limited = RunOptions.defaults().withLimit(1);
+        assertThat(DataflowBuilder.from(reader(inbox))
+                        .writer(order -> {})
+                        .build()
+                        .run(limited.withDryRun())
+                        .preview())
+                .hasSize(1);
+        assertThatThrownBy(() -> DataflowBuilder.from(reader(inbox))
+                        .writer(order -> {})
+                        .build()
+                        .run(limited))
+                .hasMessageContaining("half imported");
+        try (Stream<Path> files = Files.list(inbox)) {
+            assertThat(files).containsExactly(file);
+        }
+    }
+
+    @Test
+    void jobsAtTheSameTimeShareTheFiles() throws IOException {
+        for (int id = 1; id <= 60; id++) {
+            drop(id + ".csv", "id\n" + id + "\n");
+        }
+        List<CompletableFuture<Result>> jobs = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            jobs.add(CompletableFuture.supplyAsync(() -> run(Journal.inMemory(), 0), job -> new Thread(job).start()));
+        }
+        jobs.forEach(CompletableFuture::join);
+        assertThat(written)
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.rangeClosed(1, 60).boxed().toList());
+        assertThat(names("archive")).hasSize(60);
+    }
+
+    @Test
+    void aJobKilledBetweenItsWriteAndTheMoveIsNotRepeatedByTheNext() throws Exception {
+        drop("a.csv", "id\n1\n");
+        Process process = SmallJvm.start("64m", Map.of(), DropFolderTest.class, inbox.toString());
+        try {
+            assertThat(process.inputReader().lines().anyMatch("written"::equals))
+                    .isTrue();
+            run(Journal.inMemory(), 0);
+            assertThat(names("quarantine")).as("while the other job lives").isEmpty();
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+        drop("b.csv", "id\n2\n");
+        run(Journal.inMemory(), 0);
+
+        assertThat(written).containsExactly(2);
+        assertThat(names("quarantine")).containsExactly("a.csv", "unfinished.txt");
+        assertThat(inbox.resolve(".dataflow")).isEmptyDirectory();
+    }
+
+    public static void main(String[] arguments) {
+        DataflowBuilder.from(reader(Path.of(arguments[0])))
+                .writer(order -> {
+                    System.out.println("written");
+                    System.in.read();
+                })
+                .run();
+    }
+
+    /** Writes batches of two, each whole or not at all. */
+    private Result run(Journal journal, int failing) {
+        BatchWriter<Order> writer = (Batch<? extends Order> batch) -> {
+            if (batch.items().contains(new Order(failing))) {
+                throw new DataflowException("down");
+            }
+            batch.items().forEach(order -> written.add(order.id()));
+        };
+        return DataflowBuilder.from(reader(inbox))
+                .writer(writer)
+                .batchSize(2)
+                .build()
+                .run(RunOptions.defaults().withJournal(journal));
+    }
+
+    private static Reader<Order> reader(Path folder) {
+        return DropFolder.at(folder).quietFor(Duration.ZERO).read(Order.class);
+    }
+
+    private Path drop(String name, String text) throws IOException {
+        return Files.writeString(inbox.resolve(name), text);
+    }
+
+    private List<String> names(String folder) throws IOException {
+        try (Stream<Path> files = Files.list(Files.createDirectories(inbox.resolve(folder)))) {
+            return files.map(file -> file.getFileName().toString().replaceFirst("\\w+-\\w+-\\d+.", ""))
+                    .sorted()
+                    .toList();
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.dataflow.spring;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.jdbc.TransactionalWriter;
+import java.util.List;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.ClassUtils;
+
+/** Declares an application's own code, such as {@code repository::saveAll}, to be a transactional writer. */
+public final class Transactions {
+    private static final boolean HAS_JPA = ClassUtils.isPresent(
+                    "org.springframework.orm.jpa.JpaTransactionManager", Transactions.class.getClassLoader())
+            && ClassUtils.isPresent("org.hibernate.Session", Transactions.class.getClassLoader());
+
+    private Transactions() {}
+
+    /**
+     * Writes items to the database and does nothing else. If it throws because of an item, its work is rolled back and it
+     * is called again with fewer.
+     *
+     * @param <T> the type of the items
+     */
+    @FunctionalInterface
+    public interface Work<T> {
+        void write(List<T> items) throws Exception;
+    }
+
+    /**
+     * A writer whose work runs in the batch's transaction, which everything that uses this transaction manager joins. On
+     * the job store's data source, each item is written exactly once.
+     *
+     * @param manager a {@code DataSourceTransactionManager}, a {@code JdbcTransactionManager}, or a {@code
+     *     JpaTransactionManager} on Hibernate
+     */
+    public static <T> TransactionalWriter<T> writer(PlatformTransactionManager manager, Work<T> work) {
+        Participation participation = participation(manager);
+        return Jdbc.transactional(
+                participation.dataSource(),
+                (connection, items) -> participation.run(LentConnection.of(connection), () -> work.write(items)));
+    }
+
+    private static Participation participation(PlatformTransactionManager manager) {
+        if (manager instanceof DataSourceTransactionManager jdbc) {
+            return new JdbcParticipation(jdbc);
+        }
+        return jpa(manager);
+    }
+
+    static JpaParticipation jpa(PlatformTransactionManager manager) {
+        if (!HAS_JPA) {
+            throw unsupported(manager);
+        }
+        return JpaParticipation.of(manager);
+    }
+
+    static DataflowException unsupported(PlatformTransactionManager manager) {
+        return new DataflowException(
+                ("A %s cannot join a batch's transaction here. Give the JdbcTransactionManager, or for"
+                                + " entities the JpaTransactionManager, of one data source. JPA needs the dependency"
+                                + " org.springframework.boot:spring-boot-starter-data-jpa.")
+                        .formatted(manager.getClass().getSimpleName()));
+    }
+}
