@@ -28,9 +28,8 @@ final class ScheduleUpdateCommand extends CliCommand {
         if (changes.equals(ScheduleRequest.changes())) {
             throw new UsageException("Nothing to change was given. See schedule:update --help.");
         }
-        if (flags.dryRun()) {
-            throw new UsageException("schedule:update has no dry run. Try the settings with schedule:add --dry-run.");
-        }
-        return ScheduleView.show(session, schedules.update(id, changes), "updated");
+        return flags.dryRun()
+                ? ScheduleView.show(session, schedules.preview(id, changes), "a dry run, not stored")
+                : ScheduleView.show(session, schedules.update(id, changes), "updated");
     }
 }

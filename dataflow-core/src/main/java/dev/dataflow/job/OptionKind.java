@@ -48,7 +48,7 @@ interface OptionKind {
             return new MapKind(of(type.containedTypeOrUnknown(1), enclosing));
         }
         throw new DataflowException(("%s cannot be an option in %s. Use text, a number, a boolean, an enum, a date or"
-                        + " time, Duration, Path, URI, UUID, Charset, Locale, ZoneId or Secret; or a List, a Set, a Map"
+                        + " time, Duration, Path, FileSource, URI, UUID, Charset, Locale, ZoneId or Secret; or a List, a Set, a Map"
                         + " by text or another record of these.")
                 .formatted(
                         type.toCanonical(),

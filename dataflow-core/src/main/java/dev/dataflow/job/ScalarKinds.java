@@ -1,10 +1,12 @@
 package dev.dataflow.job;
 
 import dev.dataflow.Secret;
+import dev.dataflow.file.FileSource;
 import dev.dataflow.job.OptionKind.Bound;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.net.URI;
+import java.net.URL;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The single values that an option can be, and how each is spelt. */
 final class ScalarKinds {
+    private static final String CLASSPATH = "classpath:";
 
     private ScalarKinds() {}
 
@@ -42,7 +45,9 @@ final class ScalarKinds {
             case "java.lang.Long" -> literal("integer", "a whole number", Number.class, Long::valueOf);
             case "java.lang.Double" -> literal("decimal", "a number such as 1.5", Number.class, ScalarKinds::finite);
             case "java.math.BigDecimal" -> literal("decimal", "a number such as 1.5", Number.class, BigDecimal::new);
-            case "java.nio.file.Path" -> bound("path", "a path", ScalarKinds::path);
+            case "java.nio.file.Path" -> bound("path", aPath(), ScalarKinds::path);
+            case "dev.dataflow.file.FileSource" ->
+                bound("file", aPath() + " or an existing classpath:NAME", ScalarKinds::file);
             case "java.time.Duration" -> spelt("duration", "a duration such as 30s, 5m or 2h", Durations::parse);
             case "java.time.LocalDate" -> spelt("date", "a date such as 2030-03-31", LocalDate::parse);
             case "java.time.YearMonth" -> spelt("month", "a month such as 2030-03", YearMonth::parse);
@@ -130,6 +135,26 @@ final class ScalarKinds {
                 ? given.toAbsolutePath()
                 : given.toAbsolutePath().normalize();
         return new Bound(absolute, absolute.toString(), !given.isAbsolute());
+    }
+
+    /** Under cron's locale, Java cannot name a file with an accent. */
+    private static String aPath() {
+        return "UTF-8".equals(System.getProperty("sun.jnu.encoding"))
+                ? "a path"
+                : "a path (for accents in it, set LC_ALL=C.UTF-8)";
+    }
+
+    private static Bound file(String text) {
+        if (!text.startsWith(CLASSPATH)) {
+            Bound path = path(text);
+            return new Bound(FileSource.of((Path) path.value()), path.stored(), path.local());
+        }
+        String name = text.substring(CLASSPATH.length()).replaceFirst("^/", "");
+        URL resource = Thread.currentThread().getContextClassLoader().getResource(name);
+        if (resource == null) {
+            throw new IllegalArgumentException();
+        }
+        return new Bound(FileSource.of(text, resource::openStream), text, false);
     }
 
     private static Bound locale(String text) {

@@ -11,6 +11,7 @@ import dev.dataflow.Default;
 import dev.dataflow.JobContext;
 import dev.dataflow.Secret;
 import dev.dataflow.UsageException;
+import dev.dataflow.file.FileSource;
 import java.io.File;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -157,6 +158,22 @@ class DataflowTypesTest {
     }
 
     @Test
+    void aFileIsAPathOrAResource() throws Exception {
+        record In(@Default("classpath:logback-test.xml") FileSource from) {}
+        class Load extends Recording<In> {}
+        Load load = new Load();
+        KnownType known = DataflowTypes.of(List.of(load)).get("load");
+
+        known.build("", JobContext.standalone());
+
+        assertThat(load.received.from().name()).isEqualTo("classpath:logback-test.xml");
+        assertThat(known.canonical("{\"from\": \"*.csv\"}"))
+                .contains(Path.of("*.csv").toAbsolutePath().toString());
+        assertThatThrownBy(() -> known.canonical("{\"from\": \"classpath:gone.csv\"}"))
+                .hasMessageContaining("gone.csv");
+    }
+
+    @Test
     void aMapTakesAnything() {
         String json = "{\"b\":[1,2.50,null],\"a\":{\"c\":true}}";
 
@@ -179,7 +196,7 @@ class DataflowTypesTest {
             {}                                         | The option 'from' (path) is required
             {"form": "a"}                              | no option 'form'. Did you mean 'from'?
             {"from": "a", "delimiter": ";"}            | Did you mean 'read.delimiter'?
-            {"from": 5}                                | 'from' must be a path, not 5
+            {"from": 5}                                | 'from' must be a path
             {"from": "a", "limit": 1.5}                | 'limit' must be a whole number, not 1.5
             {"from": "a", "limit": 99999999999}        | 'limit' must be a whole number
             {"from": "a", "limit": -1}                 | limit must not be negative
