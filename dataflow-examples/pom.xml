@@ -27,8 +27,9 @@
             <artifactId>fastexcel</artifactId>
         </dependency>
         <dependency>
-            <groupId>org.dhatim</groupId>
-            <artifactId>fastexcel-reader</artifactId>
+            <groupId>com.fasterxml</groupId>
+            <artifactId>aalto-xml</artifactId>
+            <version>1.4.0</version>
         </dependency>
         <dependency>
             <groupId>org.postgresql</groupId>
