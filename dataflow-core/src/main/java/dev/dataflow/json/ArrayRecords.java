@@ -2,6 +2,7 @@ package dev.dataflow.json;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.file.internal.StrictText;
+import dev.dataflow.json.internal.JsonValues;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
@@ -60,8 +61,12 @@ final class ArrayRecords implements Records {
         if (!begun && key != null) {
             find(key);
         }
-        begun = true;
         JsonToken token = parser.nextToken();
+        if (token == null && !begun) {
+            throw new DataflowException(
+                    file + " is empty, as a failed export leaves it. A file without rows holds [].");
+        }
+        begun = true;
         while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
             inArray = !inArray;
             if (key != null) {

@@ -8,6 +8,7 @@ import dev.dataflow.file.internal.Columns;
 import dev.dataflow.file.internal.Gzip;
 import dev.dataflow.file.internal.Output;
 import dev.dataflow.file.internal.RowFileWriter;
+import dev.dataflow.json.internal.JsonValues;
 import dev.dataflow.value.ToRow;
 import dev.dataflow.value.Values;
 import java.io.ByteArrayOutputStream;

@@ -10,6 +10,7 @@ import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.internal.FileReader;
 import dev.dataflow.file.internal.StrictText;
+import dev.dataflow.json.internal.JsonValues;
 import dev.dataflow.value.ToRow;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

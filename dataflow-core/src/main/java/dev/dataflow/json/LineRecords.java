@@ -1,6 +1,8 @@
 package dev.dataflow.json;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.file.internal.StrictText;
+import dev.dataflow.json.internal.JsonValues;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
@@ -37,6 +39,9 @@ final class LineRecords implements Records {
             if (!restOfLineEnd) {
                 line++;
                 Entry entry = parse(file, buffer, from, length, line, values);
+                if (line == 1 && entry != null && entry.text().matches("(?s)\\s*\\[\\s*(\\{.*)?")) {
+                    throw new DataflowException(file + " holds a JSON array, not JSON Lines. Name it .json.");
+                }
                 if (entry != null) {
                     return entry;
                 }

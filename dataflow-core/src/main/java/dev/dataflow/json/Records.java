@@ -1,6 +1,7 @@
 package dev.dataflow.json;
 
 import dev.dataflow.file.internal.StrictText;
+import dev.dataflow.json.internal.JsonValues;
 import dev.dataflow.value.Values;
 import java.io.IOException;
 import java.util.List;

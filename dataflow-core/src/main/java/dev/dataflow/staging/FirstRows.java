@@ -15,11 +15,17 @@ final class FirstRows {
 
     void add(Row row) {
         rows.add(row);
+        bytes += weigh(row);
+    }
+
+    static long weigh(Row row) {
+        long bytes = 0;
         for (int i = 0; i < row.size(); i++) {
             Object value = row.get(i);
             bytes += BYTES_PER_VALUE
                     + (value instanceof String text ? text.length() : value instanceof byte[] data ? data.length : 0);
         }
+        return bytes;
     }
 
     boolean isFull() {

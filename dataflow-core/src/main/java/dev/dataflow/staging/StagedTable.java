@@ -17,11 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one table. It is made from the first rows, and gets a column whenever a later row brings a new one. */
 final class StagedTable implements AutoCloseable {
+    private static final int VALUES_AT_ONCE = 1_000;
+    private static final long MAX_PENDING_BYTES = 1 << 20;
+
     private final Connection connection;
     private final String table;
     private final List<Row> firstRows;
     private final Map<String, String> types = new HashMap<>();
-    private @Nullable Header header;
+    private final List<@Nullable Object[]> pending = new ArrayList<>();
+    private long pendingBytes;
+    private int insertRows;
+    private Header header = Header.of();
     private @Nullable PreparedStatement insert;
     private boolean[] asText = {};
 
@@ -62,20 +68,26 @@ final class StagedTable implements AutoCloseable {
         return samples;
     }
 
+    /** Nothing of a row is kept if one of its values is rejected. */
     void add(Row row) throws SQLException {
-        PreparedStatement statement = insert != null && row.header().equals(header) ? insert : prepare(row.header());
-        List<String> names = row.header().names();
-        for (int i = 0; i < asText.length; i++) {
-            Object value = row.get(i);
-            statement.setObject(
-                    i + 1, asText[i] && value != null ? Values.text(value) : Kind.stored(value, names.get(i)));
+        if (!row.header().equals(header)) {
+            adopt(row.header());
         }
-        // As a batch of one: a plain update makes the driver run a second query, for generated keys.
-        statement.addBatch();
-        statement.executeBatch();
+        List<String> names = header.names();
+        @Nullable Object[] values = new Object[asText.length];
+        for (int i = 0; i < values.length; i++) {
+            Object value = row.get(i);
+            values[i] = asText[i] && value != null ? Values.text(value) : Kind.stored(value, names.get(i));
+        }
+        pending.add(values);
+        pendingBytes += FirstRows.weigh(row);
+        if (pending.size() >= rowsAtOnce() || pendingBytes >= MAX_PENDING_BYTES) {
+            flush();
+        }
     }
 
-    private PreparedStatement prepare(Header next) throws SQLException {
+    private void adopt(Header next) throws SQLException {
+        flush();
         close();
         addColumns(next);
         header = next;
@@ -83,20 +95,47 @@ final class StagedTable implements AutoCloseable {
         for (int i = 0; i < asText.length; i++) {
             asText[i] = Kind.isText(types.getOrDefault(next.names().get(i), ""));
         }
-        String values = next.size() == 0
-                ? "DEFAULT VALUES"
-                : "(%s) VALUES (%s)"
-                        .formatted(
-                                next.names().stream().map(Script::quote).collect(Collectors.joining(",")),
-                                String.join(",", Collections.nCopies(next.size(), "?")));
-        insert = connection.prepareStatement("INSERT INTO " + table + " " + values);
-        return insert;
+    }
+
+    private int rowsAtOnce() {
+        return asText.length == 0 ? 1 : Math.max(1, VALUES_AT_ONCE / asText.length);
+    }
+
+    /** Many rows to a statement, because running one costs as much as binding a row. */
+    void flush() throws SQLException {
+        if (pending.isEmpty()) {
+            return;
+        }
+        if (insert == null || insertRows != pending.size()) {
+            close();
+            insertRows = pending.size();
+            insert = connection.prepareStatement("INSERT INTO " + table + " " + valuesClause());
+        }
+        int index = 0;
+        for (Object[] values : pending) {
+            for (Object value : values) {
+                insert.setObject(++index, value);
+            }
+        }
+        insert.executeUpdate();
+        pending.clear();
+        pendingBytes = 0;
+    }
+
+    private String valuesClause() {
+        if (header.size() == 0) {
+            return "DEFAULT VALUES";
+        }
+        String row = "(" + String.join(",", Collections.nCopies(header.size(), "?")) + ")";
+        return header.names().stream().map(Script::quote).collect(Collectors.joining(",", "(", ") VALUES "))
+                + String.join(",", Collections.nCopies(insertRows, row));
     }
 
     @Override
     public void close() throws SQLException {
         if (insert != null) {
             insert.close();
+            insert = null;
         }
     }
 }

@@ -26,6 +26,7 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteLimits;
+import org.sqlite.SQLiteOpenMode;
 
 /** The temporary database of one run, and the readers that have filled it. */
 final class Workspace implements AutoCloseable {
@@ -47,6 +48,9 @@ final class Workspace implements AutoCloseable {
         config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
         config.setTempStore(SQLiteConfig.TempStore.FILE);
         config.setCacheSize(-CACHE_KIB);
+        config.setGetGeneratedKeys(false);
+        // The driver already lets one thread in at a time.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         // Renaming a table must leave the views on it as they are.
         config.setLegacyAlterTable(true);
         // With no name, SQLite makes a private file and unlinks it at once, so that not even kill -9 leaves it behind.
@@ -139,6 +143,7 @@ final class Workspace implements AutoCloseable {
             for (; row != null; row = next(table, reader, toRow)) {
                 add(table, target, row, reader.line());
             }
+            target.flush();
             if (!target.exists() && ifEmpty != null) {
                 target.addColumns(ifEmpty);
             }

@@ -158,6 +158,15 @@ class JsonTest {
                 .containsExactly(new Order(1, LocalDate.of(2024, 2, 29), List.of(new Line("a", 2))));
     }
 
+    @Test
+    void aFileThatIsNotWhatItsFormatSaysFails() throws IOException {
+        Path array = file("[\n{\"a\":1},\n{\"a\":2}\n]");
+        assertThatThrownBy(() -> Runs.read(JsonLines.read(array))).hasMessageContaining("Name it .json");
+        Path empty = file("");
+        assertThatThrownBy(() -> Runs.read(Json.read(empty))).hasMessageContaining("is empty");
+        assertThat(Runs.read(JsonLines.read(empty)).items()).isEmpty();
+    }
+
     record Broken(int value) {
         @Override
         public int value() {

@@ -29,6 +29,8 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
@@ -116,6 +118,23 @@ class XlsxTest {
                         "16: The cell A16 has a formula with no result. Open and save the workbook.",
                         "17: The cell A17 is formatted as a date, but its number 60 is none.");
         assertThat(cells("date1904='1'", "<c s='1'><v>0</v></c>").texts()).containsExactly("{v=1904-01-01}");
+    }
+
+    @Test
+    void aCoverSheetIsNotTakenForTheTable() throws IOException {
+        Path file = folder.resolve("in.xlsx");
+        try (var out = Files.newOutputStream(file);
+                Workbook book = new Workbook(out, "test", null)) {
+            book.newWorksheet("About").value(0, 0, "Exported yesterday");
+            Worksheet data = book.newWorksheet("Data");
+            data.value(0, 0, "id");
+            data.value(0, 1, "name");
+            data.value(1, 0, 1);
+        }
+        assertRefused(file, "'Data' has a table");
+        assertThat(Runs.read(Xlsx.read(file, ReadOptions.defaults().withSheet("Data")))
+                        .texts())
+                .containsExactly("{id=1, name=null}");
     }
 
     @Test

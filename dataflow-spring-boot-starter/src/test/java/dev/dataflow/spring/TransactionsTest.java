@@ -127,7 +127,8 @@ class TransactionsTest {
     }
 
     static Writer<Product> saveAll() {
-        return Transactions.writer(transactionManager, repository::saveAll);
+        Writer<Product> products = Transactions.writer(transactionManager, repository::saveAll);
+        return products;
     }
 
     static Stream<Named<Supplier<Writer<? super Product>>>> writers() {

@@ -1,4 +1,4 @@
-package dev.dataflow.json;
+package dev.dataflow.json.internal;
 
 import dev.dataflow.DataflowException;
 import java.util.ArrayList;
@@ -13,10 +13,10 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Reads one JSON value at a time into texts, exact numbers, lists and maps, within the limits for one record. */
-final class JsonValues {
-    static final int MAX_RECORD = 16 << 20;
-    static final int MAX_DEPTH = 200;
-    static final JsonFactory FACTORY = JsonFactory.builder()
+public final class JsonValues {
+    public static final int MAX_RECORD = 16 << 20;
+    public static final int MAX_DEPTH = 200;
+    public static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxStringLength(MAX_RECORD)
@@ -31,19 +31,19 @@ final class JsonValues {
 
     /** The value at the parser's current token. */
     @Nullable
-    Object read(JsonParser parser) {
+    public Object read(JsonParser parser) {
         size = 0;
         repeatedKey = null;
         return value(parser, parser.currentToken());
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
     /** A key that one object of the last value had twice, so that one of its values would be lost. */
     @Nullable
-    String repeatedKey() {
+    public String repeatedKey() {
         return repeatedKey;
     }
 
@@ -96,7 +96,7 @@ final class JsonValues {
         }
     }
 
-    static DataflowException pastLimit(String source, long line, @Nullable Throwable cause) {
+    public static DataflowException pastLimit(String source, long line, @Nullable Throwable cause) {
         return new DataflowException(
                 ("%s, line %d: the record is past a limit: %d MiB, %d levels of nesting, or 1000 digits in a number."
                                 + " If it is an object around the rows, set the option sheet to their key.")
