@@ -1,0 +1,97 @@
+package dev.dataflow.http;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+
+/** Reads one JSON value at a time into texts, exact numbers, lists and maps, within the limits for one record. */
+final class JsonValues {
+    static final int MAX_RECORD = 16 << 20;
+    static final int MAX_DEPTH = 200;
+    static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxStringLength(MAX_RECORD)
+                    .build())
+            .build();
+
+    /** Each value counts for this much beside its text, because a record of {@code {}}s takes far more memory than disk. */
+    private static final int SIZE_OF_A_VALUE = 16;
+
+    private int size;
+    private @Nullable String repeatedKey;
+
+    /** The value at the parser's current token. */
+    @Nullable
+    Object read(JsonParser parser) {
+        size = 0;
+        repeatedKey = null;
+        return value(parser, parser.currentToken());
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** A key that one object of the last value had twice, so that one of its values would be lost. */
+    @Nullable
+    String repeatedKey() {
+        return repeatedKey;
+    }
+
+    private @Nullable Object value(JsonParser parser, JsonToken token) {
+        grow(SIZE_OF_A_VALUE);
+        return switch (token) {
+            case VALUE_STRING -> {
+                String text = parser.getString();
+                grow(text.length());
+                yield text;
+            }
+            case VALUE_NUMBER_INT ->
+                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                        ? parser.getDecimalValue()
+                        : (Object) parser.getLongValue();
+            case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
+            case VALUE_TRUE -> true;
+            case VALUE_FALSE -> false;
+            case START_ARRAY -> list(parser);
+            case START_OBJECT -> map(parser);
+            default -> null;
+        };
+    }
+
+    private List<@Nullable Object> list(JsonParser parser) {
+        List<@Nullable Object> list = new ArrayList<>();
+        for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+            list.add(value(parser, token));
+        }
+        return list;
+    }
+
+    private Map<String, @Nullable Object> map(JsonParser parser) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+            grow(key.length());
+            int before = map.size();
+            map.put(key, value(parser, parser.nextToken()));
+            if (map.size() == before) {
+                repeatedKey = key;
+            }
+        }
+        return map;
+    }
+
+    private void grow(int more) {
+        size += more;
+        if (size > MAX_RECORD) {
+            throw new StreamConstraintsException("The record is too large");
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package dev.dataflow.http;
+
+import dev.dataflow.RejectedItemException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.StreamConstraintsException;
+
+/** The results in one answer, parsed one at a time, and the fields around them. */
+final class Page {
+    private static final List<String> USUAL_KEYS = List.of("result", "results");
+
+    private final Response response;
+    private final @Nullable String path;
+    private final List<String> keys;
+    private final boolean paged;
+    private final JsonValues values = new JsonValues();
+    private final Map<String, @Nullable Object> envelope = new LinkedHashMap<>();
+    /** The objects that the parser is inside while it streams the results, innermost first. */
+    private final Deque<Map<String, @Nullable Object>> around = new ArrayDeque<>();
+
+    private final JsonParser parser;
+    private Iterator<?> held = Collections.emptyIterator();
+    private boolean streaming;
+    /** Whether the body is one result, which more may follow as in JSON Lines. */
+    private boolean sequence;
+
+    private long envelopeSize;
+    private @Nullable String envelopeRepeats;
+    private @Nullable String repeatedKey;
+    private @Nullable Object current;
+    private boolean empty;
+
+    Page(Response response, HttpOptions options) throws IOException {
+        this.response = response;
+        this.path = options.resultsAt;
+        this.keys = path == null ? List.of() : List.of(path.split("\\.", -1));
+        this.paged = options.paging != null;
+        this.parser = response.parser();
+    }
+
+    /** Moves to the first result. */
+    void start() {
+        JsonToken token = parser.nextToken();
+        if (token == null) {
+            empty = true;
+        } else if (token == JsonToken.START_OBJECT) {
+            streaming = seek(envelope, 0);
+            if (!streaming) {
+                hold(envelope);
+            }
+        } else if (token == JsonToken.START_ARRAY && path == null) {
+            streaming = true;
+        } else {
+            hold(values.read(parser));
+        }
+    }
+
+    /** Reads an object's fields up to the array of results, and says whether it was reached. */
+    private boolean seek(Map<String, @Nullable Object> object, int depth) {
+        around.push(object);
+        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+            JsonToken token = parser.nextToken();
+            boolean onPath = path == null ? USUAL_KEYS.contains(key) : key.equals(keys.get(depth));
+            boolean last = depth >= keys.size() - 1;
+            if (onPath && last && token == JsonToken.START_ARRAY) {
+                return true;
+            }
+            if (onPath && !last && token == JsonToken.START_OBJECT) {
+                Map<String, @Nullable Object> inner = new LinkedHashMap<>();
+                object.put(key, inner);
+                if (seek(inner, depth + 1)) {
+                    return true;
+                }
+            } else {
+                keep(object, key);
+            }
+        }
+        around.pop();
+        return false;
+    }
+
+    private void keep(Map<String, @Nullable Object> object, String key) {
+        boolean known = object.containsKey(key);
+        object.put(key, values.read(parser));
+        if (known || values.repeatedKey() != null) {
+            envelopeRepeats = known ? key : values.repeatedKey();
+        }
+        envelopeSize += key.length() + values.size();
+        if (envelopeSize > JsonValues.MAX_RECORD) {
+            throw new StreamConstraintsException("The object is too large");
+        }
+    }
+
+    /** Finds the results in a body that was read whole, because it has no array where one could be streamed. */
+    private void hold(@Nullable Object root) {
+        repeatedKey = envelopeRepeats;
+        Object found = root;
+        if (path != null) {
+            found = JsonPaths.find(root, path);
+        } else if (JsonPaths.find(root, "results") == null || (paged && JsonPaths.find(root, "result") == null)) {
+            // Go and others write an empty list as null.
+            found = null;
+        } else if (paged) {
+            found = JsonPaths.MISSING;
+        } else {
+            sequence = true;
+        }
+        if (JsonPaths.MISSING.equals(found)) {
+            if (!Map.of().equals(root)) {
+                throw fault("has no %s. State the path of its results.%s"
+                        .formatted(path == null ? "array 'result' or 'results'" : "'" + path + "'", response.quote()));
+            }
+        } else if (found != null) {
+            held = (found instanceof List<?> list ? list : List.of(found)).iterator();
+        }
+    }
+
+    /** Moves to the next result; after the last, the {@link #envelope} is complete. */
+    boolean advance() {
+        if (held.hasNext()) {
+            current = held.next();
+            return true;
+        }
+        JsonToken token = parser.nextToken();
+        if (streaming && token == JsonToken.END_ARRAY) {
+            streaming = false;
+            readRest();
+            token = parser.nextToken();
+        }
+        if (token == null) {
+            return false;
+        }
+        if (!streaming && !sequence) {
+            throw fault("goes on after the end of its JSON.");
+        }
+        current = values.read(parser);
+        repeatedKey = values.repeatedKey();
+        return true;
+    }
+
+    private void readRest() {
+        for (boolean innermost = true; !around.isEmpty(); innermost = false) {
+            Map<String, @Nullable Object> object = around.pop();
+            for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+                boolean again = path == null ? USUAL_KEYS.contains(key) : key.equals(keys.get(keys.size() - 1));
+                if (parser.nextToken() == JsonToken.START_ARRAY && innermost && again) {
+                    throw fault(
+                            "has a second array of results, '%s'. State the path of the one to read.".formatted(key));
+                }
+                keep(object, key);
+            }
+        }
+    }
+
+    @Nullable
+    Object current() {
+        return current;
+    }
+
+    /** A key that the current result has twice, so that one of its values would be lost. */
+    @Nullable
+    String repeatedKey() {
+        return repeatedKey;
+    }
+
+    int size() {
+        return values.size();
+    }
+
+    boolean isEmptyBody() {
+        return empty;
+    }
+
+    Response response() {
+        return response;
+    }
+
+    /** The body's fields other than the results. */
+    Map<String, @Nullable Object> envelope() {
+        return envelope;
+    }
+
+    RejectedItemException fault(String what) {
+        return fault(response, what);
+    }
+
+    static RejectedItemException fault(Response response, String what) {
+        return new RejectedItemException(
+                "%s answered %d, but the body %s".formatted(response.request(), response.status(), what));
+    }
+
+    /** Describes a body that cannot be read. The cause is left out, since it quotes the body as it is. */
+    static RejectedItemException unreadable(Response response, Exception cause) {
+        if (cause instanceof StreamConstraintsException) {
+            return fault(
+                    response,
+                    ("holds a result past a limit: %d MiB, %d levels of nesting, or 1000 digits in a number. If it"
+                                    + " is an object around the results, state their path.")
+                            .formatted(JsonValues.MAX_RECORD >> 20, JsonValues.MAX_DEPTH));
+        }
+        if (cause instanceof JacksonException json && json.getLocation() != null) {
+            return fault(
+                    response,
+                    "is not valid JSON in the charset that it states (UTF-8 if none), at line %d, column %d.%s"
+                            .formatted(
+                                    json.getLocation().getLineNr(),
+                                    json.getLocation().getColumnNr(),
+                                    response.quote()));
+        }
+        Throwable root = Objects.requireNonNullElse(cause.getCause(), cause);
+        return fault(
+                response, "cannot be read: %s.".formatted(response.hideSecrets(String.valueOf(root.getMessage()))));
+    }
+
+    void close() {
+        parser.close();
+    }
+}
