@@ -100,8 +100,12 @@ interface Dialect {
     }
 
     /** Whether a bent value may be reported by a mere warning, which a batch keeps only for its last row. */
-    default boolean warnsOnly() {
+    default boolean warnsOnly(Connection connection) throws SQLException {
         return false;
+    }
+
+    default boolean batchesInsertSelect() {
+        return true;
     }
 
     /** Throws if the statement succeeded only by bending a value. */

@@ -89,8 +89,9 @@ record MySqlCatalog(Dialect dialect) implements Catalog {
             case "bigint" -> declared.contains("unsigned") ? ColumnType.DECIMAL : ColumnType.BIGINT;
             case "bit" -> declared.equals("bit(1)") ? ColumnType.BOOLEAN : ColumnType.BINARY;
             case "decimal" -> ColumnType.DECIMAL;
-            case "float" -> ColumnType.REAL;
-            case "double" -> ColumnType.DOUBLE;
+            // FLOAT(7,2) rounds as a decimal does.
+            case "float" -> declared.contains(",") ? ColumnType.DECIMAL : ColumnType.REAL;
+            case "double" -> declared.contains(",") ? ColumnType.DECIMAL : ColumnType.DOUBLE;
             case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" -> ColumnType.TEXT;
             case "json" -> ColumnType.JSON;
             case "date" -> ColumnType.DATE;

@@ -130,8 +130,14 @@ record MySqlDialect(boolean mariaDb) implements Dialect {
     }
 
     @Override
-    public boolean warnsOnly() {
-        return true;
+    public boolean warnsOnly(Connection connection) throws SQLException {
+        return !Sql.texts(connection, "SELECT @@session.sql_mode").get(0).contains("STRICT_");
+    }
+
+    /** MariaDB's driver sends any batch of inserts by a bulk command, which knows only VALUES. */
+    @Override
+    public boolean batchesInsertSelect() {
+        return false;
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is run once for each row, with some of the row's values as its parameters. */
@@ -19,13 +20,18 @@ final class RowStatement implements AutoCloseable {
         this.statement = connection.prepareStatement(sql);
     }
 
-    void executeAll(List<@Nullable Object[]> rows) throws SQLException {
+    /** Gives the rows for which it is not known to have found or added one. */
+    List<@Nullable Object[]> executeAll(List<@Nullable Object[]> rows) throws SQLException {
         statement.clearBatch();
         for (@Nullable Object[] row : rows) {
             bind(row);
             statement.addBatch();
         }
-        statement.executeBatch();
+        int[] counts = statement.executeBatch();
+        return IntStream.range(0, counts.length)
+                .filter(i -> counts[i] <= 0)
+                .mapToObj(rows::get)
+                .toList();
     }
 
     /** Gives the number of rows that it found or added. */

@@ -7,28 +7,42 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An upsert in standard SQL: inserts the rows whose key is new, then updates by key, in order. */
+/** An upsert in standard SQL: updates by key, and inserts the rows whose key is new. */
 record TwoStepUpsert(Dialect dialect, Load load) implements Loader {
 
     @Override
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
         try (RowStatement insert = insert(connection);
                 RowStatement update = load.updated().isEmpty() ? null : update(connection)) {
+            boolean warnsOnly = dialect.warnsOnly(connection);
             rows.write(connection, search, (from, to) -> {
                 List<@Nullable Object[]> range = rows.between(from, to);
-                if (dialect.warnsOnly()) {
-                    for (@Nullable Object[] row : range) {
-                        if (update == null || update.execute(row) == 0) {
-                            insert.execute(row);
-                        }
-                    }
-                    return;
-                }
-                insert.executeAll(range);
-                if (update != null) {
-                    update.executeAll(range);
+                List<@Nullable Object[]> rest = update == null || warnsOnly ? range : update.executeAll(range);
+                if (dialect.batchesInsertSelect()) {
+                    writeBatches(insert, update, rest);
+                } else {
+                    writeSingly(insert, update, rest);
                 }
             });
+        }
+    }
+
+    private static void writeBatches(RowStatement insert, @Nullable RowStatement update, List<@Nullable Object[]> rows)
+            throws SQLException {
+
+        List<@Nullable Object[]> notInserted = insert.executeAll(rows);
+        if (update != null) {
+            // Among these are the repeats of a key that has only now been inserted.
+            update.executeAll(notInserted);
+        }
+    }
+
+    private static void writeSingly(RowStatement insert, @Nullable RowStatement update, List<@Nullable Object[]> rows)
+            throws SQLException {
+        for (@Nullable Object[] row : rows) {
+            if (update == null || update.execute(row) == 0) {
+                insert.execute(row);
+            }
         }
     }
 

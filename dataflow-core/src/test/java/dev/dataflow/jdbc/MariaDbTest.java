@@ -75,6 +75,16 @@ class MariaDbTest extends ReaderContract {
     }
 
     @Test
+    void aPartialUpsertRejectsWhatALenientServerWouldBend() {
+        String table = table("id INT PRIMARY KEY, name TEXT NOT NULL, small TINYINT, ratio FLOAT(5,2)");
+        db.execute("INSERT INTO %s VALUES (1, 'a', 0, 0), (2, 'b', 0, 0), (3, 'c', 0, 0)".formatted(table));
+        List<Row> rows = Flows.rows("id,small,ratio", "1,300,1", "2,1,0.125", "4,1,1", "3,1,0.25");
+        assertThat(Flows.rejected(Flows.write(rows, Jdbc.upsert(withSession("sql_mode = ''"), table))))
+                .containsExactly(1L, 2L, 3L);
+        assertThat(content(table)).containsExactly("1,a,0,0.00", "2,b,0,0.00", "3,c,1,0.25");
+    }
+
+    @Test
     void theBulkPathStoresWhatStatementsDo() {
         String columns =
                 "id INT, note TEXT CHARACTER SET utf8mb4, ratio FLOAT, price DECIMAL(9,3), stamp DATETIME(6), flag BOOLEAN";

@@ -3,9 +3,12 @@ package dev.dataflow.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Header;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
+import dev.dataflow.csv.Csv;
+import dev.dataflow.testing.SharedData;
 import dev.dataflow.testing.TestDatabase;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -97,6 +100,16 @@ class PostgresTest extends ReaderContract {
         assertThat(Flows.read(Jdbc.read(source, binary)))
                 .hasSize(198)
                 .isEqualTo(Flows.read(Jdbc.read(source, binary).where("id > ?", 0)));
+    }
+
+    @Test
+    void loadsARealFileIntoTypedColumns() {
+        String table = table("poll_id int, polldate date, samplesize numeric, cand1_name text, cand1_pct numeric(5,2)");
+        DataflowBuilder.from(Csv.read(SharedData.path("real/us-election-polls-2020.csv")))
+                .writer(Jdbc.insert(source, table))
+                .run();
+        assertThat(Flows.lines(db, "SELECT count(*), sum(cand1_pct), min(polldate) FROM " + table))
+                .containsExactly("9559,427959.76,1998-10-13");
     }
 
     @Test

@@ -115,11 +115,15 @@ abstract class WriterContract extends DatabaseContract {
         String inserted = table(PRODUCTS);
         String ignored = table(PRODUCTS);
         String upserted = table(PRODUCTS);
+        String twoKeys = table(PRODUCTS + ", UNIQUE (name)");
 
         assertThat(write(rows, Jdbc.insert(source, inserted)).written()).isEqualTo(first.size());
         write(rows, Jdbc.insertIgnore(source, ignored));
         assertThat(rejected(write(rows, Jdbc.upsert(source, upserted, "id")))).isEqualTo(negative);
 
+        assertThat(rejected(write(rows, Jdbc.upsert(source, twoKeys, "id")))).isEqualTo(negative);
+
+        assertThat(content(twoKeys)).containsExactlyElementsOf(last.values());
         assertThat(content(inserted)).containsExactlyElementsOf(first.values());
         assertThat(content(ignored)).containsExactlyElementsOf(first.values());
         assertThat(content(upserted)).containsExactlyElementsOf(last.values());
