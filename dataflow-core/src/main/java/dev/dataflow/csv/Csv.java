@@ -8,6 +8,7 @@ import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.file.internal.FileReader;
+import dev.dataflow.file.internal.RowFileWriter;
 import dev.dataflow.file.internal.Table;
 import java.nio.file.Path;
 
@@ -67,6 +68,6 @@ public final class Csv {
     }
 
     public static Writer<Object> write(FileTarget target, WriteOptions options) {
-        return new CsvWriter(target, options);
+        return new RowFileWriter(output -> new CsvEncoder(output, options), target, options);
     }
 }

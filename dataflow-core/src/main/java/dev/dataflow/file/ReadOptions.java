@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param keepBlankRows whether a row without any value is an item
  * @param locale such as {@code de-DE}: settles the decimal mark and the order of day and month
  * @param dateFormat a {@link java.time.format.DateTimeFormatter} pattern
- * @param sheet the name of a workbook's sheet, by default the first
+ * @param sheet the name of a workbook's sheet, by default the first; in JSON, the key of the array in an outer object
  * @param escapeFormulas whether the apostrophe that a writer puts before a formula is taken off again
  */
 public record ReadOptions(
@@ -53,195 +53,51 @@ public record ReadOptions(
     }
 
     public ReadOptions withEncoding(String value) {
-        return new ReadOptions(
-                value,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "encoding", value);
     }
 
     public ReadOptions withDelimiter(String value) {
-        return new ReadOptions(
-                encoding,
-                value,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "delimiter", value);
     }
 
     public ReadOptions withQuote(String value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                value,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "quote", value);
     }
 
     public ReadOptions withHeaderLine(int value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                value,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "headerLine", value);
     }
 
     public ReadOptions withFooterLines(int value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                value,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "footerLines", value);
     }
 
     public ReadOptions withHeaders(String... value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                List.of(value),
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "headers", List.of(value));
     }
 
     public ReadOptions withTrim(boolean value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                value,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "trim", value);
     }
 
     public ReadOptions withKeepBlankRows(boolean value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                value,
-                locale,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "keepBlankRows", value);
     }
 
     public ReadOptions withLocale(String value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                value,
-                dateFormat,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "locale", value);
     }
 
     public ReadOptions withDateFormat(String value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                value,
-                sheet,
-                escapeFormulas);
+        return Copies.with(this, "dateFormat", value);
     }
 
     public ReadOptions withSheet(String value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                value,
-                escapeFormulas);
+        return Copies.with(this, "sheet", value);
     }
 
     public ReadOptions withEscapeFormulas(boolean value) {
-        return new ReadOptions(
-                encoding,
-                delimiter,
-                quote,
-                headerLine,
-                footerLines,
-                headers,
-                trim,
-                keepBlankRows,
-                locale,
-                dateFormat,
-                sheet,
-                value);
+        return Copies.with(this, "escapeFormulas", value);
     }
 
     /** The {@link #encoding} as a character set. */

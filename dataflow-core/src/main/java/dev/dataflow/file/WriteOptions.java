@@ -47,138 +47,47 @@ public record WriteOptions(
     }
 
     public WriteOptions withDelimiter(String value) {
-        return new WriteOptions(
-                value,
-                quote,
-                escape,
-                encoding,
-                bom,
-                headers,
-                writeHeaders,
-                append,
-                listSeparator,
-                escapeFormulas,
-                sheet);
+        return Copies.with(this, "delimiter", value);
     }
 
     public WriteOptions withQuote(String value) {
-        return new WriteOptions(
-                delimiter,
-                value,
-                escape,
-                encoding,
-                bom,
-                headers,
-                writeHeaders,
-                append,
-                listSeparator,
-                escapeFormulas,
-                sheet);
+        return Copies.with(this, "quote", value);
     }
 
     public WriteOptions withEscape(String value) {
-        return new WriteOptions(
-                delimiter,
-                quote,
-                value,
-                encoding,
-                bom,
-                headers,
-                writeHeaders,
-                append,
-                listSeparator,
-                escapeFormulas,
-                sheet);
+        return Copies.with(this, "escape", value);
     }
 
     public WriteOptions withEncoding(String value) {
-        return new WriteOptions(
-                delimiter,
-                quote,
-                escape,
-                value,
-                bom,
-                headers,
-                writeHeaders,
-                append,
-                listSeparator,
-                escapeFormulas,
-                sheet);
+        return Copies.with(this, "encoding", value);
     }
 
     public WriteOptions withBom(boolean value) {
-        return new WriteOptions(
-                delimiter,
-                quote,
-                escape,
-                encoding,
-                value,
-                headers,
-                writeHeaders,
-                append,
-                listSeparator,
-                escapeFormulas,
-                sheet);
+        return Copies.with(this, "bom", value);
     }
 
     public WriteOptions withHeaders(String... value) {
-        return new WriteOptions(
-                delimiter,
-                quote,
-                escape,
-                encoding,
-                bom,
-                List.of(value),
-                writeHeaders,
-                append,
-                listSeparator,
-                escapeFormulas,
-                sheet);
+        return Copies.with(this, "headers", List.of(value));
     }
 
     public WriteOptions withWriteHeaders(boolean value) {
-        return new WriteOptions(
-                delimiter, quote, escape, encoding, bom, headers, value, append, listSeparator, escapeFormulas, sheet);
+        return Copies.with(this, "writeHeaders", value);
     }
 
     public WriteOptions withAppend(boolean value) {
-        return new WriteOptions(
-                delimiter,
-                quote,
-                escape,
-                encoding,
-                bom,
-                headers,
-                writeHeaders,
-                value,
-                listSeparator,
-                escapeFormulas,
-                sheet);
+        return Copies.with(this, "append", value);
     }
 
     public WriteOptions withListSeparator(String value) {
-        return new WriteOptions(
-                delimiter, quote, escape, encoding, bom, headers, writeHeaders, append, value, escapeFormulas, sheet);
+        return Copies.with(this, "listSeparator", value);
     }
 
     public WriteOptions withEscapeFormulas(boolean value) {
-        return new WriteOptions(
-                delimiter, quote, escape, encoding, bom, headers, writeHeaders, append, listSeparator, value, sheet);
+        return Copies.with(this, "escapeFormulas", value);
     }
 
     public WriteOptions withSheet(String value) {
-        return new WriteOptions(
-                delimiter,
-                quote,
-                escape,
-                encoding,
-                bom,
-                headers,
-                writeHeaders,
-                append,
-                listSeparator,
-                escapeFormulas,
-                value);
+        return Copies.with(this, "sheet", value);
     }
 
     /** The {@link #encoding} as a character set. */

@@ -5,6 +5,7 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.FileTarget;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * finish}, and closes it in any case. Closing without a commit leaves a file as it was.
  */
 public final class Output implements Closeable {
+    private static final int BUFFER = 1 << 16;
+
     private final FileTarget target;
     private final boolean append;
     private final RunContext context;
@@ -57,7 +60,7 @@ public final class Output implements Closeable {
             draft = draftFor(Path.of(name));
             sink = draft.stream();
         }
-        stream = Gzip.packing(target.name(), CloseShieldOutputStream.wrap(sink));
+        stream = new BufferedOutputStream(Gzip.packing(target.name(), CloseShieldOutputStream.wrap(sink)), BUFFER);
     }
 
     /** What a writer to this target can promise. */
@@ -124,7 +127,7 @@ public final class Output implements Closeable {
         return name;
     }
 
-    /** Takes the content, and packs it if the name says so. It is not buffered, and a writer may close it. */
+    /** Takes the content, and packs it if the name says so. It is buffered, and a writer may close it. */
     public OutputStream stream() {
         return stream;
     }

@@ -10,26 +10,26 @@ import dev.dataflow.RunContext;
 import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.value.ToRow;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 
 /** Writes items as the rows of one file, in a format that only has to turn rows into bytes. */
 @SuppressWarnings("NullAway.Init") // Set by prepare, which the engine calls first.
 public final class RowFileWriter implements BatchWriter<Object> {
-    private static final int BUFFER = 1 << 16;
+    // Small batches stay in the processor's cache and die young, and there is no commit whose cost to spread.
     private static final int BATCH = 2_000;
 
     private final FileTarget target;
     private final WriteOptions options;
-    private final Function<OutputStream, Encoder> format;
+    private final IOFunction<Output, Encoder> format;
     private final ToRow toRow = new ToRow();
     private RunContext context;
     private Output output;
-    private OutputStream stream;
     private Encoder encoder;
 
     /** Turns the rows of one file into bytes. */
@@ -46,6 +46,11 @@ public final class RowFileWriter implements BatchWriter<Object> {
     }
 
     public RowFileWriter(FileTarget target, WriteOptions options, Function<OutputStream, Encoder> format) {
+        this(output -> format.apply(output.stream()), target, options);
+    }
+
+    /** For a format that looks at the file to which it appends. */
+    public RowFileWriter(IOFunction<Output, Encoder> format, FileTarget target, WriteOptions options) {
         this.target = target;
         this.options = options;
         this.format = format;
@@ -72,11 +77,15 @@ public final class RowFileWriter implements BatchWriter<Object> {
     }
 
     @Override
-    public void prepare(RunContext run) {
+    public void prepare(RunContext run) throws IOException {
         context = run;
         output = Output.open(target, options.append(), run);
-        stream = new BufferedOutputStream(output.stream(), BUFFER);
-        encoder = format.apply(stream);
+        try {
+            encoder = format.apply(output);
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeQuietly(output, e::addSuppressed);
+            throw e;
+        }
     }
 
     @Override
@@ -96,7 +105,6 @@ public final class RowFileWriter implements BatchWriter<Object> {
     public void finish() {
         try (Output open = output) {
             encoder.end(context.header().map(Header::names).orElse(List.of()));
-            stream.flush();
             open.commit(encoder.joint());
         } catch (IOException e) {
             throw output.failure(e);

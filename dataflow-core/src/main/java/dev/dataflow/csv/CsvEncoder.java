@@ -1,85 +1,38 @@
 package dev.dataflow.csv;
 
-import dev.dataflow.Batch;
-import dev.dataflow.BatchWriter;
 import dev.dataflow.DataflowException;
-import dev.dataflow.Guarantee;
-import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
-import dev.dataflow.RunContext;
 import dev.dataflow.file.FileSource;
-import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.file.internal.Columns;
 import dev.dataflow.file.internal.Output;
-import dev.dataflow.value.ToRow;
+import dev.dataflow.file.internal.RowFileWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Writes items as the records of one CSV file. */
-@SuppressWarnings("NullAway.Init") // Set by prepare, which the engine calls first.
-final class CsvWriter implements BatchWriter<Object> {
-    // Small batches stay in the processor's cache and die young, and there is no commit whose cost to spread.
-    private static final int BATCH = 2_000;
-
-    private final FileTarget target;
+/** Writes the header and the rows of one CSV file. */
+@SuppressWarnings("NullAway.Init") // The buffer is made once the columns are known.
+final class CsvEncoder implements RowFileWriter.Encoder {
+    private final Output output;
     private final WriteOptions options;
-    private final ToRow toRow = new ToRow();
-    private RunContext context;
-    private Output output;
-    private Dialect dialect;
+    private final Dialect dialect;
+    private final List<String> existingHeader;
     private RecordBuffer records;
     private @Nullable Columns columns;
-    private List<String> existingHeader = List.of();
 
-    CsvWriter(FileTarget target, WriteOptions options) {
-        this.target = target;
+    CsvEncoder(Output output, WriteOptions options) throws IOException {
+        this.output = output;
         this.options = options;
-    }
-
-    @Override
-    public List<String> columns() {
-        return Objects.requireNonNullElse(options.headers(), List.of());
-    }
-
-    @Override
-    public Guarantee guarantee(RunContext run) {
-        return Output.guarantee(target);
-    }
-
-    @Override
-    public boolean writesInBackground() {
-        return true;
-    }
-
-    @Override
-    public int batchSize() {
-        return BATCH;
-    }
-
-    @Override
-    public void prepare(RunContext run) throws IOException {
-        context = run;
-        output = Output.open(target, options.append(), run);
-        try {
-            dialect = Dialect.of(target.name(), options);
-            FileSource.Part file = output.existing();
-            if (file != null) {
-                ExistingCsv existing = ExistingCsv.read(file, options);
-                dialect = existing.dialect();
-                existingHeader = options.writeHeaders() ? existing.header() : List.of();
-            }
-            if (options.headers() != null) {
-                start(options.headers());
-            }
-        } catch (IOException | RuntimeException e) {
-            IOUtils.closeQuietly(output, e::addSuppressed);
-            throw e;
+        FileSource.Part file = output.existing();
+        ExistingCsv existing = file == null ? null : ExistingCsv.read(file, options);
+        this.dialect = existing == null ? Dialect.of(output.name(), options) : existing.dialect();
+        this.existingHeader = existing != null && options.writeHeaders() ? existing.header() : List.of();
+        if (options.headers() != null) {
+            start(options.headers());
         }
     }
 
@@ -116,22 +69,7 @@ final class CsvWriter implements BatchWriter<Object> {
     }
 
     @Override
-    public void writeAll(Batch<?> batch) {
-        List<?> items = batch.items();
-        try {
-            for (int i = 0; i < items.size(); i++) {
-                try {
-                    add(toRow.apply(items.get(i)));
-                } catch (RejectedItemException e) {
-                    batch.reject(i, String.valueOf(e.getMessage()));
-                }
-            }
-        } catch (IOException e) {
-            throw output.failure(e);
-        }
-    }
-
-    private void add(Row row) throws IOException {
+    public void add(Row row) throws IOException {
         int[] order = (columns == null ? start(row.header().names()) : columns).order(row);
         records.add(row, order);
         if (records.isFull()) {
@@ -140,20 +78,20 @@ final class CsvWriter implements BatchWriter<Object> {
     }
 
     @Override
-    public void finish() {
-        try (Output open = output) {
-            if (columns == null) {
-                start(context.header().map(Header::names).orElse(existingHeader));
-            }
-            records.drainTo(output.stream());
-            open.commit(this::joint);
-        } catch (IOException e) {
-            throw output.failure(e);
+    public void end(List<String> knownColumns) throws IOException {
+        if (columns == null) {
+            start(knownColumns.isEmpty() ? existingHeader : knownColumns);
         }
+        records.drainTo(output.stream());
+    }
+
+    @Override
+    public Output.Joint joint() {
+        return this::after;
     }
 
     /** Looks at the file again, since another job may have begun it or added to it while this one ran. */
-    private byte[] joint(FileSource.@Nullable Part file) throws IOException {
+    private byte[] after(FileSource.@Nullable Part file) throws IOException {
         if (file == null) {
             return beginning();
         }
@@ -173,10 +111,5 @@ final class CsvWriter implements BatchWriter<Object> {
             joint.write(beginning());
         }
         return joint.toByteArray();
-    }
-
-    @Override
-    public void abort() throws IOException {
-        output.close();
     }
 }

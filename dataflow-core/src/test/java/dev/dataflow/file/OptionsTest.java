@@ -1,0 +1,50 @@
+package dev.dataflow.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class OptionsTest {
+
+    @Test
+    void eachReadOptionCanBeSet() {
+        ReadOptions options = ReadOptions.defaults()
+                .withEncoding("latin1")
+                .withDelimiter("tab")
+                .withQuote("'")
+                .withHeaderLine(2)
+                .withFooterLines(3)
+                .withHeaders("a")
+                .withTrim(false)
+                .withKeepBlankRows(true)
+                .withLocale("de")
+                .withDateFormat("d.M.y")
+                .withSheet("s")
+                .withEscapeFormulas(false);
+
+        assertThat(options)
+                .isEqualTo(new ReadOptions(
+                        "latin1", "\t", "'", 2, 3, List.of("a"), false, true, "de", "d.M.y", "s", false));
+    }
+
+    @Test
+    void eachWriteOptionCanBeSet() {
+        WriteOptions options = WriteOptions.defaults()
+                .withDelimiter(";")
+                .withQuote("'")
+                .withEscape("\\")
+                .withEncoding("UTF-16LE")
+                .withBom(true)
+                .withHeaders("a")
+                .withWriteHeaders(false)
+                .withAppend(true)
+                .withListSeparator("+")
+                .withEscapeFormulas(false)
+                .withSheet("s");
+
+        assertThat(options)
+                .isEqualTo(
+                        new WriteOptions(";", "'", "\\", "UTF-16LE", true, List.of("a"), false, true, "+", false, "s"));
+    }
+}
