@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  */
 public interface Jobs {
     /**
-     * Records a job, runs it on this thread, and returns it as it ended. It comes back {@code PENDING} if it is to be
+     * Records a job, runs it in this process, and returns it as it ended. It comes back {@code PENDING} if it is to be
      * retried or the application is shutting down.
      */
     Job execute(JobRequest request);

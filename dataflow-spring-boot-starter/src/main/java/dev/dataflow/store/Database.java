@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
 
 /** The database that holds the store. Nothing connects until it is first used, and then the schema is seen to first. */
 public final class Database {
     private static final int DEADLOCK_TRIES = 5;
+    private static final boolean HAS_HIKARI = ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", Database.class.getClassLoader());
 
     private final DataSource given;
     private final DataSource dataSource;
@@ -173,9 +175,31 @@ public final class Database {
 
     /** A session with auto-commit on, whether or not the schema is there. */
     Session connect() {
-        Connection connection = borrow();
+        return connect(dataSource, () -> {});
+    }
+
+    /** As {@link #connect}, but where the pool allows it, on a connection that is not one of the application's. */
+    Session connectApart() {
+        if (!hasConnectionsApart()) {
+            return connect();
+        }
+        PrivatePool pool = new PrivatePool(dataSource);
         try {
-            Session session = new Session(sqlOn(connection));
+            return connect(pool.dataSource(), pool::close);
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+    }
+
+    boolean hasConnectionsApart() {
+        return HAS_HIKARI && PrivatePool.canCopy(dataSource);
+    }
+
+    private Session connect(DataSource source, Runnable afterwards) {
+        Connection connection = borrow(source);
+        try {
+            Session session = new Session(sqlOn(connection), afterwards);
             connection.setAutoCommit(true);
             return session;
         } catch (SQLException | RuntimeException e) {
@@ -187,9 +211,9 @@ public final class Database {
         }
     }
 
-    private Connection borrow() {
+    private static Connection borrow(DataSource source) {
         try {
-            return dataSource.getConnection();
+            return source.getConnection();
         } catch (DataflowException e) {
             throw e;
         } catch (SQLException | RuntimeException e) {

@@ -106,6 +106,11 @@ interface Dialect {
     /** Waits for a lock against other processes that change the schema. It dies with this process. */
     Undo lockSchema(Sql sql) throws SQLException;
 
+    /** Notes the settings of the session that Liquibase changes. */
+    default Undo rememberSettings(Sql sql) {
+        return Undo.NOTHING;
+    }
+
     /** Tells listening workers, when this transaction commits, that there are new jobs. */
     default void announceJobs(Sql sql) {}
 

@@ -24,7 +24,9 @@ final class LiquibaseRunner {
     private LiquibaseRunner() {}
 
     /** The caller holds the schema lock. */
-    static void apply(Changelog changelog, Connection connection) throws SQLException {
+    static void apply(Changelog changelog, Sql sql) throws SQLException {
+        Connection connection = sql.connection();
+        Dialect.Undo restore = sql.dialect().rememberSettings(sql);
         Map<String, Object> settings = Map.of(
                 "liquibase.analytics.enabled",
                 false,
@@ -48,6 +50,7 @@ final class LiquibaseRunner {
                 connection.rollback();
                 connection.setAutoCommit(true);
             }
+            restore.run();
         }
     }
 

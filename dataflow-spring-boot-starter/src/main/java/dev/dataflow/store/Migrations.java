@@ -55,12 +55,12 @@ public final class Migrations {
     }
 
     private void updateUnderLock(Database database, Sql sql) throws SQLException {
-        try (Session locker = database.connect()) {
+        try (Session locker = database.connectApart()) {
             Dialect.Undo unlock = sql.dialect().lockSchema(locker.sql());
             try {
                 for (Changelog changelog : missing(sql)) {
                     createSchema(sql);
-                    LiquibaseRunner.apply(changelog, sql.connection());
+                    LiquibaseRunner.apply(changelog, sql);
                     changelog.stamp().forEach(sql::execute);
                     LOG.info(
                             "Brought the tables {}* to version {} of '{}'",

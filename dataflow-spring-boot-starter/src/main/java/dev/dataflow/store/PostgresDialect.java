@@ -87,6 +87,12 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public Undo rememberSettings(Sql sql) {
+        String path = sql.list("SHOW search_path", Columns::text).get(0);
+        return () -> sql.list("SELECT set_config('search_path', ?, false)", Columns::text, path);
+    }
+
+    @Override
     public void announceJobs(Sql sql) {
         sql.execute("NOTIFY " + channel(sql));
     }

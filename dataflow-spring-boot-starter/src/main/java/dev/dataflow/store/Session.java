@@ -13,11 +13,13 @@ public final class Session implements AutoCloseable {
     private final Sql sql;
     private final Connection connection;
     private final boolean autoCommit;
+    private final Runnable afterwards;
     private Dialect.Undo undo = Dialect.Undo.NOTHING;
     private boolean open;
     private boolean broken;
 
-    Session(Sql sql) throws SQLException {
+    Session(Sql sql, Runnable afterwards) throws SQLException {
+        this.afterwards = afterwards;
         this.sql = sql;
         this.connection = sql.connection();
         this.autoCommit = connection.getAutoCommit();
@@ -75,6 +77,8 @@ public final class Session implements AutoCloseable {
         } catch (SQLException | StoreException e) {
             broken = true;
             LOG.debug("A connection to the job store was lost", e);
+        } finally {
+            afterwards.run();
         }
     }
 }

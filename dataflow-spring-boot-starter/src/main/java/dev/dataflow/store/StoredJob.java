@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,16 @@ public record StoredJob(
 
     public long id() {
         return job.id();
+    }
+
+    /** Its latest attempt, which must have been claimed. */
+    public Lease lease() {
+        return new Lease(job.id(), job.attempt(), Objects.requireNonNull(job.worker()));
+    }
+
+    /** Whether the lease is that of its latest attempt. */
+    public boolean isAt(Lease lease) {
+        return job.attempt() == lease.attempt() && lease.worker().equals(job.worker());
     }
 
     public ZoneId zone() {

@@ -1,56 +1,34 @@
 package dev.dataflow.store;
 
+import dev.dataflow.job.internal.PlainJson;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The lists and maps in a job's row. JSON can hold any text, NUL included; what is empty is stored as null. */
 final class StoredJson {
     private StoredJson() {}
 
     static @Nullable String ofList(List<String> texts) {
-        if (texts.isEmpty()) {
-            return null;
-        }
-        var array = JsonNodeFactory.instance.arrayNode();
-        texts.forEach(array::add);
-        return array.toString();
+        return texts.isEmpty() ? null : PlainJson.write(texts);
     }
 
     static @Nullable String ofMap(Map<String, String> texts) {
-        if (texts.isEmpty()) {
-            return null;
-        }
-        ObjectNode object = JsonNodeFactory.instance.objectNode();
-        texts.forEach(object::put);
-        return object.toString();
+        return texts.isEmpty() ? null : PlainJson.write(texts);
     }
 
     static List<String> list(@Nullable String json) {
-        return json == null
-                ? List.of()
-                : Parser.MAPPER
-                        .readTree(json)
-                        .valueStream()
-                        .map(JsonNode::asString)
-                        .toList();
+        return json != null && PlainJson.read(json) instanceof List<?> texts
+                ? texts.stream().map(String::valueOf).toList()
+                : List.of();
     }
 
     static Map<String, String> map(@Nullable String json) {
-        if (json == null) {
-            return Map.of();
-        }
         Map<String, String> texts = new HashMap<>();
-        Parser.MAPPER.readTree(json).forEachEntry((key, value) -> texts.put(key, value.asString()));
+        if (json != null) {
+            PlainJson.readOptions(json).forEach((key, value) -> texts.put(key, String.valueOf(value)));
+        }
         return texts;
-    }
-
-    private static final class Parser {
-        static final JsonMapper MAPPER = new JsonMapper();
     }
 }

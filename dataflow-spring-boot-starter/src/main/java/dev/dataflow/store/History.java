@@ -1,0 +1,89 @@
+package dev.dataflow.store;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Deletes old jobs in small transactions. Ids rise with time, so it needs no index on when jobs ended. */
+public record History(Database database) {
+    private static final int PAGE = 500;
+    private static final int REJECTIONS_AT_ONCE = 5_000;
+
+    // Kept: a schedule's last job, a partition of a job that is kept, and whatever a job that has not ended needs.
+    private static final String PAGE_AFTER = """
+            SELECT id, created_at, items_rejected, CASE WHEN ended_at <= ?
+                AND (schedule_id IS NULL
+                    OR (SELECT 1 FROM {job} o {by job_schedule}
+                        WHERE o.schedule_id = j.schedule_id AND o.id > j.id AND o.ended_at IS NOT NULL LIMIT 1) = 1
+                    OR (SELECT 1 FROM {schedule} s WHERE s.id = j.schedule_id) IS NULL)
+                AND (parent_id IS NULL OR (SELECT 1 FROM {job} p
+                    WHERE p.id = j.parent_id AND (p.ended_at IS NULL OR p.ended_at > ?)) IS NULL)
+                AND (SELECT 1 FROM {job} d {by job_after} WHERE d.after_id = j.id AND d.ended_at IS NULL LIMIT 1) IS NULL
+                AND (items_rejected = 0 OR (SELECT 1 FROM {rejection} r WHERE r.job_id = j.id AND
+                    (SELECT 1 FROM {job} a WHERE a.id = r.replayed_by AND a.ended_at IS NULL) = 1 LIMIT 1) IS NULL)
+                THEN 1 ELSE 0 END
+            FROM {job} j WHERE id > ? ORDER BY id LIMIT\s""" + PAGE;
+
+    private record Candidate(long id, Instant createdAt, long rejected, boolean deletable) {}
+
+    /** Returns how many jobs it deleted. It stops early if the thread is interrupted. */
+    public long deleteOlderThan(Duration age) {
+        Instant cutoff = database.now().minus(age);
+        long deleted = 0;
+        long after = 0;
+        while (!Thread.currentThread().isInterrupted()) {
+            List<Candidate> page = pageAfter(after, cutoff);
+            deleted += delete(page.stream().filter(Candidate::deletable).toList(), cutoff);
+            if (page.size() < PAGE || page.get(PAGE - 1).createdAt.isAfter(cutoff)) {
+                break;
+            }
+            after = page.get(PAGE - 1).id;
+        }
+        return deleted;
+    }
+
+    private List<Candidate> pageAfter(long id, Instant cutoff) {
+        return database.read(sql -> sql.list(
+                PAGE_AFTER,
+                row -> new Candidate(row.number(), row.instant(), row.number(), row.integer() == 1),
+                cutoff,
+                cutoff,
+                id));
+    }
+
+    private int delete(List<Candidate> jobs, Instant cutoff) {
+        if (jobs.isEmpty()) {
+            return 0;
+        }
+        long rejections = jobs.stream().mapToLong(Candidate::rejected).sum();
+        if (rejections > REJECTIONS_AT_ONCE) {
+            jobs.forEach(job -> deleteRejections(job, cutoff));
+        }
+        return database.transaction(sql -> {
+            List<Long> ids = lockStillOld(sql, jobs, cutoff);
+            if (ids.isEmpty()) {
+                return 0;
+            }
+            sql.update("DELETE FROM {rejection} WHERE job_id IN (%s)".formatted(Sql.ids(ids)));
+            sql.update("DELETE FROM {log} WHERE job_id IN (%s)".formatted(Sql.ids(ids)));
+            return sql.update("DELETE FROM {job} WHERE id IN (%s)".formatted(Sql.ids(ids)));
+        });
+    }
+
+    private void deleteRejections(Candidate job, Instant cutoff) {
+        for (long left = job.rejected; left > 0; left -= REJECTIONS_AT_ONCE) {
+            long keep = left - REJECTIONS_AT_ONCE;
+            database.change(sql -> lockStillOld(sql, List.of(job), cutoff)
+                    .forEach(id -> sql.update("DELETE FROM {rejection} WHERE job_id = ? AND seq > ?", id, keep)));
+        }
+    }
+
+    /** Someone may have retried a job since it was looked at. */
+    private static List<Long> lockStillOld(Sql sql, List<Candidate> jobs, Instant cutoff) {
+        return sql.list(
+                "SELECT id FROM {job} WHERE id IN (%s) AND ended_at <= ? {skip locked}"
+                        .formatted(Sql.ids(jobs.stream().map(Candidate::id).toList())),
+                Columns::number,
+                cutoff);
+    }
+}

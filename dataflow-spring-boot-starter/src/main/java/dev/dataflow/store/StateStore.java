@@ -1,0 +1,71 @@
+package dev.dataflow.store;
+
+import dev.dataflow.UsageException;
+import dev.dataflow.job.State;
+import dev.dataflow.job.StateKey;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Watermarks. A type's key has the type's own name, and its options as they are stored with its jobs. */
+public record StateStore(Sql sql) {
+    private static final String SELECT = "SELECT schedule_id, type, options, watermark, updated_at, job_id FROM {state} ";
+
+    public List<State> list(StateKey key) {
+        return key.type() != null && key.options() == null
+                ? sql.list(SELECT + "WHERE type = ? ORDER BY updated_at", StateStore::read, key.type())
+                : sql.list(SELECT + "WHERE state_key = ?", StateStore::read, idOf(key));
+    }
+
+    public Optional<String> value(StateKey key) {
+        return list(key).stream().findFirst().map(State::value);
+    }
+
+    /** As {@link #value}, and locks it until the transaction ends. */
+    public Optional<String> lock(StateKey key) {
+        return sql.first("SELECT watermark FROM {state} WHERE state_key = ? {for update}", Columns::text, idOf(key));
+    }
+
+    public void set(StateKey key, String value, @Nullable Long jobId) {
+        String id = idOf(key);
+        String update = "UPDATE {state} SET watermark = ?, updated_at = {now}, job_id = ? WHERE state_key = ?";
+        String insert = """
+                INSERT INTO {state} (state_key, schedule_id, type, options, watermark, updated_at, job_id)
+                VALUES (?, ?, ?, ?, ?, {now}, ?)""";
+        if (sql.update(update, value, jobId, id) == 0) {
+            // Of two jobs that leave the first watermark at once, either is right.
+            sql.unlessDuplicate(
+                    () -> sql.update(insert, id, key.scheduleId(), key.type(), key.options(), value, jobId));
+        }
+    }
+
+    public void remove(StateKey key) {
+        sql.update("DELETE FROM {state} WHERE state_key = ?", idOf(key));
+    }
+
+    public void requireSchedule(long id) {
+        if (!sql.exists("SELECT 1 FROM {schedule} WHERE id = ?", id)) {
+            throw new UsageException("There is no schedule %d. See schedule:list.".formatted(id));
+        }
+    }
+
+    private static String idOf(StateKey key) {
+        if (key.scheduleId() != null) {
+            return "schedule:" + key.scheduleId();
+        }
+        String both = key.type() + "\n" + Objects.requireNonNull(key.options());
+        return "type:" + UUID.nameUUIDFromBytes(both.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static State read(Columns row) throws SQLException {
+        return new State(
+                new StateKey(row.numberOrNull(), row.textOrNull(), row.textOrNull()),
+                row.text(),
+                row.instant(),
+                row.numberOrNull());
+    }
+}

@@ -1,0 +1,112 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.job.KnownType;
+import dev.dataflow.store.Lease;
+import dev.dataflow.store.StoredJob;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A job that a worker has claimed, and the handle by which other threads stop it. */
+final class Attempt {
+    /** A run that is asked to stop gets this long to commit what it has, before its thread is interrupted. */
+    private static final long GRACE_NANOS = Duration.ofSeconds(2).toNanos();
+
+    /** A thread that has not ended by then is stuck where no interrupt reaches, and is left behind. */
+    static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    enum Stop {
+        CANCEL,
+        TIMEOUT,
+        SHUTDOWN,
+        /** Another worker has taken the job over. */
+        LOST
+    }
+
+    final StoredJob stored;
+    final Lease lease;
+    final KnownType type;
+    final Secrets secrets;
+    final JobLog log;
+
+    /** Whether it may be claimed ahead and completed with others. */
+    final boolean brief;
+
+    final long claimedAt = System.nanoTime();
+    volatile boolean rerunnable = true;
+
+    private volatile @Nullable Stop stop;
+    private volatile boolean abandoned;
+    private @Nullable Thread thread;
+    private long startedAt;
+    private long stoppedAt;
+    private boolean interrupted;
+
+    Attempt(StoredJob stored, KnownType type, boolean brief, Secrets secrets) {
+        this.stored = stored;
+        this.lease = stored.lease();
+        this.type = type;
+        this.brief = brief;
+        this.secrets = secrets;
+        this.log = new JobLog(secrets);
+    }
+
+    synchronized void enter() {
+        thread = Thread.currentThread();
+        startedAt = System.nanoTime();
+        stoppedAt = startedAt;
+    }
+
+    /** Ends the time in which this thread may be interrupted. Returns false if the job has gone on without it. */
+    synchronized boolean leave() {
+        thread = null;
+        Thread.interrupted();
+        return !abandoned;
+    }
+
+    synchronized void stop(Stop reason) {
+        if (stop == null) {
+            stoppedAt = System.nanoTime();
+        }
+        if (stop == null || reason == Stop.LOST) {
+            stop = reason;
+        }
+    }
+
+    @Nullable
+    Stop stopReason() {
+        return stop;
+    }
+
+    boolean isDisowned() {
+        return abandoned || stop == Stop.LOST;
+    }
+
+    synchronized long startedAt() {
+        return startedAt;
+    }
+
+    /** What the database's clock showed at this reading of {@link System#nanoTime}. */
+    Instant timeAt(long nanos) {
+        return Objects.requireNonNull(stored.job().heartbeatAt()).plusMillis((nanos - claimedAt) / 1_000_000);
+    }
+
+    /** Enforces the timeout, and leans on a run that is slow to stop. Returns true, once, when it gives up on it. */
+    synchronized boolean watch() {
+        if (thread == null || abandoned) {
+            return false;
+        }
+        long now = System.nanoTime();
+        Duration running = Duration.ofNanos(now - startedAt);
+        if (type.policy().timeout().filter(limit -> running.compareTo(limit) > 0).isPresent()) {
+            stop(Stop.TIMEOUT);
+        }
+        if (stop != null && now - stoppedAt > GRACE_NANOS && !interrupted) {
+            interrupted = true;
+            thread.interrupt();
+        }
+        abandoned = stop != null && now - stoppedAt > PATIENCE.toNanos();
+        return abandoned;
+    }
+}

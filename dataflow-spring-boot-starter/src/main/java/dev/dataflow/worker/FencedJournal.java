@@ -1,0 +1,102 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.Checkpoint;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Guarantee;
+import dev.dataflow.Journal;
+import dev.dataflow.Rejection;
+import dev.dataflow.store.AttemptStore;
+import dev.dataflow.store.RejectionStore;
+import dev.dataflow.store.Session;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
+
+/** The journal of one attempt: the job's row, which only the attempt that holds the lease can change. */
+final class FencedJournal implements Journal {
+    private final Workplace workplace;
+    private final Attempt attempt;
+    private final JobWatermark watermark;
+    private volatile boolean used;
+    private volatile boolean lostConnection;
+
+    FencedJournal(Workplace workplace, Attempt attempt, JobWatermark watermark) {
+        this.workplace = workplace;
+        this.attempt = attempt;
+        this.watermark = watermark;
+    }
+
+    @Override
+    public Checkpoint start() {
+        return attempt.stored.checkpoint();
+    }
+
+    @Override
+    public boolean shares(DataSource dataSource) {
+        return workplace.database().isOn(dataSource);
+    }
+
+    @Override
+    public Transaction begin() throws SQLException {
+        if (attempt.isDisowned()) {
+            throw disowned();
+        }
+        used = true;
+        return new Fenced(workplace.database().lend(attempt.lease.owner()));
+    }
+
+    boolean wasUsed() {
+        return used;
+    }
+
+    boolean lostConnection() {
+        return lostConnection;
+    }
+
+    private DataflowException disowned() {
+        return new DataflowException("Attempt %d no longer owns job %d, and commits nothing more."
+                .formatted(attempt.lease.attempt(), attempt.lease.jobId()));
+    }
+
+    private final class Fenced implements Transaction {
+        private final Session session;
+
+        Fenced(Session session) {
+            this.session = session;
+        }
+
+        @Override
+        public Connection connection() {
+            return session.connection();
+        }
+
+        @Override
+        public void record(Checkpoint checkpoint, List<Rejection> rejections) {
+            if (!new AttemptStore(session.sql())
+                    .checkpoint(attempt.lease, checkpoint, watermark.notes(), workplace.settings().lease())) {
+                attempt.stop(Attempt.Stop.LOST);
+                throw disowned();
+            }
+            new RejectionStore(session.sql())
+                    .add(
+                            attempt.lease.jobId(),
+                            rejections.stream().map(attempt.secrets::hide).toList(),
+                            checkpoint.counts().rejected());
+            attempt.rerunnable = checkpoint.guarantee() != Guarantee.NEVER_RERUN;
+        }
+
+        @Override
+        public void commit() throws SQLException {
+            session.commit();
+        }
+
+        @Override
+        public void close() {
+            session.close();
+            if (session.wasBroken()) {
+                lostConnection = true;
+            }
+        }
+    }
+}

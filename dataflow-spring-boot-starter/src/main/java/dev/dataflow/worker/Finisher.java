@@ -1,0 +1,131 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.job.Job;
+import dev.dataflow.store.Completion;
+import dev.dataflow.store.Database;
+import dev.dataflow.store.JobQueue;
+import dev.dataflow.store.JobStore;
+import dev.dataflow.store.LogStore;
+import dev.dataflow.store.Sql;
+import dev.dataflow.store.StoreException;
+import dev.dataflow.store.StoredJob;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Stores how one worker's attempts have ended: each by itself, or short ones that simply completed many at a time. */
+final class Finisher {
+    private static final Logger LOG = LoggerFactory.getLogger(Finisher.class);
+
+    private final Workplace workplace;
+    private final Worker worker;
+    private final Worker.Observer observer;
+    private final BlockingQueue<Done> done = new LinkedBlockingQueue<>();
+    private final List<Done> unstored = new ArrayList<>();
+    private volatile @Nullable RuntimeException failure;
+
+    private record Done(Attempt attempt, Completion completion) {}
+
+    Finisher(Workplace workplace, Worker worker, Worker.Observer observer) {
+        this.workplace = workplace;
+        this.worker = worker;
+        this.observer = observer;
+    }
+
+    void finish(Attempt attempt, Ending ending) {
+        if (attempt.brief && ending instanceof Ending.Completed completed && completed.plain()) {
+            done.add(new Done(
+                    attempt,
+                    new Completion(
+                            attempt.lease.jobId(),
+                            attempt.lease.attempt(),
+                            attempt.timeAt(attempt.startedAt()),
+                            attempt.timeAt(System.nanoTime()))));
+            return;
+        }
+        try {
+            settlePatiently(attempt, ending)
+                    .ifPresentOrElse(
+                            job -> report(job, ending),
+                            () -> LOG.warn("Job {} has been taken over by another worker", attempt.lease.jobId()));
+        } catch (RuntimeException e) {
+            failure = e;
+            LOG.error("The end of job {} was not stored, so it will be recovered: {}", attempt.lease.jobId(), e.getMessage());
+        } finally {
+            worker.release(attempt);
+        }
+    }
+
+    /** Why the end of some attempt could not be stored. */
+    Optional<RuntimeException> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    private Optional<Job> settlePatiently(Attempt attempt, Ending ending) {
+        Database database = workplace.database();
+        List<LogStore.Entry> lines = attempt.log.close();
+        Trouble trouble = new Trouble("Storing the end of job " + attempt.lease.jobId());
+        while (true) {
+            try {
+                return database.as(
+                        attempt.lease.owner(), () -> database.transaction(sql -> settle(sql, attempt, ending, lines)));
+            } catch (StoreException e) {
+                if (worker.isOutOfTime()) {
+                    throw e;
+                }
+                trouble.bear(e);
+                LockSupport.parkNanos(Trouble.PAUSE.toNanos());
+            }
+        }
+    }
+
+    private static Optional<Job> settle(Sql sql, Attempt attempt, Ending ending, List<LogStore.Entry> lines) {
+        StoredJob stored = new JobStore(sql).lock(attempt.lease.jobId());
+        if (!stored.isAt(attempt.lease)) {
+            return Optional.empty();
+        }
+        if (stored.job().status() != Job.Status.RUNNING) {
+            // No one else completes an attempt, so that was an earlier try whose answer was lost.
+            return Optional.of(stored.job()).filter(job -> job.status() == Job.Status.COMPLETED);
+        }
+        new LogStore(sql).append(attempt.lease, lines);
+        return Optional.of(new Settlement(sql, stored).apply(ending, attempt.type.policy()));
+    }
+
+    /** Stores the completions that have gathered. Only one thread calls this; after a failure it tries them again. */
+    void flush() {
+        done.drainTo(unstored);
+        if (unstored.isEmpty()) {
+            return;
+        }
+        List<Completion> completions = unstored.stream().map(Done::completion).toList();
+        Set<Long> stored =
+                new HashSet<>(worker.transaction(sql -> new JobQueue(sql).completeAll(worker.name(), completions)));
+        for (Done one : unstored) {
+            worker.release(one.attempt);
+            if (stored.contains(one.completion.id())) {
+                report(one.attempt.stored.after(one.completion), null);
+            }
+        }
+        unstored.clear();
+    }
+
+    boolean hasUnstored() {
+        return !done.isEmpty();
+    }
+
+    void report(Job job, @Nullable Ending ending) {
+        observer.settled(job, ending);
+        if (job.status().hasEnded()) {
+            workplace.announceEnd(job);
+        }
+    }
+}

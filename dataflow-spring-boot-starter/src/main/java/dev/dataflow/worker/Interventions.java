@@ -1,0 +1,110 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.Checkpoint.Recovery;
+import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.store.AttemptStore;
+import dev.dataflow.store.Database;
+import dev.dataflow.store.JobStore;
+import dev.dataflow.store.RejectionStore;
+import dev.dataflow.store.Sql;
+import dev.dataflow.store.StoredJob;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
+
+/** What a person does to a job: cancels it, or has it run again. */
+record Interventions(Database database, Runnable rescue) {
+    private static final Duration CANCEL_WAIT = Attempt.PATIENCE.plusSeconds(3);
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    Job cancel(long id) {
+        Job job = get(id);
+        if (job.status() == Job.Status.COMPLETED || job.status() == Job.Status.FAILED) {
+            throw new UsageException("Job %d has already %s.".formatted(id, inWords(job)));
+        }
+        long deadline = System.nanoTime() + CANCEL_WAIT.toNanos();
+        boolean asked = false;
+        while (!job.status().hasEnded()
+                && deadline - System.nanoTime() > 0
+                && !Thread.currentThread().isInterrupted()) {
+            // Without waiting for the row, which a frozen worker may have locked.
+            asked = asked
+                    || database.transaction(sql -> new JobStore(sql)
+                            .tryLock(id)
+                            .map(stored -> askToCancel(sql, stored))
+                            .isPresent());
+            job = get(id);
+            if (job.status() == Job.Status.RUNNING) {
+                rescue.run();
+                LockSupport.parkNanos(POLL.toNanos());
+            }
+        }
+        if (!asked && !job.status().hasEnded()) {
+            throw new DataflowException(
+                    "Job %d is locked by a worker that does not answer. Try again when its lease has run out."
+                            .formatted(id));
+        }
+        return job;
+    }
+
+    private static StoredJob askToCancel(Sql sql, StoredJob stored) {
+        if (stored.job().status() == Job.Status.PENDING) {
+            new AttemptStore(sql).end(stored.id(), Job.Status.CANCELLED, null, List.of(), List.of());
+        } else if (stored.job().status() == Job.Status.RUNNING) {
+            new AttemptStore(sql).requestCancel(stored.id());
+        }
+        return stored;
+    }
+
+    Job retry(long id, boolean fromStart) {
+        requireRetryable(get(id));
+        return database.transaction(sql -> {
+            StoredJob stored = new JobStore(sql).lock(id);
+            requireRetryable(stored.job());
+            AttemptStore attempts = new AttemptStore(sql);
+            if (fromStart || stored.recovery() == Recovery.RESTART) {
+                requireForgettable(sql, stored);
+                attempts.forgetProgress(id);
+            } else if (stored.checkpoint().position() == null) {
+                throw new UsageException(("Job %d cannot go on from where it stopped, and running it again would repeat"
+                                + " what it has done (%s). If that is what you want, retry it with --from-start.")
+                        .formatted(id, Settlement.describe(stored.job().counts())));
+            }
+            attempts.requeue(id, Duration.ZERO, 0, 0, null);
+            return new JobStore(sql).get(id).job();
+        });
+    }
+
+    private static void requireRetryable(Job job) {
+        if (job.status() != Job.Status.FAILED && job.status() != Job.Status.CANCELLED) {
+            throw new UsageException("Job %d is %s. Only a failed or cancelled job can be retried."
+                    .formatted(job.id(), inWords(job)));
+        }
+    }
+
+    private static void requireForgettable(Sql sql, StoredJob stored) {
+        Job job = stored.job();
+        if (job.replayOf() != null && stored.recovery() != Recovery.RESTART && job.counts().read() > 0) {
+            throw new UsageException(
+                    "Job %d is a replay, and from its start it would replay rows twice. Retry it without --from-start."
+                            .formatted(job.id()));
+        }
+        for (long replay : new RejectionStore(sql).replaysOf(job.id())) {
+            if (new JobStore(sql).find(replay).filter(it -> !it.job().status().hasEnded()).isPresent()) {
+                throw new UsageException("Job %d is still replaying rejections of job %d. Wait for it, or cancel it."
+                        .formatted(replay, job.id()));
+            }
+        }
+    }
+
+    private static String inWords(Job job) {
+        return job.status().name().toLowerCase(Locale.ROOT);
+    }
+
+    private Job get(long id) {
+        return database.read(sql -> new JobStore(sql).get(id).job());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.JobContext;
+import dev.dataflow.Secret;
+import dev.dataflow.store.StoredJob;
+import java.time.ZonedDateTime;
+import java.util.Objects;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+
+/** What the dataflow of one attempt is told about its job. */
+record RunningJob(
+        StoredJob stored,
+        @Override Logger log,
+        @Override DataSource dataSource,
+        @Override JobWatermark watermark,
+        Secrets secrets)
+        implements JobContext {
+
+    @Override
+    public long id() {
+        return stored.id();
+    }
+
+    @Override
+    public ZonedDateTime slot() {
+        return Objects.requireNonNullElse(stored.origin().slot(), stored.job().createdAt())
+                .atZone(stored.zone());
+    }
+
+    @Override
+    public Optional<ZonedDateTime> previousSlot() {
+        return Optional.ofNullable(stored.origin().previousSlot()).map(slot -> slot.atZone(stored.zone()));
+    }
+
+    @Override
+    public String reveal(Secret secret) {
+        return secrets.reveal(secret);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.Checkpoint.Recovery;
+import dev.dataflow.Counts;
+import dev.dataflow.JobPolicy;
+import dev.dataflow.job.Job;
+import dev.dataflow.store.AttemptStore;
+import dev.dataflow.store.JobStore;
+import dev.dataflow.store.LogStore;
+import dev.dataflow.store.Sql;
+import dev.dataflow.store.StoredJob;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what becomes of a job whose attempt has ended: it ends, or is queued again if its last checkpoint allows.
+ *
+ * @param stored the running job, locked, as the store has it: a commit may have succeeded without the worker hearing so
+ */
+record Settlement(Sql sql, StoredJob stored) {
+    private static final int MAX_STALLS = 3;
+
+    /** Returns the job as it is afterwards. */
+    Job apply(Ending ending, JobPolicy policy) {
+        if (ending instanceof Ending.Completed completed) {
+            complete(completed);
+        } else if (ending instanceof Ending.Cancelled || stored.cancelRequested()) {
+            end(Job.Status.CANCELLED, null, "WARN", "Cancelled: " + counts() + ".");
+        } else if (ending instanceof Ending.Failed failed) {
+            retryOrFail(failed, policy);
+        } else if (ending instanceof Ending.CutOff cutOff) {
+            recover(cutOff.cause(), stored.stalls());
+        } else {
+            recover("Its worker was shut down.", Math.max(0, stored.stalls() - 1));
+        }
+        return new JobStore(sql).get(stored.id()).job();
+    }
+
+    private void complete(Ending.Completed completed) {
+        if (completed.watermark() != null && !completed.watermark().advance(sql)) {
+            note("WARN", "The watermark was changed while this job ran, and has been left as it is.");
+        }
+        new AttemptStore(sql).end(stored.id(), Job.Status.COMPLETED, null, completed.outputs(), completed.preview());
+        note("INFO", "Completed: " + counts() + ".");
+    }
+
+    private void retryOrFail(Ending.Failed failed, JobPolicy policy) {
+        Optional<Duration> wait = policy.waitBeforeRetry(stored.retries()).filter(any -> failed.retryable());
+        if (wait.isEmpty()) {
+            fail(failed.error());
+        } else if (stored.recovery() == Recovery.MANUAL) {
+            fail(failed.error() + " " + whyNotRerun());
+        } else {
+            note("ERROR", failed.error());
+            requeue(wait.get(), 0, stored.retries() + 1, failed.error());
+            note("INFO", "It will be tried again in " + AttemptRunner.readable(wait.get()) + ".");
+        }
+    }
+
+    private void recover(String cause, int stalls) {
+        if (stored.recovery() == Recovery.MANUAL) {
+            fail(cause + " " + whyNotRerun());
+        } else if (stalls >= MAX_STALLS) {
+            fail("%s That makes %d attempts in a row with no progress. Find out what ends them, then use job:retry."
+                    .formatted(cause, stalls));
+        } else {
+            requeue(null, stalls, stored.retries(), null);
+            note(
+                    "WARN",
+                    stored.recovery() == Recovery.RESUME
+                            ? "%s It will go on after item %d."
+                                    .formatted(cause, stored.job().counts().read())
+                            : cause + " It will start again.");
+        }
+    }
+
+    private String whyNotRerun() {
+        return ("It is not run again unasked, because that might repeat something. Its last checkpoint has %s, and it"
+                        + " may have written more. Look at the target, then use job:retry.")
+                .formatted(counts());
+    }
+
+    private void requeue(@Nullable Duration wait, int stalls, int retries, @Nullable String error) {
+        AttemptStore attempts = new AttemptStore(sql);
+        if (stored.recovery() == Recovery.RESTART) {
+            attempts.forgetProgress(stored.id());
+        }
+        attempts.requeue(stored.id(), wait, stalls, retries, error);
+    }
+
+    private void fail(String error) {
+        end(Job.Status.FAILED, error, "ERROR", error);
+    }
+
+    private void end(Job.Status status, @Nullable String error, String level, String line) {
+        new AttemptStore(sql).end(stored.id(), status, error, List.of(), List.of());
+        note(level, line);
+    }
+
+    private void note(String level, String line) {
+        new LogStore(sql).conclude(stored.lease(), level, line);
+    }
+
+    private String counts() {
+        return describe(stored.job().counts());
+    }
+
+    static String describe(Counts counts) {
+        return counts.read() + " read, " + counts.written() + " written, " + counts.filtered() + " filtered, "
+                + counts.rejected() + " rejected";
+    }
+}

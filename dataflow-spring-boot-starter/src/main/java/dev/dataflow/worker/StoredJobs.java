@@ -1,0 +1,208 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.Rejection;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.DataflowTypes;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.KnownType;
+import dev.dataflow.job.LogLine;
+import dev.dataflow.job.RunSummary;
+import dev.dataflow.job.State;
+import dev.dataflow.job.StateKey;
+import dev.dataflow.store.Database;
+import dev.dataflow.store.History;
+import dev.dataflow.store.JobStore;
+import dev.dataflow.store.LogStore;
+import dev.dataflow.store.NewJob;
+import dev.dataflow.store.Pages;
+import dev.dataflow.store.RejectionStore;
+import dev.dataflow.store.Sql;
+import dev.dataflow.store.StoredJob;
+import dev.dataflow.store.StoredRejection;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The {@link Jobs} of an application: checks each request, and passes it to the store or to a worker. */
+public final class StoredJobs implements Jobs {
+    private final Workers workers;
+    private final Workplace workplace;
+    private final Database database;
+    private final Interventions interventions;
+    private final States states;
+
+    public StoredJobs(Workers workers) {
+        this.workers = workers;
+        this.workplace = workers.workplace();
+        this.database = workplace.database();
+        this.interventions = new Interventions(database, workers::rescue);
+        this.states = new States(workplace);
+    }
+
+    @Override
+    public Job execute(JobRequest request) {
+        if (request.at() != null || request.after() != null) {
+            throw new UsageException("A job that is executed starts now. To have one wait, add it to the queue.");
+        }
+        List<NewJob> job = List.of(checked(request, workplace.types()));
+        return workers.execute(
+                workplace.types().get(request.type()),
+                sql -> new JobStore(sql).addAll(job).get(0));
+    }
+
+    @Override
+    public List<Long> addAll(List<JobRequest> requests) {
+        DataflowTypes types = workplace.types();
+        List<NewJob> jobs =
+                requests.stream().map(request -> checked(request, types)).toList();
+        return database.callersTransaction(sql -> {
+            JobStore store = new JobStore(sql);
+            requests.stream()
+                    .map(JobRequest::after)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .forEach(store::get);
+            return store.addAll(jobs);
+        });
+    }
+
+    private static NewJob checked(JobRequest it, DataflowTypes types) {
+        KnownType type = types.get(it.type());
+        return NewJob.requested(
+                new JobRequest(
+                        type.name(),
+                        type.canonical(it.options()),
+                        it.at(),
+                        it.priority(),
+                        it.after(),
+                        it.slot(),
+                        it.limit(),
+                        it.dryRun(),
+                        it.key()),
+                type.label(),
+                type.policy().priority());
+    }
+
+    @Override
+    public RunSummary runPending() {
+        return runPending(workplace.settings().concurrency());
+    }
+
+    @Override
+    public RunSummary runPending(int concurrency) {
+        return workers.dispatch(Worker.Kind.DRAINING, concurrency);
+    }
+
+    @Override
+    public void work() {
+        work(workplace.settings().concurrency());
+    }
+
+    @Override
+    public void work(int concurrency) {
+        workers.dispatch(Worker.Kind.ENDLESS, concurrency);
+    }
+
+    @Override
+    public Job get(long id) {
+        return database.callersRead(sql -> new JobStore(sql).get(id).job());
+    }
+
+    @Override
+    public List<Job> list(JobQuery query) {
+        // The jobs of a type that is gone can still be listed, by the name that it had.
+        JobQuery byOwnName = query.type() == null
+                ? query
+                : workplace.types().find(query.type()).map(type -> query.withType(type.name())).orElse(query);
+        return database.callersRead(sql -> new JobStore(sql).list(byOwnName));
+    }
+
+    @Override
+    public List<LogLine> log(long id) {
+        get(id);
+        return database.callersRead(sql -> new LogStore(sql).lines(id));
+    }
+
+    @Override
+    public Job cancel(long id) {
+        return interventions.cancel(id);
+    }
+
+    @Override
+    public Job retry(long id) {
+        return interventions.retry(id, false);
+    }
+
+    @Override
+    public Job retryFromStart(long id) {
+        return interventions.retry(id, true);
+    }
+
+    @Override
+    public Stream<Rejection> rejections(long id) {
+        get(id);
+        return stored(id).map(StoredRejection::rejection);
+    }
+
+    private Stream<StoredRejection> stored(long id) {
+        return Pages.of(
+                after -> database.callersRead(sql -> new RejectionStore(sql).pageAfter(id, after)),
+                StoredRejection::seq);
+    }
+
+    @Override
+    public long exportRejections(long id, Path to) {
+        get(id);
+        return RejectionFile.write(id, () -> stored(id), to);
+    }
+
+    @Override
+    public Job replay(long id) {
+        return replay(id, sql -> Pages.of(after -> new RejectionStore(sql).pageAfter(id, after), StoredRejection::seq)
+                .map(rejection -> new Replays.Wanted(rejection, null)));
+    }
+
+    @Override
+    public Job replay(long id, Path corrected) {
+        return replay(id, sql -> RejectionFile.read(id, corrected, seq -> new RejectionStore(sql).find(id, seq)));
+    }
+
+    private Job replay(long id, Function<Sql, Stream<Replays.Wanted>> wanted) {
+        StoredJob original = database.read(sql -> new JobStore(sql).get(id));
+        Replays.check(original);
+        return workers.execute(workplace.types().get(original.job().type()), sql -> {
+            try (Stream<Replays.Wanted> rejections = wanted.apply(sql)) {
+                return new Replays(sql).create(id, rejections);
+            }
+        });
+    }
+
+    @Override
+    public long cleanup(Duration olderThan) {
+        if (olderThan.isNegative()) {
+            throw new UsageException("No job is older than a negative time. Give an age such as 30d.");
+        }
+        return new History(database).deleteOlderThan(olderThan);
+    }
+
+    @Override
+    public List<State> states(StateKey key) {
+        return states.list(key);
+    }
+
+    @Override
+    public State setState(StateKey key, String value) {
+        return states.set(key, value);
+    }
+
+    @Override
+    public List<State> resetState(StateKey key) {
+        return states.reset(key);
+    }
+}

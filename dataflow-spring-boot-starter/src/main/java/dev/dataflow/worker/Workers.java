@@ -1,0 +1,118 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.KnownType;
+import dev.dataflow.job.RunSummary;
+import dev.dataflow.store.Sql;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** Starts the workers of one application, and stops them all before its data source closes. */
+public final class Workers implements AutoCloseable {
+    private final Workplace workplace;
+    private final Supplier<List<JobSource>> sources;
+    private final Supplier<List<Duty>> duties;
+    private final Heartbeat heartbeat;
+    private final Set<Worker> active = new HashSet<>();
+    private boolean closed;
+
+    /** The sources and duties are asked for when a worker starts, so that they may depend on this. */
+    public Workers(Workplace workplace, Supplier<List<JobSource>> sources, Supplier<List<Duty>> duties) {
+        this.workplace = workplace;
+        this.sources = sources;
+        this.duties = duties;
+        this.heartbeat = new Heartbeat(workplace);
+    }
+
+    Workplace workplace() {
+        return workplace;
+    }
+
+    Job execute(KnownType type, Function<Sql, Long> store) {
+        return with(
+                admit(Worker.Kind.SINGLE, 1), worker -> new Execution(workplace, worker, heartbeat).run(type, store));
+    }
+
+    RunSummary dispatch(Worker.Kind kind, int concurrency) {
+        return with(admit(kind, concurrency), this::dispatch);
+    }
+
+    private RunSummary dispatch(Worker worker) {
+        if (worker.kind() == Worker.Kind.ENDLESS) {
+            LoggerFactory.getLogger(workplace.settings().logger())
+                    .info("Worker {} is waiting for jobs, {} at a time", worker.name(), worker.concurrency());
+        }
+        return new Dispatcher(workplace, worker, heartbeat, sources.get()).run(duties.get());
+    }
+
+    /** Starts a worker on a thread of its own, which keeps the application running until it is stopped. */
+    public void startInBackground() {
+        Worker worker = admit(Worker.Kind.ENDLESS, workplace.settings().concurrency());
+        Thread thread = new Thread(() -> with(worker, this::dispatch), "dataflow-worker");
+        thread.setDaemon(false);
+        thread.start();
+    }
+
+    /** One pass over the jobs of dead workers. */
+    void rescue() {
+        new Rescuer(workplace, heartbeat, Set::of, job -> {
+                    if (job.status().hasEnded()) {
+                        workplace.announceEnd(job);
+                    }
+                })
+                .runOnce();
+    }
+
+    private synchronized Worker admit(Worker.Kind kind, int concurrency) {
+        if (concurrency < 1) {
+            throw new UsageException("A concurrency of %d would run nothing. Give 1 or more.".formatted(concurrency));
+        }
+        if (closed) {
+            throw new DataflowException("The application is shutting down, and starts no more jobs.");
+        }
+        Worker worker = new Worker(workplace, heartbeat, kind, concurrency);
+        active.add(worker);
+        return worker;
+    }
+
+    private <T> T with(Worker worker, Function<Worker, T> work) {
+        try (worker) {
+            worker.enter();
+            return work.apply(worker);
+        } finally {
+            synchronized (this) {
+                active.remove(worker);
+            }
+        }
+    }
+
+    /** Lets workers start again after {@link #close}, for an application that was paused. */
+    public synchronized void reopen() {
+        closed = false;
+    }
+
+    /** Asks every running job to stop, and waits until each has been handed back or has ended. */
+    @Override
+    public void close() {
+        List<Worker> stopping;
+        synchronized (this) {
+            closed = true;
+            stopping = List.copyOf(active);
+        }
+        stopping.forEach(Worker::stop);
+        try {
+            for (Worker worker : stopping) {
+                worker.awaitClosed();
+            }
+            heartbeat.awaitEnd();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.job.DataflowTypes;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobEvent;
+import dev.dataflow.store.Database;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the workers of one application share.
+ *
+ * @param typeSource asked only when needed, so that a type may itself depend on the beans that run jobs
+ * @param secrets gives the value of a secret by its name, or null
+ */
+public record Workplace(
+        Database database,
+        Supplier<DataflowTypes> typeSource,
+        WorkerSettings settings,
+        Function<String, @Nullable String> secrets,
+        Consumer<JobEvent> listener) {
+
+    DataflowTypes types() {
+        return typeSource.get();
+    }
+
+    void announceEnd(Job job) {
+        announce(new JobEvent.Ended(job));
+        if (job.status() == Job.Status.FAILED) {
+            announce(new JobEvent.Failed(job));
+        }
+        if (job.counts().rejected() > 0) {
+            announce(new JobEvent.Rejected(job));
+        }
+    }
+
+    void announce(JobEvent event) {
+        try {
+            listener.accept(event);
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+            LoggerFactory.getLogger(Workplace.class)
+                    .warn("A listener to job {} failed", event.job().id(), e);
+        }
+    }
+}
