@@ -18,7 +18,8 @@ import org.springframework.util.ClassUtils;
 /** The database that holds the store. Nothing connects until it is first used, and then the schema is seen to first. */
 public final class Database {
     private static final int DEADLOCK_TRIES = 5;
-    private static final boolean HAS_HIKARI = ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", Database.class.getClassLoader());
+    private static final boolean HAS_HIKARI =
+            ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", Database.class.getClassLoader());
 
     private final DataSource given;
     private final DataSource dataSource;
@@ -122,6 +123,22 @@ public final class Database {
     public <T> T callersRead(Function<Sql, T> queries) {
         Sql callers = callers();
         return callers == null ? read(queries) : queries.apply(callers);
+    }
+
+    public boolean inCallersTransaction() {
+        return callers() != null;
+    }
+
+    /** Runs the work with auto-commit on and nothing around it, so that one statement is one round trip. */
+    public <T> T statement(Function<Sql, T> work) {
+        prepare();
+        try (Session session = connect()) {
+            if (session.sql().dialect().hasRowLocks()) {
+                return work.apply(session.sql());
+            }
+        }
+        // Only a transaction waits its turn for a lock on the whole database.
+        return transaction(work);
     }
 
     private @Nullable Sql callers() {

@@ -35,7 +35,8 @@ public record JobQueue(Sql sql) {
                 attempt = attempt - 1, stalls = stalls - 1, worker = NULL, heartbeat_at = NULL
             WHERE id = ? AND attempt = ? AND worker = ? AND\s""" + JobRows.IS_RUNNING;
 
-    private static final String RUNNING = "FROM {job} j {by job_status} WHERE " + JobRows.withStatus(Job.Status.RUNNING);
+    private static final String RUNNING =
+            "FROM {job} j {by job_status} WHERE " + JobRows.withStatus(Job.Status.RUNNING);
 
     // A checkpoint renews the job's own lease, so a busy job lives on even if its worker's heartbeat is held up.
     private static final String EXPIRED = "SELECT id, attempt, worker " + RUNNING + """

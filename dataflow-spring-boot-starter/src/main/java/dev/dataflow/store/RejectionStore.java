@@ -26,7 +26,8 @@ public record RejectionStore(Sql sql) {
      *
      * @param corrected the item that it reads instead of the stored one
      */
-    public record Taken(StoredRejection stored, long position, @Nullable String corrected) {}
+    public record Taken(
+            StoredRejection stored, long position, @Nullable String corrected) {}
 
     /** @param total how many the job has, these included */
     public void add(long jobId, List<Rejection> rejections, long total) {

@@ -147,12 +147,12 @@ public final class Sql {
     }
 
     /** The marks for an {@code IN} list. */
-    static String marks(int count) {
+    public static String marks(int count) {
         return String.join(", ", Collections.nCopies(count, "?"));
     }
 
     /** Ids for an {@code IN} list. As literals, they count against no limit on bound values. */
-    static String ids(Collection<Long> ids) {
+    public static String ids(Collection<Long> ids) {
         return ids.stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 

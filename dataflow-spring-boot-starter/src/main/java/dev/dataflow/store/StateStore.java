@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Watermarks. A type's key has the type's own name, and its options as they are stored with its jobs. */
 public record StateStore(Sql sql) {
-    private static final String SELECT = "SELECT schedule_id, type, options, watermark, updated_at, job_id FROM {state} ";
+    private static final String SELECT =
+            "SELECT schedule_id, type, options, watermark, updated_at, job_id FROM {state} ";
 
     public List<State> list(StateKey key) {
         return key.type() != null && key.options() == null

@@ -99,7 +99,10 @@ final class Attempt {
         }
         long now = System.nanoTime();
         Duration running = Duration.ofNanos(now - startedAt);
-        if (type.policy().timeout().filter(limit -> running.compareTo(limit) > 0).isPresent()) {
+        if (type.policy()
+                .timeout()
+                .filter(limit -> running.compareTo(limit) > 0)
+                .isPresent()) {
             stop(Stop.TIMEOUT);
         }
         if (stop != null && now - stoppedAt > GRACE_NANOS && !interrupted) {

@@ -95,8 +95,8 @@ final class AttemptRunner {
             case TIMEOUT ->
                 new Ending.Failed(
                         "It was stopped at its timeout of %s. Look for what it was waiting on, or raise the timeout."
-                                .formatted(readable(
-                                        attempt.type.policy().timeout().orElseThrow())),
+                                .formatted(
+                                        readable(attempt.type.policy().timeout().orElseThrow())),
                         true);
         };
     }

@@ -99,7 +99,8 @@ final class Claimer {
     /** Takes this job, unless it is not pending. */
     Optional<Attempt> claim(Sql sql, long id) {
         StoredJob job = new JobStore(sql).lock(id);
-        return job.job().status() == Job.Status.PENDING && rules.containsKey(job.job().type())
+        return job.job().status() == Job.Status.PENDING
+                        && rules.containsKey(job.job().type())
                 ? Optional.of(take(new JobQueue(sql), List.of(job), false).get(0))
                 : Optional.empty();
     }
@@ -135,8 +136,11 @@ final class Claimer {
             while (to < jobs.size() && Objects.equals(ruleOf(jobs.get(to)).mutex, mutex)) {
                 to++;
             }
-            for (StoredJob claimed :
-                    queue.claim(jobs.subList(from, to), worker.name(), mutex, workplace.settings().lease())) {
+            for (StoredJob claimed : queue.claim(
+                    jobs.subList(from, to),
+                    worker.name(),
+                    mutex,
+                    workplace.settings().lease())) {
                 Rule rule = ruleOf(claimed);
                 boolean brief = mayBeBrief && rule.isBrief(jobs.get(attempts.size()));
                 attempts.add(new Attempt(claimed, rule.type, brief, new Secrets(workplace.secrets())));

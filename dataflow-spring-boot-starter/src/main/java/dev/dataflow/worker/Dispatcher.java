@@ -82,8 +82,9 @@ final class Dispatcher {
         began = workplace.database().now();
         // First, because a dead worker's job keeps its schedule from making another.
         rescuer.runOnce();
-        sources.forEach(JobSource::workerStarted);
-        if (!endless) {
+        if (endless) {
+            sources.forEach(JobSource::workerStarted);
+        } else {
             createDue(began);
         }
     }
@@ -153,7 +154,8 @@ final class Dispatcher {
     private void handBack(Duration afterWaiting) {
         List<Attempt> withdrawn = crew.withdrawIfWaited(afterWaiting.toNanos());
         if (!withdrawn.isEmpty()) {
-            List<Lease> leases = withdrawn.stream().map(attempt -> attempt.lease).toList();
+            List<Lease> leases =
+                    withdrawn.stream().map(attempt -> attempt.lease).toList();
             // Whether or not this succeeds: if it fails they are orphans, and will be recovered as such.
             withdrawn.forEach(worker::release);
             worker.transaction(sql -> {

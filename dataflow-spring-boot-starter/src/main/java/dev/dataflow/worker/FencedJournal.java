@@ -74,7 +74,11 @@ final class FencedJournal implements Journal {
         @Override
         public void record(Checkpoint checkpoint, List<Rejection> rejections) {
             if (!new AttemptStore(session.sql())
-                    .checkpoint(attempt.lease, checkpoint, watermark.notes(), workplace.settings().lease())) {
+                    .checkpoint(
+                            attempt.lease,
+                            checkpoint,
+                            watermark.notes(),
+                            workplace.settings().lease())) {
                 attempt.stop(Attempt.Stop.LOST);
                 throw disowned();
             }

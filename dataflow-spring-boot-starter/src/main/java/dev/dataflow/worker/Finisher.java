@@ -58,7 +58,10 @@ final class Finisher {
                             () -> LOG.warn("Job {} has been taken over by another worker", attempt.lease.jobId()));
         } catch (RuntimeException e) {
             failure = e;
-            LOG.error("The end of job {} was not stored, so it will be recovered: {}", attempt.lease.jobId(), e.getMessage());
+            LOG.error(
+                    "The end of job {} was not stored, so it will be recovered: {}",
+                    attempt.lease.jobId(),
+                    e.getMessage());
         } finally {
             worker.release(attempt);
         }

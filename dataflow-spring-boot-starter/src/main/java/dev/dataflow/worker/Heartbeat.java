@@ -63,7 +63,8 @@ final class Heartbeat {
     /** Whether the store could not be reached at some time since this one. Waits for a fresh beat to be sure. */
     synchronized boolean hadOutageSince(long nanos) {
         long enough = beats + 2;
-        long deadline = System.nanoTime() + workplace.settings().beat().multipliedBy(3).toNanos();
+        long deadline =
+                System.nanoTime() + workplace.settings().beat().multipliedBy(3).toNanos();
         try {
             while (!knowsOfOutageSince(nanos) && beats < enough && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());

@@ -80,20 +80,25 @@ record Interventions(Database database, Runnable rescue) {
 
     private static void requireRetryable(Job job) {
         if (job.status() != Job.Status.FAILED && job.status() != Job.Status.CANCELLED) {
-            throw new UsageException("Job %d is %s. Only a failed or cancelled job can be retried."
-                    .formatted(job.id(), inWords(job)));
+            throw new UsageException(
+                    "Job %d is %s. Only a failed or cancelled job can be retried.".formatted(job.id(), inWords(job)));
         }
     }
 
     private static void requireForgettable(Sql sql, StoredJob stored) {
         Job job = stored.job();
-        if (job.replayOf() != null && stored.recovery() != Recovery.RESTART && job.counts().read() > 0) {
+        if (job.replayOf() != null
+                && stored.recovery() != Recovery.RESTART
+                && job.counts().read() > 0) {
             throw new UsageException(
                     "Job %d is a replay, and from its start it would replay rows twice. Retry it without --from-start."
                             .formatted(job.id()));
         }
         for (long replay : new RejectionStore(sql).replaysOf(job.id())) {
-            if (new JobStore(sql).find(replay).filter(it -> !it.job().status().hasEnded()).isPresent()) {
+            if (new JobStore(sql)
+                    .find(replay)
+                    .filter(it -> !it.job().status().hasEnded())
+                    .isPresent()) {
                 throw new UsageException("Job %d is still replaying rejections of job %d. Wait for it, or cancel it."
                         .formatted(replay, job.id()));
             }

@@ -36,8 +36,8 @@ final class JobLogger extends LegacyAbstractLogger {
             Object @Nullable [] arguments,
             @Nullable Throwable failure) {
         // The trace goes as text, because its messages may hold secrets too.
-        String message = secrets.hide(
-                MessageFormatter.basicArrayFormat(pattern, arguments) + (failure == null ? "" : "\n" + traceOf(failure)));
+        String message = secrets.hide(MessageFormatter.basicArrayFormat(pattern, arguments)
+                + (failure == null ? "" : "\n" + traceOf(failure)));
         log.add(level.name(), message);
         application.atLevel(level).addMarker(STORED).log(message);
     }

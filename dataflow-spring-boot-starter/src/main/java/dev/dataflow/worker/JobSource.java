@@ -13,7 +13,7 @@ public interface JobSource {
      */
     Created createDue(Instant dueBy);
 
-    /** Called once by each worker and {@code run-pending}, before anything else. */
+    /** Called once by each worker, before it takes jobs; never by {@code run-pending}. */
     default void workerStarted() {}
 
     /**

@@ -53,7 +53,8 @@ final class JobWatermark implements Watermark {
     @Override
     public synchronized void set(String value) {
         if (value.indexOf('\0') >= 0) {
-            throw new DataflowException("A watermark cannot hold the character NUL. Encode it, for instance in Base64.");
+            throw new DataflowException(
+                    "A watermark cannot hold the character NUL. Encode it, for instance in Base64.");
         }
         if (!pinned) {
             notes.put(TO, value);

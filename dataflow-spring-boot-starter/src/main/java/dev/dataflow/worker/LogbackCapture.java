@@ -24,7 +24,8 @@ final class LogbackCapture extends UnsynchronizedAppenderBase<ILoggingEvent> {
     @Override
     protected void append(ILoggingEvent event) {
         JobLog log = LogScope.current();
-        if (log == null || (event.getMarkerList() != null && event.getMarkerList().contains(JobLogger.STORED))) {
+        if (log == null
+                || (event.getMarkerList() != null && event.getMarkerList().contains(JobLogger.STORED))) {
             return;
         }
         String trace = event.getThrowableProxy() instanceof ThrowableProxy failure

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +31,11 @@ final class Replays {
     private final List<RejectionStore.Taken> taken = new ArrayList<>();
     private long count;
 
-    /** @param corrected the item to replay instead of the stored one */
-    record Wanted(StoredRejection stored, @Nullable String corrected) {}
+    /** Names the rejections to replay, each with the item to read instead of the stored one, or null. */
+    @FunctionalInterface
+    interface Selection {
+        void offer(RejectionStore rejections, BiConsumer<StoredRejection, @Nullable String> wanted);
+    }
 
     Replays(Sql sql) {
         this.sql = sql;
@@ -62,12 +65,12 @@ final class Replays {
     }
 
     /** Returns the new job's id. */
-    long create(long jobId, Stream<Wanted> wanted) {
+    long create(long jobId, Selection selection) {
         JobStore jobs = new JobStore(sql);
         StoredJob original = jobs.lock(jobId);
         check(original);
         long id = jobs.add(NewJob.replayOf(original)).orElseThrow();
-        wanted.forEachOrdered(one -> take(id, one.stored, one.corrected));
+        selection.offer(rejections, (stored, corrected) -> take(id, stored, corrected));
         rejections.take(id, taken);
         if (count == 0) {
             throw new UsageException(
@@ -79,7 +82,9 @@ final class Replays {
                                             String.join(
                                                     ", ",
                                                     new TreeSet<>(earlier.keySet())
-                                                            .stream().map(String::valueOf).toList())));
+                                                            .stream()
+                                                                    .map(String::valueOf)
+                                                                    .toList())));
         }
         return id;
     }

@@ -15,6 +15,9 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import dev.dataflow.store.Sql;
+import dev.dataflow.store.StoredJob;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -65,20 +68,28 @@ record Rescuer(Workplace workplace, Heartbeat heartbeat, Supplier<Set<Lease>> or
     private int rescue(Lease lease, String cause) {
         for (int tries = 0; tries < LOCK_TRIES && !Thread.currentThread().isInterrupted(); tries++) {
             boolean ended = endSessionOf(lease.owner());
-            // Empty while the row is locked; then empty within if the job has moved on meanwhile.
-            Optional<Optional<Job>> outcome = workplace
-                    .database()
-                    .transaction(sql -> new JobStore(sql).tryLock(lease.jobId()).map(stored -> Optional.of(stored)
-                            .filter(job -> job.isAt(lease) && job.job().status() == Job.Status.RUNNING)
-                            .map(job -> new Settlement(sql, job).apply(new Ending.CutOff(cause), JobPolicy.defaults()))));
-            if (outcome.isPresent() || !ended) {
-                Optional<Job> job = outcome.flatMap(settled -> settled);
-                job.ifPresent(rescued);
-                return job.isPresent() ? 1 : 0;
+            Outcome outcome = workplace.database().transaction(sql -> settle(sql, lease, cause));
+            if (outcome.job != null) {
+                rescued.accept(outcome.job);
+                return 1;
+            }
+            if (!outcome.locked || !ended) {
+                return 0;
             }
             LockSupport.parkNanos(LOCK_PAUSE.toNanos());
         }
         return 0;
+    }
+
+    /** @param job null if its row is locked, or it has moved on meanwhile */
+    private record Outcome(boolean locked, @Nullable Job job) {}
+
+    private static Outcome settle(Sql sql, Lease lease, String cause) {
+        StoredJob stored = new JobStore(sql).tryLock(lease.jobId()).orElse(null);
+        if (stored == null || !stored.isAt(lease) || stored.job().status() != Job.Status.RUNNING) {
+            return new Outcome(stored == null, null);
+        }
+        return new Outcome(false, new Settlement(sql, stored).apply(new Ending.CutOff(cause), JobPolicy.defaults()));
     }
 
     private boolean endSessionOf(String owner) {
@@ -90,7 +101,10 @@ record Rescuer(Workplace workplace, Heartbeat heartbeat, Supplier<Set<Lease>> or
                 throw e;
             }
             LoggerFactory.getLogger(Rescuer.class)
-                    .warn("The session of '{}' could not be ended. Let all workers connect as one user. {}", owner, e.getMessage());
+                    .warn(
+                            "The session of '{}' could not be ended. Let all workers connect as one user. {}",
+                            owner,
+                            e.getMessage());
             return false;
         }
     }

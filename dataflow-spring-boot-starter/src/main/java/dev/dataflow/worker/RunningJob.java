@@ -38,4 +38,8 @@ record RunningJob(
     public String reveal(Secret secret) {
         return secrets.reveal(secret);
     }
+
+    public void conceal(String value, String shownAs) {
+        secrets.conceal(value, shownAs);
+    }
 }

@@ -15,40 +15,60 @@ import org.jspecify.annotations.Nullable;
 /** The secrets that one attempt has been told, and so must keep out of all that it stores. */
 final class Secrets {
     private final Function<String, @Nullable String> values;
-    private volatile List<String> spellings = List.of();
+    private volatile List<Spelling> spellings = List.of();
+
+    private record Spelling(String text, String shownAs, boolean inItems) {}
 
     Secrets(Function<String, @Nullable String> values) {
         this.values = values;
     }
 
-    synchronized String reveal(Secret secret) {
+    String reveal(Secret secret) {
         String value = values.apply(secret.name());
         if (value == null) {
-            throw new DataflowException("The secret '%1$s' is not set. Set the property dataflow.secrets.%1$s."
-                    .formatted(secret.name()));
+            throw new DataflowException(
+                    "The secret '%1$s' is not set. Set the property dataflow.secrets.%1$s.".formatted(secret.name()));
         }
-        String json = PlainJson.write(value);
-        Stream<String> more =
-                Stream.of(value, json.substring(1, json.length() - 1), URLEncoder.encode(value, StandardCharsets.UTF_8));
-        // Longest first, in case one secret holds another.
-        spellings = Stream.concat(spellings.stream(), more)
-                .filter(spelling -> !spelling.isBlank())
-                .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
+        add(value, "***", true);
         return value;
     }
 
+    /** For a value that only may be secret. Rejected items keep it, so that a replay gets them as they were. */
+    void conceal(String value, String shownAs) {
+        add(value, shownAs, false);
+    }
+
+    private synchronized void add(String value, String shownAs, boolean inItems) {
+        String json = PlainJson.write(value);
+        String encoded = URLEncoder.encode(value, StandardCharsets.UTF_8);
+        Stream<Spelling> more = Stream.of(
+                        value, json.substring(1, json.length() - 1), encoded, encoded.replace("+", "%20"))
+                .filter(text -> !text.isBlank())
+                .map(text -> new Spelling(text, shownAs, inItems));
+        // Longest first, in case one secret holds another.
+        spellings = Stream.concat(spellings.stream(), more)
+                .distinct()
+                .sorted(Comparator.comparingInt(spelling -> -spelling.text.length()))
+                .toList();
+    }
+
     String hide(String text) {
+        return hide(text, false);
+    }
+
+    private String hide(String text, boolean isItem) {
         String hidden = text;
-        for (String spelling : spellings) {
-            hidden = hidden.replace(spelling, "***");
+        for (Spelling spelling : spellings) {
+            if (spelling.inItems || !isItem) {
+                hidden = hidden.replace(spelling.text, spelling.shownAs);
+            }
         }
         return hidden;
     }
 
     Rejection hide(Rejection it) {
-        return new Rejection(it.position(), it.line(), hide(it.stage()), hide(it.reason()), hide(it.item()), it.route());
+        return new Rejection(
+                it.position(), it.line(), hide(it.stage()), hide(it.reason()), hide(it.item(), true), it.route());
     }
 
     List<String> hide(List<String> texts) {

@@ -40,10 +40,13 @@ record States(Workplace workplace) {
         String type = Objects.requireNonNull(ofType.type());
         List<State> all = states.list(ofType);
         if (all.size() > 1) {
-            throw new UsageException("'%s' has %d watermarks, each for other options. Give the options of the one to set."
-                    .formatted(type, all.size()));
+            throw new UsageException(
+                    "'%s' has %d watermarks, each for other options. Give the options of the one to set."
+                            .formatted(type, all.size()));
         }
-        return all.isEmpty() ? asStored(StateKey.ofType(type, "{}")) : all.get(0).key();
+        return all.isEmpty()
+                ? asStored(StateKey.ofType(type, "{}"))
+                : all.get(0).key();
     }
 
     private StateKey asStored(StateKey key) {

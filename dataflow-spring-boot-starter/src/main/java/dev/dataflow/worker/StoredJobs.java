@@ -19,14 +19,12 @@ import dev.dataflow.store.LogStore;
 import dev.dataflow.store.NewJob;
 import dev.dataflow.store.Pages;
 import dev.dataflow.store.RejectionStore;
-import dev.dataflow.store.Sql;
 import dev.dataflow.store.StoredJob;
 import dev.dataflow.store.StoredRejection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The {@link Jobs} of an application: checks each request, and passes it to the store or to a worker. */
@@ -119,7 +117,11 @@ public final class StoredJobs implements Jobs {
         // The jobs of a type that is gone can still be listed, by the name that it had.
         JobQuery byOwnName = query.type() == null
                 ? query
-                : workplace.types().find(query.type()).map(type -> query.withType(type.name())).orElse(query);
+                : workplace
+                        .types()
+                        .find(query.type())
+                        .map(type -> query.withType(type.name()))
+                        .orElse(query);
         return database.callersRead(sql -> new JobStore(sql).list(byOwnName));
     }
 
@@ -164,23 +166,23 @@ public final class StoredJobs implements Jobs {
 
     @Override
     public Job replay(long id) {
-        return replay(id, sql -> Pages.of(after -> new RejectionStore(sql).pageAfter(id, after), StoredRejection::seq)
-                .map(rejection -> new Replays.Wanted(rejection, null)));
+        return replaySelected(
+                id,
+                (store, wanted) -> Pages.of(after -> store.pageAfter(id, after), StoredRejection::seq)
+                        .forEachOrdered(rejection -> wanted.accept(rejection, null)));
     }
 
     @Override
     public Job replay(long id, Path corrected) {
-        return replay(id, sql -> RejectionFile.read(id, corrected, seq -> new RejectionStore(sql).find(id, seq)));
+        return replaySelected(
+                id, (store, wanted) -> RejectionFile.read(id, corrected, seq -> store.find(id, seq), wanted));
     }
 
-    private Job replay(long id, Function<Sql, Stream<Replays.Wanted>> wanted) {
+    private Job replaySelected(long id, Replays.Selection selection) {
         StoredJob original = database.read(sql -> new JobStore(sql).get(id));
         Replays.check(original);
-        return workers.execute(workplace.types().get(original.job().type()), sql -> {
-            try (Stream<Replays.Wanted> rejections = wanted.apply(sql)) {
-                return new Replays(sql).create(id, rejections);
-            }
-        });
+        return workers.execute(
+                workplace.types().get(original.job().type()), sql -> new Replays(sql).create(id, selection));
     }
 
     @Override

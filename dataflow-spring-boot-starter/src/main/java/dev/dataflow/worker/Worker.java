@@ -88,12 +88,19 @@ final class Worker implements AutoCloseable {
 
     /** A transaction that others may end if this worker's lease runs out while it is open. */
     <T> T transaction(Function<Sql, T> work) {
-        return workplace.database().as(Lease.ownerOf(name), () -> workplace.database().transaction(work));
+        return workplace
+                .database()
+                .as(Lease.ownerOf(name), () -> workplace.database().transaction(work));
     }
 
     void renew(Sql sql) {
         if (!hasLeft()) {
-            new WorkerStore(sql).beat(name, workplace.types().names(), concurrency, workplace.settings().lease());
+            new WorkerStore(sql)
+                    .beat(
+                            name,
+                            workplace.types().names(),
+                            concurrency,
+                            workplace.settings().lease());
         }
     }
 

@@ -138,7 +138,9 @@ class SchemaTest {
             JdbcTemplate same = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
             String before = same.queryForObject("SHOW search_path", String.class);
 
-            LiquibaseRunner.apply(new Changelog(part, 1, new PostgresDialect(), TableNames.DEFAULT), new Sql(connection, new PostgresDialect(), TableNames.DEFAULT));
+            LiquibaseRunner.apply(
+                    new Changelog(part, 1, new PostgresDialect(), TableNames.DEFAULT),
+                    new Sql(connection, new PostgresDialect(), TableNames.DEFAULT));
 
             assertThat(same.queryForObject("SHOW search_path", String.class)).isEqualTo(before);
         }

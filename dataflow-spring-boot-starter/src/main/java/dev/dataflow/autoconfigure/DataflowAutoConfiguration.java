@@ -1,0 +1,127 @@
+package dev.dataflow.autoconfigure;
+
+import dev.dataflow.DataflowType;
+import dev.dataflow.job.DataflowTypes;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.Schema;
+import dev.dataflow.store.Database;
+import dev.dataflow.store.Migrations;
+import dev.dataflow.store.SchemaPart;
+import dev.dataflow.store.SchemaScripts;
+import dev.dataflow.worker.Duty;
+import dev.dataflow.worker.HistoryPurger;
+import dev.dataflow.worker.JobSource;
+import dev.dataflow.worker.StoredJobs;
+import dev.dataflow.worker.Workers;
+import dev.dataflow.worker.Workplace;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.core.env.Environment;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Wires the job store and the workers. */
+@AutoConfiguration
+@EnableConfigurationProperties(DataflowProperties.class)
+public final class DataflowAutoConfiguration {
+    private static final String DATABASE = "dataflowDatabase";
+
+    @Bean
+    @ConditionalOnMissingBean
+    DataflowTypes dataflowTypes(ObjectProvider<DataflowType<?>> types) {
+        return DataflowTypes.of(types.stream().toList());
+    }
+
+    @Bean
+    Migrations dataflowMigrations(ObjectProvider<SchemaPart> parts) {
+        return new Migrations(
+                Stream.concat(Stream.of(SchemaPart.JOBS), parts.orderedStream()).toList());
+    }
+
+    @Bean(DATABASE)
+    @DependsOnDatabaseInitialization
+    Database dataflowDatabase(
+            ConfigurableListableBeanFactory beans, DataflowProperties properties, Migrations migrations) {
+        return new Database(
+                StoreConnection.choose(beans, properties.connection(), DATABASE),
+                properties.tableNames(),
+                properties.schema().mode() == DataflowProperties.Mode.UPDATE
+                        ? migrations::update
+                        : migrations::validate);
+    }
+
+    @Bean
+    SmartInitializingSingleton dataflowSchemaCheck(ObjectProvider<Database> database, Environment environment) {
+        return () -> {
+            // A command sees to the schema only if it comes to use the store.
+            if (!environment.containsProperty("dataflow.command")) {
+                database.getObject().prepare();
+            }
+        };
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Schema dataflowSchema(Database database, Migrations migrations) {
+        return new SchemaScripts(database, migrations);
+    }
+
+    @Bean
+    Workplace dataflowWorkplace(
+            Database database,
+            ObjectProvider<DataflowTypes> types,
+            DataflowProperties properties,
+            Environment environment,
+            ApplicationEventPublisher events) {
+        return new Workplace(
+                database,
+                SingletonSupplier.<DataflowTypes>of(types::getObject)::obtain,
+                properties.workerSettings(),
+                name -> Binder.get(environment)
+                        .bind(
+                                ConfigurationPropertyName.adapt("dataflow.secrets." + name, '.'),
+                                Bindable.of(String.class))
+                        .orElse(null),
+                events::publishEvent);
+    }
+
+    @Bean
+    Workers dataflowWorkers(Workplace workplace, ObjectProvider<JobSource> sources, ObjectProvider<Duty> duties) {
+        return new Workers(
+                workplace,
+                () -> sources.orderedStream().toList(),
+                () -> duties.orderedStream().toList());
+    }
+
+    @Bean
+    WorkerLifecycle dataflowWorkerLifecycle(Workers workers, DataflowProperties properties) {
+        return new WorkerLifecycle(workers, properties.worker().enabled());
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    @DependsOn("dataflowWorkerLifecycle")
+    Jobs dataflowJobs(Workers workers) {
+        return new StoredJobs(workers);
+    }
+
+    @Bean
+    @ConditionalOnProperty("dataflow.history.retention")
+    HistoryPurger dataflowHistoryPurger(Database database, DataflowProperties properties) {
+        return new HistoryPurger(
+                database, Objects.requireNonNull(properties.history().retention()));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.dataflow.autoconfigure;
+
+import dev.dataflow.store.EmbeddedDatabase;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+import org.springframework.util.ClassUtils;
+
+/** Supplies a SQLite file to an application that has no database at all. */
+@AutoConfiguration(before = DataSourceAutoConfiguration.class)
+@Conditional(DataflowEmbeddedDatabaseAutoConfiguration.NoDatabaseIsSet.class)
+@ConditionalOnMissingBean({DataSource.class, JdbcConnectionDetails.class})
+public final class DataflowEmbeddedDatabaseAutoConfiguration {
+
+    @Bean
+    EmbeddedDatabase dataflowDataSource(Environment environment, ListableBeanFactory beans) {
+        // Cron starts in another directory than a shell, so even a relative path is taken from the home directory.
+        Path home = Path.of(System.getProperty("user.home"));
+        String path = environment.getProperty("dataflow.embedded.path");
+        return new EmbeddedDatabase(
+                home.resolve(path != null ? path : ".dataflow/" + nameOf(environment, beans) + ".db"),
+                switch (environment.getProperty("dataflow.command", "")) {
+                    case "run-pending" -> EmbeddedDatabase.IfMissing.FAIL;
+                    case "dump-schema" -> EmbeddedDatabase.IfMissing.SEEM_EMPTY;
+                    default -> EmbeddedDatabase.IfMissing.CREATE;
+                });
+    }
+
+    private static String nameOf(Environment environment, ListableBeanFactory beans) {
+        String name = environment.getProperty("spring.application.name", "");
+        if (name.isBlank()) {
+            name = Stream.of(beans.getBeanNamesForAnnotation(SpringBootConfiguration.class))
+                    .map(beans::getType)
+                    .filter(Objects::nonNull)
+                    .map(type -> ClassUtils.getUserClass(type).getName())
+                    .findFirst()
+                    .orElse("application");
+        }
+        return name.replaceAll("[^\\w.-]", "_");
+    }
+
+    /** A user or a driver without a URL is a mistake in the settings, which Spring Boot should go on to report. */
+    static final class NoDatabaseIsSet implements Condition {
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return EmbeddedDatabaseConnection.get(context.getClassLoader()) == EmbeddedDatabaseConnection.NONE
+                    && Stream.of("url", "username", "driver-class-name", "jndi-name", "hikari.jdbc-url")
+                            .noneMatch(key -> context.getEnvironment().containsProperty("spring.datasource." + key));
+        }
+    }
+}
