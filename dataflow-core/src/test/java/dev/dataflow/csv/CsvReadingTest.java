@@ -92,6 +92,7 @@ class CsvReadingTest {
     @ValueSource(
             strings = {
                 "Sales report, March 2024\nid,name\n1,Ann\n2,Bo\n",
+                "Our offices, March 2024\n\ncity,land\nBern,CH\nOslo,NO\n",
                 "Owner,Ann\n\nid,name\n1,Ann\n2,Bo\n",
                 "Report,March\nname,city,land\nAnn,Bern,CH\nBo,Oslo,NO\n",
                 "1,Ann\n2,Bo\n3,Cy\n",

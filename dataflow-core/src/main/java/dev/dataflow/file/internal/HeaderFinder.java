@@ -95,6 +95,9 @@ final class HeaderFinder {
                 }
             }
         }
+        if (standsAboveGap(first) && readsLikeProse(first) && isLabels(first + 1) && !headsTypedColumn(first)) {
+            throw undecided(first, first + 1);
+        }
         if (first > 0 && !standsClearOfTitle(first)) {
             throw undecided(first - 1, first);
         }
@@ -156,10 +159,15 @@ final class HeaderFinder {
     }
 
     private boolean readsLikeTitle(int index) {
+        return standsAboveGap(index) || !isLabels(index) || readsLikeProse(index);
+    }
+
+    private boolean standsAboveGap(int index) {
+        return index + 1 < rows.size() && followsGap(index + 1);
+    }
+
+    private boolean readsLikeProse(int index) {
         Cells row = rows.get(index);
-        if ((index + 1 < rows.size() && followsGap(index + 1)) || !isLabels(index)) {
-            return true;
-        }
         return row.filled() <= WORDS_OF_A_TITLE
                 && IntStream.range(0, row.count())
                         .mapToObj(row::text)
