@@ -7,16 +7,19 @@ import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
+import dev.dataflow.JobContext;
 import dev.dataflow.Journal;
 import dev.dataflow.Reader;
 import dev.dataflow.Result;
 import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
+import dev.dataflow.csv.Csv;
 import dev.dataflow.format.Runs;
 import dev.dataflow.format.SmallJvm;
 import dev.dataflow.testing.RecordingJournal;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -109,6 +112,45 @@ class DropFolderTest {
         assertThat(written).containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6, 7);
         assertThat(names("archive")).containsExactly("a.csv", "b.csv", "c.csv");
         assertThat(names("quarantine")).isEmpty();
+    }
+
+    @Test
+    void aJobThatStartsAgainWithoutACheckpointFindsItsOwnFiles() throws IOException {
+        drop("a.csv", "id\n1\n2\n");
+        JobContext standalone = JobContext.standalone();
+        JobContext stored = (JobContext) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {JobContext.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("id") ? (Object) 12L : method.invoke(standalone, arguments));
+        Path out = Files.createDirectory(inbox.resolve("out")).resolve("all.csv");
+        assertThatThrownBy(() -> DataflowBuilder.from(reader(inbox))
+                        .step(order -> {
+                            throw new DataflowException("down");
+                        })
+                        .writer(Csv.write(out))
+                        .build()
+                        .run(RunOptions.of(stored)))
+                .hasMessageContaining("down");
+
+        DataflowBuilder.from(reader(inbox)).writer(Csv.write(out)).build().run(RunOptions.of(stored));
+
+        assertThat(Files.readAllLines(out)).containsExactly("id", "1", "2");
+        assertThat(names("archive")).containsExactly("a.csv");
+    }
+
+    @Test
+    void aFileThatWasCommittedButNotMovedIsOnlyMovedOnRetry() throws IOException {
+        drop("a.csv", "id\n1\n2\n");
+        Path obstacle = Files.createSymbolicLink(inbox.resolve("archive"), inbox.resolve("unmounted"));
+        RecordingJournal journal = new RecordingJournal();
+        assertThatThrownBy(() -> run(journal, 0)).hasMessageContaining("after a commit");
+        Files.delete(obstacle);
+
+        run(journal, 0);
+
+        assertThat(written).containsExactly(1, 2);
+        assertThat(names("archive")).containsExactly("a.csv");
     }
 
     @Test
