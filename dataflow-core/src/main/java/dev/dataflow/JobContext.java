@@ -30,6 +30,9 @@ public interface JobContext {
     /** The value of a secret. It is kept out of the job's stored log, error and rejections. */
     String reveal(Secret secret);
 
+    /** Keeps a value that the dataflow got elsewhere out of the same places, where the given text stands in for it. */
+    default void conceal(String value, String shownAs) {}
+
     /** The context of a run outside the job store, for a plain {@code main} or a test. */
     static JobContext standalone() {
         return standalone(ZonedDateTime.now(ZoneId.systemDefault()));

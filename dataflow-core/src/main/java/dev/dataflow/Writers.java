@@ -48,6 +48,15 @@ public final class Writers {
     }
 
     /**
+     * Gives the inner writer its own form of each item, where several writers want different ones. The conversion runs
+     * where the inner writer does, which may be {@link Writer#writesInBackground in the background}.
+     */
+    public static <T, U> Writer<T> converting(
+            String name, Step<? super T, ? extends U> convert, Writer<? super U> inner) {
+        return new ConvertingWriter<>(name, convert, inner);
+    }
+
+    /**
      * Gives each element of an item to the inner writer. If it refuses some, the item counts as rejected, the other
      * elements stay written, and a replay writes only the refused ones.
      */

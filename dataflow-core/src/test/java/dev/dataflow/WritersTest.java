@@ -143,6 +143,18 @@ class WritersTest {
     }
 
     @Test
+    void aConvertingWriterRejectsWhatEitherItOrItsInnerWriterCannotTake() {
+        Result result = DataflowBuilder.from(numbers)
+                .writer(Writers.converting("shares", n -> 12 / (n - 2), first.refusing(n -> n == 6)))
+                .run();
+
+        assertThat(first.items).containsExactly(-12, 12, 4);
+        assertThat(result.rejections())
+                .extracting(Rejection::item, Rejection::stage)
+                .containsExactly(tuple("2", "shares"), tuple("4", "shares"));
+    }
+
+    @Test
     void aBackgroundWriterWorksWhileTheNextBatchIsRead() {
         CountDownLatch nextWasRead = new CountDownLatch(1);
         List<Boolean> overlapped = new ArrayList<>();

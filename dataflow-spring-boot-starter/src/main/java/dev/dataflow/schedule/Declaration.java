@@ -32,6 +32,11 @@ public record Declaration(String name, ScheduleRequest request, Start start) {
         List<Declaration> declarations();
     }
 
+    /** @throws dev.dataflow.UsageException if a schedule could not have this frequency */
+    public static void checkFrequency(String text) {
+        Frequency.parse(text);
+    }
+
     /** The schedules of the type's {@link Recurring} annotations. */
     public static List<Declaration> on(DataflowType<?> type) {
         return AnnotatedElementUtils.findMergedRepeatableAnnotations(type.getClass(), Recurring.class).stream()
