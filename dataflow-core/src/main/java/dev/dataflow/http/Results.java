@@ -78,6 +78,9 @@ final class Results implements AutoCloseable {
                     return inPlaceOfJson;
                 }
                 if (current.advance()) {
+                    if (paging != null && number > paging.maxPages) {
+                        throw tooManyPages(paging);
+                    }
                     Object value = current.current();
                     Row row = value instanceof Map<?, ?> object ? headers.row(object) : SINGLE_VALUE.row(value);
                     loops.saw(row);
@@ -131,10 +134,9 @@ final class Results implements AutoCloseable {
         if (next.equals(token) || loops.repeatsToken(next)) {
             throw loop("points to a page that was read already");
         }
-        if (number >= paging.maxPages) {
-            throw new DataflowException(
-                    "%s has more pages than the limit of %d. Raise the limit, or ask for larger pages."
-                            .formatted(first, paging.maxPages));
+        // Counting finds its end only by asking for one page more, which must then be empty.
+        if (number - (paging.counts() ? 1 : 0) >= paging.maxPages) {
+            throw tooManyPages(paging);
         }
         String bookmark =
                 ofItem ? null : Bookmarks.of(next, first, finished.response().authorization());
@@ -146,6 +148,11 @@ final class Results implements AutoCloseable {
             anchor = new Anchor(number, bookmark);
             sinceAnchor = 0;
         }
+    }
+
+    private DataflowException tooManyPages(Paging limited) {
+        return new DataflowException("%s has more pages than the limit of %d. Raise the limit, or ask for larger pages."
+                .formatted(first, limited.maxPages));
     }
 
     private DataflowException loop(String what) {
