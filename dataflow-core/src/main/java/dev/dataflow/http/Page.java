@@ -1,6 +1,7 @@
 package dev.dataflow.http;
 
 import dev.dataflow.RejectedItemException;
+import dev.dataflow.json.internal.JsonValues;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Collections;

@@ -2,6 +2,7 @@ package dev.dataflow.http;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.RunContext;
+import dev.dataflow.json.internal.JsonValues;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.dataflow.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dataflow.json.internal.JsonValues;
 import dev.dataflow.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
