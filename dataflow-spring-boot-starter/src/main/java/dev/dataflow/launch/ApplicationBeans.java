@@ -1,24 +1,32 @@
 package dev.dataflow.launch;
 
+
 import dev.dataflow.DataflowType;
 import dev.dataflow.cli.Beans;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 
 /** Gives a command its beans, and starts the lifecycle beans that they and the dataflow types depend on. */
-final class ApplicationBeans implements Beans {
+final class ApplicationBeans implements Beans, BeanPostProcessor {
     private final ConfigurableListableBeanFactory beans;
     private final Map<Class<?>, Object> given = new HashMap<>();
-    private final Set<String> visited = new HashSet<>();
+    private final Set<String> visited = ConcurrentHashMap.newKeySet();
 
-    ApplicationBeans(ConfigurableApplicationContext context) {
-        this.beans = context.getBeanFactory();
+    private ApplicationBeans(ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
+    }
+
+    static Beans of(ConfigurableApplicationContext context) {
+        ApplicationBeans beans = new ApplicationBeans(context.getBeanFactory());
+        context.getBeanFactory().addBeanPostProcessor(beans);
+        return beans;
     }
 
     @Override
@@ -27,24 +35,36 @@ final class ApplicationBeans implements Beans {
         return type.cast(given.computeIfAbsent(type, this::make));
     }
 
+    /** Types are mostly made later than a command's beans: when the first job needs them. */
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (bean instanceof DataflowType<?>) {
+            startDependencies(name);
+        }
+        return bean;
+    }
+
     private Object make(Class<?> type) {
         Object bean = beans.getBean(type);
         for (String name : beans.getSingletonNames()) {
             Object made = beans.getSingleton(name);
             if (type.isInstance(made) || made instanceof DataflowType<?>) {
-                startWithDependencies(name);
+                start(name);
             }
         }
         return bean;
     }
 
-    private void startWithDependencies(String name) {
-        if (!visited.add(name)) {
-            return;
+    private void start(String name) {
+        if (visited.add(name)) {
+            startDependencies(name);
+            if (beans.getSingleton(name) instanceof SmartLifecycle bean && bean.isAutoStartup() && !bean.isRunning()) {
+                bean.start();
+            }
         }
-        Arrays.stream(beans.getDependenciesForBean(name)).forEach(this::startWithDependencies);
-        if (beans.getSingleton(name) instanceof SmartLifecycle bean && bean.isAutoStartup() && !bean.isRunning()) {
-            bean.start();
-        }
+    }
+
+    private void startDependencies(String name) {
+        Arrays.stream(beans.getDependenciesForBean(name)).forEach(this::start);
     }
 }

@@ -97,7 +97,7 @@ public final class CommandLauncher implements SpringApplicationRunListener, Orde
         CountDownLatch printed = new CountDownLatch(1);
         // On SIGTERM, closing the context hands the job back. The JVM then waits here for the command to say so.
         SpringApplication.getShutdownHandlers().add(() -> awaitBriefly(printed));
-        ExitCode code = command.run(new ApplicationBeans(context));
+        ExitCode code = command.run(ApplicationBeans.of(context));
         printed.countDown();
         exit(code);
     }

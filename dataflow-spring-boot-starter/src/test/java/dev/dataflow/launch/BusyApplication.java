@@ -1,5 +1,10 @@
 package dev.dataflow.launch;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowType;
+import dev.dataflow.JobContext;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
@@ -40,8 +45,16 @@ class BusyApplication {
         }
     }
 
-    record Greeter(Environment environment, Service client, ObjectProvider<ScheduledTaskHolder> schedulers) {
+    record Upload(Service storage) implements DataflowType<DataflowType.NoOptions> {
+        @Override
+        public Dataflow build(NoOptions options, JobContext job) {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    record Greeter(Environment environment, Service client, ObjectProvider<Upload> upload, ObjectProvider<ScheduledTaskHolder> schedulers) {
         String greet() {
+            assertThat(upload.getObject().storage().isRunning()).isTrue();
             System.out.println("printed \u001b[2J\u009b é");
             LoggerFactory.getLogger(Greeter.class).info("chatter");
             LoggerFactory.getLogger(Greeter.class).warn("warned é", new IllegalStateException());
@@ -78,8 +91,18 @@ class BusyApplication {
     }
 
     @Bean
-    Greeter greeter(Environment environment, Service client, ObjectProvider<ScheduledTaskHolder> schedulers) {
-        return new Greeter(environment, client, schedulers);
+    Greeter greeter(Environment environment, Service client, ObjectProvider<Upload> upload, ObjectProvider<ScheduledTaskHolder> schedulers) {
+        return new Greeter(environment, client, upload, schedulers);
+    }
+
+    @Bean
+    Upload upload(Service storage) {
+        return new Upload(storage);
+    }
+
+    @Bean
+    Service storage() {
+        return new Service("storage");
     }
 
     @Bean
