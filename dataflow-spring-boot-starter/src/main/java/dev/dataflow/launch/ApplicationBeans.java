@@ -1,6 +1,5 @@
 package dev.dataflow.launch;
 
-
 import dev.dataflow.DataflowType;
 import dev.dataflow.cli.Beans;
 import java.util.Arrays;

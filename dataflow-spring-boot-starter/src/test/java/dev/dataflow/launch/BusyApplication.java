@@ -52,7 +52,11 @@ class BusyApplication {
         }
     }
 
-    record Greeter(Environment environment, Service client, ObjectProvider<Upload> upload, ObjectProvider<ScheduledTaskHolder> schedulers) {
+    record Greeter(
+            Environment environment,
+            Service client,
+            ObjectProvider<Upload> upload,
+            ObjectProvider<ScheduledTaskHolder> schedulers) {
         String greet() {
             assertThat(upload.getObject().storage().isRunning()).isTrue();
             System.out.println("printed \u001b[2J\u009b é");
@@ -91,7 +95,11 @@ class BusyApplication {
     }
 
     @Bean
-    Greeter greeter(Environment environment, Service client, ObjectProvider<Upload> upload, ObjectProvider<ScheduledTaskHolder> schedulers) {
+    Greeter greeter(
+            Environment environment,
+            Service client,
+            ObjectProvider<Upload> upload,
+            ObjectProvider<ScheduledTaskHolder> schedulers) {
         return new Greeter(environment, client, upload, schedulers);
     }
 

@@ -24,7 +24,13 @@ class CommandLauncherTest {
         assertThat(ended.out()).isEqualToIgnoringNewLines("\"é shop:greet jobs c unset 0\"");
         assertThat(ended.code()).isEqualTo(3);
         assertThat(ended.err().replaceAll("[\\d-]{10} [\\d:]{8} ", "").lines())
-                .containsExactlyInAnyOrder("client started", "storage started", "printed ?[2J¿ é", "WARN warned é", "client stopped", "storage stopped");
+                .containsExactlyInAnyOrder(
+                        "client started",
+                        "storage started",
+                        "printed ?[2J¿ é",
+                        "WARN warned é",
+                        "client stopped",
+                        "storage stopped");
     }
 
     @Test
