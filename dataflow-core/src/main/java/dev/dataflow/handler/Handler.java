@@ -22,8 +22,8 @@ public sealed interface Handler {
     /** Adds a step, which hands on {@link Item#with the item with a result}. The pipeline names the step. */
     record Steps(Adder adder) implements Handler {}
 
-    /** Writes the items. Only other sinks may follow it. */
-    record Sink(Function<JobContext, Writer<Item>> writer) implements Handler {}
+    /** Writes the items. Only other sinks may follow it. The function is given the handler's name, for its writer. */
+record Sink(BiFunction<String, JobContext, Writer<Item>> writer) implements Handler {}
 
     /** Adds a handler's step to a dataflow. */
     @FunctionalInterface

@@ -1,0 +1,22 @@
+package dev.dataflow.pipeline;
+
+import dev.dataflow.DataflowException;
+import java.util.List;
+import java.util.stream.Collectors;
+
+
+/** Pipelines cannot be used; the message lists every problem with its place. */
+final class BrokenPipelineException extends DataflowException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient List<Problem> problems;
+
+    BrokenPipelineException(List<Problem> problems) {
+        super(problems.stream().map(Problem::toString).collect(Collectors.joining("\n", "A pipeline is broken:\n", "")));
+        this.problems = List.copyOf(problems);
+    }
+
+    List<Problem> problems() {
+        return problems;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.dataflow.pipeline;
+
+import dev.dataflow.handler.Item;
+import dev.dataflow.value.Converter;
+import dev.dataflow.value.Values;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One side of a comparison: a literal, or text with placeholders. It gives text the type that the other side has. */
+final class Operand {
+    private final Scope scope;
+    private final Placeholder value;
+    private final boolean quoted;
+    private final Map<Class<?>, Converter<?>> converters = new IdentityHashMap<>();
+    private Field.@Nullable Column convertersFor;
+
+    /** @param quoted whether the user wrote it in quotes, and so meant text */
+    Operand(Scope scope, Placeholder value, boolean quoted) {
+        this.scope = scope;
+        this.value = value;
+        this.quoted = quoted;
+    }
+
+    static Operand of(Scope scope, Text text, boolean quoted) {
+        Optional<Field> field = text.loneField();
+        return new Operand(scope, field.isPresent() ? field.get() : text::value, quoted && field.isEmpty());
+    }
+
+    boolean isQuoted() {
+        return quoted;
+    }
+
+    /** Null for empty text too: a file cannot tell the two apart. */
+    @Nullable
+    Object valueIn(Item item) {
+        Object found = value.valueIn(item);
+        return found instanceof String text && text.isEmpty() ? null : found;
+    }
+
+    /**
+     * Converts its value, as the column that it came from spells numbers and dates.
+     *
+     * @throws RejectedItemException if the value is not of that type
+     */
+    <T> @Nullable T convert(@Nullable Object found, Class<T> type, Item item) {
+        if (found == null || type.isInstance(found)) {
+            return type.cast(found);
+        }
+        Field.Column column = value instanceof Field field ? field.columnIn(item) : null;
+        if (!Objects.equals(column, convertersFor)) {
+            converters.clear();
+            convertersFor = column;
+        }
+        Converter<?> converter = converters.get(type);
+        if (converter == null) {
+            converter = column == null
+                    ? Values.converter(type, value instanceof Field ? value.toString() : "the compared value")
+                    : Values.converter(type, column.header(), column.index(), scope.run());
+            converters.put(type, converter);
+        }
+        return type.cast(converter.convert(found));
+    }
+}
