@@ -1,0 +1,143 @@
+package dev.dataflow.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.Rejection;
+import dev.dataflow.Result;
+import dev.dataflow.Row;
+import dev.dataflow.RunOptions;
+import dev.dataflow.testing.RecordingJournal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+class ConnectorsTest {
+    @TempDir
+    Path folder;
+
+    private final Bench bench = new Bench();
+    private JdbcTemplate database;
+
+    @BeforeEach
+    void connect() {
+        DataSource shop = new DriverManagerDataSource("jdbc:sqlite:" + folder.resolve("shop.db") + "?journal_mode=WAL");
+        database = new JdbcTemplate(shop);
+        bench.with("DIR", folder).beans.registerSingleton("shop", shop);
+    }
+
+    private void write(String file, String text) throws IOException {
+        Files.writeString(folder.resolve(file), text);
+    }
+
+    private List<String> lines(String file) throws IOException {
+        return Files.readAllLines(folder.resolve(file));
+    }
+
+    @Test
+    void aFilesSpellingOfNumbersHoldsThroughFiltersAndMaps() throws IOException {
+        write("in.csv", "SKU;Unit price\na;1.250\nb;999,50\nc;2.000,25\n");
+        database.execute("CREATE TABLE prices (sku TEXT PRIMARY KEY, price DECIMAL(10, 2))");
+
+        bench.run("""
+                handlers:
+                  in: {type: file, file: {path: "${DIR}/in.csv"}}
+                  dear: {type: filter, filter: {expression: "{{ in.Unit price }} > 1000"}}
+                  named: {type: map, map: {fields: {sku: "{{ in.SKU }}", price: "{{ in.Unit price }}"}}}
+                  table: {type: jdbc, jdbc: {connection: shop, table: prices, key: sku}}
+                  copy: {type: file, file: {path: "${DIR}/out.jsonl", fields: {id: "{{ in.SKU }}"}}}
+                """);
+
+        assertThat(database.queryForList("SELECT price FROM prices ORDER BY sku", Double.class)).containsExactly(1250.0, 2000.25);
+        assertThat(lines("out.jsonl")).containsExactly("{\"id\":\"a\"}", "{\"id\":\"c\"}");
+    }
+
+    @Test
+    void aFileOfNoRowsHasTheColumnsThatItWouldHaveHad() throws IOException {
+        write("in.csv", "a,b\n1,2\n");
+        String start = """
+                handlers:
+                  in: {type: file, file: {path: "${DIR}/in.csv"}}
+                  none: {type: filter, filter: {expression: "false"}}
+                """;
+
+        bench.run(start + "  out: {type: file, file: {path: '${DIR}/out.csv'}}");
+
+        assertThat(lines("out.csv")).containsExactly("a,b");
+    }
+
+    @Test
+    void sqlJoinsFilesAndAQueryLooksUpEachItemWithBoundValues() throws IOException {
+        write("sales.csv", "shop,amount\n1,5\n1,7\n2,1\n");
+        write("shops.csv", "id,name\n1,O'Neil\n2,x' OR '1'='1\n");
+        database.execute("CREATE TABLE managers AS SELECT 'O''Neil' AS shop, 'o@example.org' AS email");
+
+        Result result = bench.run("""
+                handlers:
+                  sales: {type: file, file: {path: "${DIR}/sales.csv"}}
+                  totals:
+                    type: sql
+                    sql:
+                      query: SELECT name, sum(amount) AS total FROM input JOIN shops ON id = shop GROUP BY 1
+                      tables: {shops: {path: "${DIR}/shops.csv"}}
+                  manager: {type: jdbc, jdbc: {connection: shop, query: "SELECT email FROM managers WHERE shop = {{ totals.name }}"}}
+                  out: {type: file, file: {path: "${DIR}/out.csv", fields: {to: "{{ manager.email }}", total: "{{ totals.total }}"}}}
+                """);
+
+        assertThat(lines("out.csv")).containsExactly("to,total", "o@example.org,12");
+        assertThat(result.filtered()).isEqualTo(1);
+    }
+
+    @Test
+    void aRejectedRowIsStoredAsTheFileHadItAndCanBeReplayed() throws IOException {
+        write("in.csv", "id,n\n1,5\n2,five\n");
+        database.execute("CREATE TABLE counts (id INTEGER PRIMARY KEY, amount INTEGER)");
+        String yaml = """
+                handlers:
+                  in: {type: file, file: {path: "${DIR}/in.csv"}}
+                  store: {type: jdbc, jdbc: {connection: shop, table: counts, fields: {id: "{{ in.id }}", amount: "{{ in.n }}"}}}
+                """;
+
+        Rejection rejection = bench.run(yaml).rejections().get(0);
+        assertThat(List.of(rejection.line(), rejection.stage(), rejection.item())).isEqualTo(List.of(3L, "store", "{\"id\":\"2\",\"n\":\"five\"}"));
+        bench.build(yaml).replaying(List.of(rejection.withItem("{\"id\":\"2\",\"n\":\"6\"}")).iterator()).run();
+
+        assertThat(database.queryForList("SELECT amount FROM counts ORDER BY id", Integer.class)).containsExactly(5, 6);
+    }
+
+    @Test
+    void aResultOfAnyReaderCanBeReplayed() {
+        String yaml = "handlers: {a: {type: given}, b: {type: map, map: {fields: {x: '{{ a.x }}'}}}, c: {type: keep}}";
+        Rejection rejection = bench.given(Map.of("x", 1), Map.of("y", 2)).run(yaml).rejections().get(0);
+
+        bench.build(yaml).replaying(List.of(rejection.withItem("{\"x\":2}")).iterator()).run();
+
+        assertThat(bench.kept).containsExactly(Row.of(Map.of("x", 1)), Row.of(Map.of("x", 2)));
+    }
+
+    @Test
+    void aPipelineResumesFromItsCheckpoint() {
+        database.execute("CREATE TABLE source (id INTEGER PRIMARY KEY)");
+        database.execute("CREATE TABLE target (id INTEGER PRIMARY KEY)");
+        database.execute("INSERT INTO source VALUES (1), (2), (3)");
+        String yaml = """
+                handlers:
+                  in: {type: jdbc, jdbc: {connection: shop, query: SELECT id FROM source, order_by: id}}
+                  out: {type: jdbc, jdbc: {connection: shop, table: target, key: id}}
+                """;
+        RecordingJournal journal = new RecordingJournal();
+        bench.build(yaml).run(RunOptions.defaults().withJournal(journal).withLimit(2));
+        database.execute("DELETE FROM target");
+
+        bench.build(yaml).run(RunOptions.defaults().withJournal(journal));
+
+        assertThat(database.queryForList("SELECT id FROM target", Integer.class)).containsExactly(3);
+    }
+}

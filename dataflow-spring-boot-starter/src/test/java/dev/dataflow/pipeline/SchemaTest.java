@@ -1,0 +1,111 @@
+package dev.dataflow.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.dataflow.Row;
+import dev.dataflow.Step;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.io.ClassPathResource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Keeps the JSON Schema true to the parser. */
+class SchemaTest {
+    /** Between them these take every branch that asks for a key. */
+    private static final List<String> PIPELINES = List.of("""
+            watermark: {start: 0, next: "{{ b.id }}"}
+            handlers:
+              a: {type: http, http: {url: "http://localhost", pagination: {type: cursor, param: c, path: c}, auth: {type: bearer, token: t}}}
+              b: {type: sql, sql: {query: SELECT 1, tables: {t: {path: t.csv}}}}
+              c: {type: http, http: {url: "http://localhost", method: post, parallel_run: 4, auth: {type: basic, username: u, password: p}}}
+              d: {type: http, http: {url: "http://localhost", auth: {type: oauth2, token_url: "http://localhost", client_id: i, client_secret: s}}}
+              e: {type: filter, filter: {expression: true}}
+              f: {type: map, map: {fields: {x: 1}}}
+              g: {type: bean, bean: {name: step}}
+              h: {type: file, file: {path: out.csv}}
+              i: {type: jdbc, jdbc: {table: t}}
+            """,
+            "handlers: {a: {type: file, file: {path: in.csv}}}",
+            "handlers: {a: {type: jdbc, jdbc: {table: t}}}");
+
+    private static final JsonNode SCHEMA = read();
+
+    private final Bench bench = new Bench();
+
+    private static JsonNode read() {
+        try (InputStream stream = new ClassPathResource("pipeline.schema.json", Pipelines.class).getInputStream()) {
+            return new JsonMapper().readTree(stream);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static List<?> violations(String yaml) {
+        return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(SCHEMA).validate(yaml, InputFormat.YAML);
+    }
+
+    @Test
+    void bothKnowTheSameKeys() {
+        bench.beans.registerSingleton("step", (Step<Row, Row>) row -> row);
+        Set<String> parsed = new TreeSet<>();
+        for (String yaml : PIPELINES) {
+            assertThat(violations(yaml)).isEmpty();
+            bench.compiler().compile(new PipelineFile("p.yaml", yaml), root -> addAsked(root, "", parsed));
+        }
+        Set<String> described = new TreeSet<>();
+        addDescribed(SCHEMA, "", described);
+
+        assertThat(parsed).containsExactlyInAnyOrderElementsOf(described);
+    }
+
+    private static void addAsked(YamlSetting setting, String path, Set<String> keys) {
+        boolean usersOwn = path.matches(".*/(handlers|tables|fields)");
+        setting.asked().forEach((key, member) -> {
+            if (!usersOwn) {
+                keys.add(path + "/" + key);
+            }
+            addAsked(member, path + "/" + (usersOwn ? "*" : key), keys);
+        });
+    }
+
+    private static void addDescribed(JsonNode node, String path, Set<String> keys) {
+        JsonNode schema = node.has("$ref") ? SCHEMA.at(node.get("$ref").asString().substring(1)) : node;
+        schema.path("properties").properties().forEach(member -> {
+            keys.add(path + "/" + member.getKey());
+            addDescribed(member.getValue(), path + "/" + member.getKey(), keys);
+        });
+        if (schema.path("additionalProperties").isObject()) {
+            addDescribed(schema.get("additionalProperties"), path + "/*", keys);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "engine: {interval: 1h}",
+        "handlers: {}",
+        "handlers: {a: {type: http}}",
+        "handlers: {slot: {type: file, file: {path: a.csv}}}",
+        "handlers: {a: {type: file, file: {path: a.csv}, more: 1}}",
+        "handlers: {a: {type: file, file: {path: a.csv, trim: maybe}}}",
+        "handlers: {a: {type: jdbc, jdbc: {table: t, query: q}}}",
+        "handlers: {a: {type: http, http: {url: 'http://localhost', retrys: 1}}}",
+        "handlers: {a: {type: http, http: {url: 'http://localhost', retries: -1}}}",
+        "handlers: {a: {type: http, http: {url: 'http://localhost', timeout: 15}}}",
+        "handlers: {a: {type: http, http: {url: 'http://localhost', method: FETCH}}}"
+    })
+    void bothRefuseTheSameMistakes(String yaml) {
+        assertThat(violations(yaml)).isNotEmpty();
+        assertThat(bench.problems(yaml)).isNotEmpty();
+    }
+}
