@@ -23,7 +23,7 @@ public sealed interface Handler {
     record Steps(Adder adder) implements Handler {}
 
     /** Writes the items. Only other sinks may follow it. The function is given the handler's name, for its writer. */
-record Sink(BiFunction<String, JobContext, Writer<Item>> writer) implements Handler {}
+    record Sink(BiFunction<String, JobContext, Writer<Item>> writer) implements Handler {}
 
     /** Adds a handler's step to a dataflow. */
     @FunctionalInterface

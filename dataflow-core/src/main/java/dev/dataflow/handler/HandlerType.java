@@ -1,6 +1,5 @@
 package dev.dataflow.handler;
 
-
 /** A kind of handler. Declare one as a bean, and pipelines can name it as a handler's {@code type}. */
 public interface HandlerType {
     /** The word after {@code type:}, which is also the key that the handler's settings stand under. */

@@ -21,8 +21,15 @@ import org.springframework.core.type.AnnotationMetadata;
 public final class DataflowPipelineAutoConfiguration {
     @Bean
     Pipelines dataflowPipelines(
-            DataflowPipelineProperties properties, Environment environment, ListableBeanFactory beans, ObjectProvider<HandlerType> handlerTypes) {
-        return new Pipelines(properties.locations(), environment, beans, handlerTypes.orderedStream().toList());
+            DataflowPipelineProperties properties,
+            Environment environment,
+            ListableBeanFactory beans,
+            ObjectProvider<HandlerType> handlerTypes) {
+        return new Pipelines(
+                properties.locations(),
+                environment,
+                beans,
+                handlerTypes.orderedStream().toList());
     }
 
     record Types(Environment environment, BeanFactory beans) implements ImportBeanDefinitionRegistrar {

@@ -1,5 +1,6 @@
 package dev.dataflow.pipeline;
 
+import static java.util.Objects.requireNonNull;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.Step;
@@ -16,11 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 
-/** {@code bean}: the application's own reader, step or writer. */
+/** The handler that names the application's own reader, step or writer. */
 record BeanHandler(ListableBeanFactory beans) implements HandlerType {
     @Override
     public String name() {
@@ -33,7 +34,8 @@ record BeanHandler(ListableBeanFactory beans) implements HandlerType {
         String bean = setting.text();
         Scope scope = YamlSetting.of(settings).scope();
         if (!first && is(bean, Writer.class)) {
-            return new Handler.Sink((name, job) -> Writers.converting(name, input(bean, Writer.class, scope), this.<Writer<Object>>get(bean)));
+            return new Handler.Sink((name, job) ->
+                    Writers.converting(name, input(bean, Writer.class, scope), this.<Writer<Object>>get(bean)));
         }
         Class<?> wanted = first ? Reader.class : Step.class;
         if (!is(bean, wanted)) {
@@ -50,7 +52,7 @@ record BeanHandler(ListableBeanFactory beans) implements HandlerType {
             Step<Object, ?> step = get(bean);
             Step<Item, Object> input = input(bean, Step.class, scope);
             return flow.step(new Around<>(step, scope, item -> {
-                Object result = step.apply(input.apply(item));
+                Object result = step.apply(requireNonNull(input.apply(item)));
                 return result == null ? null : item.with(name, result);
             }));
         });
@@ -60,7 +62,8 @@ record BeanHandler(ListableBeanFactory beans) implements HandlerType {
         return beans.containsBean(bean) && beans.isTypeMatch(bean, type);
     }
 
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Its kind was checked, and it gets what it declares.
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"
+    }) // Its kind was checked, and it gets what it declares.
     private <T> T get(String bean) {
         return (T) beans.getBean(bean);
     }

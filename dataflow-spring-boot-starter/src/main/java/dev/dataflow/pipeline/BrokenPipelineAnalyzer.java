@@ -7,6 +7,7 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 final class BrokenPipelineAnalyzer extends AbstractFailureAnalyzer<BrokenPipelineException> {
     @Override
     protected FailureAnalysis analyze(Throwable rootFailure, BrokenPipelineException cause) {
-        return new FailureAnalysis(cause.getMessage(), "Mend these places. The command pipeline:check shows what is left.", cause);
+        return new FailureAnalysis(
+                cause.getMessage(), "Mend these places. The command pipeline:check shows what is left.", cause);
     }
 }

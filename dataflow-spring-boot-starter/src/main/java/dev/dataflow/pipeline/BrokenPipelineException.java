@@ -4,7 +4,6 @@ import dev.dataflow.DataflowException;
 import java.util.List;
 import java.util.stream.Collectors;
 
-
 /** Pipelines cannot be used; the message lists every problem with its place. */
 final class BrokenPipelineException extends DataflowException {
     private static final long serialVersionUID = 1L;
@@ -12,7 +11,9 @@ final class BrokenPipelineException extends DataflowException {
     private final transient List<Problem> problems;
 
     BrokenPipelineException(List<Problem> problems) {
-        super(problems.stream().map(Problem::toString).collect(Collectors.joining("\n", "A pipeline is broken:\n", "")));
+        super(problems.stream()
+                .map(Problem::toString)
+                .collect(Collectors.joining("\n", "A pipeline is broken:\n", "")));
         this.problems = List.copyOf(problems);
     }
 

@@ -26,9 +26,10 @@ import org.springframework.expression.spel.standard.SpelExpressionParser;
  * few allowed kinds of node becomes a predicate. Spring never evaluates it, so it can reach no class, method or bean.
  */
 final class Condition {
-    private static final Pattern VALUE = Pattern.compile("\\{\\{[^{}]*(}})?|\\$\\{[^{}]*}?"
-            + "|(?<quoted>\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+')"
-            + "|(?<![\\w.])(?:(?<number>-?\\d+(?:\\.\\d+)?(?:[eE][+-]?\\d{1,3})?)|(?<word>(?i:true|false|null)))(?![\\w.])|#");
+    private static final Pattern VALUE = Pattern.compile(
+            "\\{\\{[^{}]*(}})?|\\$\\{[^{}]*}?"
+                    + "|(?<quoted>\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+')"
+                    + "|(?<![\\w.])(?:(?<number>-?\\d+(?:\\.\\d+)?(?:[eE][+-]?\\d{1,3})?)|(?<word>(?i:true|false|null)))(?![\\w.])|#");
     private static final String ALLOWED =
             "Compare {{ placeholders }}, numbers and \"quoted text\" with == != > >= < <=, and join them with && || ! and parentheses.";
     private static final int MAX_LENGTH = 10_000;
@@ -54,7 +55,8 @@ final class Condition {
         try {
             return predicate(new SpelExpressionParser().parseRaw(bound).getAST());
         } catch (ExpressionException | IllegalStateException | StackOverflowError e) {
-            throw new UsageException("An operator, a value, a quote or a parenthesis is missing or out of place. " + ALLOWED);
+            throw new UsageException(
+                    "An operator, a value, a quote or a parenthesis is missing or out of place. " + ALLOWED);
         }
     }
 
@@ -77,7 +79,8 @@ final class Condition {
         if (value.group("number") == null && value.group("word") == null) {
             return Operand.of(scope, Text.of(setting, token), false);
         }
-        Object constant = value.group("word") == null ? new BigDecimal(token) : PlainJson.read(token.toLowerCase(Locale.ROOT));
+        Object constant =
+                value.group("word") == null ? new BigDecimal(token) : PlainJson.read(token.toLowerCase(Locale.ROOT));
         return new Operand(scope, item -> constant, false);
     }
 
@@ -99,16 +102,16 @@ final class Condition {
     }
 
     private Predicate<Item> comparison(Operator operator) {
-        Function<Comparison, Predicate<Item>> test =
-                switch (operator.getOperatorName()) {
-                    case "==" -> sides -> sides::isEqual;
-                    case "!=" -> sides -> item -> !sides.isEqual(item);
-                    case ">" -> ordered(order -> order > 0);
-                    case ">=" -> ordered(order -> order >= 0);
-                    case "<" -> ordered(order -> order < 0);
-                    case "<=" -> ordered(order -> order <= 0);
-                    default -> throw new UsageException("'%s' cannot be used. %s".formatted(operator.getOperatorName(), ALLOWED));
-                };
+        Function<Comparison, Predicate<Item>> test = switch (operator.getOperatorName()) {
+            case "==" -> sides -> sides::isEqual;
+            case "!=" -> sides -> item -> !sides.isEqual(item);
+            case ">" -> ordered(order -> order > 0);
+            case ">=" -> ordered(order -> order >= 0);
+            case "<" -> ordered(order -> order < 0);
+            case "<=" -> ordered(order -> order <= 0);
+            default ->
+                throw new UsageException("'%s' cannot be used. %s".formatted(operator.getOperatorName(), ALLOWED));
+        };
         return test.apply(new Comparison(operand(operator.getChild(0)), operand(operator.getChild(1))));
     }
 
@@ -122,7 +125,8 @@ final class Condition {
     private Operand operand(SpelNode node) {
         Operand operand = node instanceof VariableReference ? variables.get(node.toStringAST()) : null;
         if (operand == null) {
-            throw new UsageException("'%s' cannot be used. %s".formatted(node.toStringAST().replaceAll("#v\\d+", "…"), ALLOWED));
+            throw new UsageException(
+                    "'%s' cannot be used. %s".formatted(node.toStringAST().replaceAll("#v\\d+", "…"), ALLOWED));
         }
         return operand;
     }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.StreamSupport;
-
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -21,7 +20,7 @@ import org.yaml.snakeyaml.reader.ReaderException;
 
 /** A pipeline's file as a tree of nodes that know their places, and what has been found wrong in it. */
 final class Document {
-    
+
     private static final int MAX_NODES = 50_000;
     private static final int MAX_DEPTH = 50;
 
@@ -38,10 +37,11 @@ final class Document {
     /** The file's one node; empty, with a problem, if it is no YAML that can be used. */
     Optional<Node> parse() {
         LoaderOptions limits = new LoaderOptions();
-        
+
         limits.setNestingDepthLimit(MAX_DEPTH);
         try {
-            List<Node> roots = StreamSupport.stream(new Yaml(limits).composeAll(new StringReader(text)).spliterator(), false)
+            List<Node> roots = StreamSupport.stream(
+                            new Yaml(limits).composeAll(new StringReader(text)).spliterator(), false)
                     .filter(node -> !node.getTag().equals(Tag.NULL))
                     .toList();
             if (roots.isEmpty()) {
@@ -49,7 +49,10 @@ final class Document {
             } else if (roots.size() > 1) {
                 report(roots.get(1), "A second document begins here. Give each pipeline a file of its own.");
             } else if (!isBounded(roots.get(0), 0)) {
-                report(1, 1, "The file's aliases repeat without end, or it holds more than %d values.".formatted(MAX_NODES));
+                report(
+                        1,
+                        1,
+                        "The file's aliases repeat without end, or it holds more than %d values.".formatted(MAX_NODES));
             } else {
                 return Optional.of(roots.get(0));
             }
@@ -75,7 +78,7 @@ final class Document {
         String context = begun == null ? "" : " (%s from line %d)".formatted(e.getContext(), begun.getLine() + 1);
         String mend = problem.contains("escape")
                 ? "Put text that holds a backslash in single quotes."
-                : "Check the indentation, and put quotes around text that holds {{, ${, ': ' or ' #'.";
+                : "Check the indentation, and put quotes around text that holds {{, ${, *, ': ' or ' #'.";
         return "This is not valid YAML: %s%s. %s".formatted(problem, context, mend);
     }
 
@@ -96,7 +99,8 @@ final class Document {
 
     /** Reports at the piece of a scalar that is at fault, or else at its start, if escapes hide the piece. */
     void report(Node node, String piece, String message) {
-        int index = text.indexOf(piece, text.offsetByCodePoints(0, node.getStartMark().getIndex()));
+        int index = text.indexOf(
+                piece, text.offsetByCodePoints(0, node.getStartMark().getIndex()));
         if (index >= 0 && text.codePointCount(0, index) < node.getEndMark().getIndex()) {
             reportAt(index, message);
         } else {

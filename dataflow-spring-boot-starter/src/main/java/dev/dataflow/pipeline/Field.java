@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A placeholder that names a handler's result, or something inside it. */
 final class Field implements Placeholder {
-    private static final Pattern NAME = Pattern.compile("\\G(?:(?:^|\\.)([^.\\[\\]{}]+)|\\.?\\[(?:(\\d+)|\"([^\"]*)\"|'([^']*)')])");
+    private static final Pattern NAME =
+            Pattern.compile("\\G(?:(?:^|\\.)([^.\\[\\]{}]+)|\\.?\\[(?:(\\d+)|\"([^\"]*)\"|'([^']*)')])");
     private static final Object MISSING = new Object();
     private static final int FIELDS_SHOWN = 20;
 
@@ -46,7 +47,10 @@ final class Field implements Placeholder {
         List<String> names = new ArrayList<>();
         int end = 0;
         for (Matcher name = NAME.matcher(path); name.find(); end = name.end()) {
-            IntStream.rangeClosed(1, name.groupCount()).mapToObj(name::group).filter(Objects::nonNull).forEach(names::add);
+            IntStream.rangeClosed(1, name.groupCount())
+                    .mapToObj(name::group)
+                    .filter(Objects::nonNull)
+                    .forEach(names::add);
         }
         if (names.isEmpty() || end < path.length()) {
             throw new UsageException("This is no placeholder. Write it as {{ handler.field }}.");
@@ -76,7 +80,8 @@ final class Field implements Placeholder {
     private Object resultIn(Item item) {
         Object result = ofSource ? item.source() : item.resultOf(handler);
         if (result == null) {
-            throw new RejectedItemException("The field '%s' is missing: '%s' gave no result.".formatted(written, handler));
+            throw new RejectedItemException(
+                    "The field '%s' is missing: '%s' gave no result.".formatted(written, handler));
         }
         return result;
     }
@@ -119,7 +124,9 @@ final class Field implements Placeholder {
         if (value == null || value instanceof Row) {
             return (Row) value;
         }
-        boolean single = value instanceof Enum<?> || value.getClass().isArray() || value.getClass().getName().startsWith("java.");
+        boolean single = value instanceof Enum<?>
+                || value.getClass().isArray()
+                || value.getClass().getName().startsWith("java.");
         return value instanceof Map<?, ?> || !single ? new ToRow().apply(value) : null;
     }
 
@@ -128,8 +135,10 @@ final class Field implements Placeholder {
         List<String> names = row == null ? List.of() : row.header().names();
         String others = names.isEmpty()
                 ? ""
-                : " %sThe fields there are: %s.".formatted(
-                        NearestName.hint(name, names), names.stream().limit(FIELDS_SHOWN).collect(Collectors.joining(", ")));
+                : " %sThe fields there are: %s."
+                        .formatted(
+                                NearestName.hint(name, names),
+                                names.stream().limit(FIELDS_SHOWN).collect(Collectors.joining(", ")));
         return new RejectedItemException("The field '%s' is missing.%s".formatted(written, others));
     }
 

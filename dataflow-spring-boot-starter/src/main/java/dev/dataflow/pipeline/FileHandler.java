@@ -1,5 +1,6 @@
 package dev.dataflow.pipeline;
 
+import java.util.List;
 import dev.dataflow.Step;
 import dev.dataflow.Writers;
 import dev.dataflow.file.ReadOptions;
@@ -48,7 +49,7 @@ final class FileHandler implements HandlerType {
     private static Handler sink(Setting settings) {
         Supplier<String> path = path(settings.get("path"), name -> Formats.write(Path.of(name)));
         Step<Item, ?> row = Mapping.toWrite(settings);
-        WriteOptions options = new OptionChanges<>(settings, WriteOptions.defaults())
+        WriteOptions stated = new OptionChanges<>(settings, WriteOptions.defaults())
                 .text("encoding", WriteOptions::withEncoding)
                 .text("quote", WriteOptions::withQuote)
                 .text("delimiter", WriteOptions::withDelimiter)
@@ -61,7 +62,11 @@ final class FileHandler implements HandlerType {
                 .text("sheet", WriteOptions::withSheet)
                 .flag("escape_formulas", WriteOptions::withEscapeFormulas)
                 .result();
-        return new Handler.Sink((name, job) -> Writers.converting(name, row, Formats.write(Path.of(path.get()), options)));
+        List<String> columns = row instanceof Mapping mapping ? mapping.columns() : YamlSetting.of(settings).scope().latestColumns();
+// So that a file of no rows still has its header.
+WriteOptions options = columns.isEmpty() || stated.headers() != null || stated.append() ? stated : stated.withHeaders(columns.toArray(String[]::new));
+return new Handler.Sink(
+                (name, job) -> Writers.converting(name, row, Formats.write(Path.of(path.get()), options)));
     }
 
     /** @param trial makes a connector that is never opened, to see whether it takes the name */

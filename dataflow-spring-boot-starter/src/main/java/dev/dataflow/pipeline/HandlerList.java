@@ -48,8 +48,12 @@ final class HandlerList {
         String word = entry.get("type").text();
         HandlerType type = types.get(word);
         if (type == null) {
-            entry.get("type").problem("There is no handler type '%s'. %sThe types are: %s."
-                    .formatted(entry.scope().properties().hide(word), NearestName.hint(word, types.keySet()), String.join(", ", types.keySet())));
+            entry.get("type")
+                    .problem("There is no handler type '%s'. %sThe types are: %s."
+                            .formatted(
+                                    entry.scope().properties().hide(word),
+                                    NearestName.hint(word, types.keySet()),
+                                    String.join(", ", types.keySet())));
             entry.passOver();
             return Optional.empty();
         }
@@ -59,18 +63,22 @@ final class HandlerList {
 
     private Optional<String> misplacement(Handler handler) {
         if (handlers.isEmpty() != handler instanceof Handler.Source) {
-            return Optional.of(handlers.isEmpty()
-                    ? "cannot come first, because it reads nothing. Put a source such as http, file or jdbc before it"
-                    : "is a source, and can only come first");
+            return Optional.of(
+                    handlers.isEmpty()
+                            ? "cannot come first, because it reads nothing. Put a source such as http, file or jdbc before it"
+                            : "is a source, and can only come first");
         }
         for (Map.Entry<String, Handler> earlier : handlers.entrySet()) {
             Handler before = earlier.getValue();
             if (before instanceof Handler.Sink && !(handler instanceof Handler.Sink)) {
-                return Optional.of("cannot follow '%1$s', because handlers that write come last. Move it above '%1$s'".formatted(earlier.getKey()));
+                return Optional.of("cannot follow '%1$s', because handlers that write come last. Move it above '%1$s'"
+                        .formatted(earlier.getKey()));
             }
-            boolean reads = before instanceof Handler.Source || before instanceof Handler.Reread || before.equals(UNKNOWN);
+            boolean reads =
+                    before instanceof Handler.Source || before instanceof Handler.Reread || before.equals(UNKNOWN);
             if (handler instanceof Handler.Reread && !reads) {
-                return Optional.of("takes the source's results as a whole. Move it above '%s'".formatted(earlier.getKey()));
+                return Optional.of(
+                        "takes the source's results as a whole. Move it above '%s'".formatted(earlier.getKey()));
             }
         }
         return Optional.empty();

@@ -44,7 +44,8 @@ final class HttpHandler implements HandlerType {
                 called = flow.step(new Around<>(send, scope, send));
             } else {
                 Step<Item, Iterable<Row>> call = Http.results(method, request, Row.class, options);
-                called = flow.expand(new Around<>(call, scope, item -> joined(item, name, requireNonNull(call.apply(item)))));
+                called = flow.expand(
+                        new Around<>(call, scope, item -> joined(item, name, requireNonNull(call.apply(item)))));
             }
             return inFlight > 1 ? called.scale(inFlight) : called;
         });

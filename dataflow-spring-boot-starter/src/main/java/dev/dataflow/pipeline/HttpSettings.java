@@ -41,7 +41,9 @@ final class HttpSettings {
     }
 
     private static Optional<int[]> codes(Setting codes) {
-        return Optional.of(codes.list().stream().mapToInt(code -> code.integer(100).orElse(200)).toArray());
+        return Optional.of(codes.list().stream()
+                .mapToInt(code -> code.integer(100).orElse(200))
+                .toArray());
     }
 
     private static Optional<Paging> paging(Setting settings) {
@@ -70,7 +72,10 @@ final class HttpSettings {
                 settings.get("params").entries().forEach((name, value) -> parameters.put(name, value.text()));
                 settings.get("scope").as(scope -> scope).ifPresent(scope -> parameters.put("scope", scope));
                 yield Auth.clientCredentials(
-                        required(settings, "token_url"), required(settings, "client_id"), required(settings, "client_secret"), parameters);
+                        required(settings, "token_url"),
+                        required(settings, "client_id"),
+                        required(settings, "client_secret"),
+                        parameters);
             }
         });
     }

@@ -31,7 +31,9 @@ final class Increment {
         if (settings.isPresent()) {
             next = settings.get("next").template();
             if (!next.hasPlaceholders()) {
-                settings.get("next").problem("'next' would never move. Name a field, as in \"{{ orders.updated_at }}\", or \"{{ slot }}\".");
+                settings.get("next")
+                        .problem(
+                                "'next' would never move. Name a field, as in \"{{ orders.updated_at }}\", or \"{{ slot }}\".");
             }
         }
     }
@@ -48,7 +50,8 @@ final class Increment {
         if (!named.contains(handlersSoFar.get(handlersSoFar.size() - 1)) || !handlersSoFar.containsAll(named)) {
             return flow;
         }
-        return flow.filter(new HighestValue(Operand.of(settings.scope(), next, false), watermark, start)).named("watermark");
+        return flow.filter(new HighestValue(Operand.of(settings.scope(), next, false), watermark, start))
+                .named("watermark");
     }
 
     /** Sets a value that depends on no item, and so moves even if there is none. */

@@ -96,7 +96,8 @@ record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
                         found.add(item.with(name, row));
                     }
                 } catch (DataflowException e) {
-                    // To a reader any refusal is fatal. Here the engine must judge it, since one item's value may be at fault.
+                    // To a reader any refusal is fatal. Here the engine must judge it, since one item's value may be at
+                    // fault.
                     throw e.getCause() instanceof SQLException refusal ? refusal : e;
                 }
                 return found;
@@ -118,21 +119,21 @@ record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
             DataSource target = database.apply(job);
             String name = table.text(Item.NONE);
             UnaryOperator<JdbcWriter> creating = writer -> create ? writer.creatingTable() : writer;
-            Writer<Object> writer =
-                    switch (mode) {
-                        case INSERT -> creating.apply(Jdbc.insert(target, name));
-                        case UPSERT -> creating.apply(Jdbc.upsert(target, name, key).updating(update));
-                        case INSERT_IGNORE -> creating.apply(Jdbc.insertIgnore(target, name, key));
-                        case REPLACE -> Jdbc.replace(target, name);
-                    };
+            Writer<Object> writer = switch (mode) {
+                case INSERT -> creating.apply(Jdbc.insert(target, name));
+                case UPSERT -> creating.apply(Jdbc.upsert(target, name, key).updating(update));
+                case INSERT_IGNORE -> creating.apply(Jdbc.insertIgnore(target, name, key));
+                case REPLACE -> Jdbc.replace(target, name);
+            };
             return Writers.converting(handler, row, writer);
         });
     }
 
     private static void refuse(Setting settings, String key, boolean senseless, Mode mode) {
         if (senseless) {
-            settings.get(key).problem("'%s' means nothing in the mode %s. Remove it, or set 'mode: upsert'."
-                    .formatted(key, mode.name().toLowerCase(Locale.ROOT)));
+            settings.get(key)
+                    .problem("'%s' means nothing in the mode %s. Remove it, or set 'mode: upsert'."
+                            .formatted(key, mode.name().toLowerCase(Locale.ROOT)));
         }
     }
 }

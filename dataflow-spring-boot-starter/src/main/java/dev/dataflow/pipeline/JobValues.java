@@ -1,15 +1,16 @@
 package dev.dataflow.pipeline;
 
-import java.util.function.Function;
-import dev.dataflow.Watermark;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.JobContext;
 import dev.dataflow.UsageException;
+import dev.dataflow.Watermark;
+import dev.dataflow.job.internal.NearestName;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,19 +36,29 @@ final class JobValues {
     }
 
     void start(Map<String, String> given, JobContext context) {
+        for (String name : given.keySet()) {
+            if (!defaults.containsKey(name)) {
+                throw new UsageException("There is no option '%s'. %sThe options are: %s."
+                        .formatted(name, NearestName.hint(name, defaults.keySet()), defaults.keySet()));
+            }
+        }
+        defaults.forEach((name, fallback) -> {
+            if (fallback == null && !given.containsKey(name)) {
+                throw new UsageException("The option '%s' is required.".formatted(name));
+            }
+        });
         options = given;
         job = context;
     }
 
     /** @throws UsageException if there is no such value */
     Placeholder placeholder(String head, String member) {
-        Supplier<@Nullable Object> value =
-                switch (head) {
-                    case "options" -> option(member);
-                    case "watermark" -> watermark(member);
-                    case "slot" -> time(member, () -> requireNonNull(job).slot());
-                    default -> time(member, this::previousSlot);
-                };
+        Supplier<@Nullable Object> value = switch (head) {
+            case "options" -> option(member);
+            case "watermark" -> watermark(member);
+            case "slot" -> time(member, () -> requireNonNull(job).slot());
+            default -> time(member, this::previousSlot);
+        };
         return item -> value.get();
     }
 
@@ -70,8 +81,10 @@ final class JobValues {
     }
 
     private ZonedDateTime previousSlot() {
-        return requireNonNull(job).previousSlot().orElseThrow(() -> new DataflowException(
-                "Only a scheduled job has a {{ previous_slot }}. Start this one with schedule:run-now."));
+        return requireNonNull(job)
+                .previousSlot()
+                .orElseThrow(() -> new DataflowException(
+                        "Only a scheduled job has a {{ previous_slot }}. Start this one with schedule:run-now."));
     }
 
     private static Supplier<@Nullable Object> time(String member, Supplier<ZonedDateTime> slot) {

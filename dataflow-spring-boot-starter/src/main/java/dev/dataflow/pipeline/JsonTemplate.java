@@ -22,7 +22,9 @@ final class JsonTemplate {
         Text text = written.encodingProperties((before, value) -> endsInString(before) ? escape(value) : value);
         List<String> literals = text.literals();
         boolean[] quoted = new boolean[literals.size() - 1];
-        for (int i = 0; i < quoted.length; i++) { quoted[i] = endsInString(String.join("x", literals.subList(0, i + 1))); }
+        for (int i = 0; i < quoted.length; i++) {
+            quoted[i] = endsInString(String.join("x", literals.subList(0, i + 1)));
+        }
         if (!setting.isFaulty()) {
             check(setting, literals, quoted);
         }
@@ -31,7 +33,12 @@ final class JsonTemplate {
 
     private static void check(YamlSetting setting, List<String> literals, boolean[] quoted) {
         // An empty list is valid wherever any value is, but not as part of a number, a key or an escape.
-        String sample = fill(literals, quoted, IntStream.range(0, quoted.length).mapToObj(i -> quoted[i] ? "x" + i : List.of()).toList());
+        String sample = fill(
+                literals,
+                quoted,
+                IntStream.range(0, quoted.length)
+                        .mapToObj(i -> quoted[i] ? "x" + i : List.of())
+                        .toList());
         try {
             PlainJson.read(sample);
         } catch (UsageException e) {
@@ -45,7 +52,8 @@ final class JsonTemplate {
     private static String fill(List<String> literals, boolean[] quoted, List<? extends @Nullable Object> values) {
         StringBuilder json = new StringBuilder(literals.get(0));
         for (int i = 0; i < quoted.length; i++) {
-            json.append(quoted[i] ? escape(Text.textOf(values.get(i))) : encode(values.get(i))).append(literals.get(i + 1));
+            json.append(quoted[i] ? escape(Text.textOf(values.get(i))) : encode(values.get(i)))
+                    .append(literals.get(i + 1));
         }
         return json.toString();
     }

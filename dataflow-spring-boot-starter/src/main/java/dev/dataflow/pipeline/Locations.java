@@ -49,7 +49,9 @@ final class Locations {
 
     private static void addFromClassPath(String location, Map<String, Resource> files) throws IOException {
         PathMatchingResourcePatternResolver resolver = new PathMatchingResourcePatternResolver();
-        if (isYaml(location) || !resolver.getResource(location.replace("classpath*:", "classpath:")).exists()) {
+        if (isYaml(location)
+                || !resolver.getResource(location.replace("classpath*:", "classpath:"))
+                        .exists()) {
             files.put(location, resolver.getResource(location));
             return;
         }

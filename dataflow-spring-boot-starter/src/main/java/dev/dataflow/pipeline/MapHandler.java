@@ -14,6 +14,7 @@ final class MapHandler implements HandlerType {
     @Override
     public Handler configure(Setting settings, boolean first) {
         Mapping mapping = new Mapping(settings.get("fields"));
-        return new Handler.Steps((flow, name, job) -> flow.step(item -> item.with(name, mapping.apply(item))));
+        YamlSetting.of(settings).scope().promise(mapping.columns());
+return new Handler.Steps((flow, name, job) -> flow.step(item -> item.with(name, mapping.apply(item))));
     }
 }

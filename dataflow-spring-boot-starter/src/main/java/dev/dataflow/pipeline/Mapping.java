@@ -28,7 +28,8 @@ final class Mapping implements Step<Item, Row> {
         plain = Header.of(List.copyOf(entries.keySet()));
         for (Setting entry : entries.values()) {
             YamlSetting field = YamlSetting.of(entry);
-            Optional<Field> lone = field.isPresent() && field.isScalar() ? field.template().loneField() : Optional.empty();
+            Optional<Field> lone =
+                    field.isPresent() && field.isScalar() ? field.template().loneField() : Optional.empty();
             lone.ifPresent(source -> copied.put(values.size(), source));
             values.add(lone.isPresent() ? lone.get()::valueIn : field.value());
         }
@@ -41,11 +42,12 @@ final class Mapping implements Step<Item, Row> {
             return Item::result;
         }
         YamlSetting.of(settings).scope().reshape();
-return new Mapping(fields);
+        return new Mapping(fields);
     }
 
-    @Override
-    public Row apply(Item item) {
+    List<String> columns() { return plain.names(); }
+
+@Override public Row apply(Item item) {
         @Nullable Object[] row = new Object[values.size()];
         for (int i = 0; i < row.length; i++) {
             row[i] = values.get(i).apply(item);
@@ -74,6 +76,7 @@ return new Mapping(fields);
         }
         return source == null
                 ? plain
-                : plain.withTextSource(new Header.TextSource(samples.stream().map(plain::row).toList(), source.locale(), source.dateFormat()));
+                : plain.withTextSource(new Header.TextSource(
+                        samples.stream().map(plain::row).toList(), source.locale(), source.dateFormat()));
     }
 }

@@ -1,5 +1,8 @@
 package dev.dataflow.pipeline;
 
+import java.util.HashMap;
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
 import dev.dataflow.handler.Item;
 import dev.dataflow.value.Converter;
 import dev.dataflow.value.Values;
@@ -11,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One side of a comparison: a literal, or text with placeholders. It gives text the type that the other side has. */
 final class Operand {
-    private final Scope scope;
+    private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,100}\\.\\d{1,100}");
+
+private final Scope scope;
     private final Placeholder value;
     private final boolean quoted;
-    private final Map<Class<?>, Converter<?>> converters = new IdentityHashMap<>();
+    private final Map<Class<?>, Converter<?>> converters = new HashMap<>();
     private Field.@Nullable Column convertersFor;
 
     /** @param quoted whether the user wrote it in quotes, and so meant text */
@@ -50,7 +55,12 @@ final class Operand {
             return type.cast(found);
         }
         Field.Column column = value instanceof Field field ? field.columnIn(item) : null;
-        if (!Objects.equals(column, convertersFor)) {
+        boolean fromFile = column != null && column.header().textSource().isPresent();
+if (!fromFile && type == BigDecimal.class && found instanceof String text && DECIMAL.matcher(text).matches()) {
+// In an API's text, an option or a property, the point of 1.250 is a decimal point.
+return type.cast(new BigDecimal(text));
+}
+if (!Objects.equals(column, convertersFor)) {
             converters.clear();
             convertersFor = column;
         }

@@ -34,7 +34,9 @@ final class OptionChanges<O> {
     <V> OptionChanges<O> with(String key, Function<Setting, Optional<V>> read, BiFunction<O, V, O> change) {
         YamlSetting setting = YamlSetting.of(settings.get(key));
         if (setting.isPresent()) {
-            options = setting.checked(() -> read.apply(setting).map(value -> change.apply(options, value)).orElse(options))
+            options = setting.checked(() -> read.apply(setting)
+                            .map(value -> change.apply(options, value))
+                            .orElse(options))
                     .orElse(options);
         }
         return this;

@@ -35,14 +35,20 @@ final class Pipeline {
         Setting engine = root.get("engine");
         schedule = Timing.of(name, engine);
         scope.log().configure(engine.get("log"));
-        root.get("options").entries().forEach((option, fallback) ->
-                scope.job().declareOption(option, fallback.isPresent() ? fallback.text() : null));
+        root.get("options")
+                .entries()
+                .forEach((option, fallback) ->
+                        scope.job().declareOption(option, fallback.isPresent() ? fallback.text() : null));
         increment = new Increment(root.get("watermark"));
         handlers = HandlerList.read(root.get("handlers"), types);
         increment.readNext();
         if (schedule.isPresent()) {
-            options().stream().filter(OptionInfo::required).forEach(option -> root.get("engine").problemWithKey(
-                    "A scheduled job is given no options, so '%s' needs a default under 'options:'.".formatted(option.name())));
+            options().stream()
+                    .filter(OptionInfo::required)
+                    .forEach(option -> root.get("engine")
+                            .problemWithKey(
+                                    "A scheduled job is given no options, so '%s' needs a default under 'options:'."
+                                            .formatted(option.name())));
         }
         root.reportUnknownKeys();
     }
@@ -57,8 +63,15 @@ final class Pipeline {
 
     List<OptionInfo> options() {
         List<OptionInfo> options = new ArrayList<>();
-        scope.job().defaults().forEach((name, fallback) -> options.add(new OptionInfo(
-                name, "text", fallback == null, fallback == null ? null : scope.properties().hide(fallback), List.of(), List.of())));
+        scope.job()
+                .defaults()
+                .forEach((name, fallback) -> options.add(new OptionInfo(
+                        name,
+                        "text",
+                        fallback == null,
+                        fallback == null ? null : scope.properties().hide(fallback),
+                        List.of(),
+                        List.of())));
         return options;
     }
 
@@ -71,7 +84,9 @@ final class Pipeline {
         job.log().info("Running the handlers {}.", String.join(", ", handlers.keySet()));
 
         List<String> names = List.copyOf(handlers.keySet());
-        Reader<?> reader = ((Handler.Source) requireNonNull(handlers.get(names.get(0)))).reader().apply(job);
+        Reader<?> reader = ((Handler.Source) requireNonNull(handlers.get(names.get(0))))
+                .reader()
+                .apply(job);
         int done = 1;
         while (done < names.size() && handlers.get(names.get(done)) instanceof Handler.Reread reread) {
             reader = reread.reader().apply(reader, job);
@@ -90,7 +105,8 @@ final class Pipeline {
     private DataflowBuilder<Item> add(DataflowBuilder<Item> flow, String name, JobContext job) {
         Handler handler = requireNonNull(handlers.get(name));
         if (handler instanceof Handler.Filter filter) {
-            return flow.filter(job.log().isDebugEnabled() ? traced(name, filter.test(), job.log()) : filter.test()).named(name);
+            return flow.filter(job.log().isDebugEnabled() ? traced(name, filter.test(), job.log()) : filter.test())
+                    .named(name);
         }
         if (handler instanceof Handler.Steps steps) {
             return steps.adder().add(flow, name, job).named(name);

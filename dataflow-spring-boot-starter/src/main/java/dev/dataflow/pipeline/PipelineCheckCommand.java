@@ -3,6 +3,7 @@ package dev.dataflow.pipeline;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Session;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,9 +11,11 @@ import java.util.Map;
 import org.springframework.core.io.Resource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import dev.dataflow.cli.Session;
 
-@Command(name = "pipeline:check", description = "Check YAML pipelines, without running them.", footer = "  pipeline:check pipelines/tickets.yaml")
+@Command(
+        name = "pipeline:check",
+        description = "Check YAML pipelines, without running them.",
+        footer = "  pipeline:check pipelines/tickets.yaml")
 final class PipelineCheckCommand extends CliCommand {
     @Parameters(paramLabel = "FILE", description = "Files or folders; by default dataflow.pipelines.locations.")
     private List<String> locations = new ArrayList<>();

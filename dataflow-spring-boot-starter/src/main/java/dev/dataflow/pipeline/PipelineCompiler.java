@@ -22,7 +22,14 @@ final class PipelineCompiler {
     /** @param added a type with the name of a built-in one replaces that */
     PipelineCompiler(Environment environment, ListableBeanFactory beans, List<HandlerType> added) {
         this.environment = environment;
-        Stream.of(new HttpHandler(), new FilterHandler(), new FileHandler(), new JdbcHandler(beans), new MapHandler(), new SqlHandler(), new BeanHandler(beans))
+        Stream.of(
+                        new HttpHandler(),
+                        new FilterHandler(),
+                        new FileHandler(),
+                        new JdbcHandler(beans),
+                        new MapHandler(),
+                        new SqlHandler(),
+                        new BeanHandler(beans))
                 .forEach(type -> types.put(type.name(), type));
         added.forEach(type -> types.put(type.name(), type));
     }
@@ -40,7 +47,8 @@ final class PipelineCompiler {
             String name = PipelineFile.nameOf(path);
             String other = paths.putIfAbsent(name, path);
             if (other != null) {
-                problems.add(new Problem(path, 0, 0, "%s is also named '%s'. Rename one of the files.".formatted(other, name)));
+                problems.add(new Problem(
+                        path, 0, 0, "%s is also named '%s'. Rename one of the files.".formatted(other, name)));
             }
             try {
                 loaded.put(name, new PipelineType(PipelineFile.read(path, resource), this));
@@ -64,7 +72,8 @@ final class PipelineCompiler {
         Document document = new Document(file.path(), file.text());
         Scope scope = new Scope(document, new PropertyValues(environment), new JobValues());
         Optional<YamlSetting> root = document.parse().map(node -> new YamlSetting(scope, "", node, node));
-        Optional<Pipeline> pipeline = root.map(settings -> new Pipeline(PipelineFile.nameOf(file.path()), settings, types));
+        Optional<Pipeline> pipeline =
+                root.map(settings -> new Pipeline(PipelineFile.nameOf(file.path()), settings, types));
         root.ifPresent(reading);
         if (!document.problems().isEmpty()) {
             throw new BrokenPipelineException(document.problems());

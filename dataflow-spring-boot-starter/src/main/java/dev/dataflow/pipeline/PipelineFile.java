@@ -1,13 +1,13 @@
 package dev.dataflow.pipeline;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import org.springframework.core.io.Resource;
-import java.io.ByteArrayInputStream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
-import java.io.StringWriter;
 
 /**
  * The text of a pipeline.

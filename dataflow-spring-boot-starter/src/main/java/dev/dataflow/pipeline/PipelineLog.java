@@ -43,22 +43,29 @@ final class PipelineLog extends LegacyAbstractLogger {
     }
 
     private static <T> T answering(Class<T> type, T original, String method, Object answer) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, called, arguments) -> {
-            try {
-                return called.getName().equals(method) ? answer : called.invoke(original, arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getTargetException();
-            }
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, called, arguments) -> {
+                    try {
+                        return called.getName().equals(method) ? answer : called.invoke(original, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getTargetException();
+                    }
+                }));
     }
 
     @Override
     protected void handleNormalizedLoggingCall(
-            Level level, @Nullable Marker marker, @Nullable String pattern, Object @Nullable [] arguments, @Nullable Throwable failure) {
+            Level level,
+            @Nullable Marker marker,
+            @Nullable String pattern,
+            Object @Nullable [] arguments,
+            @Nullable Throwable failure) {
         StringBuilder line = new StringBuilder(String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments)));
         fields.forEach((key, value) -> line.append(' ').append(key).append('=').append(value));
         // The pipeline asked for these lines, so the application's own level must not drop them.
-        target.atLevel(level.toInt() < Level.INFO.toInt() ? Level.INFO : level).setCause(failure).log(line.toString());
+        target.atLevel(level.toInt() < Level.INFO.toInt() ? Level.INFO : level)
+                .setCause(failure)
+                .log(line.toString());
     }
 
     @Override

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.Resource;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 
 /** An application's pipelines. They are read when the first is needed, so that {@code pipeline:check} runs beside broken ones. */
 public final class Pipelines {
@@ -19,7 +19,11 @@ public final class Pipelines {
     private final PipelineCompiler compiler;
     private final SingletonSupplier<Map<String, PipelineType>> types;
 
-    public Pipelines(List<String> locations, Environment environment, ListableBeanFactory beans, List<HandlerType> handlerTypes) {
+    public Pipelines(
+            List<String> locations,
+            Environment environment,
+            ListableBeanFactory beans,
+            List<HandlerType> handlerTypes) {
         this.locations = List.copyOf(locations);
         this.compiler = new PipelineCompiler(environment, beans, handlerTypes);
         this.types = SingletonSupplier.of(() -> compiler.load(Locations.find(this.locations)));
@@ -27,9 +31,14 @@ public final class Pipelines {
 
     /** Registers a dataflow type for each file, which is taken from the registry's {@code Pipelines} bean. */
     public static void register(List<String> locations, BeanDefinitionRegistry registry, BeanFactory beans) {
-        Locations.find(locations).keySet().stream().map(PipelineFile::nameOf).distinct().forEach(name -> registry.registerBeanDefinition(
-                "dataflowPipeline:" + name,
-                new RootBeanDefinition(PipelineType.class, () -> beans.getBean(Pipelines.class).type(name))));
+        Locations.find(locations).keySet().stream()
+                .map(PipelineFile::nameOf)
+                .distinct()
+                .forEach(name -> registry.registerBeanDefinition(
+                        "dataflowPipeline:" + name,
+                        new RootBeanDefinition(
+                                PipelineType.class,
+                                () -> beans.getBean(Pipelines.class).type(name))));
     }
 
     PipelineType type(String name) {

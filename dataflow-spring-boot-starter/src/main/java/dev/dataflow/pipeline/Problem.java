@@ -1,6 +1,5 @@
 package dev.dataflow.pipeline;
 
-
 /**
  * Something wrong in a pipeline's file.
  *

@@ -16,7 +16,6 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-
 /** Makes an HTTP handler's request for an item. The connector encodes the values in the URL and guards the headers. */
 final class RequestTemplate {
     private static final String SAMPLE = "x";
@@ -33,14 +32,15 @@ final class RequestTemplate {
             }
         });
         String contentType = "";
-        for (Map.Entry<String, Setting> header : settings.get("headers").entries().entrySet()) {
+        for (Map.Entry<String, Setting> header :
+                settings.get("headers").entries().entrySet()) {
             parts.add(header(header.getKey(), YamlSetting.of(header.getValue())));
             if (header.getKey().equalsIgnoreCase("Content-Type")) {
                 contentType = header.getValue().text().toLowerCase(Locale.ROOT);
             }
         }
-        if (settings.get("body").isPresent()) {
-            parts.add(body(settings.get("body"), contentType));
+        YamlSetting body = settings.get("body");
+if (body.isPresent() && !(body.isScalar() && body.written().isEmpty())) { parts.add(body(body, contentType));
         }
         return item -> {
             Request request = url.apply(item);
@@ -53,7 +53,8 @@ final class RequestTemplate {
 
     private static Function<Item, Request> url(YamlSetting setting) {
         // Before the query a property may be a whole base URL; within it, it is one value.
-        Text url = setting.template().encodingProperties((before, value) -> before.contains("?") ? percent(value) : value);
+        Text url =
+                setting.template().encodingProperties((before, value) -> before.contains("?") ? percent(value) : value);
         List<String> literals = url.literals();
         if (!setting.isFaulty()) {
             setting.checked(() -> Request.to(literals, Collections.nCopies(literals.size() - 1, SAMPLE)));
@@ -77,15 +78,18 @@ final class RequestTemplate {
                 return request.form(form);
             };
         }
-        if (!body.isScalar() || contentType.contains("json") || (contentType.isEmpty() && looksLikeJson(body.written()))) {
+        if (!body.isScalar()
+                || contentType.contains("json")
+                || (contentType.isEmpty() && looksLikeJson(body.written()))) {
             Function<Item, String> json = body.json();
             return (request, item) -> request.body(json.apply(item), "application/json");
         }
         UnaryOperator<String> encoding = encoding(contentType);
         Text text = body.template().encodingProperties((before, value) -> encoding.apply(value));
         if (contentType.isEmpty() && text.hasPlaceholders()) {
-            body.problem("This body is not JSON, so its placeholders cannot be encoded unless a Content-Type header says"
-                    + " what it is. Add one, such as text/plain.");
+            body.problem(
+                    "This body is not JSON, so its placeholders cannot be encoded unless a Content-Type header says"
+                            + " what it is. Add one, such as text/plain.");
         }
         return (request, item) -> request.body(text.text(item, encoding), "text/plain; charset=utf-8");
     }
@@ -98,7 +102,9 @@ final class RequestTemplate {
         if (contentType.contains("x-www-form-urlencoded")) {
             return RequestTemplate::percent;
         }
-        return contentType.contains("xml") || contentType.contains("html") ? RequestTemplate::markup : UnaryOperator.identity();
+        return contentType.contains("xml") || contentType.contains("html")
+                ? RequestTemplate::markup
+                : UnaryOperator.identity();
     }
 
     private static String percent(String text) {
@@ -108,7 +114,9 @@ final class RequestTemplate {
     /** White space is escaped too, because a parser would change it in an attribute. */
     private static String markup(String text) {
         StringBuilder escaped = new StringBuilder();
-        text.chars().forEach(c -> escaped.append("&<>\"'\t\r\n".indexOf(c) < 0 ? String.valueOf((char) c) : "&#" + c + ";"));
+        text.chars()
+                .forEach(
+                        c -> escaped.append("&<>\"'\t\r\n".indexOf(c) < 0 ? String.valueOf((char) c) : "&#" + c + ";"));
         return escaped.toString();
     }
 }

@@ -1,6 +1,5 @@
 package dev.dataflow.pipeline;
 
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.RunContext;
@@ -9,6 +8,7 @@ import dev.dataflow.handler.Handler;
 import dev.dataflow.job.internal.NearestName;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +27,11 @@ final class Scope {
     private final Map<String, String> unreachable = new HashMap<>();
     private String source = "";
     private final Set<String> named = new HashSet<>();
-private final PipelineLog log = new PipelineLog();
+    private final PipelineLog log = new PipelineLog();
+    private List<String> promised = List.of();
+private List<String> latestColumns = List.of();
 private boolean reshaped;
-private @Nullable RunContext run;
+    private @Nullable RunContext run;
 
     Scope(Document document, PropertyValues properties, JobValues job) {
         this.document = document;
@@ -45,20 +47,24 @@ private @Nullable RunContext run;
         return properties;
     }
 
-    PipelineLog log() { return log; }
+    PipelineLog log() {
+        return log;
+    }
 
-JobValues job() {
+    JobValues job() {
         return job;
     }
 
     void declare(Collection<String> names) {
         handlers.addAll(names);
-        names.forEach(name -> unreachable.put(name, "has not run yet at this point. Only earlier handlers can be named"));
+        names.forEach(
+                name -> unreachable.put(name, "has not run yet at this point. Only earlier handlers can be named"));
     }
 
     /** From now on, the handler's results can be named. */
     void passed(String name, Handler handler) {
         unreachable.remove(name);
+if (handler instanceof Handler.Steps) { latestColumns = promised; promised = List.of(); }
         if (handler instanceof Handler.Reread && !source.isEmpty()) {
             unreachable.put(source, "is read as a whole by '%1$s'. Name a column of '%1$s'".formatted(name));
         }
@@ -79,26 +85,47 @@ JobValues job() {
         }
         if (!handlers.contains(head)) {
             throw new UsageException("There is no handler '%s'. %sThe handlers are: %s."
-                    .formatted(head, NearestName.hint(head, Stream.concat(handlers.stream(), RESERVED.stream()).toList()), String.join(", ", handlers)));
+                    .formatted(
+                            head,
+                            NearestName.hint(
+                                    head,
+                                    Stream.concat(handlers.stream(), RESERVED.stream())
+                                            .toList()),
+                            String.join(", ", handlers)));
         }
         if (unreachable.containsKey(head)) {
             throw new UsageException("'%s' %s.".formatted(head, unreachable.get(head)));
         }
         named.add(head);
-return new Field(path, head, head.equals(source), rest); }
+        return new Field(path, head, head.equals(source), rest);
+    }
 
-/** Whether nothing follows the handler, and nothing names its results. */
-boolean isFinal(String handler) {
-return !named.contains(handler) && List.copyOf(handlers).indexOf(handler) == handlers.size() - 1;
-}
+    /** Whether nothing follows the handler, and nothing names its results. */
+    boolean isFinal(String handler) {
+        return !named.contains(handler) && List.copyOf(handlers).indexOf(handler) == handlers.size() - 1;
+    }
+
+    /** Notes that the results of the handler being read have these columns. */
+void promise(List<String> columns) { promised = columns; }
+
+/** The columns of the latest result; none if only a run can tell. */
+List<String> latestColumns() { return latestColumns; }
 
 /** Notes that a writer is given other columns than the source has. */
-void reshape() { reshaped = true; }
+    void reshape() {
+        reshaped = true;
+    }
 
-boolean isReshaped() { return reshaped; }
+    boolean isReshaped() {
+        return reshaped;
+    }
 
-
-    RunContext opened(RunContext context) { if (run == null) { run = log.in(context); } return run; }
+    RunContext opened(RunContext context) {
+        if (run == null) {
+            run = log.in(context);
+        }
+        return run;
+    }
 
     /** The run, with the pipeline's own log, once its reader is open. */
     RunContext run() {

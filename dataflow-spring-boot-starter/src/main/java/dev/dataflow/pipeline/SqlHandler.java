@@ -17,13 +17,15 @@ final class SqlHandler implements HandlerType {
 
     @Override
     public Handler configure(Setting settings, boolean first) {
-        SqlTemplate query = SqlTemplate.of(settings.get("query"), settings.get("query").jobTemplate());
+        SqlTemplate query =
+                SqlTemplate.of(settings.get("query"), settings.get("query").jobTemplate());
         Map<String, Handler.Source> tables = new LinkedHashMap<>();
         settings.get("tables").entries().forEach((table, file) -> tables.put(table, FileHandler.source(file)));
         return new Handler.Reread((input, job) -> {
             Staging staging = Staging.of("input", input);
             for (Map.Entry<String, Handler.Source> table : tables.entrySet()) {
-                staging = staging.stage(table.getKey(), table.getValue().reader().apply(job));
+                staging =
+                        staging.stage(table.getKey(), table.getValue().reader().apply(job));
             }
             return staging.read(query.sql(), query.parameters(Item.NONE));
         });

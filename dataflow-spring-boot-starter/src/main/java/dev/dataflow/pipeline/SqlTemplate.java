@@ -13,9 +13,13 @@ record SqlTemplate(Template template) {
 
     static SqlTemplate of(Setting setting, Template template) {
         String marked = String.join("\0", template.literals());
-        if (QUOTED_OR_COMMENT.matcher(marked).results().anyMatch(span -> span.group().contains("\0"))) {
-            setting.problem("A placeholder in SQL is bound as a parameter, so it cannot stand in quotes or in a comment."
-                    + " Remove the quotes around it.");
+        if (QUOTED_OR_COMMENT
+                .matcher(marked)
+                .results()
+                .anyMatch(span -> span.group().contains("\0"))) {
+            setting.problem(
+                    "A placeholder in SQL is bound as a parameter, so it cannot stand in quotes or in a comment."
+                            + " Remove the quotes around it.");
         }
         return new SqlTemplate(template);
     }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Text implements Template {
     /** In JSON, a brace may stand right before a placeholder; the last two of a run of braces open it. */
-    static final Pattern TOKEN = Pattern.compile("\\$\\$\\{|\\$\\{(?!\\{)(?<property>[^{}]*)(?<closed>})?|\\{\\{(?!\\{)(?<path>[^{}]*)(?<ended>}})?");
+    static final Pattern TOKEN = Pattern.compile(
+            "\\$\\$\\{|\\$\\{(?!\\{)(?<property>[^{}]*)(?<closed>})?|\\{\\{(?!\\{)(?<path>[^{}]*)(?<ended>}})?");
 
     /** One piece of a scalar. */
     sealed interface Piece {}
@@ -72,9 +73,11 @@ final class Text implements Template {
             if (token.group("closed") == null) {
                 throw new UsageException("This ${ is never closed. Write ${NAME}, or $${ for the two characters.");
             }
-            return new Property(scope.properties().resolve(property).orElseThrow(() -> new UsageException(
-                    "${%1$s} is not set. Set it as an environment variable or a property, or write ${%1$s:default}."
-                            .formatted(property))));
+            return new Property(scope.properties()
+                    .resolve(property)
+                    .orElseThrow(() -> new UsageException(
+                            "${%1$s} is not set. Set it as an environment variable or a property, or write ${%1$s:default}."
+                                    .formatted(property))));
         }
         if (path == null) {
             return new Literal("${");
@@ -102,7 +105,9 @@ final class Text implements Template {
     }
 
     private boolean isLone() {
-        return placeholders.size() == 1 && literals.get(0).isEmpty() && literals.get(1).isEmpty();
+        return placeholders.size() == 1
+                && literals.get(0).isEmpty()
+                && literals.get(1).isEmpty();
     }
 
     /** The field, if the text is that and nothing else. */
@@ -139,7 +144,8 @@ final class Text implements Template {
         }
         StringBuilder text = new StringBuilder(literals.get(0));
         for (int i = 0; i < placeholders.size(); i++) {
-            text.append(encoding.apply(textOf(placeholders.get(i).valueIn(item)))).append(literals.get(i + 1));
+            text.append(encoding.apply(textOf(placeholders.get(i).valueIn(item))))
+                    .append(literals.get(i + 1));
         }
         return text.toString();
     }
@@ -148,9 +154,10 @@ final class Text implements Template {
     Text encodingProperties(BiFunction<String, String, String> encoding) {
         List<Piece> encoded = new ArrayList<>();
         for (Piece piece : pieces) {
-            encoded.add(piece instanceof Property property
-                    ? new Literal(encoding.apply(String.join("", new Text(encoded).literals), property.value))
-                    : piece);
+            encoded.add(
+                    piece instanceof Property property
+                            ? new Literal(encoding.apply(String.join("", new Text(encoded).literals), property.value))
+                            : piece);
         }
         return new Text(encoded);
     }

@@ -113,8 +113,11 @@ final class YamlSetting implements Setting {
                 NodeTuple first = found.putIfAbsent(name.getValue(), member);
                 if (first != null) {
                     int line = first.getKeyNode().getStartMark().getLine() + 1;
-                    scope.document().report(name, "'%s' is already given on line %d. Rename or remove one."
-                            .formatted(name.getValue(), line));
+                    scope.document()
+                            .report(
+                                    name,
+                                    "'%s' is already given on line %d. Rename or remove one."
+                                            .formatted(name.getValue(), line));
                 }
             }
         }
@@ -129,7 +132,8 @@ final class YamlSetting implements Setting {
         }
         List<Setting> elements = new ArrayList<>();
         for (Node element : sequence.getValue()) {
-            elements.add(asked.computeIfAbsent("[" + elements.size() + "]", unused -> new YamlSetting(scope, key, element, element)));
+            elements.add(asked.computeIfAbsent(
+                    "[" + elements.size() + "]", unused -> new YamlSetting(scope, key, element, element)));
         }
         return elements;
     }
@@ -155,7 +159,8 @@ final class YamlSetting implements Setting {
     public String text() {
         Text text = Text.of(this, written());
         if (text.hasPlaceholders()) {
-            problem("%s cannot hold a {{ placeholder }}. Write the value, or take it from a ${PROPERTY}.".formatted(subject()));
+            problem("%s cannot hold a {{ placeholder }}. Write the value, or take it from a ${PROPERTY}."
+                    .formatted(subject()));
         }
         return text.literals().get(0);
     }
@@ -185,7 +190,8 @@ final class YamlSetting implements Setting {
     public Text jobTemplate() {
         Text text = template();
         if (text.usesItem()) {
-            problem("%s is the same for every item, so it can name options, slot and watermark but no handler.".formatted(subject()));
+            problem("%s is the same for every item, so it can name options, slot and watermark but no handler."
+                    .formatted(subject()));
         }
         return text;
     }
@@ -202,7 +208,8 @@ final class YamlSetting implements Setting {
             };
         }
         if (node instanceof SequenceNode) {
-            List<Function<Item, @Nullable Object>> parts = list().stream().map(Setting::value).toList();
+            List<Function<Item, @Nullable Object>> parts =
+                    list().stream().map(Setting::value).toList();
             return item -> parts.stream().map(part -> part.apply(item)).toList();
         }
         if (node != null && !isPresent()) {
@@ -211,7 +218,9 @@ final class YamlSetting implements Setting {
         if (node instanceof ScalarNode scalar && scalar.isPlain()) {
             String word = scalar.getValue();
             // Only what reads back as it was written gets a type: 007, 1e3 and no stay text.
-            if (word.equals("true") || word.equals("false") || JSON_NUMBER.matcher(word).matches()) {
+            if (word.equals("true")
+                    || word.equals("false")
+                    || JSON_NUMBER.matcher(word).matches()) {
                 Object typed = PlainJson.read(word);
                 return item -> typed;
             }
@@ -251,8 +260,14 @@ final class YamlSetting implements Setting {
         if (members != null && !asked.isEmpty()) {
             members.forEach((name, member) -> {
                 if (!asked.containsKey(name)) {
-                    scope.document().report(member.getKeyNode(), "Unknown key '%s'. %sThe keys here are: %s."
-                            .formatted(name, NearestName.hint(name, asked.keySet()), String.join(", ", asked.keySet())));
+                    scope.document()
+                            .report(
+                                    member.getKeyNode(),
+                                    "Unknown key '%s'. %sThe keys here are: %s."
+                                            .formatted(
+                                                    name,
+                                                    NearestName.hint(name, asked.keySet()),
+                                                    String.join(", ", asked.keySet())));
                 }
             });
         }

@@ -53,7 +53,8 @@ class CheckTest {
                 "p.yaml:14:44: There is no handler 'tikets'. Did you mean 'tickets'?",
                 "p.yaml:17:26: expression: An operator",
                 "p.yaml:19:11: There is no handler type 'htp'. Did you mean 'http'?");
-        assertThat(problems).zipSatisfy(expected, (problem, start) -> assertThat(problem).startsWith(start));
+        assertThat(problems)
+                .zipSatisfy(expected, (problem, start) -> assertThat(problem).startsWith(start));
     }
 
     @ParameterizedTest
@@ -73,7 +74,7 @@ class CheckTest {
             b: {type: http, http: {url: 'http://localhost', body: 'x={{ a.x }}'}}  | Content-Type
             b: {type: http, http: {url: 'http://localhost', parallel_run: 0}}      | 1 or more
             b: {type: http, http: {url: 'http://localhost', auth: {type: bearer}}} | 'token' is missing
-            b: {type: filter, filter: {expression: !x}}                            | Put it in quotes
+            b: {type: filter, filter: {expression: !x 1}}                            | Put it in quotes
             b: {type: file, file: {path: out.txt}}                                 | names no known format
             b: {type: file, file: {path: '{{ a.x }}.csv'}}                         | the same for every item
             b: {type: file, file: {path: out.csv, delimiter: ab}}                  | delimiter
@@ -84,33 +85,64 @@ class CheckTest {
             b: {type: bean, bean: {name: nothing}}                                 | no Step or Writer bean
             """)
     void oneMistakeIsOneProblem(String handler, String message) {
-        assertThat(bench.problems(SOURCE + "  " + handler)).singleElement().asString().startsWith("p.yaml:3:").contains(message);
+        assertThat(bench.problems(SOURCE + "  " + handler))
+                .singleElement()
+                .asString()
+                .startsWith("p.yaml:3:")
+                .contains(message);
     }
 
     @Test
     void handlersMustStandInAnOrderThatCanRun() {
         String filter = "  f: {type: filter, filter: {expression: 'true'}}\n";
-        assertThat(bench.problems("handlers:\n" + filter)).singleElement().asString().contains("cannot come first");
-        assertThat(bench.problems(SOURCE + "  k: {type: keep}\n" + filter)).singleElement().asString().contains("Move it above 'k'");
-        assertThat(bench.problems(SOURCE + filter + "  s: {type: sql, sql: {query: SELECT 1}}")).singleElement().asString().contains("Move it above 'f'");
-        assertThat(bench.problems(SOURCE + filter + "  m: {type: map, map: {fields: {x: '{{ f.x }}'}}}")).singleElement().asString().contains("'f' has no results");
+        assertThat(bench.problems("handlers:\n" + filter))
+                .singleElement()
+                .asString()
+                .contains("cannot come first");
+        assertThat(bench.problems(SOURCE + "  k: {type: keep}\n" + filter))
+                .singleElement()
+                .asString()
+                .contains("Move it above 'k'");
+        assertThat(bench.problems(SOURCE + filter + "  s: {type: sql, sql: {query: SELECT 1}}"))
+                .singleElement()
+                .asString()
+                .contains("Move it above 'f'");
+        assertThat(bench.problems(SOURCE + filter + "  m: {type: map, map: {fields: {x: '{{ f.x }}'}}}"))
+                .singleElement()
+                .asString()
+                .contains("'f' has no results");
     }
 
     @Test
     void explainsFilesThatAreNoUsableYaml() {
         StringBuilder bomb = new StringBuilder("a0: &a0 [x, x, x]\n");
-        IntStream.range(1, 16).forEach(i -> bomb.append("a%1$d: &a%1$d [*a%2$d, *a%2$d, *a%2$d]\n".formatted(i, i - 1)));
+        IntStream.range(1, 16)
+                .forEach(i -> bomb.append("a%1$d: &a%1$d [*a%2$d, *a%2$d, *a%2$d]\n".formatted(i, i - 1)));
         Map.of(
-                        "", "is empty",
-                        "handlers:\n\ta: 1", "p.yaml:2:1: YAML is indented with spaces",
-                        "handlers: &h {a: *h}", "aliases repeat without end",
-                        bomb.toString(), "aliases repeat without end",
-                        "[".repeat(10_000), "Nesting Depth",
-                        SOURCE + "---\n" + SOURCE, "p.yaml:4:1: A second document",
-                        SOURCE + "label: \0", "p.yaml:3:8: YAML cannot hold the character U+0000",
-                        "#".repeat(2 << 20), "larger than 1 MB")
-                .forEach((yaml, message) -> assertThat(bench.problems(yaml)).singleElement().asString().contains(message));
-        assertThat(bench.problems("label: café".getBytes(StandardCharsets.ISO_8859_1))).singleElement().asString().contains("not UTF-8");
+                        "",
+                        "is empty",
+                        "handlers:\n\ta: 1",
+                        "p.yaml:2:1: YAML is indented with spaces",
+                        "handlers: &h {a: *h}",
+                        "aliases repeat without end",
+                        bomb.toString(),
+                        "aliases repeat without end",
+                        "[".repeat(10_000),
+                        "Nesting Depth",
+                        SOURCE + "---\n" + SOURCE,
+                        "p.yaml:4:1: A second document",
+                        SOURCE + "label: \0",
+                        "p.yaml:3:8: YAML cannot hold the character U+0000",
+                        "#".repeat(2 << 20),
+                        "larger than 1 MB")
+                .forEach((yaml, message) -> assertThat(bench.problems(yaml))
+                        .singleElement()
+                        .asString()
+                        .contains(message));
+        assertThat(bench.problems("label: café".getBytes(StandardCharsets.ISO_8859_1)))
+                .singleElement()
+                .asString()
+                .contains("not UTF-8");
     }
 
     @Test
@@ -128,8 +160,22 @@ class CheckTest {
                   d: {type: keep}
                 """);
 
-        assertThat(((Row) bench.kept.get(0)).toMap()).isEqualTo(Map.of(
-                "time", "03:00", "country", "no", "agent", "007", "price", new BigDecimal("1.10"), "text", "1", "flag", true, "cost", "${x}"));
+        assertThat(((Row) bench.kept.get(0)).toMap())
+                .isEqualTo(Map.of(
+                        "time",
+                        "03:00",
+                        "country",
+                        "no",
+                        "agent",
+                        "007",
+                        "price",
+                        new BigDecimal("1.10"),
+                        "text",
+                        "1",
+                        "flag",
+                        true,
+                        "cost",
+                        "${x}"));
     }
 
     @Test
@@ -145,17 +191,23 @@ class CheckTest {
 
     @Test
     void theEngineIsTheSchedule() {
-        Declaration daily = schedule("{run_at: 03:00, zone: Europe/Zurich, disable_run_on_start: true}").orElseThrow();
+        Declaration daily = schedule("{run_at: 03:00, zone: Europe/Zurich, disable_run_on_start: true}")
+                .orElseThrow();
         assertThat(daily.start()).isEqualTo(Declaration.Start.LATER);
         assertThat(daily.request().frequency()).isEqualTo("1d");
         assertThat(daily.request().firstRun()).endsWith("T03:00");
         assertThat(daily.request().zone()).isEqualTo(ZoneId.of("Europe/Zurich"));
         assertThat(schedule("{cron: 0 6 * * MON}").orElseThrow().start()).isEqualTo(Declaration.Start.WITH_EACH_WORKER);
         assertThat(schedule("{log: {level: warn}}")).isEmpty();
-        assertThat(bench.problems("engine: {interval: 1h}\noptions: {from: }\n" + SOURCE)).singleElement().asString().contains("'from' needs a default");
+        assertThat(bench.problems("engine: {interval: 1h}\noptions: {from: }\n" + SOURCE))
+                .singleElement()
+                .asString()
+                .contains("'from' needs a default");
     }
 
     private Optional<Declaration> schedule(String engine) {
-        return bench.compiler().compile(new PipelineFile("p.yaml", "engine: " + engine + "\n" + SOURCE)).schedule();
+        return bench.compiler()
+                .compile(new PipelineFile("p.yaml", "engine: " + engine + "\n" + SOURCE))
+                .schedule();
     }
 }

@@ -55,7 +55,8 @@ class ConnectorsTest {
                   copy: {type: file, file: {path: "${DIR}/out.jsonl", fields: {id: "{{ in.SKU }}"}}}
                 """);
 
-        assertThat(database.queryForList("SELECT price FROM prices ORDER BY sku", Double.class)).containsExactly(1250.0, 2000.25);
+        assertThat(database.queryForList("SELECT price FROM prices ORDER BY sku", Double.class))
+                .containsExactly(1250.0, 2000.25);
         assertThat(lines("out.jsonl")).containsExactly("{\"id\":\"a\"}", "{\"id\":\"c\"}");
     }
 
@@ -70,7 +71,12 @@ class ConnectorsTest {
 
         bench.run(start + "  out: {type: file, file: {path: '${DIR}/out.csv'}}");
 
-        assertThat(lines("out.csv")).containsExactly("a,b");
+        bench.run(start + "  m: {type: map, map: {fields: {x: 1}}}\n  out: {type: file, file: {path: '${DIR}/x.csv'}}");
+bench.run(start + "  out: {type: file, file: {path: '${DIR}/y.csv', fields: {y: 1}}}");
+
+assertThat(lines("out.csv")).containsExactly("a,b");
+assertThat(lines("x.csv")).containsExactly("x");
+assertThat(lines("y.csv")).containsExactly("y");
     }
 
     @Test
@@ -106,18 +112,28 @@ class ConnectorsTest {
                 """;
 
         Rejection rejection = bench.run(yaml).rejections().get(0);
-        assertThat(List.of(rejection.line(), rejection.stage(), rejection.item())).isEqualTo(List.of(3L, "store", "{\"id\":\"2\",\"n\":\"five\"}"));
-        bench.build(yaml).replaying(List.of(rejection.withItem("{\"id\":\"2\",\"n\":\"6\"}")).iterator()).run();
+        assertThat(List.of(rejection.line(), rejection.stage(), rejection.item()))
+                .isEqualTo(List.of(3L, "store", "{\"id\":\"2\",\"n\":\"five\"}"));
+        bench.build(yaml)
+                .replaying(List.of(rejection.withItem("{\"id\":\"2\",\"n\":\"6\"}"))
+                        .iterator())
+                .run();
 
-        assertThat(database.queryForList("SELECT amount FROM counts ORDER BY id", Integer.class)).containsExactly(5, 6);
+        assertThat(database.queryForList("SELECT amount FROM counts ORDER BY id", Integer.class))
+                .containsExactly(5, 6);
     }
 
     @Test
     void aResultOfAnyReaderCanBeReplayed() {
         String yaml = "handlers: {a: {type: given}, b: {type: map, map: {fields: {x: '{{ a.x }}'}}}, c: {type: keep}}";
-        Rejection rejection = bench.given(Map.of("x", 1), Map.of("y", 2)).run(yaml).rejections().get(0);
+        Rejection rejection = bench.given(Map.of("x", 1), Map.of("y", 2))
+                .run(yaml)
+                .rejections()
+                .get(0);
 
-        bench.build(yaml).replaying(List.of(rejection.withItem("{\"x\":2}")).iterator()).run();
+        bench.build(yaml)
+                .replaying(List.of(rejection.withItem("{\"x\":2}")).iterator())
+                .run();
 
         assertThat(bench.kept).containsExactly(Row.of(Map.of("x", 1)), Row.of(Map.of("x", 2)));
     }
@@ -138,6 +154,7 @@ class ConnectorsTest {
 
         bench.build(yaml).run(RunOptions.defaults().withJournal(journal));
 
-        assertThat(database.queryForList("SELECT id FROM target", Integer.class)).containsExactly(3);
+        assertThat(database.queryForList("SELECT id FROM target", Integer.class))
+                .containsExactly(3);
     }
 }

@@ -27,8 +27,30 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpPipelineTest {
     private static final List<String> PIECES = List.of(
-            "\"", "'", "{", "}", "{{ rows.id }}", "${KEY}", "&", "/", "\n", "\r", "\\", "?", "#", "%2F", "+", " ", "=", "é😀", "<a>", "@other.invalid",
-            "\" || true || \"", "T(java.lang.Math).PI", "#{1}", "$1");
+            "\"",
+            "'",
+            "{",
+            "}",
+            "{{ rows.id }}",
+            "${KEY}",
+            "&",
+            "/",
+            "\n",
+            "\r",
+            "\\",
+            "?",
+            "#",
+            "%2F",
+            "+",
+            " ",
+            "=",
+            "é😀",
+            "<a>",
+            "@other.invalid",
+            "\" || true || \"",
+            "T(java.lang.Math).PI",
+            "#{1}",
+            "$1");
 
     private final Bench bench = new Bench();
 
@@ -49,7 +71,8 @@ class HttpPipelineTest {
         String key = "a&b \"{{ rows.id }}\"";
         bench.with("KEY", key);
 
-        try (TestServer server = TestServer.start(call -> Reply.json(call.method().equals("GET") ? PlainJson.write(rows) : "[]"))) {
+        try (TestServer server =
+                TestServer.start(call -> Reply.json(call.method().equals("GET") ? PlainJson.write(rows) : "[]"))) {
             Result result = run(server, """
                     handlers:
                       rows: {type: http, http: {url: "${BASE}/rows"}}
@@ -70,9 +93,15 @@ class HttpPipelineTest {
                 TestServer.Call call = server.calls().get(i + 1);
                 String segment = call.path().substring("/save/".length());
                 assertThat(segment).doesNotContain("/");
-                assertThat(List.of(URLDecoder.decode(segment, StandardCharsets.UTF_8), call.query("inline"), call.query("param"))).containsOnly(value);
+                assertThat(List.of(
+                                URLDecoder.decode(segment, StandardCharsets.UTF_8),
+                                call.query("inline"),
+                                call.query("param")))
+                        .containsOnly(value);
                 assertThat(call.query("key")).isEqualTo(key);
-                assertThat(PlainJson.read(call.body())).isEqualTo(Map.of("value", value, "quoted", "<" + value + ">", "key", key, "whole", rows.get(i)));
+                assertThat(PlainJson.read(call.body()))
+                        .isEqualTo(
+                                Map.of("value", value, "quoted", "<" + value + ">", "key", key, "whole", rows.get(i)));
             }
         }
     }
@@ -95,7 +124,11 @@ class HttpPipelineTest {
                     """.formatted(type, body));
 
             assertThat(server.calls()).extracting(TestServer.Call::body).containsExactly(sent);
-            assertThat(result.rejections()).singleElement().extracting(Rejection::reason).asString().contains("X-Text");
+            assertThat(result.rejections())
+                    .singleElement()
+                    .extracting(Rejection::reason)
+                    .asString()
+                    .contains("X-Text");
         }
     }
 
@@ -111,11 +144,14 @@ class HttpPipelineTest {
                 """;
         try (TestServer server = TestServer.start(call -> switch (call.path()) {
             case "/ids" -> Reply.json("{\"result\": [1, 2]}");
-            case "/parts/1" -> Reply.json("{\"results\": [{\"a\": {\"tags\": [0, \"x\"]}}, {\"a\": {\"tags\": [0, \"y\"]}}]}");
+            case "/parts/1" ->
+                Reply.json("{\"results\": [{\"a\": {\"tags\": [0, \"x\"]}}, {\"a\": {\"tags\": [0, \"y\"]}}]}");
             case "/parts/2" -> Reply.json("{\"a\": {\"tags\": [0, \"z\"]}}");
             default -> Reply.status(204);
         })) {
-            Result dry = bench.with("BASE", server.url("")).build(yaml).run(RunOptions.defaults().withDryRun());
+            Result dry = bench.with("BASE", server.url(""))
+                    .build(yaml)
+                    .run(RunOptions.defaults().withDryRun());
             assertThat(dry.preview()).hasSize(3);
             assertThat(server.calls()).extracting(TestServer.Call::method).containsOnly("GET");
 
@@ -134,17 +170,21 @@ class HttpPipelineTest {
         Random seeds = new Random(retries.length());
         Stream.concat(IntStream.rangeClosed(1, items).mapToObj(id -> "/save/" + id), Stream.of("/rows"))
                 .forEach(path -> dice.put(path, new Random(seeds.nextLong())));
-        try (TestServer server = TestServer.start(call -> switch (dice.get(call.path()).nextInt(14)) {
-            case 0 -> Reply.status(429).header("Retry-After", "0");
-            case 1 -> Reply.status(500);
-            case 2 -> Reply.hang();
-            case 3 -> Reply.drop();
-            default -> {
-                delivered.add(call.path());
-                int page = call.query("page") == null ? 0 : Integer.parseInt(call.query("page"));
-                yield Reply.json(IntStream.rangeClosed(page * 20 - 19, Math.min(items, page * 20)).boxed().toList().toString());
-            }
-        })) {
+        try (TestServer server =
+                TestServer.start(call -> switch (dice.get(call.path()).nextInt(14)) {
+                    case 0 -> Reply.status(429).header("Retry-After", "0");
+                    case 1 -> Reply.status(500);
+                    case 2 -> Reply.hang();
+                    case 3 -> Reply.drop();
+                    default -> {
+                        delivered.add(call.path());
+                        int page = call.query("page") == null ? 0 : Integer.parseInt(call.query("page"));
+                        yield Reply.json(IntStream.rangeClosed(page * 20 - 19, Math.min(items, page * 20))
+                                .boxed()
+                                .toList()
+                                .toString());
+                    }
+                })) {
             Result result;
             try {
                 result = run(server, """
@@ -163,10 +203,13 @@ class HttpPipelineTest {
                 result = e.result();
             }
 
-            Set<Long> rejected = result.rejections().stream().map(Rejection::position).collect(Collectors.toSet());
+            Set<Long> rejected =
+                    result.rejections().stream().map(Rejection::position).collect(Collectors.toSet());
             assertThat(result.written() + rejected.size()).isEqualTo(result.read());
             for (long id = 1; id <= result.read(); id++) {
-                assertThat(rejected.contains(id) || delivered.contains("/save/" + id)).as("item %d", id).isTrue();
+                assertThat(rejected.contains(id) || delivered.contains("/save/" + id))
+                        .as("item %d", id)
+                        .isTrue();
             }
             assertThat(!mustComplete || rejected.isEmpty()).isTrue();
         }

@@ -70,7 +70,11 @@ class PipelinesManualTest {
     }
 
     private static List<String> examples() throws IOException {
-        return Pattern.compile("(?s)```yaml\\R(.*?)```").matcher(Files.readString(Path.of("../docs/pipelines.md"))).results().map(block -> block.group(1)).toList();
+        return Pattern.compile("(?s)```yaml\\R(.*?)```")
+                .matcher(Files.readString(Path.of("../docs/pipelines.md")))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
     }
 
     @Test
@@ -83,7 +87,9 @@ class PipelinesManualTest {
 
         application(folder).run(context -> {
             assertThat(context.getBeansOfType(DataflowType.class)).hasSize(examples.size());
-            assertThat(context.getBeanProvider(Declaration.Source.class).stream().flatMap(source -> source.declarations().stream())).hasSize(3);
+            assertThat(context.getBeanProvider(Declaration.Source.class).stream()
+                            .flatMap(source -> source.declarations().stream()))
+                    .hasSize(3);
         });
     }
 
@@ -94,7 +100,10 @@ class PipelinesManualTest {
         Files.writeString(folder.resolve("prices.yaml"), example.replace("products.csv", "'" + products + "'"));
 
         application(folder).run(context -> {
-            DataflowTypes.of(List.of(context.getBean(PipelineType.class))).get("prices").build("", JobContext.standalone()).run();
+            DataflowTypes.of(List.of(context.getBean(PipelineType.class)))
+                    .get("prices")
+                    .build("", JobContext.standalone())
+                    .run();
             assertThat(context.getBean(Shout.class).heard()).containsExactly("A-1 costs 15.0");
         });
     }
@@ -104,9 +113,14 @@ class PipelinesManualTest {
         Files.writeString(folder.resolve("one.yaml"), "handlers: {a: {type: file}}");
         Files.writeString(folder.resolve("two.yaml"), "handler: {}");
 
-        application(folder + "," + folder.resolve("nowhere") + ",classpath:elsewhere").run(context -> assertThat(context)
-                .getFailure()
-                .rootCause()
-                .hasMessageContainingAll("one.yaml:1:", "two.yaml:1:1", "nowhere: There is no such", "elsewhere: There is no such"));
+        application(folder + "," + folder.resolve("nowhere") + ",classpath:elsewhere")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContainingAll(
+                                "one.yaml:1:",
+                                "two.yaml:1:1",
+                                "nowhere: There is no such",
+                                "elsewhere: There is no such"));
     }
 }

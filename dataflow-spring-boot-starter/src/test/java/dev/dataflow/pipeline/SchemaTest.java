@@ -23,7 +23,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** Keeps the JSON Schema true to the parser. */
 class SchemaTest {
     /** Between them these take every branch that asks for a key. */
-    private static final List<String> PIPELINES = List.of("""
+    private static final List<String> PIPELINES = List.of(
+            """
             watermark: {start: 0, next: "{{ b.id }}"}
             handlers:
               a: {type: http, http: {url: "http://localhost", pagination: {type: cursor, param: c, path: c}, auth: {type: bearer, token: t}}}
@@ -35,9 +36,7 @@ class SchemaTest {
               g: {type: bean, bean: {name: step}}
               h: {type: file, file: {path: out.csv}}
               i: {type: jdbc, jdbc: {table: t}}
-            """,
-            "handlers: {a: {type: file, file: {path: in.csv}}}",
-            "handlers: {a: {type: jdbc, jdbc: {table: t}}}");
+            """, "handlers: {a: {type: file, file: {path: in.csv}}}", "handlers: {a: {type: jdbc, jdbc: {table: t}}}");
 
     private static final JsonNode SCHEMA = read();
 
@@ -52,7 +51,9 @@ class SchemaTest {
     }
 
     static List<?> violations(String yaml) {
-        return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(SCHEMA).validate(yaml, InputFormat.YAML);
+        return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+                .getSchema(SCHEMA)
+                .validate(yaml, InputFormat.YAML);
     }
 
     @Test
@@ -80,7 +81,8 @@ class SchemaTest {
     }
 
     private static void addDescribed(JsonNode node, String path, Set<String> keys) {
-        JsonNode schema = node.has("$ref") ? SCHEMA.at(node.get("$ref").asString().substring(1)) : node;
+        JsonNode schema =
+                node.has("$ref") ? SCHEMA.at(node.get("$ref").asString().substring(1)) : node;
         schema.path("properties").properties().forEach(member -> {
             keys.add(path + "/" + member.getKey());
             addDescribed(member.getValue(), path + "/" + member.getKey(), keys);
@@ -91,19 +93,20 @@ class SchemaTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "engine: {interval: 1h}",
-        "handlers: {}",
-        "handlers: {a: {type: http}}",
-        "handlers: {slot: {type: file, file: {path: a.csv}}}",
-        "handlers: {a: {type: file, file: {path: a.csv}, more: 1}}",
-        "handlers: {a: {type: file, file: {path: a.csv, trim: maybe}}}",
-        "handlers: {a: {type: jdbc, jdbc: {table: t, query: q}}}",
-        "handlers: {a: {type: http, http: {url: 'http://localhost', retrys: 1}}}",
-        "handlers: {a: {type: http, http: {url: 'http://localhost', retries: -1}}}",
-        "handlers: {a: {type: http, http: {url: 'http://localhost', timeout: 15}}}",
-        "handlers: {a: {type: http, http: {url: 'http://localhost', method: FETCH}}}"
-    })
+    @ValueSource(
+            strings = {
+                "engine: {interval: 1h}",
+                "handlers: {}",
+                "handlers: {a: {type: http}}",
+                "handlers: {slot: {type: file, file: {path: a.csv}}}",
+                "handlers: {a: {type: file, file: {path: a.csv}, more: 1}}",
+                "handlers: {a: {type: file, file: {path: a.csv, trim: maybe}}}",
+                "handlers: {a: {type: jdbc, jdbc: {table: t, query: q}}}",
+                "handlers: {a: {type: http, http: {url: 'http://localhost', retrys: 1}}}",
+                "handlers: {a: {type: http, http: {url: 'http://localhost', retries: -1}}}",
+                "handlers: {a: {type: http, http: {url: 'http://localhost', timeout: 15}}}",
+                "handlers: {a: {type: http, http: {url: 'http://localhost', method: FETCH}}}"
+            })
     void bothRefuseTheSameMistakes(String yaml) {
         assertThat(violations(yaml)).isNotEmpty();
         assertThat(bench.problems(yaml)).isNotEmpty();
