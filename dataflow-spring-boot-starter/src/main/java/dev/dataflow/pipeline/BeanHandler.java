@@ -1,6 +1,7 @@
 package dev.dataflow.pipeline;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.Step;

@@ -1,6 +1,5 @@
 package dev.dataflow.pipeline;
 
-import java.util.List;
 import dev.dataflow.Step;
 import dev.dataflow.Writers;
 import dev.dataflow.file.ReadOptions;
@@ -12,6 +11,7 @@ import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
 import dev.dataflow.handler.Template;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -62,10 +62,14 @@ final class FileHandler implements HandlerType {
                 .text("sheet", WriteOptions::withSheet)
                 .flag("escape_formulas", WriteOptions::withEscapeFormulas)
                 .result();
-        List<String> columns = row instanceof Mapping mapping ? mapping.columns() : YamlSetting.of(settings).scope().latestColumns();
-// So that a file of no rows still has its header.
-WriteOptions options = columns.isEmpty() || stated.headers() != null || stated.append() ? stated : stated.withHeaders(columns.toArray(String[]::new));
-return new Handler.Sink(
+        List<String> columns = row instanceof Mapping mapping
+                ? mapping.columns()
+                : YamlSetting.of(settings).scope().latestColumns();
+        // So that a file of no rows still has its header.
+        WriteOptions options = columns.isEmpty() || stated.headers() != null || stated.append()
+                ? stated
+                : stated.withHeaders(columns.toArray(String[]::new));
+        return new Handler.Sink(
                 (name, job) -> Writers.converting(name, row, Formats.write(Path.of(path.get()), options)));
     }
 

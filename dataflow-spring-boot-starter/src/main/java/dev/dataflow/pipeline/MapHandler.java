@@ -15,6 +15,6 @@ final class MapHandler implements HandlerType {
     public Handler configure(Setting settings, boolean first) {
         Mapping mapping = new Mapping(settings.get("fields"));
         YamlSetting.of(settings).scope().promise(mapping.columns());
-return new Handler.Steps((flow, name, job) -> flow.step(item -> item.with(name, mapping.apply(item))));
+        return new Handler.Steps((flow, name, job) -> flow.step(item -> item.with(name, mapping.apply(item))));
     }
 }

@@ -45,9 +45,12 @@ final class Mapping implements Step<Item, Row> {
         return new Mapping(fields);
     }
 
-    List<String> columns() { return plain.names(); }
+    List<String> columns() {
+        return plain.names();
+    }
 
-@Override public Row apply(Item item) {
+    @Override
+    public Row apply(Item item) {
         @Nullable Object[] row = new Object[values.size()];
         for (int i = 0; i < row.length; i++) {
             row[i] = values.get(i).apply(item);

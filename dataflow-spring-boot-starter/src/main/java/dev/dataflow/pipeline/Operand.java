@@ -1,22 +1,21 @@
 package dev.dataflow.pipeline;
 
-import java.util.HashMap;
-import java.math.BigDecimal;
-import java.util.regex.Pattern;
 import dev.dataflow.handler.Item;
 import dev.dataflow.value.Converter;
 import dev.dataflow.value.Values;
-import java.util.IdentityHashMap;
+import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One side of a comparison: a literal, or text with placeholders. It gives text the type that the other side has. */
 final class Operand {
     private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,100}\\.\\d{1,100}");
 
-private final Scope scope;
+    private final Scope scope;
     private final Placeholder value;
     private final boolean quoted;
     private final Map<Class<?>, Converter<?>> converters = new HashMap<>();
@@ -56,11 +55,14 @@ private final Scope scope;
         }
         Field.Column column = value instanceof Field field ? field.columnIn(item) : null;
         boolean fromFile = column != null && column.header().textSource().isPresent();
-if (!fromFile && type == BigDecimal.class && found instanceof String text && DECIMAL.matcher(text).matches()) {
-// In an API's text, an option or a property, the point of 1.250 is a decimal point.
-return type.cast(new BigDecimal(text));
-}
-if (!Objects.equals(column, convertersFor)) {
+        if (!fromFile
+                && type == BigDecimal.class
+                && found instanceof String text
+                && DECIMAL.matcher(text).matches()) {
+            // In an API's text, an option or a property, the point of 1.250 is a decimal point.
+            return type.cast(new BigDecimal(text));
+        }
+        if (!Objects.equals(column, convertersFor)) {
             converters.clear();
             convertersFor = column;
         }

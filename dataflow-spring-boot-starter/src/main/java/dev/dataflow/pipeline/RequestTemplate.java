@@ -40,7 +40,8 @@ final class RequestTemplate {
             }
         }
         YamlSetting body = settings.get("body");
-if (body.isPresent() && !(body.isScalar() && body.written().isEmpty())) { parts.add(body(body, contentType));
+        if (body.isPresent() && !(body.isScalar() && body.written().isEmpty())) {
+            parts.add(body(body, contentType));
         }
         return item -> {
             Request request = url.apply(item);

@@ -29,8 +29,8 @@ final class Scope {
     private final Set<String> named = new HashSet<>();
     private final PipelineLog log = new PipelineLog();
     private List<String> promised = List.of();
-private List<String> latestColumns = List.of();
-private boolean reshaped;
+    private List<String> latestColumns = List.of();
+    private boolean reshaped;
     private @Nullable RunContext run;
 
     Scope(Document document, PropertyValues properties, JobValues job) {
@@ -64,7 +64,10 @@ private boolean reshaped;
     /** From now on, the handler's results can be named. */
     void passed(String name, Handler handler) {
         unreachable.remove(name);
-if (handler instanceof Handler.Steps) { latestColumns = promised; promised = List.of(); }
+        if (handler instanceof Handler.Steps) {
+            latestColumns = promised;
+            promised = List.of();
+        }
         if (handler instanceof Handler.Reread && !source.isEmpty()) {
             unreachable.put(source, "is read as a whole by '%1$s'. Name a column of '%1$s'".formatted(name));
         }
@@ -106,12 +109,16 @@ if (handler instanceof Handler.Steps) { latestColumns = promised; promised = Lis
     }
 
     /** Notes that the results of the handler being read have these columns. */
-void promise(List<String> columns) { promised = columns; }
+    void promise(List<String> columns) {
+        promised = columns;
+    }
 
-/** The columns of the latest result; none if only a run can tell. */
-List<String> latestColumns() { return latestColumns; }
+    /** The columns of the latest result; none if only a run can tell. */
+    List<String> latestColumns() {
+        return latestColumns;
+    }
 
-/** Notes that a writer is given other columns than the source has. */
+    /** Notes that a writer is given other columns than the source has. */
     void reshape() {
         reshaped = true;
     }

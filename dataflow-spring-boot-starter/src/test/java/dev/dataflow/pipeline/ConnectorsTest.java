@@ -72,11 +72,11 @@ class ConnectorsTest {
         bench.run(start + "  out: {type: file, file: {path: '${DIR}/out.csv'}}");
 
         bench.run(start + "  m: {type: map, map: {fields: {x: 1}}}\n  out: {type: file, file: {path: '${DIR}/x.csv'}}");
-bench.run(start + "  out: {type: file, file: {path: '${DIR}/y.csv', fields: {y: 1}}}");
+        bench.run(start + "  out: {type: file, file: {path: '${DIR}/y.csv', fields: {y: 1}}}");
 
-assertThat(lines("out.csv")).containsExactly("a,b");
-assertThat(lines("x.csv")).containsExactly("x");
-assertThat(lines("y.csv")).containsExactly("y");
+        assertThat(lines("out.csv")).containsExactly("a,b");
+        assertThat(lines("x.csv")).containsExactly("x");
+        assertThat(lines("y.csv")).containsExactly("y");
     }
 
     @Test
