@@ -37,10 +37,14 @@ record Failures(Terminal terminal, boolean json, boolean verbose) {
         return worded.orElse(failure) instanceof UsageException ? ExitCode.USAGE : ExitCode.FAILED;
     }
 
-    /** The outer exceptions mostly say which bean needed which; the last two say what went wrong, and with what. */
+    /** The root cause says what went wrong, and the outermost exception that is not about wiring says with what. */
     private String unforeseen(List<Throwable> chain) {
         String cause = messageOf(chain.get(chain.size() - 1));
-        String context = chain.size() < 2 ? cause : messageOf(chain.get(chain.size() - 2));
+        String context = chain.stream()
+                .map(Failures::messageOf)
+                .filter(text -> !text.startsWith("Error creating bean"))
+                .findFirst()
+                .orElse(cause);
         return "The command failed: %s%s"
                 .formatted(
                         context.contains(cause) ? context : context + ": " + cause,

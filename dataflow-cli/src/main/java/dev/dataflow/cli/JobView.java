@@ -108,7 +108,7 @@ final class JobView {
                     job.counts().read(),
                     job.counts().written(),
                     job.counts().rejected(),
-                    Texts.shortened(job.error(), 60));
+                    Texts.shortened(job.error(), 50));
         }
         return table;
     }

@@ -50,9 +50,9 @@ public final class KnownType {
         return type.policy();
     }
 
-    /** Its options, in the order declared; empty if they are a map. */
+    /** Its options, in the order declared; empty for a map that is not {@link DescribedOptions described}. */
     public List<OptionInfo> options() {
-        return options.members();
+        return type instanceof DescribedOptions described ? described.options() : options.members();
     }
 
     /**
@@ -79,7 +79,11 @@ public final class KnownType {
 
     private OptionKind.Bound bind(String json) {
         try {
-            return options.bind(PlainJson.readOptions(json), "");
+            Map<String, ?> given = PlainJson.readOptions(json);
+            if (type instanceof DescribedOptions described) {
+                new OptionNames(described.options(), "").check(given);
+            }
+            return options.bind(given, "");
         } catch (UsageException e) {
             throw new UsageException(name + ": " + e.getMessage(), e);
         }

@@ -3,7 +3,6 @@ package dev.dataflow.job;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Default;
 import dev.dataflow.UsageException;
-import dev.dataflow.job.internal.NearestName;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
@@ -22,6 +21,7 @@ import tools.jackson.databind.type.TypeFactory;
 final class RecordKind implements OptionKind {
     private final Class<?> type;
     private final List<Member> members;
+    private final List<OptionInfo> described;
 
     private record Member(
             String name, OptionKind kind, @Nullable String defaultValue, boolean optional, boolean nullable) {
@@ -41,6 +41,7 @@ final class RecordKind implements OptionKind {
         this.members = Arrays.stream(this.type.getRecordComponents())
                 .map(component -> member(component, type, path))
                 .toList();
+        this.described = members.stream().map(Member::describe).toList();
     }
 
     @Override
@@ -50,14 +51,13 @@ final class RecordKind implements OptionKind {
 
     @Override
     public List<OptionInfo> members() {
-        return members.stream().map(Member::describe).toList();
+        return described;
     }
 
     @Override
     public Bound bind(Object json, String option) {
         Map<?, ?> given = OptionKind.object(json, option);
-        refuseUnknown(given, option);
-        refuseMissing(given, option);
+        new OptionNames(described, option).check(given);
         List<@Nullable Object> arguments = new ArrayList<>();
         Map<String, Object> stored = new LinkedHashMap<>();
         boolean local = false;
@@ -76,41 +76,6 @@ final class RecordKind implements OptionKind {
             arguments.add(member.optional ? Optional.ofNullable(value) : value);
         }
         return new Bound(construct(arguments, option), stored, local);
-    }
-
-    private void refuseUnknown(Map<?, ?> given, String option) {
-        List<String> names = members.stream().map(Member::name).toList();
-        for (Object name : given.keySet()) {
-            if (!names.contains(name.toString())) {
-                String known = names.isEmpty()
-                        ? "It takes none."
-                        : "The options%s are: %s."
-                                .formatted(option.isEmpty() ? "" : " of '" + option + "'", String.join(", ", names));
-                throw new UsageException("There is no option '%s'. %s%s"
-                        .formatted(OptionKind.memberName(option, name), hint(name.toString(), names, option), known));
-            }
-        }
-    }
-
-    /** The name may be mistyped, or be right but belong in a group. */
-    private String hint(String name, List<String> names, String option) {
-        for (Member group : members) {
-            if (group.kind.members().stream().anyMatch(inner -> inner.name().equals(name))) {
-                return "Did you mean '%s.%s'? ".formatted(OptionKind.memberName(option, group.name), name);
-            }
-        }
-        return NearestName.hint(name, names);
-    }
-
-    private void refuseMissing(Map<?, ?> given, String option) {
-        List<String> missing = members.stream()
-                .filter(member -> member.required() && given.get(member.name) == null)
-                .map(member -> "'%s' (%s)".formatted(OptionKind.memberName(option, member.name), member.kind.name()))
-                .toList();
-        if (!missing.isEmpty()) {
-            String sentence = missing.size() == 1 ? "The option %s is required." : "The options %s are required.";
-            throw new UsageException(sentence.formatted(String.join(" and ", missing)));
-        }
     }
 
     private Object construct(List<@Nullable Object> arguments, String option) {

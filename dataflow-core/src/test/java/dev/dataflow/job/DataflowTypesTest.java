@@ -181,6 +181,22 @@ class DataflowTypesTest {
     }
 
     @Test
+    void aDescribedMapTakesOnlyItsNames() {
+        class Sync extends Recording<Map<String, String>> implements DescribedOptions {
+            @Override
+            public List<OptionInfo> options() {
+                return List.of(new OptionInfo("shop", "text", true, null, List.of(), List.of()));
+            }
+        }
+        KnownType sync = DataflowTypes.of(List.of(new Sync())).get("sync");
+
+        assertThat(sync.options()).extracting(OptionInfo::name).containsExactly("shop");
+        assertThat(sync.canonical("{\"shop\": \"a\"}")).isEqualTo("{\"shop\":\"a\"}");
+        assertThatThrownBy(() -> sync.canonical("")).hasMessageContaining("'shop' (text) is required");
+        assertThatThrownBy(() -> sync.canonical("{\"shp\": \"a\"}")).hasMessageContaining("Did you mean 'shop'?");
+    }
+
+    @Test
     void describesOptions() {
         assertThat(type.options())
                 .startsWith(

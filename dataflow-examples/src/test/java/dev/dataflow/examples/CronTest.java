@@ -100,6 +100,17 @@ class CronTest {
         }
     }
 
+    @Test
+    void aWrongPropertyIsNamed() throws Exception {
+        try (Deployment app = new Deployment(Kind.SQLITE, folder)) {
+            assertThat(app.run("job:list", "--dataflow.schema.mode=check")
+                            .expect(1)
+                            .err())
+                    .contains("'dataflow.schema.mode'")
+                    .hasLineCount(2);
+        }
+    }
+
     private void apply(Path sql, TestDatabase database) throws Exception {
         String address = database.url().substring("jdbc:".length());
         List<String> client = switch (database.kind()) {
