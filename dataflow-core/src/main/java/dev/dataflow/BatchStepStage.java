@@ -54,7 +54,7 @@ final class BatchStepStage implements Stage {
         if (!asked.isEmpty()) {
             try {
                 answers = (List<?>)
-                        results.call(asked.stream().map(Outcome::value).toList());
+                        results.call(asked.stream().map(Outcome::value).toList(), asked.get(asked.size() - 1));
             } catch (StepStage.CallFailed e) {
                 narrowDown(outcomes, asked, e.failure);
                 return;

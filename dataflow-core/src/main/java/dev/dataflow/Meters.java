@@ -25,6 +25,9 @@ final class Meters {
         long items;
         long rejected;
 
+        /** For a step, the last item of the source that it was called for. */
+        long reached;
+
         private final Kind kind;
         private final String name;
         private final int index = all.size();

@@ -38,11 +38,26 @@ final class Run {
             return state.result(false);
         }
         boolean cutShort = interrupted || failure instanceof StageFailure || Faults.isInterruption(failure);
+        String unrecorded = unrecordedEffects();
         if (state.isStopping() && cutShort) {
+            if (!unrecorded.isEmpty()) {
+                state.job().log().warn("The run was stopped.{}", unrecorded);
+            }
             return state.result(true);
         }
         String message = interrupted ? "The run was interrupted." : Faults.describe(failure);
-        throw new RunFailedException(message, failure, state.result(false), Faults.isTransient(failure));
+        throw new RunFailedException(message + unrecorded, failure, state.result(false), Faults.isTransient(failure));
+    }
+
+    /** Calls in flight, or a batch that a writer lost, had effects that no count shows. Whoever retries must know. */
+    private String unrecordedEffects() {
+        long committed = state.counts().read();
+        return plan.steps().stream()
+                .filter(step -> step.hasEffects() && meters.step(step.index()).reached > committed + 1)
+                .map(step -> " ('%s' had already been called for items %d to %d, and a retry calls it for them again.)"
+                        .formatted(step.name(), committed + 1, meters.step(step.index()).reached))
+                .findFirst()
+                .orElse("");
     }
 
     private void openAndRun() throws Exception {

@@ -44,7 +44,7 @@ public interface RunContext {
     void addOutput(String path);
 
     /**
-     * Records that a crash from here on must not run the job again unasked. A writer calls this in {@code finish},
+     * Records that a crash from here on must not run the job again unasked. A writer calls this in {@code finish} (no part may before the writers are prepared),
      * just before something that must not happen twice, such as appending to a file.
      */
     void forbidRerun();

@@ -45,11 +45,11 @@ final class ScaledStage implements Stage {
         while (live >= (long) WAITING_PER_CALL * plan.scale() || window.size() - live >= MAX_PASSING) {
             handOnFirst();
         }
-        window.add(new Pending(outcome, outcome.isLive() ? start(outcome.value()) : null));
+        window.add(new Pending(outcome, outcome.isLive() ? start(outcome) : null));
         handOnFinished();
     }
 
-    private CompletableFuture<@Nullable Object> start(Object item) {
+    private CompletableFuture<@Nullable Object> start(Outcome outcome) {
         results.meter.items++;
         results.meter.enter();
         try {
@@ -64,9 +64,9 @@ final class ScaledStage implements Stage {
         while (doomed && !window.isEmpty()) {
             handOnFirst();
         }
-        results.awaitTurn();
+        results.awaitTurn(outcome);
         live++;
-        return attempt(item, 0, plan.shape() == StepPlan.Shape.PROMISE ? Runnable::run : threads)
+        return attempt(outcome.value(), 0, plan.shape() == StepPlan.Shape.PROMISE ? Runnable::run : threads)
                 .whenComplete((result, failure) -> {
                     if (failure != null && !Faults.rejectsInStep(failure)) {
                         doomed = true;

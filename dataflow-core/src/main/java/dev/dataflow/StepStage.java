@@ -32,7 +32,7 @@ final class StepStage implements Stage {
         meter.items++;
         Object result;
         try {
-            result = call(outcome.value());
+            result = call(outcome.value(), outcome);
         } catch (CallFailed e) {
             failed(outcome, e.failure, 0);
             return;
@@ -51,11 +51,11 @@ final class StepStage implements Stage {
         }
     }
 
-    /** Calls the step, within its rate and with its retries. */
+    /** Calls the step, within its rate and with its retries, for the items up to the last one. */
     @Nullable
-    Object call(Object item) throws CallFailed {
+    Object call(Object item, Outcome last) throws CallFailed {
         for (int retried = 0; ; retried++) {
-            awaitTurn();
+            awaitTurn(last);
             try {
                 return step.apply(item);
             } catch (Exception e) {
@@ -67,7 +67,7 @@ final class StepStage implements Stage {
         }
     }
 
-    void awaitTurn() {
+    void awaitTurn(Outcome last) {
         meter.enter();
         if (stopsAnywhere && pulse.isStopping()) {
             throw StageFailure.stopped(next);
@@ -76,6 +76,7 @@ final class StepStage implements Stage {
         if (rate != null) {
             pulse.pause(rate.reserve(), next);
         }
+        meter.reached = last.position;
     }
 
     void succeeded(Outcome outcome, @Nullable Object result) {

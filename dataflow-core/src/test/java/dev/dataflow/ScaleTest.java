@@ -122,6 +122,28 @@ class ScaleTest {
     }
 
     @Test
+    void effectsBehindAFatalFaultAreNamed() {
+        CountDownLatch laterCalls = new CountDownLatch(3);
+        var flow = DataflowBuilder.from(new Numbers(5))
+                .step(number -> {
+                    if (number == 2 && laterCalls.await(20, TimeUnit.SECONDS)) {
+                        throw new DataflowException("Forbidden.");
+                    }
+                    if (number > 2) {
+                        laterCalls.countDown();
+                    }
+                    return number;
+                })
+                .scale(4)
+                .withEffects()
+                .writer(target);
+
+        assertThatThrownBy(flow::run)
+                .hasMessageContaining("Forbidden. ('step 1' had already been called for items 2 to 5");
+        assertThat(target.items).containsExactly(1);
+    }
+
+    @Test
     void rateLimitsSpaceTheReaderAndAStep() {
         Duration period = Duration.ofMillis(40);
         var limitedReader =
