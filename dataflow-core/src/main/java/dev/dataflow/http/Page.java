@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
 
 /** The results in one answer, parsed one at a time, and the fields around them. */
@@ -211,13 +212,16 @@ final class Page {
                             .formatted(JsonValues.MAX_RECORD >> 20, JsonValues.MAX_DEPTH));
         }
         if (cause instanceof JacksonException json && json.getLocation() != null) {
+            // The word that Jackson quotes may be the start of a secret, and its advice is for programmers.
+            String why = json.getOriginalMessage()
+                    .replaceFirst("^Unrecognized token .*", "Text without quotes")
+                    .replaceFirst("^Invalid UTF-8 .*", "Not UTF-8, and no other charset is stated")
+                    .replaceFirst("(?s)(: | \\(for |\n).*", "");
+            TokenStreamLocation at = json.getLocation();
             return fault(
                     response,
-                    "is not valid JSON in the charset that it states (UTF-8 if none), at line %d, column %d.%s"
-                            .formatted(
-                                    json.getLocation().getLineNr(),
-                                    json.getLocation().getColumnNr(),
-                                    response.quote()));
+                    "is not valid JSON at line %d, column %d: %s.%s"
+                            .formatted(at.getLineNr(), at.getColumnNr(), response.hideSecrets(why), response.quote()));
         }
         Throwable root = Objects.requireNonNullElse(cause.getCause(), cause);
         return fault(

@@ -21,6 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
  * one that cannot be sent rejects its item.
  */
 public final class Request {
+    static final String FORM = "application/x-www-form-urlencoded";
+
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
     private static final Set<String> CLIENTS_OWN = Set.of("connection", "content-length", "expect", "host", "upgrade");
@@ -114,7 +116,7 @@ public final class Request {
         String text = fields.entrySet().stream()
                 .map(field -> Urls.pair(field.getKey(), field.getValue()))
                 .collect(Collectors.joining("&"));
-        return body(text, "application/x-www-form-urlencoded");
+        return body(text, FORM);
     }
 
     /** Sends the text in UTF-8. A {@code Content-Type} header takes the place of the type given here. */

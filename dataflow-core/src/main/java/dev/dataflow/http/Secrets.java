@@ -32,6 +32,9 @@ final class Secrets {
                 addHeader(secrets, field.value());
             }
         });
+        if (request.body != null && request.body.type().equals(Request.FORM)) {
+            Stream.of(request.body.text().split("&", -1)).forEach(pair -> addEncoded(secrets, Urls.valueOf(pair)));
+        }
         if (authorization != null) {
             addHeader(secrets, authorization);
         }
@@ -53,7 +56,8 @@ final class Secrets {
 
     private static void addEncoded(List<String> secrets, String encoded) {
         secrets.add(encoded);
-        secrets.add(Urls.decode(encoded));
+        secrets.add(Urls.decode(encoded.replaceAll("%(?!\\p{XDigit}{2})", "%25")));
+        secrets.add(encoded.replace('+', ' '));
     }
 
     private static void addHeader(List<String> secrets, String value) {
@@ -63,8 +67,7 @@ final class Secrets {
             try {
                 String pair = new String(Base64.getDecoder().decode(value.substring("Basic ".length())), UTF_8);
                 for (String part : pair.split(":", 2)) {
-                    secrets.add(part);
-                    secrets.add(Urls.decode(part.replaceAll("%(?!\\p{XDigit}{2})", "%25")));
+                    addEncoded(secrets, part);
                 }
             } catch (IllegalArgumentException e) {
                 // It is not Base64, so it hides no password beyond its own text.

@@ -12,8 +12,10 @@ import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
@@ -24,6 +26,13 @@ import org.jspecify.annotations.Nullable;
 final class Transport {
     /** A call with effects gets this long to end after a stop, so that its outcome is known. */
     private static final Duration GRACE = Duration.ofSeconds(5);
+
+    /** In place of {@code sendAsync}, which starts a new thread for every call on a machine with one or two cores. */
+    private static final ExecutorService SENDERS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "dataflow-http");
+        thread.setDaemon(true);
+        return thread;
+    });
 
     private final HttpOptions options;
     private final RunContext context;
@@ -64,7 +73,8 @@ final class Transport {
         }
         HttpClient client = options.client == null ? Shared.CLIENT : options.client;
         Spool body = new Spool();
-        CompletableFuture<HttpResponse<Spool>> pending = client.sendAsync(builder.build(), head -> body);
+        HttpRequest built = builder.build();
+        Future<HttpResponse<Spool>> pending = SENDERS.submit(() -> client.send(built, head -> body));
         Response response = null;
         try {
             HttpResponse<Spool> answer = await(pending, options.hasEffects(method));
@@ -103,7 +113,7 @@ final class Transport {
         return builder;
     }
 
-    private HttpResponse<Spool> await(CompletableFuture<HttpResponse<Spool>> pending, boolean hasEffects)
+    private HttpResponse<Spool> await(Future<HttpResponse<Spool>> pending, boolean hasEffects)
             throws ExecutionException, InterruptedException, NoAnswer {
         // The client's own timeout ends with the headers. It gets a tick's lead, since it knows whether it connected.
         long deadline = System.nanoTime()
@@ -114,6 +124,9 @@ final class Transport {
                 return pending.get(Waits.TICK_MILLIS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException e) {
                 if (context.isStopping() && ticksOfGrace-- <= 0) {
+                    if (hasEffects) {
+                        context.job().log().warn("A call was cut off by the stop, so its outcome is unknown.");
+                    }
                     throw Waits.stopped();
                 }
                 if (System.nanoTime() - deadline >= 0) {
@@ -132,7 +145,7 @@ final class Transport {
     }
 
     private NoAnswer noAnswer(Throwable failure, Request request, @Nullable String authorization) {
-        if (failure instanceof DataflowException own) {
+        if (failure.getCause() instanceof DataflowException own) {
             throw own;
         }
         if (failure instanceof Error error) {

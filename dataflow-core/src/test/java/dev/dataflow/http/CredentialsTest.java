@@ -88,6 +88,13 @@ class CredentialsTest extends Calls {
                 });
     }
 
+    @Test
+    void formValuesThatAServerRepeatsReachNoRejection() {
+        TestServer server = serve(call -> Reply.status(400).body(call.body()));
+        Request login = Request.to(server.url("/")).form(Map.of("password", "100% secret"));
+        assertThat(reason(send(Method.POST, login, QUICK))).endsWith("password=***");
+    }
+
     private TestServer tokens(int life) {
         return serve(call -> Reply.json("{\"access_token\":\"t%d\",\"expires_in\":%d}".formatted(call.number(), life)));
     }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ResultsTest extends Calls {
@@ -76,6 +77,22 @@ class ResultsTest extends Calls {
         assertThatThrownBy(() -> read(serve(Reply.json(body)), QUICK))
                 .isInstanceOf(RunFailedException.class)
                 .hasMessageContaining("answered 200, but the body");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "[NaN] | token 'NaN'",
+                "[1,] | character (']'",
+                "[/* a */ 1] | character ('/'",
+                "[abc] | without quotes"
+            })
+    void badJsonIsNamedWithItsPlaceAndCause(String body, String cause) {
+        assertThatThrownBy(() -> read(serve(Reply.json("\n" + body)), QUICK))
+                .hasMessageContainingAll("line 2", cause)
+                .hasMessageNotContaining("Feature");
     }
 
     @Test
