@@ -185,6 +185,12 @@
 
     <profiles>
         <profile>
+            <id>benchmarks</id>
+            <modules>
+                <module>dataflow-benchmarks</module>
+            </modules>
+        </profile>
+        <profile>
             <!-- On unless -Dquick is given. -->
             <id>checks</id>
             <activation>
