@@ -28,6 +28,7 @@ final class Dispatcher {
     private final Rescuer rescuer;
     private final Trouble trouble = new Trouble("Taking jobs");
     private Instant began = Instant.EPOCH;
+    private boolean begun;
     private long nextPoll = System.nanoTime();
 
     Dispatcher(Workplace workplace, Worker worker, Heartbeat heartbeat, List<JobSource> sources) {
@@ -51,7 +52,6 @@ final class Dispatcher {
         boolean interrupted = false;
         try (crew;
                 DutyRunner background = new DutyRunner(repeated)) {
-            begin();
             while (true) {
                 try {
                     Duration pause = passBearingOutages();
@@ -109,6 +109,10 @@ final class Dispatcher {
 
     /** Does what there is to do, and returns how long to wait for a signal; {@link #OVER} when the work is over. */
     private Duration pass() {
+        if (!begun && !worker.isStopping()) {
+            begin();
+            begun = true;
+        }
         if (!worker.isStopping() && crew.freeThreads() < 0) {
             // The crew is working through short jobs: feed it before seeing to those that it has done.
             claim();

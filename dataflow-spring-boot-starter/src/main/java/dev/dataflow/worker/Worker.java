@@ -60,7 +60,15 @@ final class Worker implements AutoCloseable {
     }
 
     void enter() {
-        workplace.database().change(this::renew);
+        workplace.database().prepare();
+        try {
+            workplace.database().change(this::renew);
+        } catch (StoreException e) {
+            // A worker outlasts an outage, and its heartbeat enters it afterwards.
+            if (kind != Kind.ENDLESS || !e.isPassing()) {
+                throw e;
+            }
+        }
         LogScope.capture();
         heartbeat.join(this);
     }
