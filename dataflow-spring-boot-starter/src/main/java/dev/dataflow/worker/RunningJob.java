@@ -39,6 +39,7 @@ record RunningJob(
         return secrets.reveal(secret);
     }
 
+    @Override
     public void conceal(String value, String shownAs) {
         secrets.conceal(value, shownAs);
     }
