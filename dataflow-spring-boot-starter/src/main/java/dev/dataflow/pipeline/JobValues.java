@@ -6,7 +6,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.JobContext;
 import dev.dataflow.UsageException;
 import dev.dataflow.Watermark;
-import dev.dataflow.job.internal.NearestName;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,17 +35,6 @@ final class JobValues {
     }
 
     void start(Map<String, String> given, JobContext context) {
-        for (String name : given.keySet()) {
-            if (!defaults.containsKey(name)) {
-                throw new UsageException("There is no option '%s'. %sThe options are: %s."
-                        .formatted(name, NearestName.hint(name, defaults.keySet()), defaults.keySet()));
-            }
-        }
-        defaults.forEach((name, fallback) -> {
-            if (fallback == null && !given.containsKey(name)) {
-                throw new UsageException("The option '%s' is required.".formatted(name));
-            }
-        });
         options = given;
         job = context;
     }

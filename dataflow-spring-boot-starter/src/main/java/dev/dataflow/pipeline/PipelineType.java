@@ -3,13 +3,14 @@ package dev.dataflow.pipeline;
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
+import dev.dataflow.job.DescribedOptions;
 import dev.dataflow.job.OptionInfo;
 import dev.dataflow.schedule.Declaration;
 import java.util.List;
 import java.util.Map;
 
 /** A pipeline as a dataflow type. Its file is read once, and its properties anew for each attempt. */
-final class PipelineType implements DataflowType<Map<String, String>>, Declaration.Source {
+final class PipelineType implements DataflowType<Map<String, String>>, DescribedOptions, Declaration.Source {
     private final PipelineFile file;
     private final PipelineCompiler compiler;
     private final Pipeline checked;
@@ -35,7 +36,8 @@ final class PipelineType implements DataflowType<Map<String, String>>, Declarati
         return checked.label().orElseGet(this::name);
     }
 
-    List<OptionInfo> options() {
+    @Override
+    public List<OptionInfo> options() {
         return checked.options();
     }
 

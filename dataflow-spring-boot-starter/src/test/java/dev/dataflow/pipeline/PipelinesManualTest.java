@@ -1,6 +1,8 @@
 package dev.dataflow.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
@@ -13,6 +15,9 @@ import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Setting;
 import dev.dataflow.handler.Template;
 import dev.dataflow.job.DataflowTypes;
+import dev.dataflow.job.KnownType;
+import dev.dataflow.job.OptionInfo;
+import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.schedule.Declaration;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -20,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +112,25 @@ class PipelinesManualTest {
                     .run();
             assertThat(context.getBean(Shout.class).heard()).containsExactly("A-1 costs 15.0");
         });
+    }
+
+    @Test
+    void optionsAreDescribedCheckedAndFilledIn() throws IOException {
+        Path from = Files.writeString(folder.resolve("products.csv"), "sku,quantity\nA,1\nB,0\n");
+        Path to = folder.resolve("out.csv");
+
+        application("../dataflow-examples/pipelines/in-stock.yaml").run(context -> {
+            KnownType type = DataflowTypes.of(List.of(context.getBean(PipelineType.class)))
+                    .get("in-stock");
+            assertThat(type.options())
+                    .extracting(OptionInfo::name, OptionInfo::defaultValue)
+                    .containsExactly(tuple("to", "in-stock.csv"), tuple("from", null));
+            assertThatThrownBy(() -> type.canonical("{}")).hasMessageContaining("'from'");
+            type.build(PlainJson.write(Map.of("from", from, "to", to)), JobContext.standalone())
+                    .run();
+        });
+
+        assertThat(Files.readAllLines(to)).containsExactly("sku,quantity", "A,1");
     }
 
     @Test
