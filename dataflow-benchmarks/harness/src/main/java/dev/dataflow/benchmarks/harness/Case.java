@@ -1,0 +1,36 @@
+package dev.dataflow.benchmarks.harness;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task and those who do it.
+ *
+ * @param target what the product must reach beside the others; without one, the case shows growth
+ */
+record Case(
+        String name,
+        Server server,
+        long rows,
+        Task task,
+        @Nullable Target target,
+        List<Contestant> contestants) {
+    /**
+     * @param speedUp the least that the fastest peer's time may be, in times the product's
+     * @param overFloor the most that the product's time may be, in times the floor's
+     * @param wholeProcess whether the processes are compared instead of the jobs
+     */
+    record Target(double speedUp, double overFloor, boolean wholeProcess) {
+        static Target times(double speedUp) {
+            return new Target(speedUp, Double.POSITIVE_INFINITY, false);
+        }
+
+        boolean hasFloor() {
+            return Double.isFinite(overFloor);
+        }
+    }
+
+    String suite() {
+        return target == null ? "wide" : "peers";
+    }
+}

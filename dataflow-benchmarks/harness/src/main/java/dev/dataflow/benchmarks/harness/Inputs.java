@@ -1,0 +1,40 @@
+package dev.dataflow.benchmarks.harness;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Generated files, kept between runs, and the digests that results must have. */
+final class Inputs {
+    private record Sized(Data data, long rows) {}
+
+    private final Path folder;
+    private final Map<Sized, Digest> digests = new HashMap<>();
+
+    Inputs(Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder);
+    }
+
+    Path file(Data data, Format format, long rows) throws IOException {
+        // Named by its first rows, so that a changed generator does not find an old file.
+        Path file = folder.resolve("%s-%d-%s%s"
+                .formatted(data.shape().name(), rows, digest(data, 1_000).hash(), format.ending()));
+        if (Files.notExists(file)) {
+            Path draft = Files.createTempFile(folder, "draft", null);
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
+                format.write(data.shape(), data.rows(rows), out);
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        }
+        return file;
+    }
+
+    Digest digest(Data data, long rows) {
+        return digests.computeIfAbsent(new Sized(data, rows), key -> data.digest(rows));
+    }
+}

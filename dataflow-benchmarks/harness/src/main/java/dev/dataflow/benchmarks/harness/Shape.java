@@ -1,0 +1,66 @@
+package dev.dataflow.benchmarks.harness;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a table. The first is its key, which counts from 1. */
+record Shape(String name, List<Field> fields) {
+    static final int CUSTOMER = 1;
+    static final int QUANTITY = 2;
+
+    private static final List<Kind> KINDS = List.of(Kind.values());
+    private static final Field ID = Field.of("id", Kind.WHOLE);
+
+    static final Shape ORDERS = orders("orders", Field.LATIN, 4);
+    static final Shape LONG_TEXT = orders("long-text", Field.LATIN, 1_500);
+    static final Shape NON_LATIN = orders("non-latin", Field.OTHER_SCRIPTS, 4);
+    static final Shape NARROW = new Shape("3-columns", ORDERS.fields.subList(0, 3));
+    static final Shape WIDE = new Shape(
+            "200-columns",
+            IntStream.range(0, 200)
+                    .mapToObj(i -> i == 0 ? ID : Field.of("c" + i, KINDS.get(i % KINDS.size())))
+                    .toList());
+    static final Shape IDS = new Shape("ids", List.of(ID));
+
+    private static Shape orders(String name, List<String> words, int noteLength) {
+        return new Shape(
+                name,
+                List.of(
+                        ID,
+                        Field.name("customer", words),
+                        Field.of("quantity", Kind.SMALL),
+                        Field.of("price", Kind.DECIMAL),
+                        Field.of("ordered_on", Kind.DATE),
+                        Field.of("updated_at", Kind.TIME),
+                        Field.of("paid", Kind.FLAG),
+                        Field.note("note", words, noteLength)));
+    }
+
+    List<String> names() {
+        return fields.stream().map(Field::name).toList();
+    }
+
+    /** The same values for the same id, in every run. */
+    List<@Nullable Object> row(long id) {
+        SplittableRandom random = new SplittableRandom(id);
+        List<@Nullable Object> row = new ArrayList<>(fields.size());
+        row.add(id);
+        fields.subList(1, fields.size()).forEach(field -> row.add(field.values().apply(random)));
+        return row;
+    }
+
+    List<@Nullable Object> parse(List<@Nullable String> cells) {
+        if (cells.size() != fields.size()) {
+            throw new IllegalStateException("A row has %d cells instead of %d.".formatted(cells.size(), fields.size()));
+        }
+        List<@Nullable Object> row = new ArrayList<>(cells.size());
+        for (int i = 0; i < cells.size(); i++) {
+            String cell = cells.get(i);
+            row.add(cell == null ? null : fields.get(i).kind().parse(cell));
+        }
+        return row;
+    }
+}
