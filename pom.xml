@@ -150,6 +150,12 @@
                 <plugin>
                     <artifactId>maven-compiler-plugin</artifactId>
                     <version>3.16.0</version>
+                    <configuration>
+                        <compilerArgs>
+                            <!-- Each command is a fresh JVM, where linking a concatenation costs more than it saves. -->
+                            <arg>-XDstringConcat=inline</arg>
+                        </compilerArgs>
+                    </configuration>
                 </plugin>
                 <plugin>
                     <artifactId>maven-dependency-plugin</artifactId>
@@ -215,7 +221,7 @@
                                     <version>0.14.4</version>
                                 </path>
                             </annotationProcessorPaths>
-                            <compilerArgs>
+                            <compilerArgs combine.children="append">
                                 <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
                                 <arg>-XDcompilePolicy=simple</arg>
                                 <arg>--should-stop=ifError=FLOW</arg>

@@ -74,6 +74,10 @@ public final class Row {
         return Collections.unmodifiableMap(map);
     }
 
+    List<@Nullable Object> values() {
+        return Arrays.asList(values);
+    }
+
     private int indexOf(String column) {
         int index = header.indexOf(column);
         if (index < 0) {
