@@ -1,6 +1,7 @@
 package dev.dataflow.cli;
 
 import dev.dataflow.Rejection;
+import dev.dataflow.job.internal.JsonShapes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -6,6 +6,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.LogLine;
+import dev.dataflow.job.internal.JsonShapes;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

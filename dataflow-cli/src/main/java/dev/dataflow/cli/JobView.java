@@ -4,6 +4,7 @@ import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Rejection;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.JsonShapes;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

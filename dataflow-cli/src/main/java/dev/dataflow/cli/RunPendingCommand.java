@@ -1,6 +1,7 @@
 package dev.dataflow.cli;
 
 import dev.dataflow.job.RunSummary;
+import dev.dataflow.job.internal.JsonShapes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

@@ -4,6 +4,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.State;
 import dev.dataflow.job.StateKey;
+import dev.dataflow.job.internal.JsonShapes;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;

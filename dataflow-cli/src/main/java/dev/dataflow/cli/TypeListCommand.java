@@ -2,6 +2,7 @@ package dev.dataflow.cli;
 
 import dev.dataflow.job.KnownType;
 import dev.dataflow.job.OptionInfo;
+import dev.dataflow.job.internal.JsonShapes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,4 +1,4 @@
-package dev.dataflow.cli;
+package dev.dataflow.job.internal;
 
 import dev.dataflow.Rejection;
 import dev.dataflow.UsageException;
@@ -9,32 +9,31 @@ import dev.dataflow.job.OptionInfo;
 import dev.dataflow.job.Schedule;
 import dev.dataflow.job.State;
 import dev.dataflow.job.StateKey;
-import dev.dataflow.job.internal.PlainJson;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON that scripts rely on. Every member is always there, null or not. */
-final class JsonShapes {
+/** The JSON of the commands and of the HTTP API, which scripts rely on. Every member is always there, null or not. */
+public final class JsonShapes {
 
     private JsonShapes() {}
 
     /** A JSON object whose members stay in the order added. */
-    static final class Shape {
+    public static final class Shape {
         private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
-        Shape with(String name, @Nullable Object value) {
+        public Shape with(String name, @Nullable Object value) {
             members.put(name, value);
             return this;
         }
 
-        Map<String, @Nullable Object> toMap() {
+        public Map<String, @Nullable Object> toMap() {
             return members;
         }
     }
 
-    static Shape job(Job job) {
+    public static Shape job(Job job) {
         return new Shape()
                 .with("id", job.id())
                 .with("type", job.type())
@@ -67,7 +66,7 @@ final class JsonShapes {
                 .with("preview", job.preview().stream().map(JsonShapes::item).toList());
     }
 
-    static Map<String, @Nullable Object> rejection(Rejection rejection) {
+    public static Map<String, @Nullable Object> rejection(Rejection rejection) {
         return new Shape()
                 .with("position", rejection.position())
                 .with("line", rejection.line() == 0 ? null : rejection.line())
@@ -77,7 +76,7 @@ final class JsonShapes {
                 .toMap();
     }
 
-    static Map<String, @Nullable Object> logLine(LogLine line) {
+    public static Map<String, @Nullable Object> logLine(LogLine line) {
         return new Shape()
                 .with("at", line.at())
                 .with("level", line.level())
@@ -85,7 +84,7 @@ final class JsonShapes {
                 .toMap();
     }
 
-    static Map<String, @Nullable Object> schedule(Schedule schedule) {
+    public static Map<String, @Nullable Object> schedule(Schedule schedule) {
         return new Shape()
                 .with("id", schedule.id() == 0 ? null : schedule.id())
                 .with("label", schedule.label())
@@ -103,7 +102,7 @@ final class JsonShapes {
                 .toMap();
     }
 
-    static Map<String, @Nullable Object> type(KnownType type) {
+    public static Map<String, @Nullable Object> type(KnownType type) {
         return new Shape()
                 .with("name", type.name())
                 .with("aliases", type.aliases())
@@ -112,7 +111,7 @@ final class JsonShapes {
                 .toMap();
     }
 
-    static Map<String, @Nullable Object> state(StateKey key, @Nullable State state) {
+    public static Map<String, @Nullable Object> state(StateKey key, @Nullable State state) {
         return new Shape()
                 .with("scheduleId", key.scheduleId())
                 .with("type", key.type())
