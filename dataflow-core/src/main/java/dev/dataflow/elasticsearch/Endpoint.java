@@ -1,0 +1,123 @@
+package dev.dataflow.elasticsearch;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.TransientException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/** Posts to one server's bulk API. */
+final class Endpoint {
+    private static final String BULK = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(90);
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    private final String url;
+    private final @Nullable String authorization;
+    private final @Nullable SSLContext tls;
+    private final Duration timeout;
+    private @Nullable HttpClient client;
+
+    private Endpoint(String url, @Nullable String authorization, @Nullable SSLContext tls, Duration timeout) {
+        this.url = url;
+        this.authorization = authorization;
+        this.tls = tls;
+        this.timeout = timeout;
+    }
+
+    static Endpoint at(String url) {
+        URI uri;
+        try {
+            uri = new URI(url.strip()).parseServerAuthority();
+        } catch (URISyntaxException e) {
+            throw badUrl(e.getReason());
+        }
+        if (uri.getHost() == null || !String.valueOf(uri.getScheme()).matches("(?i)https?")) {
+            throw badUrl("It does not begin with http:// or https:// and a host");
+        }
+        String plain = uri.getScheme() + "://" + uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
+                + uri.getRawPath().replaceFirst("/+$", "");
+        return new Endpoint(plain, uri.getUserInfo() == null ? null : basic(uri.getUserInfo()), null, DEFAULT_TIMEOUT);
+    }
+
+    /** Leaves the URL out, because it may hold a password. */
+    private static DataflowException badUrl(String cause) {
+        return new DataflowException(
+                "The search server's URL cannot be used: %s. Give one such as http://localhost:9200.".formatted(cause));
+    }
+
+    static String basic(String userAndPassword) {
+        return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(StandardCharsets.UTF_8));
+    }
+
+    Endpoint withAuthorization(String header) {
+        return new Endpoint(url, header, tls, timeout);
+    }
+
+    Endpoint withTls(SSLContext context) {
+        return new Endpoint(url, authorization, context, timeout);
+    }
+
+    Endpoint withTimeout(Duration longest) {
+        return new Endpoint(url, authorization, tls, longest);
+    }
+
+    HttpResponse<String> post(byte[] body) throws InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + BULK))
+                .header("Content-Type", "application/x-ndjson")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+        if (authorization != null) {
+            request.header("Authorization", authorization);
+        }
+        // The client's own timeout ends with the reply's headers, and would let a stalled body wait for ever.
+        Future<HttpResponse<String>> reply = client().sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+        try {
+            return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            throw new TransientException("%s gave no answer within %d ms.".formatted(this, timeout.toMillis()), e);
+        } catch (ExecutionException e) {
+            throw failure(Objects.requireNonNullElse(e.getCause(), e));
+        } finally {
+            reply.cancel(true);
+        }
+    }
+
+    private RuntimeException failure(Throwable cause) {
+        if (cause instanceof SSLHandshakeException) {
+            return new DataflowException(
+                    "%s could not be reached over TLS: %s. Trust its certificate, or correct the URL."
+                            .formatted(this, cause.getMessage()),
+                    cause);
+        }
+        String why = Objects.requireNonNullElse(cause.getMessage(), "no connection");
+        return new TransientException(
+                "%s could not be reached: %s. Check that it is running, and its URL.".formatted(this, why), cause);
+    }
+
+    private synchronized HttpClient client() {
+        if (client == null) {
+            HttpClient.Builder builder =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
+            client = (tls == null ? builder : builder.sslContext(tls)).build();
+        }
+        return client;
+    }
+
+    @Override
+    public String toString() {
+        return "The search server at " + url;
+    }
+}
