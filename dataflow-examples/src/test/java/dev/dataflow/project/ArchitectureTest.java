@@ -25,7 +25,19 @@ class ArchitectureTest {
             .importPackages("dev.dataflow");
 
     private static final List<String> CORE = List.of(
-            "value", "file", "csv", "json", "xlsx", "format", "folder", "jdbc", "staging", "http", "elasticsearch", "job", "handler");
+            "value",
+            "file",
+            "csv",
+            "json",
+            "xlsx",
+            "format",
+            "folder",
+            "jdbc",
+            "staging",
+            "http",
+            "elasticsearch",
+            "job",
+            "handler");
 
     /** What each package may use besides the base package. One that is not listed may use only that. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(

@@ -1,0 +1,16 @@
+package dev.dataflow.shipper;
+
+import java.util.List;
+
+/** The part of a shipment that a subscriber is given at once. It is valid only during {@link Subscriber#deliver}. */
+public interface Parcel {
+
+    /** Changes of one model: at least one, and at most one for each id. */
+    List<Change> changes();
+
+    /** Keeps the change at this index as failed, until someone revives it. */
+    void refuse(int index, String reason);
+
+    /** Keeps the change at this index queued, and offers it again after a back-off, as often as it takes. */
+    void postpone(int index, String reason);
+}

@@ -1,0 +1,33 @@
+package dev.dataflow.shipper.command;
+
+import dev.dataflow.cli.CliCommand;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Session;
+import dev.dataflow.shipper.Shipping;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "shipper:retry",
+        description = {
+            "Revive the changes that are kept as failed.",
+            "They go with the next shipment, and undo no later change."
+        },
+        footer = "  shipper:retry --all")
+public final class RetryCommand extends CliCommand {
+    @Option(names = "--all", description = "Also ship everything now.")
+    private boolean all;
+
+    @Override
+    protected ExitCode run(Session session) {
+        Shipping shipping = session.bean(Shipping.class);
+        long revived = shipping.revive();
+        Map<String, Object> json = new LinkedHashMap<>(Map.of("revived", revived));
+        String text = "Revived " + revived + ".";
+        return all
+                ? ShipCommand.show(session, shipping.shipAll(), json, text + " ")
+                : session.show(json, terminal -> terminal.print(text));
+    }
+}

@@ -1,0 +1,5 @@
+/** The shipper's commands. */
+@NullMarked
+package dev.dataflow.shipper.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package dev.dataflow.shipper.delivery;
+
+import dev.dataflow.shipper.delivery.Handover.Objection;
+import dev.dataflow.shipper.queue.ChangeQueue;
+import dev.dataflow.shipper.queue.ChangeQueue.Note;
+import dev.dataflow.shipper.queue.ChangeQueue.Shelf;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The notes on some ids of a leased lane, and how each outcome changes them. */
+final class Ledger {
+    private final Route route;
+    private final Map<String, Undelivered> undelivered = new HashMap<>();
+    private final Map<String, Watch> watches = new HashMap<>();
+    private final List<Note> notes = new ArrayList<>();
+
+    /** Looks the ids up on those shelves that hold anything. */
+    Ledger(Route route, Set<Shelf> inUse, Collection<String> ids) {
+        this.route = route;
+        lookUp(Shelf.UNDELIVERED, inUse, ids)
+                .map(Undelivered::read)
+                .forEach(kept -> undelivered.put(kept.entry().id(), kept));
+        lookUp(Shelf.WATCHED, inUse, ids).map(Watch::read).forEach(watch -> watches.put(watch.id(), watch));
+    }
+
+    private Stream<String> lookUp(Shelf shelf, Set<Shelf> inUse, Collection<String> ids) {
+        return inUse.contains(shelf) ? route.queue().notesOf(route.lane(), shelf, ids).stream() : Stream.empty();
+    }
+
+    /** What to write to the queue. */
+    List<Note> notes() {
+        return notes;
+    }
+
+    /** A postponed change goes along with the next. A failed one does not, because it would spoil it. */
+    Entry withPostponed(Entry entry) {
+        Undelivered kept = undelivered.get(entry.id());
+        return kept == null || kept.due() == ChangeQueue.NEVER
+                ? entry
+                : kept.entry().then(entry);
+    }
+
+    void delivered(Entry entry, long now) {
+        Undelivered kept = undelivered.get(entry.id());
+        if (kept != null && kept.entry().supersededBy(entry)) {
+            notes.add(new Note(Shelf.UNDELIVERED, entry.id(), 0, null));
+        } else if (kept != null) {
+            notes.add(new Undelivered(kept.entry().then(entry), kept.reason(), kept.postponed(), kept.due()).note());
+        }
+        Watch watch = watches.get(entry.id());
+        if (watch != null) {
+            notes.add(watch.after(entry).note(now, route.rules().repairWindow()));
+        }
+    }
+
+    void notDelivered(Entry entry, Objection objection, long now) {
+        Undelivered kept = undelivered.get(entry.id());
+        Entry all = kept == null ? entry : kept.entry().then(entry);
+        if (objection.passing()) {
+            int times = kept == null ? 1 : kept.postponed() + 1;
+            notes.add(new Undelivered(
+                            all, objection.reason(), times, now + route.rules().waitMillis(times))
+                    .note());
+        } else {
+            notes.add(new Undelivered(all, objection.reason(), 0, ChangeQueue.NEVER).note());
+        }
+    }
+
+    /** The change with this number was in a request that may yet arrive. */
+    void inDoubt(String id, long number, long now) {
+        Watch watch = watches.get(id);
+        Watch next = watch == null ? new Watch(id, number, now, null) : watch.renewed(number, now);
+        notes.add(next.note(now, route.rules().repairWindow()));
+    }
+}

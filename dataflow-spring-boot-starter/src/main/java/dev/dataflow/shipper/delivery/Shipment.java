@@ -1,0 +1,228 @@
+package dev.dataflow.shipper.delivery;
+
+import dev.dataflow.shipper.Shipping.Report;
+import dev.dataflow.shipper.delivery.Handover.FailedException;
+import dev.dataflow.shipper.delivery.Handover.Objection;
+import dev.dataflow.shipper.delivery.LaneState.Setback;
+import dev.dataflow.shipper.queue.ChangeQueue;
+import dev.dataflow.shipper.queue.ChangeQueue.Limit;
+import dev.dataflow.shipper.queue.ChangeQueue.Note;
+import dev.dataflow.shipper.queue.ChangeQueue.Queued;
+import dev.dataflow.shipper.queue.ChangeQueue.Shelf;
+import dev.dataflow.value.Values;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One shipment of a leased lane, a page at a time. Nothing leaves the queue before the subscriber has answered. */
+final class Shipment {
+    private static final Logger LOG = LoggerFactory.getLogger(Shipment.class);
+    private static final Limit PAGE = new Limit(5_000, 4 << 20);
+
+    private final Route route;
+    private final ChangeQueue queue;
+    private final Lease lease;
+    private final long began;
+    private final long last;
+    private final Set<Shelf> shelvesInUse = EnumSet.noneOf(Shelf.class);
+    private Report report = Report.NOTHING;
+    private boolean subscriberBusy;
+
+    /** Changes merged by id, and the queued ones that they stand for. */
+    private record Page(Map<String, Entry> entries, List<Queued> queued) {}
+
+    /** Takes what was due when it began, and queued changes up to the number {@code last}. */
+    Shipment(Route route, Lease lease, long began, long last) {
+        this.route = route;
+        this.queue = route.queue();
+        this.lease = lease;
+        this.began = began;
+        this.last = last;
+        for (Shelf shelf : Shelf.values()) {
+            if (!queue.notes(route.lane(), shelf, 0, ChangeQueue.NEVER, new Limit(1, 0))
+                    .isEmpty()) {
+                shelvesInUse.add(shelf);
+            }
+        }
+    }
+
+    Report report() {
+        return report;
+    }
+
+    /** Repairs what late requests may have overwritten, and then, if asked to, ships what is waiting. */
+    void run(boolean shipping) {
+        watchInFlight();
+        try {
+            repair();
+            if (shipping) {
+                ship();
+            }
+        } catch (FailedException e) {
+            // Put off until the queue is in order, because a pool lends an interrupted thread no connection.
+            boolean interrupted = Thread.interrupted() || e.isInterruption();
+            try {
+                recordFailure(e, interrupted);
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        }
+    }
+
+    private void watchInFlight() {
+        Map<String, Long> inFlight = lease.state().inFlight();
+        if (!inFlight.isEmpty()) {
+            long now = route.now();
+            Ledger ledger = new Ledger(route, shelvesInUse, inFlight.keySet());
+            inFlight.forEach((id, number) -> ledger.inDoubt(id, number, now));
+            commit(state -> state.sending(Map.of()), List.of(), ledger.notes());
+        }
+    }
+
+    private void repair() throws FailedException {
+        while (shelvesInUse.contains(Shelf.WATCHED) && !Thread.currentThread().isInterrupted()) {
+            List<Watch> due = queue.notes(route.lane(), Shelf.WATCHED, 0, began, PAGE).stream()
+                    .map(Watch::read)
+                    .toList();
+            if (due.isEmpty()) {
+                return;
+            }
+            List<Entry> repairs =
+                    due.stream().flatMap(watch -> watch.repair().stream()).toList();
+            Map<String, Objection> objections = send(repairs);
+            long now = now();
+            // A repair that was not taken keeps its watch open, whatever the time.
+            List<Note> notes = due.stream()
+                    .map(watch -> objections.containsKey(watch.id())
+                                    && objections.get(watch.id()).passing()
+                            ? watch.renewed(watch.suspect(), now)
+                            : watch)
+                    .map(watch -> watch.note(now, route.rules().repairWindow()))
+                    .toList();
+            commit(state -> state.sending(Map.of()), List.of(), notes);
+        }
+    }
+
+    private void ship() throws FailedException {
+        while (!subscriberBusy && !Thread.currentThread().isInterrupted()) {
+            Page page = nextPage(last);
+            if (page.entries.isEmpty()) {
+                break;
+            }
+            Ledger ledger = new Ledger(route, shelvesInUse, page.entries.keySet());
+            page.entries.replaceAll((id, entry) -> ledger.withPostponed(entry));
+            Map<String, Objection> objections = send(page.entries.values());
+            settle(
+                    page,
+                    ledger,
+                    objections::get,
+                    state -> state.sending(Map.of()).with(null));
+        }
+        if (lease.state().setback() != null) {
+            commit(state -> state.with(null), List.of(), List.of());
+        }
+    }
+
+    /** Postponed and revived changes first, since they are older than any that are queued. */
+    private Page nextPage(long upTo) {
+        Map<String, Entry> entries = new LinkedHashMap<>();
+        if (shelvesInUse.contains(Shelf.UNDELIVERED)) {
+            queue.notes(route.lane(), Shelf.UNDELIVERED, 0, began, PAGE).stream()
+                    .map(body -> Undelivered.read(body).entry())
+                    .forEach(entry -> entries.put(entry.id(), entry));
+        }
+        if (!entries.isEmpty()) {
+            return new Page(entries, List.of());
+        }
+        List<Queued> queued = queue.head(route.lane(), PAGE).stream()
+                .takeWhile(change -> change.number() <= upTo)
+                .toList();
+        queued.stream().map(Entry::of).forEach(entry -> entries.merge(entry.id(), entry, Entry::then));
+        return new Page(entries, queued);
+    }
+
+    private Map<String, Objection> send(Collection<Entry> entries) throws FailedException {
+        // Recorded first, so that whoever takes over from this process knows what may still be on its way.
+        Map<String, Long> ids = entries.stream().collect(Collectors.toMap(Entry::id, Entry::number));
+        commit(state -> state.sending(ids), List.of(), List.of());
+        return Handover.deliver(route, entries);
+    }
+
+    private void settle(
+            Page page, Ledger ledger, Function<String, @Nullable Objection> objections, UnaryOperator<LaneState> next) {
+        long now = now();
+        int failed = 0;
+        int postponed = 0;
+        for (Entry entry : page.entries.values()) {
+            Objection objection = objections.apply(entry.id());
+            if (objection == null) {
+                ledger.delivered(entry, now);
+                continue;
+            }
+            ledger.notDelivered(entry, objection, now);
+            if (objection.passing()) {
+                postponed++;
+            } else if (failed++ == 0) {
+                LOG.warn(
+                        "Changes of {} are kept as failed; shipper:status shows them. The id {}: {}",
+                        route.lane(),
+                        Values.quote(entry.id()),
+                        objection.reason());
+            }
+        }
+        commit(next, page.queued, ledger.notes());
+        report = report.plus(new Report(0, page.entries.size() - failed - postponed, failed, postponed, List.of()));
+        subscriberBusy = postponed == page.entries.size() && !page.queued.isEmpty();
+    }
+
+    private void recordFailure(FailedException failure, boolean interrupted) {
+        if (failure.leavesDoubt() || interrupted) {
+            watchInFlight();
+        }
+        if (interrupted) {
+            return;
+        }
+        String reason = String.valueOf(failure.getMessage());
+        LOG.debug("Shipping {} failed", route.lane(), failure);
+        report = report.plus(new Report(0, 0, 0, 0, List.of(route.lane() + ": " + reason)));
+        Setback before = lease.state().setback();
+        int attempts = before == null ? 1 : before.attempts() + 1;
+        long upTo = before == null || before.attempts() == 0 ? last : before.last();
+        boolean exhausted = attempts > route.rules().maxRetries();
+        if (exhausted) {
+            giveUp(upTo, new Objection(reason, false));
+        }
+        long retryAt = now() + route.rules().waitMillis(exhausted ? 1 : attempts);
+        Setback setback = new Setback(exhausted ? 0 : attempts, retryAt, upTo, reason);
+        commit(state -> state.sending(Map.of()).with(setback), List.of(), List.of());
+    }
+
+    /** Changes that were pushed after the first attempt stay queued, and get retries of their own. */
+    private void giveUp(long upTo, Objection objection) {
+        for (Page page = nextPage(upTo); !page.entries.isEmpty(); page = nextPage(upTo)) {
+            Ledger ledger = new Ledger(route, shelvesInUse, page.entries.keySet());
+            settle(page, ledger, id -> objection, state -> state.sending(Map.of()));
+        }
+    }
+
+    private void commit(UnaryOperator<LaneState> change, List<Queued> removed, List<Note> notes) {
+        lease.commit(change, removed, notes);
+        notes.forEach(note -> shelvesInUse.add(note.shelf()));
+    }
+
+    /** Never before the start, so that what this shipment puts off is not due in it again. */
+    private long now() {
+        return Math.max(began, route.now());
+    }
+}

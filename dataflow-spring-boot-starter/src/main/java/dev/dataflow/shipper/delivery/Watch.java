@@ -1,0 +1,47 @@
+package dev.dataflow.shipper.delivery;
+
+import dev.dataflow.shipper.queue.ChangeQueue.Note;
+import dev.dataflow.shipper.queue.ChangeQueue.Shelf;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An id that was in a request whose fate is unknown, because its sender died, stalled or got no answer. The request may
+ * still arrive, on top of newer values. So those are kept here, and delivered again at growing intervals.
+ *
+ * @param suspect the number of the change that was in the request
+ * @param delivered all that has been delivered for the id since, merged
+ */
+record Watch(String id, long suspect, long since, @Nullable Entry delivered) {
+    private static final long SEVERAL_SUSPECTS = -1;
+    private static final long FIRST_REPEAT_MILLIS = 2_000;
+
+    static Watch read(String body) {
+        return Json.MAPPER.readValue(body, Watch.class);
+    }
+
+    /** The watch that follows another request of unknown fate. */
+    Watch renewed(long number, long now) {
+        return new Watch(id, number == suspect ? suspect : SEVERAL_SUSPECTS, now, delivered);
+    }
+
+    Watch after(Entry entry) {
+        return new Watch(id, suspect, since, delivered == null ? entry : delivered.then(entry));
+    }
+
+    /** What to deliver again; nothing as long as the late request would only repeat the newest values. */
+    Optional<Entry> repair() {
+        return Optional.ofNullable(delivered).filter(entry -> entry.number() != suspect);
+    }
+
+    /** This watch with the time of its next repeat, or its removal if its window has passed. */
+    Note note(long now, Duration window) {
+        long end = since + window.toMillis();
+        if (now >= end) {
+            return new Note(Shelf.WATCHED, id, 0, null);
+        }
+        long due = repair().isPresent() ? Math.min(end, now + Math.max(FIRST_REPEAT_MILLIS, now - since)) : end;
+        return new Note(Shelf.WATCHED, id, due, Json.MAPPER.writeValueAsString(this));
+    }
+}

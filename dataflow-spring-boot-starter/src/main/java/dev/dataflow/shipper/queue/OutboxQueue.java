@@ -1,0 +1,228 @@
+package dev.dataflow.shipper.queue;
+
+import dev.dataflow.store.Columns;
+import dev.dataflow.store.Database;
+import dev.dataflow.store.SchemaPart;
+import dev.dataflow.store.Sql;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * The queue in the job store's database. Ids commit out of order, so it keeps no mark of how far it has read: it always
+ * reads from the head, and deletes exactly the rows that it was given.
+ */
+public final class OutboxQueue implements ChangeQueue {
+    public static final SchemaPart SCHEMA =
+            new SchemaPart("shipper", List.of("dev/dataflow/shipper/queue/shipper-1.sql"));
+
+    private static final int ROWS_PER_STATEMENT = 1_000;
+    private static final int CHARACTERS_PER_STATEMENT = 1 << 20;
+    private static final String HEAD = "FROM {outbox} {by outbox_order} WHERE lane = ? ORDER BY lane, id";
+    private static final String ON_SHELF = "WHERE lane = ? AND shelf = ? AND ";
+    private static final String DUE = "FROM {outbox_note} {by outbox_due} " + ON_SHELF + "due_at BETWEEN ? AND ?";
+
+    private final Database database;
+
+    public OutboxQueue(Database database) {
+        this.database = database;
+    }
+
+    @Override
+    public boolean joinsTransaction() {
+        // Once a transaction has stopped taking callbacks it is over, though its connection is still bound.
+        return TransactionSynchronizationManager.isSynchronizationActive() && database.inCallersTransaction();
+    }
+
+    @Override
+    public void append(List<Lane> lanes, List<String> bodies, long pushedAt) {
+        List<List<Object>> statements = new ArrayList<>();
+        List<Object> values = List.of();
+        long characters = 0;
+        for (Lane lane : lanes) {
+            for (String body : bodies) {
+                characters += body.length();
+                if (values.size() % (4 * ROWS_PER_STATEMENT) == 0 || characters > CHARACTERS_PER_STATEMENT) {
+                    values = new ArrayList<>();
+                    statements.add(values);
+                    characters = body.length();
+                }
+                Collections.addAll(values, lane.key(), pushedAt, body.length(), body);
+            }
+        }
+        Function<Sql, Integer> insert =
+                sql -> statements.stream().mapToInt(rows -> insert(sql, rows)).sum();
+        if (joinsTransaction()) {
+            database.callersTransaction(insert);
+        } else if (statements.size() == 1) {
+            database.statement(insert);
+        } else {
+            database.transaction(insert);
+        }
+    }
+
+    private static int insert(Sql sql, List<Object> values) {
+        return sql.update(
+                "INSERT INTO {outbox} (lane, pushed_at, body_length, body) VALUES (?, ?, ?, ?)"
+                        + ", (?, ?, ?, ?)".repeat(values.size() / 4 - 1),
+                values.toArray());
+    }
+
+    @Override
+    public Instant now() {
+        return database.now();
+    }
+
+    @Override
+    public Set<Lane> lanes() {
+        return database.read(sql -> {
+            List<String> keys = new ArrayList<>(sql.list("SELECT lane FROM {outbox_lane}", Columns::text));
+            // One step in the index for each lane, where DISTINCT would read a whole backlog.
+            String next = "SELECT lane FROM {outbox} WHERE lane > ? ORDER BY lane LIMIT 1";
+            for (Optional<String> key = sql.first(next, Columns::text, "");
+                    key.isPresent();
+                    key = sql.first(next, Columns::text, key.get())) {
+                keys.add(key.get());
+            }
+            return keys.stream().map(Lane::ofKey).collect(Collectors.toSet());
+        });
+    }
+
+    @Override
+    public Backlog backlog(Lane lane) {
+        return database.read(sql -> sql.list(
+                        "SELECT count(*), min(pushed_at), max(id) FROM {outbox} WHERE lane = ?",
+                        row -> new Backlog(row.number(), row.number(), row.number()),
+                        lane.key())
+                .get(0));
+    }
+
+    @Override
+    public List<Queued> head(Lane lane, Limit limit) {
+        return database.read(
+                sql -> within(sql, limit, "id, body", HEAD, row -> new Queued(row.number(), row.text()), lane.key()));
+    }
+
+    @Override
+    public List<String> notes(Lane lane, Shelf shelf, long from, long to, Limit limit) {
+        String ordered = DUE + " ORDER BY due_at, id_hash";
+        return database.read(sql -> within(sql, limit, "body", ordered, Columns::text, lane.key(), shelf, from, to));
+    }
+
+    /** Reads the lengths first, so that a run of large bodies is never fetched whole. */
+    private static <T> List<T> within(
+            Sql sql, Limit limit, String columns, String from, Columns.Mapper<T> mapper, Object... values) {
+        List<Long> lengths =
+                sql.list("SELECT body_length " + from + " LIMIT " + limit.count(), Columns::number, values);
+        int count = 0;
+        for (long total = 0; count < lengths.size(); count++) {
+            total += lengths.get(count);
+            if (count > 0 && total > limit.characters()) {
+                break;
+            }
+        }
+        return count == 0 ? List.of() : sql.list("SELECT " + columns + " " + from + " LIMIT " + count, mapper, values);
+    }
+
+    @Override
+    public List<String> notesOf(Lane lane, Shelf shelf, Collection<String> ids) {
+        String query = "SELECT body FROM {outbox_note} " + ON_SHELF + "id_hash IN (" + Sql.marks(ids.size()) + ")";
+        Object[] values = Stream.concat(
+                        Stream.of(lane.key(), shelf.name()), ids.stream().map(OutboxQueue::hash))
+                .toArray();
+        return database.read(sql -> sql.list(query, Columns::text, values));
+    }
+
+    @Override
+    public long countNotes(Lane lane, Shelf shelf, long from, long to) {
+        return database.read(sql -> sql.list("SELECT count(*) " + DUE, Columns::number, lane.key(), shelf, from, to))
+                .get(0);
+    }
+
+    @Override
+    public long hasten(Lane lane, Shelf shelf, long from, long to) {
+        String change = "UPDATE {outbox_note} SET due_at = 0 " + ON_SHELF + "due_at BETWEEN ? AND ?";
+        return database.transaction(sql -> sql.update(change, lane.key(), shelf, from, to));
+    }
+
+    @Override
+    public Versioned state(Lane lane) {
+        return database.read(sql -> sql.first(
+                        "SELECT version, state FROM {outbox_lane} WHERE lane = ?",
+                        row -> new Versioned(row.number(), row.text()),
+                        lane.key()))
+                .orElse(new Versioned(0, null));
+    }
+
+    @Override
+    public boolean commit(
+            Lane lane, String holder, long version, String state, List<Queued> removed, List<Note> notes) {
+        return database.as(
+                holder,
+                () -> database.transaction(sql -> {
+                    boolean current = advance(sql, lane, version, state);
+                    if (current) {
+                        remove(sql, removed);
+                        write(sql, lane, notes);
+                    }
+                    return current;
+                }));
+    }
+
+    @Override
+    public void evict(String holder) {
+        database.endSessionOf(holder);
+    }
+
+    private static boolean advance(Sql sql, Lane lane, long version, String state) {
+        if (version == 0) {
+            String first = "INSERT INTO {outbox_lane} (lane, version, state) VALUES (?, 1, ?)";
+            return sql.unlessDuplicate(() -> sql.update(first, lane.key(), state))
+                    .isPresent();
+        }
+        String next = "UPDATE {outbox_lane} SET version = version + 1, state = ? WHERE lane = ? AND version = ?";
+        return sql.update(next, state, lane.key(), version) == 1;
+    }
+
+    private static void remove(Sql sql, List<Queued> changes) {
+        if (!changes.isEmpty()) {
+            sql.update("DELETE FROM {outbox} WHERE id IN ("
+                    + Sql.ids(changes.stream().map(Queued::number).toList()) + ")");
+        }
+    }
+
+    private static void write(Sql sql, Lane lane, List<Note> notes) {
+        sql.updateEach("DELETE FROM {outbox_note} " + ON_SHELF + "id_hash = ?", notes, note ->
+                new Object[] {lane.key(), note.shelf(), hash(note.id())});
+        sql.updateEach(
+                "INSERT INTO {outbox_note} (lane, shelf, id_hash, due_at, body_length, body) VALUES (?, ?, ?, ?, ?, ?)",
+                notes.stream().filter(note -> note.body() != null).toList(),
+                note -> {
+                    String body = Objects.requireNonNull(note.body());
+                    return new Object[] {lane.key(), note.shelf(), hash(note.id()), note.due(), body.length(), body};
+                });
+    }
+
+    /** An id may be longer than a key, hold NUL, or differ from another only in ways that a collation ignores. */
+    private static String hash(String id) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(id.getBytes(StandardCharsets.UTF_8));
+            return Base64.getUrlEncoder().withoutPadding().encodeToString(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

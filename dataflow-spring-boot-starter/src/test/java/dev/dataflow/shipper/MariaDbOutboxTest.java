@@ -1,0 +1,10 @@
+package dev.dataflow.shipper;
+
+import dev.dataflow.testing.TestDatabase;
+
+class MariaDbOutboxTest extends QueueContract {
+    @Override
+    TestDatabase.Kind kind() {
+        return TestDatabase.Kind.MARIADB;
+    }
+}
