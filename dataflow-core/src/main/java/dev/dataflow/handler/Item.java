@@ -1,6 +1,5 @@
 package dev.dataflow.handler;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,6 @@ public final class Item {
     }
 
     /** An item that holds one result of a pipeline's source. */
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Item of(Object result) {
         return new Item(null, "", result);
     }

@@ -6,6 +6,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -23,6 +25,8 @@ final class Document {
 
     private static final int MAX_NODES = 50_000;
     private static final int MAX_DEPTH = 50;
+
+    private static final Pattern PASTED_SPACE = Pattern.compile("(?m)^ *+(?:[\\w-]++:)?\\x{A0}");
 
     private final String file;
     private final String text;
@@ -119,6 +123,13 @@ final class Document {
     }
 
     List<Problem> problems() {
+        // Text pasted from a web page: the cause cannot be seen, and the other problems only follow from it.
+        Matcher space = PASTED_SPACE.matcher(text);
+        if (!problems.isEmpty() && space.find()) {
+            reportAt(
+                    space.end() - 1,
+                    "This is a no-break space, which YAML takes for a letter. Replace each with a plain space.");
+        }
         return problems.stream()
                 .sorted(Comparator.comparingInt(Problem::line).thenComparingInt(Problem::column))
                 .toList();

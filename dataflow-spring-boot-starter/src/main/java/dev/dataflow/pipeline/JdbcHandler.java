@@ -21,11 +21,14 @@ import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
 
 /** {@code jdbc}: reads a table or a query as the first handler; as any other, runs a query for each item or writes a table. */
 record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
+    private static final Pattern CHANGE = Pattern.compile("(?i)\\s*(insert|update|delete|merge|replace|truncate)\\s");
+
     private enum Mode {
         INSERT,
         UPSERT,
@@ -47,6 +50,10 @@ record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
             settings.problem("Give either 'table' or 'query'.");
             YamlSetting.of(settings).passOver();
             return first ? new Handler.Source(job -> () -> null) : new Handler.Steps((flow, name, job) -> flow);
+        }
+        if (query.isPresent()
+                && CHANGE.matcher(query.template().literals().get(0)).lookingAt()) {
+            query.problem("A query only reads. To write rows, give 'table' instead, with 'key' for an upsert.");
         }
         if (first) {
             return source(settings, database);

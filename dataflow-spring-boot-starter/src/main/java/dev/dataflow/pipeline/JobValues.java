@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.JobContext;
+import dev.dataflow.RunContext;
 import dev.dataflow.UsageException;
 import dev.dataflow.Watermark;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ final class JobValues {
     private Map<String, String> options = Map.of();
     private @Nullable Function<Watermark, String> watermark;
     private @Nullable JobContext job;
+    private @Nullable Watermark settled;
 
     /** @param fallback null for a required option */
     void declareOption(String name, @Nullable String fallback) {
@@ -37,6 +40,27 @@ final class JobValues {
     void start(Map<String, String> given, JobContext context) {
         options = given;
         job = context;
+    }
+
+    /** A replay must see the watermark that its job saw: a filter on the later one would drop the corrected rows. */
+    void settleIn(RunContext run) {
+        if (watermark != null) {
+            Watermark live = run.job().watermark();
+            settled = new Settled(
+                    run.settle("pipeline watermark", () -> live.get().orElse("")), live);
+        }
+    }
+
+    private record Settled(String value, Watermark live) implements Watermark {
+        @Override
+        public Optional<String> get() {
+            return value.isEmpty() ? Optional.empty() : Optional.of(value);
+        }
+
+        @Override
+        public void set(String next) {
+            live.set(next);
+        }
     }
 
     /** @throws UsageException if there is no such value */
@@ -65,7 +89,8 @@ final class JobValues {
         if (watermark == null) {
             throw new UsageException("The pipeline keeps no watermark. Add 'watermark:' with 'start' and 'next'.");
         }
-        return () -> requireNonNull(watermark).apply(requireNonNull(job).watermark());
+        return () -> requireNonNull(watermark)
+                .apply(settled != null ? settled : requireNonNull(job).watermark());
     }
 
     private ZonedDateTime previousSlot() {

@@ -130,6 +130,7 @@ final class Scope {
     RunContext opened(RunContext context) {
         if (run == null) {
             run = log.in(context);
+            job.settleIn(context);
         }
         return run;
     }

@@ -7,10 +7,27 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.handler.Item;
 import java.io.IOException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an item of each result of a pipeline's source. In all else it is that source's reader. */
-record SourceReader(@Override String name, Reader<?> inner, Scope scope) implements Reader<Item> {
+final class SourceReader implements Reader<Item> {
+    private final String name;
+    private final Reader<?> inner;
+    private final Scope scope;
+    private @Nullable Object result;
+
+    SourceReader(String name, Reader<?> inner, Scope scope) {
+        this.name = name;
+        this.inner = inner;
+        this.scope = scope;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
     @Override
     public void open(RunContext context) throws Exception {
         inner.open(scope.opened(context));
@@ -18,13 +35,20 @@ record SourceReader(@Override String name, Reader<?> inner, Scope scope) impleme
 
     @Override
     public @Nullable Item read() throws Exception {
-        Object result = inner.read();
+        // Cleared first, in case the reader rejects this item.
+        result = null;
+        result = inner.read();
         return result == null ? null : Item.of(result);
     }
 
     @Override
     public Item restore(Row input, RunContext context) throws Exception {
-        return Item.of(inner.restore(input, scope.opened(context)));
+        RunContext run = scope.opened(context);
+        boolean restores = !inner.getClass()
+                .getMethod("restore", Row.class, RunContext.class)
+                .getDeclaringClass()
+                .equals(Reader.class);
+        return Item.of(restores ? inner.restore(input, run) : input);
     }
 
     @Override
@@ -37,9 +61,15 @@ record SourceReader(@Override String name, Reader<?> inner, Scope scope) impleme
         return inner.line();
     }
 
+    /** Every result has one, so that a replay comes through {@link #restore}, which tells the handlers of its run. */
     @Override
     public @Nullable Row input() {
-        return inner.input();
+        Row input = inner.input();
+        if (input != null || result == null) {
+            return input;
+        }
+        Row fields = Field.rowOf(result);
+        return fields != null ? fields : Row.of(Map.of("result", result));
     }
 
     @Override

@@ -81,6 +81,7 @@ class CheckTest {
             b: {type: jdbc, jdbc: {query: "SELECT '{{ a.x }}'"}}                   | Remove the quotes
             b: {type: jdbc, jdbc: {table: t, update: x}}                           | means nothing in the mode insert
             b: {type: jdbc, jdbc: {table: t, connection: other}}                   | no DataSource bean
+            b: {type: jdbc, jdbc: {query: DELETE FROM t RETURNING id}}             | only reads
             b: {type: jdbc, jdbc: {tabel: t}}                                      | either 'table' or 'query'
             b: {type: bean, bean: {name: nothing}}                                 | no Step or Writer bean
             """)
@@ -143,6 +144,12 @@ class CheckTest {
                 .singleElement()
                 .asString()
                 .contains("not UTF-8");
+    }
+
+    @Test
+    void namesANoBreakSpaceAsTheCause() {
+        assertThat(bench.problems(SOURCE.replace("  a", "\u00a0 a")))
+                .anyMatch(problem -> problem.startsWith("p.yaml:2:1: This is a no-break space"));
     }
 
     @Test
