@@ -63,7 +63,7 @@ public record AttemptStore(Sql sql) {
     /** @param wait null to keep the job's place in the queue */
     public void requeue(long id, @Nullable Duration wait, int stalls, int retries, @Nullable String error) {
         sql.update(REQUEUE, wait == null ? null : wait.toMillis(), stalls, retries, storable(error), id);
-        sql.dialect().announceJobs(sql);
+        sql.announce(List.of(id));
     }
 
     /** Forgets the checkpoint, the counts and the rejections, so that the next attempt starts from the beginning. */

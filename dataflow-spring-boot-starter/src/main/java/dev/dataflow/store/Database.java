@@ -12,6 +12,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
@@ -28,6 +29,7 @@ public final class Database {
     private final ThreadLocal<@Nullable String> owner = new ThreadLocal<>();
     private volatile @Nullable Dialect dialect;
     private volatile boolean prepared;
+    private volatile Consumer<List<Long>> audience = jobIds -> {};
 
     /** @param preparation what must succeed before the first use, such as {@link Migrations#update} */
     public Database(DataSource dataSource, TableNames names, Consumer<Database> preparation) {
@@ -56,6 +58,11 @@ public final class Database {
     @SuppressWarnings("ReferenceEquality")
     public boolean isOn(DataSource other) {
         return targetOf(other) == dataSource;
+    }
+
+    /** Names who hears, after each commit, of the jobs that it left pending. It must neither wait nor throw. */
+    public void announceTo(Consumer<List<Long>> audience) {
+        this.audience = audience;
     }
 
     /** Sees to the schema now, if that has not been done. */
@@ -116,7 +123,18 @@ public final class Database {
     /** Runs the work in this thread's Spring transaction on the data source, or else in one of its own. */
     public <T> T callersTransaction(Function<Sql, T> work) {
         Sql callers = callers();
-        return callers == null ? transaction(work) : work.apply(callers);
+        if (callers == null) {
+            return transaction(work);
+        }
+        if (TransactionSynchronizationManager.isSynchronizationActive()) {
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    callers.committed();
+                }
+            });
+        }
+        return work.apply(callers);
     }
 
     /** As {@link #read}, but sees what this thread's Spring transaction has written. */
@@ -244,6 +262,6 @@ public final class Database {
             known = Dialect.of(connection);
             dialect = known;
         }
-        return new Sql(connection, known, names);
+        return new Sql(connection, known, names, audience);
     }
 }

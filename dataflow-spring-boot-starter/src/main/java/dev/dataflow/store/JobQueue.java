@@ -70,7 +70,7 @@ public record JobQueue(Sql sql) {
     /** Undoes the claim of jobs that were never started. */
     public void handBack(List<Lease> leases) {
         sql.updateEach(HAND_BACK, leases, lease -> new Object[] {lease.jobId(), lease.attempt(), lease.worker()});
-        sql.dialect().announceJobs(sql);
+        sql.announce(leases.stream().map(Lease::jobId).toList());
     }
 
     /** Completes those of the jobs that the worker still holds, and returns their ids. */

@@ -22,7 +22,7 @@ public record JobStore(Sql sql) {
     public Optional<Long> add(NewJob job) {
         Instant now = sql.now();
         Optional<Long> id = sql.unlessDuplicate(() -> sql.insert(INSERT, values(job, now)));
-        sql.dialect().announceJobs(sql);
+        id.map(List::of).ifPresent(sql::announce);
         return id;
     }
 
@@ -35,7 +35,7 @@ public record JobStore(Sql sql) {
         }
         Instant now = sql.now();
         List<Long> ids = sql.insertEach(INSERT, jobs, job -> values(job, now));
-        sql.dialect().announceJobs(sql);
+        sql.announce(ids);
         return ids;
     }
 

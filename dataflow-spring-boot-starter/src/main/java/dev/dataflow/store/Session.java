@@ -46,6 +46,7 @@ public final class Session implements AutoCloseable {
     public void commit() throws SQLException {
         connection.commit();
         open = false;
+        sql.committed();
     }
 
     /** Ends the transaction, if there is one, and leaves auto-commit on. */

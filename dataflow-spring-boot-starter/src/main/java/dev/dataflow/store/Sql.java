@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -31,8 +32,11 @@ public final class Sql {
     private final Connection connection;
     private final Dialect dialect;
     private final TableNames names;
+    private final Consumer<List<Long>> audience;
+    private final List<Long> announced = new ArrayList<>();
 
-    Sql(Connection connection, Dialect dialect, TableNames names) {
+    Sql(Connection connection, Dialect dialect, TableNames names, Consumer<List<Long>> audience) {
+        this.audience = audience;
         this.connection = connection;
         this.dialect = dialect;
         this.names = names;
@@ -134,6 +138,19 @@ public final class Sql {
             }
         } catch (SQLException e) {
             throw StoreException.of(e);
+        }
+    }
+
+    /** Tells workers, if and when this transaction commits, that these jobs are pending. */
+    void announce(List<Long> jobIds) {
+        dialect.announceJobs(this);
+        announced.addAll(jobIds);
+    }
+
+    void committed() {
+        if (!announced.isEmpty()) {
+            audience.accept(List.copyOf(announced));
+            announced.clear();
         }
     }
 

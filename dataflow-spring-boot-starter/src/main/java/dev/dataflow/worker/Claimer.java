@@ -48,7 +48,8 @@ final class Claimer {
     Claimer(Workplace workplace, Worker worker) {
         this.workplace = workplace;
         this.worker = worker;
-        for (KnownType type : workplace.types().all()) {
+        for (KnownType type :
+                workplace.types().all().stream().filter(worker::takes).toList()) {
             Rule rule = Rule.of(type);
             rules.put(type.name(), rule);
             // Jobs that were queued before a type was renamed have what is now an alias.

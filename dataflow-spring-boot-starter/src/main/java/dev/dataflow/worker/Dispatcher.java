@@ -26,6 +26,7 @@ final class Dispatcher {
     private final Claimer claimer;
     private final Crew crew;
     private final Rescuer rescuer;
+    private final Intake intake;
     private final Trouble trouble = new Trouble("Taking jobs");
     private Instant began = Instant.EPOCH;
     private boolean begun;
@@ -38,6 +39,7 @@ final class Dispatcher {
         this.endless = worker.kind() == Worker.Kind.ENDLESS;
         this.tally = new Tally(workplace, endless);
         this.finisher = new Finisher(workplace, worker, (job, ending) -> tally.settled(job, ending == null));
+        this.intake = new Intake(worker.signal());
         this.claimer = new Claimer(workplace, worker);
         this.crew = new Crew(workplace, worker, new AttemptRunner(workplace, heartbeat), finisher);
         this.rescuer = new Rescuer(workplace, heartbeat, worker::orphans, job -> {
@@ -50,7 +52,12 @@ final class Dispatcher {
         List<Duty> repeated = new ArrayList<>(endless ? duties : List.of());
         repeated.add(rescuer);
         boolean interrupted = false;
+        Messenger.Subscription subscription = worker.messenger()
+                .filter(any -> endless)
+                .map(messenger -> messenger.subscribe(intake))
+                .orElse(() -> {});
         try (crew;
+                subscription;
                 DutyRunner background = new DutyRunner(repeated)) {
             while (true) {
                 try {
@@ -66,6 +73,7 @@ final class Dispatcher {
             }
             if (!endless && !worker.isStopping()) {
                 duties.forEach(duty -> DutyRunner.passOf(duty).run());
+                worker.messenger().ifPresent(Messenger::publishDue);
                 finisher.failure().ifPresent(failure -> {
                     throw failure;
                 });
@@ -120,6 +128,7 @@ final class Dispatcher {
         finisher.flush();
         handBack(worker.isStopping() ? Duration.ZERO : LONGEST_WAIT);
         if (worker.isStopping()) {
+            intake.answer(intake.lastRequest(), false);
             return worker.holdsNothing() || worker.isOutOfTime() ? OVER : BUSY_POLL;
         }
         Duration poll = workplace.settings().poll();
@@ -129,9 +138,12 @@ final class Dispatcher {
         }
         // Looked at before the claim: a job that ends during it may be what the next one waits for.
         boolean idle = worker.holdsNothing();
+        boolean room = crew.freeThreads() > 0;
+        long request = intake.lastRequest();
         if (claim()) {
             return Duration.ZERO;
         }
+        intake.answer(request, room);
         if (!endless && idle && worker.holdsNothing()) {
             return createDue(began) > 0 ? Duration.ZERO : OVER;
         }

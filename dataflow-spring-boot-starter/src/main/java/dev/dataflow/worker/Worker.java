@@ -1,6 +1,7 @@
 package dev.dataflow.worker;
 
 import dev.dataflow.job.Job;
+import dev.dataflow.job.KnownType;
 import dev.dataflow.store.Lease;
 import dev.dataflow.store.Sql;
 import dev.dataflow.store.StoreException;
@@ -10,6 +11,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -43,6 +45,7 @@ final class Worker implements AutoCloseable {
     private final Heartbeat heartbeat;
     private final Kind kind;
     private final int concurrency;
+    private final @Nullable Messenger messenger;
     private final String name = PROCESS + ":" + UUID.randomUUID().toString().substring(24);
     private final Set<Attempt> held = ConcurrentHashMap.newKeySet();
     private final Signal signal = new Signal();
@@ -52,7 +55,8 @@ final class Worker implements AutoCloseable {
     private volatile @Nullable Long stoppingSince;
     private boolean left;
 
-    Worker(Workplace workplace, Heartbeat heartbeat, Kind kind, int concurrency) {
+    Worker(Workplace workplace, Heartbeat heartbeat, Kind kind, int concurrency, @Nullable Messenger messenger) {
+        this.messenger = messenger;
         this.workplace = workplace;
         this.heartbeat = heartbeat;
         this.kind = kind;
@@ -91,7 +95,16 @@ final class Worker implements AutoCloseable {
     }
 
     boolean awaitsNews() {
-        return kind == Kind.ENDLESS;
+        return kind == Kind.ENDLESS && messenger == null;
+    }
+
+    /** With a messenger, {@code run-pending} leaves every job to the workers, and they share out the types. */
+    boolean takes(KnownType type) {
+        return messenger == null || kind == Kind.SINGLE || (kind == Kind.ENDLESS && messenger.takes(type.name()));
+    }
+
+    Optional<Messenger> messenger() {
+        return Optional.ofNullable(messenger);
     }
 
     /** A transaction that others may end if this worker's lease runs out while it is open. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Starts the workers of one application, and stops them all before its data source closes. */
@@ -20,6 +21,7 @@ public final class Workers implements AutoCloseable {
     private final Supplier<List<Duty>> duties;
     private final Heartbeat heartbeat;
     private final Set<Worker> active = new HashSet<>();
+    private @Nullable Messenger messenger;
     private boolean closed;
 
     /** The sources and duties are asked for when a worker starts, so that they may depend on this. */
@@ -28,6 +30,11 @@ public final class Workers implements AutoCloseable {
         this.sources = sources;
         this.duties = duties;
         this.heartbeat = new Heartbeat(workplace);
+    }
+
+    /** Puts the workers that start from now on in messaging mode. */
+    public synchronized void use(Messenger messenger) {
+        this.messenger = messenger;
     }
 
     Workplace workplace() {
@@ -76,7 +83,7 @@ public final class Workers implements AutoCloseable {
         if (closed) {
             throw new DataflowException("The application is shutting down, and starts no more jobs.");
         }
-        Worker worker = new Worker(workplace, heartbeat, kind, concurrency);
+        Worker worker = new Worker(workplace, heartbeat, kind, concurrency, messenger);
         active.add(worker);
         return worker;
     }

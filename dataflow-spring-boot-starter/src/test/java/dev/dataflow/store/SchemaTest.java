@@ -140,7 +140,7 @@ class SchemaTest {
 
             LiquibaseRunner.apply(
                     new Changelog(part, 1, new PostgresDialect(), TableNames.DEFAULT),
-                    new Sql(connection, new PostgresDialect(), TableNames.DEFAULT));
+                    new Sql(connection, new PostgresDialect(), TableNames.DEFAULT, ids -> {}));
 
             assertThat(same.queryForObject("SHOW search_path", String.class)).isEqualTo(before);
         }
