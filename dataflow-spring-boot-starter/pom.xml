@@ -79,6 +79,11 @@
             <optional>true</optional>
         </dependency>
         <dependency>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-starter-rabbitmq</artifactId>
+            <optional>true</optional>
+        </dependency>
+        <dependency>
             <groupId>dev.dataflow</groupId>
             <artifactId>dataflow-core</artifactId>
             <type>test-jar</type>
