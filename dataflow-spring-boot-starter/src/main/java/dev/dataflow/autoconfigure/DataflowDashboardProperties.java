@@ -1,0 +1,47 @@
+package dev.dataflow.autoconfigure;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.web.Access;
+import java.time.Duration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The dashboard and its API.
+ *
+ * @param enabled whether to serve them
+ * @param path where, under the application's context path
+ * @param token lets its holder read and act
+ * @param readToken lets its holder read
+ * @param role a Spring Security role that may read and act
+ * @param readRole a Spring Security role that may read
+ * @param lateAfter how long a slot or a queued job may wait before it is shown as late
+ */
+@ConfigurationProperties("dataflow.dashboard")
+record DataflowDashboardProperties(
+        @DefaultValue("false") boolean enabled,
+        @DefaultValue("/dataflow") String path,
+        @DefaultValue("") String token,
+        @DefaultValue("") String readToken,
+        @DefaultValue("") String role,
+        @DefaultValue("") String readRole,
+        @DefaultValue("15m") Duration lateAfter) {
+
+    Access access() {
+        return new Access(token, readToken, role, readRole);
+    }
+
+    String urlPattern() {
+        if (!path.matches("(/\\w[\\w.-]*)+/?")) {
+            throw new DataflowException(
+                    "dataflow.dashboard.path is '%s'. Give the dashboard a path of its own, such as /admin/dataflow."
+                            .formatted(path));
+        }
+        return path + (path.endsWith("/") ? "*" : "/*");
+    }
+
+    @Override
+    public String toString() {
+        return "DataflowDashboardProperties[path=%s]".formatted(path);
+    }
+}
