@@ -28,8 +28,13 @@ public final class DataflowTypes {
 
     /** @throws DataflowException if two types share a name or an alias, or a type's options cannot be bound */
     public static DataflowTypes of(Collection<? extends DataflowType<?>> types) {
+        return of(types, any -> true);
+    }
+
+    /** @param secretIsSet whether a secret of this name exists; options that name another are refused */
+    public static DataflowTypes of(Collection<? extends DataflowType<?>> types, Predicate<String> secretIsSet) {
         return new DataflowTypes(types.stream()
-                .map(KnownType::new)
+                .map(type -> new KnownType(type, secretIsSet))
                 .sorted(Comparator.comparing(KnownType::name))
                 .toList());
     }

@@ -2,6 +2,7 @@ package dev.dataflow.job;
 
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
+import dev.dataflow.Progress;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param error why it failed; for a pending job, why its last attempt did
  * @param outputs the files that it wrote
  * @param preview in a dry run, the first few items that would have been written, as JSON
+ * @param progress of its latest attempt, as of its last commit or its end; null if it has recorded none
  */
 public record Job(
         long id,
@@ -49,7 +51,8 @@ public record Job(
         @Nullable Guarantee guarantee,
         @Nullable String error,
         List<String> outputs,
-        List<String> preview) {
+        List<String> preview,
+        @Nullable Progress progress) {
 
     public enum Status {
         PENDING,

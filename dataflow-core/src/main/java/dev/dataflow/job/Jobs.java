@@ -64,6 +64,9 @@ public interface Jobs {
     /** All of the job's rejections in order, fetched a page at a time. The stream holds no connection. */
     Stream<Rejection> rejections(long id);
 
+    /** The job's rejections grouped by reason. It takes no longer for a million than for a few thousand. */
+    RejectionSummary rejectionSummary(long id);
+
     /** Writes the job's rejections to a CSV file that a person can correct, and returns how many there are. */
     long exportRejections(long id, Path to);
 

@@ -9,6 +9,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.job.internal.PlainJson;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
@@ -20,8 +21,10 @@ public final class KnownType {
     private final DataflowType<?> type;
     private final String name;
     private final OptionKind options;
+    private final Predicate<String> secretIsSet;
 
-    KnownType(DataflowType<?> type) {
+    KnownType(DataflowType<?> type, Predicate<String> secretIsSet) {
+        this.secretIsSet = secretIsSet;
         this.type = type;
         this.name = type.name();
         JavaType declared = optionsType(type);
@@ -61,12 +64,13 @@ public final class KnownType {
      * path. Blank text stands for no options.
      */
     public String canonical(String json) {
-        return PlainJson.write(bind(json).stored());
+        return PlainJson.write(bind(json, secretIsSet).stored());
     }
 
     /** Binds the options and builds the dataflow for one attempt. */
     public Dataflow build(String json, JobContext job) throws Exception {
-        return build(type, bind(json).value(), job);
+        // A secret that this worker lacks is named when the job asks for it.
+        return build(type, bind(json, any -> true).value(), job);
     }
 
     String className() {
@@ -77,13 +81,15 @@ public final class KnownType {
         return ("." + className().replace('$', '.')).endsWith("." + candidate.replace('$', '.'));
     }
 
-    private OptionKind.Bound bind(String json) {
+    private OptionKind.Bound bind(String json, Predicate<String> isSet) {
         try {
             Map<String, ?> given = PlainJson.readOptions(json);
             if (type instanceof DescribedOptions described) {
                 new OptionNames(described.options(), "").check(given);
             }
-            return options.bind(given, "");
+            OptionKind.Bound bound = options.bind(given, "");
+            SecretName.requireSet(bound.stored(), "", isSet);
+            return bound;
         } catch (UsageException e) {
             throw new UsageException(name + ": " + e.getMessage(), e);
         }

@@ -154,7 +154,7 @@ final class ScalarKinds {
         if (resource == null) {
             throw new IllegalArgumentException();
         }
-        return new Bound(FileSource.of(text, resource::openStream), text, false);
+        return new Bound(new ClasspathFile(text, resource::openStream), text, false);
     }
 
     private static Bound locale(String text) {
@@ -180,7 +180,7 @@ final class ScalarKinds {
 
     private static Bound secret(String name) {
         require(name.matches("[A-Za-z][A-Za-z0-9._-]{0,99}"));
-        return new Bound(new Secret(name), name, false);
+        return new Bound(new Secret(name), new SecretName(name), false);
     }
 
     private static void require(boolean valid) {

@@ -62,6 +62,11 @@ final class JsonReader<T> implements Reader<T> {
     }
 
     @Override
+    public double progress() {
+        return files.progress();
+    }
+
+    @Override
     public int size() {
         return files.size();
     }

@@ -8,6 +8,7 @@ import dev.dataflow.store.Database;
 import dev.dataflow.store.Migrations;
 import dev.dataflow.store.SchemaPart;
 import dev.dataflow.store.SchemaScripts;
+import dev.dataflow.worker.AttemptWatcher;
 import dev.dataflow.worker.Duty;
 import dev.dataflow.worker.HistoryPurger;
 import dev.dataflow.worker.JobSource;
@@ -16,6 +17,7 @@ import dev.dataflow.worker.Workers;
 import dev.dataflow.worker.Workplace;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -41,8 +43,14 @@ public final class DataflowAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    DataflowTypes dataflowTypes(ObjectProvider<DataflowType<?>> types) {
-        return DataflowTypes.of(types.stream().toList());
+    DataflowTypes dataflowTypes(ObjectProvider<DataflowType<?>> types, Environment environment) {
+        return DataflowTypes.of(types.stream().toList(), name -> secret(name, environment) != null);
+    }
+
+    private static @Nullable String secret(String name, Environment environment) {
+        return Binder.get(environment)
+                .bind(ConfigurationPropertyName.adapt("dataflow.secrets." + name, '.'), Bindable.of(String.class))
+                .orElse(null);
     }
 
     @Bean
@@ -85,17 +93,15 @@ public final class DataflowAutoConfiguration {
             ObjectProvider<DataflowTypes> types,
             DataflowProperties properties,
             Environment environment,
-            ApplicationEventPublisher events) {
+            ApplicationEventPublisher events,
+            ObjectProvider<AttemptWatcher> watcher) {
         return new Workplace(
                 database,
                 SingletonSupplier.<DataflowTypes>of(types::getObject)::obtain,
                 properties.workerSettings(),
-                name -> Binder.get(environment)
-                        .bind(
-                                ConfigurationPropertyName.adapt("dataflow.secrets." + name, '.'),
-                                Bindable.of(String.class))
-                        .orElse(null),
-                events::publishEvent);
+                name -> secret(name, environment),
+                events::publishEvent,
+                SingletonSupplier.<AttemptWatcher>of(() -> watcher.getIfAvailable(() -> AttemptWatcher.NONE))::obtain);
     }
 
     @Bean

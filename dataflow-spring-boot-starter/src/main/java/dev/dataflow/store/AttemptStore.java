@@ -2,6 +2,7 @@ package dev.dataflow.store;
 
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Counts;
+import dev.dataflow.Progress;
 import dev.dataflow.job.Job;
 import java.time.Duration;
 import java.util.List;
@@ -16,11 +17,14 @@ public record AttemptStore(Sql sql) {
                 progress_at = CASE WHEN items_read + items_added = ? THEN progress_at ELSE {now} END,
                 stalls = CASE WHEN items_read < ? THEN 0 ELSE stalls END,
                 items_read = ?, items_added = ?, items_written = ?, items_filtered = ?, items_rejected = ?,
-                guarantee = ?, recovery = ?, checkpoint = ?, heartbeat_at = {now}, lease_until = {now} + ?
+                guarantee = ?, recovery = ?, checkpoint = ?, progress = ?,
+                heartbeat_at = {now}, lease_until = {now} + ?
             WHERE id = ? AND attempt = ? AND worker = ? AND\s""" + JobRows.IS_RUNNING;
 
-    private static final String END =
-            "UPDATE {job} SET status = ?, ended_at = {now}, error = ?, outputs = ?, preview = ? WHERE id = ?";
+    private static final String END = """
+            UPDATE {job} SET status = ?, ended_at = {now}, error = ?, outputs = ?, preview = ?,
+                progress = COALESCE(?, progress)
+            WHERE id = ?""";
 
     private static final String REQUEUE = """
             UPDATE {job} SET status = 'PENDING', run_at = COALESCE({now} + ?, run_at), stalls = ?, retries = ?,
@@ -33,7 +37,12 @@ public record AttemptStore(Sql sql) {
             WHERE id = ?""";
 
     /** Stores the checkpoint and renews the lease, or returns false if the attempt no longer holds it. */
-    public boolean checkpoint(Lease lease, Checkpoint checkpoint, Map<String, String> notes, Duration leaseTime) {
+    public boolean checkpoint(
+            Lease lease,
+            Checkpoint checkpoint,
+            Map<String, String> notes,
+            @Nullable Progress progress,
+            Duration leaseTime) {
         Counts counts = checkpoint.counts();
         // Progress that a crash would throw away does not show that running the job again is worth while.
         long kept = checkpoint.recovery() == Checkpoint.Recovery.RESUME ? counts.read() : 0;
@@ -49,6 +58,7 @@ public record AttemptStore(Sql sql) {
                         checkpoint.guarantee(),
                         checkpoint.recovery(),
                         StoredJob.save(checkpoint, notes),
+                        StoredJson.ofProgress(progress),
                         leaseTime.toMillis(),
                         lease.jobId(),
                         lease.attempt(),
@@ -56,8 +66,22 @@ public record AttemptStore(Sql sql) {
                 > 0;
     }
 
-    public void end(long id, Job.Status status, @Nullable String error, List<String> outputs, List<String> preview) {
-        sql.update(END, status, storable(error), StoredJson.ofList(outputs), StoredJson.ofList(preview), id);
+    /** @param progress null to keep that of the last checkpoint */
+    public void end(
+            long id,
+            Job.Status status,
+            @Nullable String error,
+            List<String> outputs,
+            List<String> preview,
+            @Nullable Progress progress) {
+        sql.update(
+                END,
+                status,
+                storable(error),
+                StoredJson.ofList(outputs),
+                StoredJson.ofList(preview),
+                StoredJson.ofProgress(progress),
+                id);
     }
 
     /** @param wait null to keep the job's place in the queue */

@@ -4,6 +4,7 @@ import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.ProgressJson;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
@@ -18,7 +19,7 @@ final class JobRows {
                 COALESCE(CASE WHEN status = 'RUNNING' THEN (SELECT w.heartbeat_at FROM {worker} w
                     WHERE w.name = j.worker AND w.heartbeat_at > j.heartbeat_at) END, heartbeat_at),
                 progress_at, worker, items_read, items_added, items_written, items_filtered, items_rejected,
-                guarantee, error, outputs, preview,
+                guarantee, error, outputs, preview, progress,
                 previous_slot, zone, inherited, read_limit, stalls, retries, cancel_requested, recovery, checkpoint
             FROM {job} j\s""";
 
@@ -58,7 +59,8 @@ final class JobRows {
                 lenient(row.textOrNull(), Guarantee::valueOf),
                 row.textOrNull(),
                 texts(row.textOrNull()),
-                texts(row.textOrNull()));
+                texts(row.textOrNull()),
+                lenient(row.textOrNull(), ProgressJson::read));
         NewJob.Origin origin = new NewJob.Origin(
                 job.scheduleId(),
                 job.scheduledFor(),

@@ -136,6 +136,7 @@ public record StoredJob(
                 job.guarantee(),
                 null,
                 job.outputs(),
-                job.preview());
+                job.preview(),
+                job.progress());
     }
 }

@@ -1,6 +1,8 @@
 package dev.dataflow.store;
 
+import dev.dataflow.Progress;
 import dev.dataflow.job.internal.PlainJson;
+import dev.dataflow.job.internal.ProgressJson;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,10 @@ final class StoredJson {
 
     static @Nullable String ofMap(Map<String, String> texts) {
         return texts.isEmpty() ? null : PlainJson.write(texts);
+    }
+
+    static @Nullable String ofProgress(@Nullable Progress progress) {
+        return progress == null ? null : PlainJson.write(ProgressJson.shape(progress));
     }
 
     static List<String> list(@Nullable String json) {

@@ -1,5 +1,7 @@
 package dev.dataflow.worker;
 
+import dev.dataflow.Dataflow;
+import dev.dataflow.Progress;
 import dev.dataflow.job.KnownType;
 import dev.dataflow.store.Lease;
 import dev.dataflow.store.StoredJob;
@@ -36,6 +38,7 @@ final class Attempt {
     final long claimedAt = System.nanoTime();
     volatile boolean rerunnable = true;
 
+    private volatile @Nullable Dataflow dataflow;
     private volatile @Nullable Stop stop;
     private volatile boolean abandoned;
     private @Nullable Thread thread;
@@ -50,6 +53,17 @@ final class Attempt {
         this.brief = brief;
         this.secrets = secrets;
         this.log = new JobLog(secrets);
+    }
+
+    void runs(Dataflow built) {
+        dataflow = built;
+    }
+
+    /** Null until its dataflow is built. */
+    @Nullable
+    Progress progress() {
+        Dataflow built = dataflow;
+        return built == null ? null : secrets.hide(built.progress());
     }
 
     synchronized void enter() {

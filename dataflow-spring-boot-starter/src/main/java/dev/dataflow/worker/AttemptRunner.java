@@ -35,6 +35,13 @@ final class AttemptRunner {
     }
 
     Ending run(Attempt attempt) {
+        SafeWatch watch = new SafeWatch(workplace.watcher(), attempt.stored.job());
+        Ending ending = run(attempt, watch);
+        watch.end(ending);
+        return ending;
+    }
+
+    private Ending run(Attempt attempt, SafeWatch watch) {
         FencedJournal journal = null;
         try (LogScope scope = new LogScope(attempt.stored.job(), attempt.log)) {
             if (attempt.stopReason() != null) {
@@ -42,7 +49,7 @@ final class AttemptRunner {
             }
             workplace.announce(new JobEvent.Started(attempt.stored.job()));
             JobWatermark watermark = new JobWatermark(workplace.database(), attempt.stored);
-            journal = new FencedJournal(workplace, attempt, watermark);
+            journal = new FencedJournal(workplace, attempt, watermark, watch);
             Result result = buildAndRun(attempt, journal, watermark);
             if (result.stopped()) {
                 return stopped(attempt);
@@ -79,6 +86,7 @@ final class AttemptRunner {
                     .map(StoredRejection::rejection)
                     .iterator());
         }
+        attempt.runs(dataflow);
         RunOptions options = RunOptions.of(job).withJournal(journal).withStopSignal(() -> attempt.stopReason() != null);
         if (stored.limit() != null) {
             options = options.withLimit(stored.limit());

@@ -1,6 +1,7 @@
 package dev.dataflow.worker;
 
 import dev.dataflow.Checkpoint;
+import dev.dataflow.Counts;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Journal;
@@ -12,16 +13,19 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The journal of one attempt: the job's row, which only the attempt that holds the lease can change. */
 final class FencedJournal implements Journal {
     private final Workplace workplace;
     private final Attempt attempt;
     private final JobWatermark watermark;
+    private final SafeWatch watch;
     private volatile boolean used;
     private volatile boolean lostConnection;
 
-    FencedJournal(Workplace workplace, Attempt attempt, JobWatermark watermark) {
+    FencedJournal(Workplace workplace, Attempt attempt, JobWatermark watermark, SafeWatch watch) {
+        this.watch = watch;
         this.workplace = workplace;
         this.attempt = attempt;
         this.watermark = watermark;
@@ -61,6 +65,7 @@ final class FencedJournal implements Journal {
 
     private final class Fenced implements Transaction {
         private final Session session;
+        private @Nullable Counts recorded;
 
         Fenced(Session session) {
             this.session = session;
@@ -78,6 +83,7 @@ final class FencedJournal implements Journal {
                             attempt.lease,
                             checkpoint,
                             watermark.notes(),
+                            attempt.progress(),
                             workplace.settings().lease())) {
                 attempt.stop(Attempt.Stop.LOST);
                 throw disowned();
@@ -87,12 +93,16 @@ final class FencedJournal implements Journal {
                             attempt.lease.jobId(),
                             rejections.stream().map(attempt.secrets::hide).toList(),
                             checkpoint.counts().rejected());
+            recorded = checkpoint.counts();
             attempt.rerunnable = checkpoint.guarantee() != Guarantee.NEVER_RERUN;
         }
 
         @Override
         public void commit() throws SQLException {
             session.commit();
+            if (recorded != null) {
+                watch.committed(recorded);
+            }
         }
 
         @Override

@@ -100,7 +100,7 @@ final class Finisher {
             return Optional.of(stored.job()).filter(job -> job.status() == Job.Status.COMPLETED);
         }
         new LogStore(sql).append(attempt.lease, lines);
-        return Optional.of(new Settlement(sql, stored).apply(ending, attempt.type.policy()));
+        return Optional.of(new Settlement(sql, stored, attempt.progress()).apply(ending, attempt.type.policy()));
     }
 
     /** Stores the completions that have gathered. Only one thread calls this; after a failure it tries them again. */

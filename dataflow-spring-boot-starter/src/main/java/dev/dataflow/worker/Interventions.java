@@ -52,7 +52,7 @@ record Interventions(Database database, Runnable rescue) {
 
     private static StoredJob askToCancel(Sql sql, StoredJob stored) {
         if (stored.job().status() == Job.Status.PENDING) {
-            new AttemptStore(sql).end(stored.id(), Job.Status.CANCELLED, null, List.of(), List.of());
+            new AttemptStore(sql).end(stored.id(), Job.Status.CANCELLED, null, List.of(), List.of(), null);
         } else if (stored.job().status() == Job.Status.RUNNING) {
             new AttemptStore(sql).requestCancel(stored.id());
         }

@@ -88,7 +88,8 @@ record Rescuer(Workplace workplace, Heartbeat heartbeat, Supplier<Set<Lease>> or
         if (stored == null || !stored.isAt(lease) || stored.job().status() != Job.Status.RUNNING) {
             return new Outcome(stored == null, null);
         }
-        return new Outcome(false, new Settlement(sql, stored).apply(new Ending.CutOff(cause), JobPolicy.defaults()));
+        return new Outcome(
+                false, new Settlement(sql, stored, null).apply(new Ending.CutOff(cause), JobPolicy.defaults()));
     }
 
     private boolean endSessionOf(String owner) {

@@ -1,6 +1,7 @@
 package dev.dataflow.worker;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Progress;
 import dev.dataflow.Rejection;
 import dev.dataflow.Secret;
 import dev.dataflow.job.internal.PlainJson;
@@ -69,6 +70,15 @@ final class Secrets {
     Rejection hide(Rejection it) {
         return new Rejection(
                 it.position(), it.line(), hide(it.stage()), hide(it.reason()), hide(it.item(), true), it.route());
+    }
+
+    Progress hide(Progress progress) {
+        return new Progress(
+                progress.parts().stream()
+                        .map(it ->
+                                new Progress.Part(it.kind(), hide(it.name()), it.items(), it.rejected(), it.millis()))
+                        .toList(),
+                progress.share());
     }
 
     List<String> hide(List<String> texts) {

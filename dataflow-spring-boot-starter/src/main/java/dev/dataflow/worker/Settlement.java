@@ -3,6 +3,7 @@ package dev.dataflow.worker;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.JobPolicy;
+import dev.dataflow.Progress;
 import dev.dataflow.job.Job;
 import dev.dataflow.store.AttemptStore;
 import dev.dataflow.store.JobStore;
@@ -18,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Decides what becomes of a job whose attempt has ended: it ends, or is queued again if its last checkpoint allows.
  *
  * @param stored the running job, locked, as the store has it: a commit may have succeeded without the worker hearing so
+ * @param progress the attempt's last; null if it ran elsewhere or built no dataflow
  */
-record Settlement(Sql sql, StoredJob stored) {
+record Settlement(Sql sql, StoredJob stored, @Nullable Progress progress) {
     private static final int MAX_STALLS = 3;
 
     /** Returns the job as it is afterwards. */
@@ -42,7 +44,8 @@ record Settlement(Sql sql, StoredJob stored) {
         if (completed.watermark() != null && !completed.watermark().advance(sql)) {
             note("WARN", "The watermark was changed while this job ran, and has been left as it is.");
         }
-        new AttemptStore(sql).end(stored.id(), Job.Status.COMPLETED, null, completed.outputs(), completed.preview());
+        new AttemptStore(sql)
+                .end(stored.id(), Job.Status.COMPLETED, null, completed.outputs(), completed.preview(), progress);
         note("INFO", "Completed: " + counts() + ".");
     }
 
@@ -95,7 +98,7 @@ record Settlement(Sql sql, StoredJob stored) {
     }
 
     private void end(Job.Status status, @Nullable String error, String level, String line) {
-        new AttemptStore(sql).end(stored.id(), status, error, List.of(), List.of());
+        new AttemptStore(sql).end(stored.id(), status, error, List.of(), List.of(), progress);
         note(level, line);
     }
 

@@ -9,6 +9,7 @@ import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.KnownType;
 import dev.dataflow.job.LogLine;
+import dev.dataflow.job.RejectionSummary;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.State;
 import dev.dataflow.job.StateKey;
@@ -18,6 +19,7 @@ import dev.dataflow.store.JobStore;
 import dev.dataflow.store.LogStore;
 import dev.dataflow.store.NewJob;
 import dev.dataflow.store.Pages;
+import dev.dataflow.store.RejectionGroups;
 import dev.dataflow.store.RejectionStore;
 import dev.dataflow.store.StoredJob;
 import dev.dataflow.store.StoredRejection;
@@ -150,6 +152,12 @@ public final class StoredJobs implements Jobs {
     public Stream<Rejection> rejections(long id) {
         get(id);
         return stored(id).map(StoredRejection::rejection);
+    }
+
+    @Override
+    public RejectionSummary rejectionSummary(long id) {
+        long total = get(id).counts().rejected();
+        return database.callersRead(sql -> new RejectionGroups(sql).of(id, total));
     }
 
     private Stream<StoredRejection> stored(long id) {

@@ -21,7 +21,18 @@ public record Workplace(
         Supplier<DataflowTypes> typeSource,
         WorkerSettings settings,
         Function<String, @Nullable String> secrets,
-        Consumer<JobEvent> listener) {
+        Consumer<JobEvent> listener,
+        Supplier<AttemptWatcher> watcher) {
+
+    /** One whose attempts nobody measures. */
+    public Workplace(
+            Database database,
+            Supplier<DataflowTypes> typeSource,
+            WorkerSettings settings,
+            Function<String, @Nullable String> secrets,
+            Consumer<JobEvent> listener) {
+        this(database, typeSource, settings, secrets, listener, () -> AttemptWatcher.NONE);
+    }
 
     DataflowTypes types() {
         return typeSource.get();

@@ -126,6 +126,7 @@ CREATE TABLE IF NOT EXISTS ${tables}schedule (
     first_run VARCHAR(64) NOT NULL,
     next_run BIGINT NOT NULL,
     last_run BIGINT,
+    alerted_slot BIGINT,
     skipped BIGINT DEFAULT 0 NOT NULL,
     revision BIGINT DEFAULT 0 NOT NULL
 )${tableOptions};

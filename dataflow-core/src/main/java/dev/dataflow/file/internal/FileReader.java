@@ -33,6 +33,7 @@ public final class FileReader<T> implements Reader<T> {
     private final Rows.Format format;
     private RunContext context;
     private List<FileSource.Part> parts;
+    private ReadShare share;
     private Rows rows;
     private @Nullable InputStream content;
     private @Nullable FromRow<T> mapper;
@@ -75,6 +76,7 @@ public final class FileReader<T> implements Reader<T> {
         context = run;
         FileSource.Listing listing = source.list();
         parts = listing.parts();
+        share = new ReadShare(source, parts);
         fingerprint = listing.fingerprint() == null ? null : new Once(listing.fingerprint());
         if (run.resumeFrom().isPresent()) {
             resume(run.resumeFrom().get().split(":", 3));
@@ -106,8 +108,9 @@ public final class FileReader<T> implements Reader<T> {
         taken = 0;
         List<String> expected = type == Row.class ? context.targetColumns() : FromRow.columnsOf(type);
         try {
-            content = Gzip.open(parts.get(index));
+            content = Gzip.open(share.counted(index));
             rows = format.open(parts.get(index).name(), content, expected, context);
+            share.opened();
         } catch (ZipException | EOFException e) {
             throw damaged(e);
         }
@@ -178,6 +181,11 @@ public final class FileReader<T> implements Reader<T> {
     @Override
     public @Nullable Row input() {
         return input;
+    }
+
+    @Override
+    public double progress() {
+        return share.get();
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.KnownType;
 import dev.dataflow.job.LogLine;
 import dev.dataflow.job.OptionInfo;
+import dev.dataflow.job.RejectionSummary;
 import dev.dataflow.job.Schedule;
 import dev.dataflow.job.State;
 import dev.dataflow.job.StateKey;
@@ -62,6 +63,7 @@ public final class JsonShapes {
                 .with("heartbeatAt", job.heartbeatAt())
                 .with("progressAt", job.progressAt())
                 .with("worker", job.worker())
+                .with("progress", job.progress() == null ? null : ProgressJson.shape(job.progress()))
                 .with("dryRun", job.dryRun())
                 .with("preview", job.preview().stream().map(JsonShapes::item).toList());
     }
@@ -73,6 +75,23 @@ public final class JsonShapes {
                 .with("stage", rejection.stage())
                 .with("reason", rejection.reason())
                 .with("item", item(rejection.item()))
+                .toMap();
+    }
+
+    public static Map<String, @Nullable Object> rejectionSummary(RejectionSummary summary) {
+        return new Shape()
+                .with("total", summary.total())
+                .with("examined", summary.examined())
+                .with("groups", summary.groups().stream().map(JsonShapes::group).toList())
+                .toMap();
+    }
+
+    private static Map<String, @Nullable Object> group(RejectionSummary.Group group) {
+        return new Shape()
+                .with("stage", group.stage())
+                .with("reason", group.reason())
+                .with("count", group.count())
+                .with("example", rejection(group.example()))
                 .toMap();
     }
 
