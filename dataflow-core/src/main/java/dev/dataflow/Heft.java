@@ -63,7 +63,7 @@ interface Heft {
         List<Field> references = new ArrayList<>();
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers())
+                if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
                         && !field.getType().isPrimitive()
                         && field.trySetAccessible()) {
                     references.add(field);

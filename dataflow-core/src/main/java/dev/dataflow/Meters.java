@@ -25,6 +25,9 @@ final class Meters {
         long items;
         long rejected;
 
+        /** For a writer, what the job's thread rejected for it, counted apart from its own thread's. */
+        long rejectedAhead;
+
         /** For a step, the last item of the source that it was called for. */
         long reached;
 
@@ -48,7 +51,12 @@ final class Meters {
         }
 
         private Progress.Part snapshot() {
-            return new Progress.Part(kind, name, items, rejected, TimeUnit.NANOSECONDS.toMillis(nanos.get()));
+            return new Progress.Part(
+                    kind,
+                    name,
+                    items + rejectedAhead,
+                    rejected + rejectedAhead,
+                    TimeUnit.NANOSECONDS.toMillis(nanos.get()));
         }
     }
 

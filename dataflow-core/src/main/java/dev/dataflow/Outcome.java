@@ -45,7 +45,8 @@ final class Outcome {
     Outcome(long position, long line, @Nullable Object read, @Nullable Row input, @Nullable Position after, int size) {
         this.position = position;
         this.line = line;
-        this.read = read;
+        // With the input at hand a rejection has no need of it, and a batch should hold no more than it must.
+        this.read = input == null ? read : null;
         this.value = read;
         this.input = input;
         this.after = after;

@@ -3,6 +3,7 @@ package dev.dataflow;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a dataflow: opens its parts, moves the items, and ends each part whatever happens. */
@@ -123,7 +124,9 @@ final class Run {
     }
 
     private Stage chain(Pulse pulse, Stage last) {
-        Stage next = last;
+        UnaryOperator<Object> ahead =
+                plan.writers().size() == 1 ? plan.writers().get(0).conversionAhead() : null;
+        Stage next = ahead == null ? last : new AheadStage(plan, ahead, meters, last);
         List<StepPlan> steps = plan.steps();
         for (int i = steps.size() - 1; i >= 0; i--) {
             StepPlan step = steps.get(i);

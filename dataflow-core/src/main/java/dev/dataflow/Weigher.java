@@ -25,10 +25,9 @@ final class Weigher {
     @SuppressWarnings("ReferenceEquality")
     private void sample(Outcome outcome) {
         Object value = outcome.isLive() ? outcome.value() : null;
+        sampled = Heft.weigh(value, 0);
         // The reader has said what it read, if it knows.
-        boolean known = outcome.size > 0;
-        sampled = known && value == outcome.read() ? 0 : Heft.weigh(value, 0);
-        if (!known && value != outcome.read()) {
+        if (outcome.size == 0 && value != outcome.read()) {
             sampled += Heft.weigh(outcome.read(), 0);
         }
         gap = sampled >= SMALL ? 0 : Math.min(WIDEST_GAP, gap + FIRST_GAP);

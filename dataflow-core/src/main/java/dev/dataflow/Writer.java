@@ -1,6 +1,7 @@
 package dev.dataflow;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,15 @@ public interface Writer<T> {
      */
     default boolean writesInBackground() {
         return false;
+    }
+
+    /**
+     * Work on each item that the job's thread may do while the batch before is written in the background. It is asked for
+     * once, after {@link #prepare}, and only of a dataflow's only writer; {@link #writeAll} is then given the results in
+     * place of the items.
+     */
+    default @Nullable UnaryOperator<T> conversionAhead() {
+        return null;
     }
 
     /** How the writer is called in rejections and reports; null numbers it. */

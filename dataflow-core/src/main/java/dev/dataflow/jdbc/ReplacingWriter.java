@@ -9,6 +9,7 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,11 @@ public final class ReplacingWriter implements BatchWriter<Object> {
         context.header().ifPresent(feed::expect);
         database.change(stage::create);
         staged = new Staged(stage, feed, context);
+    }
+
+    @Override
+    public UnaryOperator<Object> conversionAhead() {
+        return staged().feed()::type;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.value.Converter;
@@ -12,6 +13,7 @@ import dev.dataflow.value.ToRow;
 import dev.dataflow.value.Values;
 import java.sql.Connection;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -19,7 +21,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the batches of one run into a table. Rows with different headers fill different columns. */
@@ -38,6 +39,8 @@ final class TableFeed {
     private final Map<List<Column>, Loader> loaders = new HashMap<>();
     private final Set<String> ignored = new HashSet<>();
     private final Set<Column> filled = new LinkedHashSet<>();
+    private @Nullable Header lastHeader;
+    private @Nullable Layout lastLayout;
     private long written;
 
     /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
@@ -66,42 +69,72 @@ final class TableFeed {
         return filled;
     }
 
+    /**
+     * The item's values for its columns. One thread calls this, which may be another than the one that writes.
+     *
+     * @throws RejectedItemException if one does not fit
+     */
     @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
-    void write(Batch<?> batch, Connection connection) throws Exception {
-        List<?> items = batch.items();
-        for (int from = 0, to; from < items.size(); from = to) {
-            Object first = items.get(from);
-            Header header = headerOf(first);
-            boolean fixed = !(first instanceof Row || first instanceof Map<?, ?>);
-            to = from + 1;
-            while (to < items.size()
-                    && ((fixed && items.get(to).getClass() == first.getClass()) || headerOf(items.get(to)) == header)) {
-                to++;
-            }
-            write(batch, connection, header, from, to);
+    TypedRow type(Object item) {
+        Row row = toRow.apply(item);
+        Layout layout = lastLayout;
+        if (layout == null || row.header() != lastHeader) {
+            layout = layoutOfItem(row.header());
+            lastLayout = layout;
+            lastHeader = row.header();
         }
+        return new TypedRow(layout, layout.type(row));
     }
 
-    private Header headerOf(Object item) {
-        boolean fixed = !(item instanceof Row || item instanceof Map<?, ?>)
-                && ToRow.headerOf(item.getClass()).size() > 0;
-        return fixed ? ToRow.headerOf(item.getClass()) : toRow.apply(item).header();
-    }
-
-    private void write(Batch<?> batch, Connection connection, Header header, int from, int to) throws Exception {
-        Layout layout;
+    private Layout layoutOfItem(Header header) {
         try {
-            layout = layout(header);
+            return layout(header);
         } catch (DataflowException e) {
             if (filled.isEmpty() || header.textSource().isPresent()) {
                 throw e;
             }
-            // Other items have had the columns, and this is no file's header, so the fault is with these.
-            IntStream.range(from, to).forEach(index -> batch.reject(index, requireNonNull(e.getMessage())));
-            return;
+            // Other items have had the columns, and this is no file's header, so the fault is with this one.
+            throw new RejectedItemException(requireNonNull(e.getMessage()), e);
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void write(Batch<?> batch, Connection connection) throws Exception {
+        List<?> items = batch.items();
+        @Nullable Object[][] values = new Object[items.size()][];
+        Layout current = null;
+        int from = 0;
+        for (int index = 0; index < values.length; index++) {
+            TypedRow row = typed(batch, index);
+            if (row != null && current != null && row.layout != current) {
+                load(connection, new TypedRows(batch, from, Arrays.copyOfRange(values, from, index), current, dialect));
+                from = index;
+            }
+            if (row != null) {
+                current = row.layout;
+                values[index] = row.values;
+            }
+        }
+        if (current != null) {
+            load(
+                    connection,
+                    new TypedRows(batch, from, Arrays.copyOfRange(values, from, values.length), current, dialect));
+        }
+    }
+
+    private @Nullable TypedRow typed(Batch<?> batch, int index) {
+        Object item = batch.items().get(index);
+        try {
+            return item instanceof TypedRow row ? row : type(item);
+        } catch (RejectedItemException e) {
+            batch.reject(index, requireNonNull(e.getMessage()));
+            return null;
+        }
+    }
+
+    private void load(Connection connection, TypedRows rows) throws Exception {
+        Layout layout = rows.layout();
         try (Undo session = dialect.enter(connection, destination, layout.load().columns())) {
-            TypedRows rows = new TypedRows(batch, from, to, layout, toRow, dialect);
             layout.loader().load(connection, rows, search);
             written += rows.accepted();
         }

@@ -1,38 +1,31 @@
 package dev.dataflow.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dataflow.Batch;
-import dev.dataflow.RejectedItemException;
-import dev.dataflow.value.ToRow;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Some items of a batch, as values for a load's columns. Each is typed when it is first asked for, so that the database
- * can work on the rows before it; one that does not fit is rejected then.
- */
+/** Neighbouring items of a batch, as values for one load's columns. */
 final class TypedRows {
-    private static final Object[] REJECTED = {};
-
     private final Batch<?> batch;
     private final int offset;
     private final Layout layout;
-    private final ToRow toRow;
     private final Dialect dialect;
-    private final Object[][] rows;
-    private int rejected;
+    private final @Nullable Object[][] rows;
     private boolean anyRefused;
 
-    TypedRows(Batch<?> batch, int from, int to, Layout layout, ToRow toRow, Dialect dialect) {
+    /** The rows begin at this offset in the batch; one that is already rejected is null. */
+    TypedRows(Batch<?> batch, int offset, @Nullable Object[][] rows, Layout layout, Dialect dialect) {
         this.batch = batch;
-        this.offset = from;
+        this.offset = offset;
         this.layout = layout;
-        this.toRow = toRow;
         this.dialect = dialect;
-        this.rows = new Object[to - from][];
+        this.rows = rows;
+    }
+
+    Layout layout() {
+        return layout;
     }
 
     int size() {
@@ -40,7 +33,11 @@ final class TypedRows {
     }
 
     int accepted() {
-        return rows.length - rejected;
+        int accepted = 0;
+        for (Object row : rows) {
+            accepted += row == null ? 0 : 1;
+        }
+        return accepted;
     }
 
     /** Whether the database has refused a row that seemed to fit. */
@@ -51,16 +48,7 @@ final class TypedRows {
     /** The row's values, or null if it is rejected. */
     @Nullable
     Object @Nullable [] get(int index) {
-        if (rows[index] == null) {
-            try {
-                rows[index] = layout.type(toRow.apply(batch.items().get(offset + index)));
-            } catch (RejectedItemException e) {
-                rows[index] = REJECTED;
-                rejected++;
-                batch.reject(offset + index, requireNonNull(e.getMessage()));
-            }
-        }
-        return rows[index] == REJECTED ? null : rows[index];
+        return rows[index];
     }
 
     /** The rows of this range that are not rejected. */
@@ -95,8 +83,7 @@ final class TypedRows {
     }
 
     private void refuse(int index, Exception failure) throws Exception {
-        rows[index] = REJECTED;
-        rejected++;
+        rows[index] = null;
         anyRefused = true;
         Reasons.reject(batch, offset + index, failure, dialect);
     }

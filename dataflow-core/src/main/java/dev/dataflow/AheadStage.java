@@ -1,0 +1,59 @@
+package dev.dataflow;
+
+import java.util.function.UnaryOperator;
+
+/** Does the only writer's {@link Writer#conversionAhead conversion} of each item, while the batch before is written. */
+final class AheadStage implements Stage {
+    private final UnaryOperator<Object> conversion;
+    private final String writer;
+    private final int steps;
+    private final Meters.Meter meter;
+    private final Stage next;
+
+    AheadStage(Plan plan, UnaryOperator<Object> conversion, Meters meters, Stage next) {
+        this.conversion = conversion;
+        this.writer = plan.writerName(0);
+        this.steps = plan.steps().size();
+        this.meter = meters.writer(0);
+        this.next = next;
+    }
+
+    @Override
+    public void accept(Outcome outcome) {
+        if (outcome.isLive()) {
+            meter.enter();
+            try {
+                outcome.become(conversion.apply(outcome.value()));
+            } catch (RuntimeException e) {
+                failed(outcome, e);
+            }
+        }
+        next.accept(outcome);
+    }
+
+    private void failed(Outcome outcome, RuntimeException failure) {
+        if (!Faults.rejectsInWriter(failure)) {
+            throw Faults.isFatal(failure)
+                    ? StageFailure.verbatim(failure, next)
+                    : StageFailure.of("'%s' failed at %s".formatted(writer, outcome.place()), failure, next);
+        }
+        meter.rejectedAhead++;
+        outcome.refuse("", Faults.describe(failure));
+        outcome.blameWriter(writer, steps, 0);
+    }
+
+    @Override
+    public void nudge() {
+        next.nudge();
+    }
+
+    @Override
+    public void drain() {
+        next.drain();
+    }
+
+    @Override
+    public void close() {
+        next.close();
+    }
+}
