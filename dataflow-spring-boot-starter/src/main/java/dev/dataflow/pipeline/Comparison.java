@@ -4,6 +4,7 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.handler.Item;
 import dev.dataflow.value.Values;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.regex.Pattern;
@@ -19,8 +20,8 @@ record Comparison(Operand left, Operand right) {
         if (a == null || b == null) {
             return a == null && b == null;
         }
-        if (a instanceof String && b instanceof String) {
-            return a.equals(b);
+        if (a instanceof String first && b instanceof String second) {
+            return isSameText(first, second);
         }
         try {
             Integer order = order(a, b, item);
@@ -29,6 +30,23 @@ record Comparison(Operand left, Operand right) {
             // Text that is no number is simply not equal to one.
             return false;
         }
+    }
+
+    /** An accent may be saved as part of its letter or after it, and looks the same either way. */
+    private static boolean isSameText(String a, String b) {
+        return a.equals(b)
+                || (!isAscii(b)
+                        && Normalizer.normalize(a, Normalizer.Form.NFC)
+                                .equals(Normalizer.normalize(b, Normalizer.Form.NFC)));
+    }
+
+    private static boolean isAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= 0x80) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Less than, equal to or greater than 0, as the left is to the right; null if either is empty. */

@@ -39,6 +39,7 @@ class FilterTest {
             @five>-1&&@five<=5&&@five>=5&&@five!=6        ; true
             "1.250" == 1.25                               ; true
             @word == 5                                    ; false
+            "caf\u00e9" == "cafe\u0301"                   ; true
             @word != 5                                    ; true
             "@word" == 'new' && "is @word" == "is new"    ; true
             @word == "old" && @five == 1 || true          ; true
