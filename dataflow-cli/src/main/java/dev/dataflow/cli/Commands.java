@@ -40,7 +40,8 @@ public final class Commands {
                 new StateShowCommand(),
                 new StateSetCommand(),
                 new StateResetCommand(),
-                new DumpSchemaCommand()));
+                new DumpSchemaCommand(),
+                new CompletionCommand(byName.values())));
         all.addAll(added);
         for (CliCommand command : all) {
             if (byName.put(command.name(), command) != null) {

@@ -30,7 +30,7 @@ final class ExecuteCommand extends CliCommand {
     private @Nullable Long limit;
 
     @Override
-    protected ExitCode run(Session session) {
+    protected ExitCode run(Session session) throws InterruptedException {
         JobRequest request = job.request();
         if (slot != null) {
             request = request.withSlot(job.time(slot));
@@ -41,6 +41,7 @@ final class ExecuteCommand extends CliCommand {
         if (dryRun) {
             request = request.withDryRun();
         }
-        return JobView.showOutcome(session, session.jobs().execute(request));
+        JobRequest whole = request;
+        return JobView.showOutcome(session, RunWatcher.during(session, jobs -> jobs.execute(whole)));
     }
 }

@@ -18,9 +18,10 @@ final class JobReplayCommand extends CliCommand {
     private @Nullable Path from;
 
     @Override
-    protected ExitCode run(Session session) {
+    protected ExitCode run(Session session) throws InterruptedException {
         return JobView.showOutcome(
                 session,
-                from == null ? session.jobs().replay(id) : session.jobs().replay(id, from.toAbsolutePath()));
+                RunWatcher.during(
+                        session, jobs -> from == null ? jobs.replay(id) : jobs.replay(id, from.toAbsolutePath())));
     }
 }

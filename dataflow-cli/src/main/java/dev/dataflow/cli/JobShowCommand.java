@@ -6,6 +6,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.LogLine;
+import dev.dataflow.job.RejectionSummary;
 import dev.dataflow.job.internal.JsonShapes;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Parameters;
         description = "Show a job: by its id, or the last of a schedule, of a type or of all.",
         footer = "  job:show --schedule-id 1 --details")
 final class JobShowCommand extends CliCommand {
-    private static final int REJECTIONS_AS_TEXT = 20;
+    private static final int REJECTIONS_AS_TEXT = 10;
     private static final int REJECTIONS_AS_JSON = 1_000;
 
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The same as --job-id.")
@@ -32,24 +33,33 @@ final class JobShowCommand extends CliCommand {
     @Mixin
     private JobFilter filter = new JobFilter();
 
-    @Option(names = "--details", description = "Also its log and its first rejections.")
+    @Option(names = "--details", description = "Also its log, where the time went, and why rows were rejected.")
     private boolean details;
 
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Wait until it ends, showing its log and progress.")
+    private boolean follow;
+
     @Override
-    protected ExitCode run(Session session) {
-        Job job = find(session);
+    protected ExitCode run(Session session) throws InterruptedException {
+        Job job = follow ? new Follower(session.jobs(), session.terminal()).follow(find(session)) : find(session);
         if (!details) {
             return JobView.show(session, job);
         }
         List<LogLine> log = session.jobs().log(job.id());
+        RejectionSummary reasons = session.jobs().rejectionSummary(job.id());
         JsonShapes.Shape shape = JsonShapes.job(job);
         if (session.wantsJson()) {
             shape.with("rejections", rejections(session, job))
+                    .with("rejectionSummary", JsonShapes.rejectionSummary(reasons))
                     .with("log", log.stream().map(JsonShapes::logLine).toList());
         }
         return session.show(shape.toMap(), terminal -> {
             JobView.print(job, terminal);
+            JobDetails.printTimes(job, terminal);
             print(log, terminal);
+            JobDetails.printReasons(reasons, terminal);
             JobView.printRejections(session, job, REJECTIONS_AS_TEXT);
         });
     }
@@ -79,7 +89,7 @@ final class JobShowCommand extends CliCommand {
         Table table = new Table();
         log.forEach(line -> table.field(Texts.time(line.at()) + "  " + line.level(), line.message()));
         terminal.print("");
-        terminal.print(log.isEmpty() ? "Its log is empty." : "Log");
+        terminal.printStyled(log.isEmpty() ? "Its log is empty." : Styled.bold("Log"));
         terminal.print(table);
     }
 }

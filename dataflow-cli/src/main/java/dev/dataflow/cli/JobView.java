@@ -38,8 +38,10 @@ final class JobView {
     static void print(Job job, Terminal terminal) {
         boolean running = job.status() == Job.Status.RUNNING;
         ZoneId zone = ZoneId.systemDefault();
-        terminal.print("Job %d (%s): %s%s"
-                .formatted(job.id(), job.type(), job.status(), job.dryRun() ? ", a dry run that wrote nothing" : ""));
+        terminal.printStyled(
+                "Job %d (%s): ".formatted(job.id(), job.type()),
+                status(job, ""),
+                job.dryRun() ? ", a dry run that wrote nothing" : "");
         terminal.print(new Table()
                 .field("  Label", job.label().equals(job.type()) ? null : job.label())
                 .field("  Options", job.options().equals("{}") ? null : job.options())
@@ -57,6 +59,7 @@ final class JobView {
                 .field("  Heartbeat", running ? Texts.timeAndDistance(job.heartbeatAt(), zone) : null)
                 .field("  Progress", running ? Texts.timeAndDistance(job.progressAt(), zone) : null)
                 .field("  Rows", job.startedAt() == null ? null : counts(job.counts()))
+                .field("  Source", running ? shareRead(job) : null)
                 .field("  On a crash", job.guarantee() == null ? null : meaning(job.guarantee()))
                 .field("  Wrote", String.join("\n", job.outputs()))
                 .field("  Would write", String.join("\n", job.preview()))
@@ -89,7 +92,7 @@ final class JobView {
                     rejection.position(),
                     rejection.line() == 0 ? null : rejection.line(),
                     rejection.stage(),
-                    Texts.shortened(rejection.reason().replaceAll("\\R\\s*", " "), 300),
+                    oneLine(rejection.reason()),
                     withItems ? Texts.shortened(rejection.item(), 120) : null);
         }
         return table;
@@ -97,21 +100,42 @@ final class JobView {
 
     static Table table(List<Job> jobs) {
         Table table = new Table(
-                "ID", "TYPE", "SCHEDULE", "STATUS", "STARTED", "TOOK", "READ", "WRITTEN", "REJECTED", "ERROR");
+                        "ID", "TYPE", "SCHEDULE", "STATUS", "STARTED", "TOOK", "READ", "WRITTEN", "REJECTED", "ERROR")
+                .toTheRight(5, 6, 7, 8);
         for (Job job : jobs) {
             table.row(
                     job.id(),
                     job.type(),
                     job.scheduleId(),
-                    job.status() + (job.dryRun() ? " (dry run)" : ""),
+                    status(job, job.dryRun() ? " (dry run)" : ""),
                     Texts.time(job.startedAt()),
                     took(job),
-                    job.counts().read(),
-                    job.counts().written(),
-                    job.counts().rejected(),
+                    Texts.number(job.counts().read()),
+                    Texts.number(job.counts().written()),
+                    Texts.number(job.counts().rejected()),
                     Texts.shortened(job.error(), 50));
         }
         return table;
+    }
+
+    static String oneLine(String reason) {
+        return Texts.shortened(reason.replaceAll("\\R\\s*", " "), 300);
+    }
+
+    private static Styled status(Job job, String suffix) {
+        return new Styled(
+                job.status() + suffix,
+                switch (job.status()) {
+                    case COMPLETED -> job.counts().rejected() > 0 ? Styled.Style.YELLOW : Styled.Style.GREEN;
+                    case FAILED -> Styled.Style.RED;
+                    case RUNNING -> Styled.Style.CYAN;
+                    case PENDING, CANCELLED -> Styled.Style.PLAIN;
+                });
+    }
+
+    private static @Nullable String shareRead(Job job) {
+        Double share = job.progress() == null ? null : job.progress().share();
+        return share == null ? null : (int) (share * 100) + "% read";
     }
 
     private static @Nullable String took(Job job) {

@@ -17,11 +17,9 @@ final class RunPendingCommand extends CliCommand {
     private ConcurrencyFlag concurrency = new ConcurrencyFlag();
 
     @Override
-    protected ExitCode run(Session session) {
-        RunSummary summary = concurrency
-                .value()
-                .map(jobs -> session.jobs().runPending(jobs))
-                .orElseGet(() -> session.jobs().runPending());
+    protected ExitCode run(Session session) throws InterruptedException {
+        RunSummary summary = RunWatcher.during(
+                session, jobs -> concurrency.value().map(jobs::runPending).orElseGet(jobs::runPending));
         JsonShapes.Shape counts = new JsonShapes.Shape()
                 .with("created", summary.created())
                 .with("completed", summary.completed())

@@ -1,6 +1,7 @@
 package dev.dataflow.cli;
 
 import dev.dataflow.job.DataflowTypes;
+import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
 import java.util.function.Consumer;
@@ -30,6 +31,10 @@ public final class Session {
             asText.accept(terminal);
         }
         return ExitCode.OK;
+    }
+
+    void onJobEvent(Consumer<JobEvent> listener) {
+        beans.onJobEvent(listener);
     }
 
     boolean wantsJson() {

@@ -2,6 +2,7 @@ package dev.dataflow.cli;
 
 import java.lang.Character.UnicodeScript;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,23 +15,29 @@ public final class Table {
             Set.of(UnicodeScript.HAN, UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA, UnicodeScript.HANGUL);
     private static final int FIRST_EMOJI = 0x1F300;
 
-    private final List<String> header;
-    private final List<List<String>> rows = new ArrayList<>();
+    private final List<Styled> header;
+    private final List<List<Styled>> rows = new ArrayList<>();
     private final Set<Integer> numeric = new HashSet<>();
 
     /** A table without headings has no header line. */
     public Table(String... headings) {
-        this.header = List.of(headings);
+        this.header = Arrays.stream(headings).map(Styled::bold).toList();
+    }
+
+    /** Aligns these columns, counted from 0, as numbers. */
+    Table toTheRight(Integer... columns) {
+        numeric.addAll(List.of(columns));
+        return this;
     }
 
     /** Adds a row; null is an empty cell. */
     public Table row(@Nullable Object... cells) {
-        List<String> row = new ArrayList<>();
+        List<Styled> row = new ArrayList<>();
         for (Object cell : cells) {
             if (cell instanceof Number) {
                 numeric.add(row.size());
             }
-            row.add(cell == null ? "" : Texts.harmless(cell.toString()));
+            row.add(Styled.of(cell));
         }
         rows.add(row);
         return this;
@@ -46,23 +53,23 @@ public final class Table {
         return this;
     }
 
-    List<String> lines() {
-        List<List<String>> all = new ArrayList<>(rows);
+    List<String> lines(boolean colour) {
+        List<List<Styled>> all = new ArrayList<>(rows);
         if (!header.isEmpty()) {
             all.add(0, header);
         }
         int[] widths = IntStream.range(0, rows.isEmpty() ? 0 : rows.get(0).size())
                 .map(column -> widest(rows, column) == 0 ? 0 : widest(all, column))
                 .toArray();
-        return all.stream().map(row -> line(row, widths)).toList();
+        return all.stream().map(row -> line(row, widths, colour)).toList();
     }
 
-    private String line(List<String> row, int[] widths) {
+    private String line(List<Styled> row, int[] widths, boolean colour) {
         StringBuilder line = new StringBuilder();
         for (int column = 0; column < widths.length; column++) {
             if (widths[column] > 0) {
-                String cell = row.get(column);
-                String padding = " ".repeat(widths[column] - width(cell));
+                String cell = row.get(column).render(colour);
+                String padding = " ".repeat(widths[column] - width(row.get(column)));
                 line.append(numeric.contains(column) ? padding + cell : cell + padding)
                         .append("  ");
             }
@@ -70,12 +77,12 @@ public final class Table {
         return line.toString().stripTrailing();
     }
 
-    private static int widest(List<List<String>> rows, int column) {
+    private static int widest(List<List<Styled>> rows, int column) {
         return rows.stream().mapToInt(row -> width(row.get(column))).max().orElse(0);
     }
 
-    private static int width(String cell) {
-        return cell.codePoints().map(Table::width).sum();
+    private static int width(Styled cell) {
+        return cell.text().codePoints().map(Table::width).sum();
     }
 
     private static int width(int codePoint) {

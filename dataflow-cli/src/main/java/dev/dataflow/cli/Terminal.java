@@ -3,15 +3,16 @@ package dev.dataflow.cli;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.internal.PlainJson;
 import java.io.BufferedReader;
-import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +23,19 @@ public final class Terminal {
     private final PrintWriter out;
     private final PrintWriter err;
     private final BufferedReader in;
-    private final boolean interactive;
+    private final Screen screen;
     private boolean printed;
 
     /** @param interactive whether a person is there to answer prompts */
     public Terminal(PrintWriter out, PrintWriter err, BufferedReader in, boolean interactive) {
+        this(out, err, in, new Screen(interactive, false, false));
+    }
+
+    Terminal(PrintWriter out, PrintWriter err, BufferedReader in, Screen screen) {
         this.out = out;
         this.err = err;
         this.in = in;
-        this.interactive = interactive;
+        this.screen = screen;
     }
 
     /** This process's streams, in UTF-8 whatever the locale. */
@@ -39,7 +44,7 @@ public final class Terminal {
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8),
                 new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
                 new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8.newDecoder())),
-                isTerminal(System.console()));
+                Screen.ofProcess());
     }
 
     /** Prints one line of the result. */
@@ -49,13 +54,32 @@ public final class Terminal {
     }
 
     public void print(Table table) {
-        table.lines().forEach(this::print);
+        printed = true;
+        table.lines(screen.colour()).forEach(out::println);
+    }
+
+    /** Prints one line of the result from its pieces, of which some may be {@link Styled}. */
+    void printStyled(Object... pieces) {
+        printed = true;
+        out.println(Arrays.stream(pieces)
+                .map(piece -> Styled.of(piece).render(screen.colour()))
+                .collect(Collectors.joining()));
+    }
+
+    /** Replaces the passing line at the bottom. The cursor stays at its start, so that other output writes over it. */
+    void redraw(String line) {
+        err.print(line + "\u001b[K\r");
+        err.flush();
+    }
+
+    public Screen screen() {
+        return screen;
     }
 
     /** Tells the user something that is not the result. */
     public void note(String text) {
         out.flush();
-        text.lines().forEach(line -> err.println(Texts.harmless(line)));
+        text.lines().forEach(line -> err.println(Texts.harmless(line) + (screen.redraws() ? "\u001b[K" : "")));
         err.flush();
     }
 
@@ -97,7 +121,7 @@ public final class Terminal {
     }
 
     boolean isInteractive() {
-        return interactive;
+        return screen.prompts();
     }
 
     boolean hasPrinted() {
@@ -107,16 +131,5 @@ public final class Terminal {
     /** Returns whether all of the result could be written. */
     boolean flush() {
         return !out.checkError();
-    }
-
-    private static boolean isTerminal(@Nullable Console console) {
-        try {
-            // From Java 22 a redirected process may have a console too, and this method tells the two apart.
-            return console != null
-                    && (Runtime.version().feature() < 22
-                            || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
-        } catch (ReflectiveOperationException e) {
-            return false;
-        }
     }
 }

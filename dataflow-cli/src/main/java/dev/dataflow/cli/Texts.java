@@ -69,6 +69,11 @@ final class Texts {
         return "%s (%s)".formatted(time(instant, zone), ahead.abs().toSeconds() < 2 ? "now" : distance);
     }
 
+    /** In whole seconds at best. */
+    static String roughly(Duration length) {
+        return length.toMinutes() > 0 ? duration(length) : length.toSeconds() + "s";
+    }
+
     /** In its two largest units at most. */
     static String duration(Duration length) {
         if (length.toDays() > 0) {

@@ -110,7 +110,7 @@ class CommandsTest {
                 .row(7, "東京", null, "a\nb")
                 .row(12, "e\u0301", "", "\u009b");
 
-        assertThat(table.lines()).containsExactly(" N  NAME  NOTE", " 7  東京  a\\nb", "12  e\u0301     \\u009b");
+        assertThat(table.lines(false)).containsExactly(" N  NAME  NOTE", " 7  東京  a\\nb", "12  e\u0301     \\u009b");
     }
 
     private ExitCode runFailing(RuntimeException failure, String... arguments) {
@@ -125,6 +125,6 @@ class CommandsTest {
     private Invocation parse(String... arguments) {
         BufferedReader nothing = new BufferedReader(new StringReader(""));
         return commands.parse(
-                List.of(arguments), new Terminal(new PrintWriter(out), new PrintWriter(err), nothing, false));
+                List.of(arguments), new Terminal(new PrintWriter(out), new PrintWriter(err), nothing, Screen.NONE));
     }
 }

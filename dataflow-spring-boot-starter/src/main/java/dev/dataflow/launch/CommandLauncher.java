@@ -65,12 +65,13 @@ public final class CommandLauncher implements SpringApplicationRunListener, Orde
         if (!commands.claims(arguments.words().get(0))) {
             return;
         }
-        Invocation invocation = commands.parse(arguments.words(), Terminal.ofProcess());
+        Terminal terminal = Terminal.ofProcess();
+        Invocation invocation = commands.parse(arguments.words(), terminal);
         if (invocation instanceof Invocation.Answered answered) {
             exit(answered.exitCode());
         } else {
             command = (Invocation.Ready) invocation;
-            LogStream.takeOverStandardStreams();
+            LogStream.takeOverStandardStreams(terminal.screen().redraws());
         }
     }
 
