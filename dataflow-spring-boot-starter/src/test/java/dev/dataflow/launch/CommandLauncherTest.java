@@ -2,6 +2,8 @@ package dev.dataflow.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.testing.Reply;
+import dev.dataflow.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,13 +66,38 @@ class CommandLauncherTest {
         assertThat(CommandLauncher.commandsOnly("--a.b=c")).containsExactly("--a.b=c");
     }
 
+    @Test
+    void theConnectionNamesTheStoreAndAnAlertIsSentBeforeTheProcessExits() throws Exception {
+        assertThat(run(TwoDatabasesApplication.class, "job:add", "broken", "--connection", "etl")
+                        .code())
+                .isZero();
+
+        try (TestServer hook = TestServer.replying(Reply.status(503), Reply.status(200))) {
+            Ended ended = run(
+                    TwoDatabasesApplication.class,
+                    "run-pending",
+                    "--connection",
+                    "etl",
+                    "--dataflow.alerts.webhook.url=" + hook.url("/"));
+
+            assertThat(ended.code()).isEqualTo(1);
+            assertThat(hook.calls()).hasSize(2).allMatch(call -> call.body().contains("Job 1 (broken) failed."));
+        }
+        assertThat(folder.resolve("etl.db")).exists();
+        assertThat(folder.resolve("shop.db")).doesNotExist();
+    }
+
     private Ended run(String... arguments) throws Exception {
+        return run(BusyApplication.class, arguments);
+    }
+
+    private Ended run(Class<?> application, String... arguments) throws Exception {
         List<String> line = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
-                BusyApplication.class.getName()));
+                application.getName()));
         line.addAll(List.of(arguments));
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");

@@ -1,0 +1,34 @@
+package dev.dataflow.alert;
+
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobEvent;
+import java.util.function.Consumer;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+
+/** Raises one alert for a job that ended badly. A dry run raises none, since its author is watching. */
+public final class JobAlerts {
+    private final Consumer<Alert> alerts;
+
+    public JobAlerts(Consumer<Alert> alerts) {
+        this.alerts = alerts;
+    }
+
+    // First, because a listener that throws keeps an event from those after it.
+    @EventListener
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    void failed(JobEvent.Failed event) {
+        if (!event.job().dryRun()) {
+            alerts.accept(new Alert.JobFailed(event.job()));
+        }
+    }
+
+    @EventListener
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    void rejected(JobEvent.Rejected event) {
+        if (!event.job().dryRun() && event.job().status() != Job.Status.FAILED) {
+            alerts.accept(new Alert.RowsRejected(event.job()));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.dataflow.autoconfigure;
+
+import dev.dataflow.actuator.JobMeters;
+import dev.dataflow.actuator.StoreGauges;
+import dev.dataflow.actuator.StoreHealth;
+import dev.dataflow.actuator.Vitals;
+import dev.dataflow.job.Figures;
+import dev.dataflow.store.Database;
+import dev.dataflow.worker.AttemptWatcher;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Wires the meters where the application has Micrometer, and the health contributor where it has Actuator. */
+@AutoConfiguration
+@EnableConfigurationProperties({DataflowMetricsProperties.class, DataflowAlertProperties.class})
+public final class DataflowActuatorAutoConfiguration {
+
+    @Bean
+    Vitals dataflowVitals(Database database, DataflowMetricsProperties properties) {
+        return new Vitals(database, properties.interval());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterRegistry.class)
+    @ConditionalOnBooleanProperty(name = "dataflow.metrics.enabled", matchIfMissing = true)
+    static final class WithMicrometer {
+        @Bean
+        @ConditionalOnMissingBean
+        AttemptWatcher dataflowJobMeters(
+                ObjectProvider<MeterRegistry> meters, ObjectProvider<ObservationRegistry> observations) {
+            MeterRegistry registry = meters.getIfUnique();
+            return registry == null ? AttemptWatcher.NONE : new JobMeters(registry, observations.getIfUnique());
+        }
+
+        /** Of the commands, only the worker lives long enough to be asked. */
+        @Bean
+        @ConditionalOnProperty(name = "dataflow.command", havingValue = "worker", matchIfMissing = true)
+        StoreGauges dataflowStoreGauges(
+                Vitals vitals, ObjectProvider<MeterRegistry> meters, ObjectProvider<Figures> figures) {
+            return new StoreGauges(
+                    vitals, meters::getIfUnique, () -> figures.orderedStream().toList());
+        }
+
+        @Bean
+        @ConditionalOnProperty(name = "dataflow.command", havingValue = "worker", matchIfMissing = true)
+        Ticker dataflowGaugeTicker(StoreGauges gauges) {
+            return new Ticker("gauges", gauges.interval(), gauges::runOnce);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(HealthIndicator.class)
+    static final class WithHealth {
+        @Bean
+        @ConditionalOnEnabledHealthIndicator("dataflow")
+        @ConditionalOnMissingBean(name = "dataflowHealthIndicator")
+        HealthIndicator dataflowHealthIndicator(Vitals vitals, DataflowAlertProperties alerts) {
+            return new StoreHealth(vitals, alerts.overdueAfter());
+        }
+    }
+}
