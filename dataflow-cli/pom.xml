@@ -29,13 +29,6 @@
         <dependency>
             <groupId>me.tongfei</groupId>
             <artifactId>progressbar</artifactId>
-            <exclusions>
-                <!-- The bar is given its width and its stream, and so opens no terminal of its own. -->
-                <exclusion>
-                    <groupId>org.jline</groupId>
-                    <artifactId>*</artifactId>
-                </exclusion>
-            </exclusions>
         </dependency>
     </dependencies>
 </project>
