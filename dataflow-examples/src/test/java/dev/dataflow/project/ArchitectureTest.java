@@ -61,7 +61,20 @@ class ArchitectureTest {
             entry("schedule", coreAnd("store", "worker")),
             entry("pipeline", feature()),
             entry("shipper", feature()),
-            entry("autoconfigure", coreAnd("cli", "launch", "store", "worker", "schedule", "pipeline", "shipper")),
+            entry("alert", feature()),
+            entry("actuator", feature()),
+            entry(
+                    "autoconfigure",
+                    coreAnd(
+                            "cli",
+                            "launch",
+                            "store",
+                            "worker",
+                            "schedule",
+                            "pipeline",
+                            "shipper",
+                            "alert",
+                            "actuator")),
             entry("examples", coreAnd("spring", "shipper")));
 
     private static List<String> coreAnd(String... others) {
