@@ -2,6 +2,7 @@ package dev.dataflow;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,26 @@ public interface DataflowType<O> {
 
     /** Builds the dataflow. It is called anew for each attempt, so the bean itself holds no state of a run. */
     Dataflow build(O options, JobContext job) throws Exception;
+
+    /**
+     * Splits a job into shares that run side by side, each as a job of its own; none runs it whole. It is called before
+     * {@link #build}, which must then read only {@link JobContext#partition}. A replay, a dry run and a run with a limit
+     * are never split.
+     */
+    default List<Partition> partitions(O options, JobContext job) throws Exception {
+        return List.of();
+    }
+
+    /** What a job that was split does when all its partitions have completed. */
+    default Optional<FinalAction> finalAction(O options, JobContext job) {
+        return Optional.empty();
+    }
+
+    /** It is started once. If it throws or its worker dies, the job fails, and only a retry by hand starts it again. */
+    @FunctionalInterface
+    interface FinalAction {
+        void run(Counts total) throws Exception;
+    }
 
     /** By default the class's name in kebab case: {@code PriceList} is {@code price-list}. */
     default String name() {

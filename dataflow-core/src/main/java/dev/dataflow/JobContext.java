@@ -27,6 +27,11 @@ public interface JobContext {
     /** How far earlier jobs got, for incremental syncs. */
     Watermark watermark();
 
+    /** The share of the source that this job reads, if it is one of the {@link DataflowType#partitions partitions}. */
+    default Optional<Partition> partition() {
+        return Optional.empty();
+    }
+
     /** The value of a secret. It is kept out of the job's stored log, error and rejections. */
     String reveal(Secret secret);
 

@@ -19,7 +19,7 @@ public interface RunContext {
     /** For writers: the reader's header, if it has one and the steps only filter. */
     Optional<Header> header();
 
-    /** Whether only some of the source is read, as in a replay or under a limit. Such a run must replace nothing. */
+    /** Whether only some of the source is read, as in a replay, a partition or under a limit. Such a run must replace nothing. */
     boolean isPartial();
 
     /** Whether the run writes nothing; the reader then must not consume, move or acknowledge anything either. */
@@ -36,7 +36,8 @@ public interface RunContext {
 
     /**
      * Makes a decision once for the whole job, such as how a column spells its dates. The answer is stored with the
-     * checkpoint, and resumed attempts, partitions and replays get it back without {@code decide} being called.
+     * checkpoint, and resumed attempts and replays get it back without {@code decide} being called. Each
+     * partition decides for itself, so decide from what all of them see, such as the first rows of the whole source.
      */
     String settle(String key, Supplier<String> decide);
 

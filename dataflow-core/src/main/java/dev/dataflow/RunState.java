@@ -24,7 +24,9 @@ final class RunState implements RunContext {
 
     RunState(RunOptions options, boolean replay) {
         this.options = options;
-        this.partial = replay || options.limit != Long.MAX_VALUE;
+        this.partial = replay
+                || options.limit != Long.MAX_VALUE
+                || options.job.partition().isPresent();
         this.start = options.journal.start();
         this.settled = new ConcurrentHashMap<>(start.settled());
     }

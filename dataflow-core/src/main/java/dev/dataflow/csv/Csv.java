@@ -1,5 +1,6 @@
 package dev.dataflow.csv;
 
+import dev.dataflow.Partition;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.Writer;
@@ -10,7 +11,9 @@ import dev.dataflow.file.WriteOptions;
 import dev.dataflow.file.internal.FileReader;
 import dev.dataflow.file.internal.RowFileWriter;
 import dev.dataflow.file.internal.Table;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Readers and writers of CSV. A reader finds the delimiter and the header itself, and gives text until a record
@@ -53,6 +56,16 @@ public final class Csv {
             CsvCells cells = CsvCells.open(name, content, options, expected);
             return new Table(name, cells, options, expected, /* ragged= */ false, context);
         });
+    }
+
+    /**
+     * Splits a source into at most so many partitions, for {@link FileSource#partitionOf}. One local file is cut into
+     * ranges of bytes, unless it is packed or in an encoding such as UTF-16; any other source is shared out by file.
+     *
+     * @param options those that it will be read with
+     */
+    public static List<Partition> partitions(FileSource source, ReadOptions options, int count) throws IOException {
+        return ByteRanges.of(source, options, count);
     }
 
     public static Writer<Object> write(Path path) {

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.dataflow.DataflowException;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.internal.Cells;
+import dev.dataflow.file.internal.Slice;
 import dev.dataflow.file.internal.StrictText;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,16 +25,23 @@ final class CsvCells implements Cells.Source {
 
     final char delimiter;
 
+    /** How many lines come before the text that is parsed. */
+    final long titleLines;
+
+    private final ReadOptions options;
+
     private final String file;
     private final StrictText text;
     private final CellCollector collector;
     private final Iterator<Cells> records;
 
-    private CsvCells(String file, StrictText text, char delimiter, CellCollector collector) {
+    private CsvCells(String file, StrictText text, char delimiter, ReadOptions options, long titleLines) {
+        this.options = options;
+        this.titleLines = titleLines;
         this.file = file;
         this.text = text;
         this.delimiter = delimiter;
-        this.collector = collector;
+        this.collector = new CellCollector(options, titleLines);
         this.records = collector.parse(text, delimiter);
     }
 
@@ -61,7 +69,30 @@ final class CsvCells implements Cells.Source {
         char delimiter = stated == null
                 ? Delimiters.find(file, beginning.substring(start), options, expected)
                 : stated.charAt(0);
-        return new CsvCells(file, text, delimiter, new CellCollector(options, lines));
+        return new CsvCells(file, text, delimiter, options, lines);
+    }
+
+    /** All that decides where records begin, as one word. */
+    String syntax() {
+        return (int) delimiter + "/" + (int) options.quote().charAt(0) + "/" + options.trim() + "/" + titleLines + "/"
+                + charset().name();
+    }
+
+    @Override
+    public Cells.Source from(Slice.Lines lines, InputStream again) throws IOException {
+        if (!lines.syntax().equals(syntax())) {
+            throw new DataflowException(
+                    "%s was split by another delimiter or other options than it is read with. Set the option delimiter, and give Csv.partitions the reader's options."
+                            .formatted(file));
+        }
+        if (lines.offset() == 0) {
+            return this;
+        }
+        // From the line end before it, so that nothing in the record is taken for a byte-order mark.
+        again.skipNBytes(lines.offset() - 1);
+        StrictText rest = new StrictText(again, charset());
+        IOUtils.skipFully(rest, 1);
+        return new CsvCells(file, rest, delimiter, options, lines.from() - 1);
     }
 
     Charset charset() {

@@ -1,6 +1,9 @@
 package dev.dataflow.file;
 
+import dev.dataflow.JobContext;
+import dev.dataflow.Partition;
 import dev.dataflow.file.internal.LocalFiles;
+import dev.dataflow.file.internal.Slice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -37,6 +40,18 @@ public interface FileSource {
 
     /** Called when the reader opens. */
     Listing list() throws IOException;
+
+    /** Shares the files out among at most so many partitions. Each fails if any of the files has changed since. */
+    default List<Partition> partitions(int count) throws IOException {
+        return Slice.byFile(name(), list(), count);
+    }
+
+    /** The share of this source that is the job's partition; all of it in a job that is none. */
+    default FileSource partitionOf(JobContext job) {
+        return job.partition()
+                .<FileSource>map(partition -> new Slice.Source(this, Slice.of(partition)))
+                .orElse(this);
+    }
 
     /** A file; or, if there is none of that name and it holds {@code *} or {@code ?}, a {@link #glob}. */
     static FileSource of(Path path) {

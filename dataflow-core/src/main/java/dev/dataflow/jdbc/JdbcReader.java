@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
+import dev.dataflow.JobContext;
+import dev.dataflow.Partition;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
@@ -26,6 +28,7 @@ public final class JdbcReader<T> implements Reader<T> {
     private final Database database;
     private final Selection selection;
     private final Class<T> type;
+    private final @Nullable KeyRange range;
     private @Nullable Connection connection;
     private @Nullable Cursor cursor;
     private @Nullable Header header;
@@ -35,24 +38,25 @@ public final class JdbcReader<T> implements Reader<T> {
     private @Nullable Row row;
     private @Nullable String alreadyRead;
 
-    private JdbcReader(Database database, Selection selection, Class<T> type) {
+    private JdbcReader(Database database, Selection selection, Class<T> type, @Nullable KeyRange range) {
+        this.range = range;
         this.database = database;
         this.selection = selection;
         this.type = type;
     }
 
     static JdbcReader<Row> of(DataSource dataSource, Selection selection) {
-        return new JdbcReader<>(new Database(dataSource), selection, Row.class);
+        return new JdbcReader<>(new Database(dataSource), selection, Row.class, null);
     }
 
     /** Gives records or beans, whose components are matched to the columns by name. */
     public <R> JdbcReader<R> as(Class<R> other) {
-        return new JdbcReader<>(database, selection, other);
+        return new JdbcReader<>(database, selection, other, range);
     }
 
     /** Reads only the rows that meet this SQL condition, which has a parameter for each {@code ?}. */
     public JdbcReader<T> where(String condition, @Nullable Object... parameters) {
-        return new JdbcReader<>(database, selection.where(new Query(condition, parameters)), type);
+        return new JdbcReader<>(database, selection.where(new Query(condition, parameters)), type, range);
     }
 
     /**
@@ -60,7 +64,28 @@ public final class JdbcReader<T> implements Reader<T> {
      * ties; in a query, two rows that tie fail the run.
      */
     public JdbcReader<T> orderedBy(String... columns) {
-        return new JdbcReader<>(database, selection.orderedBy(List.of(columns)), type);
+        return new JdbcReader<>(database, selection.orderedBy(List.of(columns)), type, range);
+    }
+
+    /**
+     * Splits the rows into at most so many ranges of a column's values, with about as many rows in each. The column
+     * should have an index, and must not change while the job runs.
+     */
+    public List<Partition> partitions(String column, int count) throws SQLException {
+        Partition.checkCount(count);
+        return database.look((borrowed, dialect) -> {
+            try {
+                return KeyRange.split(selection, column, count, borrowed, dialect);
+            } catch (SQLException e) {
+                throw new DataflowException("The %s could not be split: %s".formatted(name(), dialect.reason(e)), e);
+            }
+        });
+    }
+
+    /** Reads only the range that is the job's partition; everything in a job that is none. */
+    public JdbcReader<T> partitionOf(JobContext job) {
+        return new JdbcReader<>(
+                database, selection, type, job.partition().map(KeyRange::of).orElse(null));
     }
 
     @Override
@@ -68,7 +93,7 @@ public final class JdbcReader<T> implements Reader<T> {
         connection = database.connect();
         Dialect dialect = Dialect.of(connection);
         try {
-            Scan scan = Scan.of(selection, connection, dialect);
+            Scan scan = Scan.of(range == null ? selection : range.narrow(selection, dialect), connection, dialect);
             List<Object> from = List.of();
             if (!scan.key().isEmpty()) {
                 order = new KeyOrder(scan);

@@ -2,9 +2,13 @@ package dev.dataflow.jdbc;
 
 import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
+import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
+import dev.dataflow.UsageException;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +18,16 @@ public final class JdbcWriter implements BatchWriter<Object> {
     private final Database database;
     private final WriteOptions options;
     private final Target target;
+    private final boolean uniqueKeys;
     private @Nullable RunContext context;
     private @Nullable TableFeed feed;
 
     JdbcWriter(Database database, WriteOptions options) {
+        this(database, options, false);
+    }
+
+    private JdbcWriter(Database database, WriteOptions options, boolean uniqueKeys) {
+        this.uniqueKeys = uniqueKeys;
         this.database = database;
         this.options = options;
         this.target = new Target(database, options);
@@ -25,17 +35,22 @@ public final class JdbcWriter implements BatchWriter<Object> {
 
     /** Changes only these columns of an existing row; a new row still gets all. With none, changes all. */
     public JdbcWriter updating(String... columns) {
-        return new JdbcWriter(database, options.updating(List.of(columns)));
+        return new JdbcWriter(database, options.updating(List.of(columns)), uniqueKeys);
     }
 
     /** Creates the table from the first items if it is missing, with the key as its primary key. */
     public JdbcWriter creatingTable() {
-        return new JdbcWriter(database, options.creating());
+        return new JdbcWriter(database, options.creating(), uniqueKeys);
     }
 
     /** Puts each item's first value into the table's first column, and so on, whatever their names. */
     public JdbcWriter byPosition() {
-        return new JdbcWriter(database, options.positional());
+        return new JdbcWriter(database, options.positional(), uniqueKeys);
+    }
+
+    /** Declares that no two items have the same key, so that their order does not matter and the job may be split. */
+    public JdbcWriter withUniqueKeys() {
+        return new JdbcWriter(database, options, true);
     }
 
     @Override
@@ -56,6 +71,13 @@ public final class JdbcWriter implements BatchWriter<Object> {
 
     @Override
     public void prepare(RunContext run) throws SQLException {
+        if (options.mode() != WriteOptions.Mode.INSERT
+                && !uniqueKeys
+                && run.job().partition().isPresent()) {
+            throw new UsageException(
+                    "Partitions write in no order, so chance would decide which row of a repeated key stays in '%s'. Run the job whole, or declare withUniqueKeys() if no key repeats."
+                            .formatted(options.table()));
+        }
         context = run;
         feed = null;
         Optional<Table> table = target.find();
@@ -68,9 +90,28 @@ public final class JdbcWriter implements BatchWriter<Object> {
     @Override
     public void writeAll(Batch<?> batch) throws Exception {
         if (feed == null) {
-            feed = feed(target.findOrCreate(batch));
+            feed = feed(create(batch));
         }
         feed.write(batch, database.connect(batch));
+    }
+
+    /** Of partitions that all found the table missing, one creates it, and the others take that. */
+    private Table create(Batch<?> first) throws SQLException {
+        Connection connection = database.connect(first);
+        Savepoint before = connection.setSavepoint();
+        try {
+            return target.findOrCreate(first);
+        } catch (DataflowException e) {
+            connection.rollback(before);
+            return createdByAnother(connection, e);
+        }
+    }
+
+    private Table createdByAnother(Connection connection, DataflowException failure) throws SQLException {
+        if (!(failure.getCause() instanceof SQLException)) {
+            throw failure;
+        }
+        return target.dialect().catalog().find(connection, options.table()).orElseThrow(() -> failure);
     }
 
     private TableFeed feed(Table table) throws SQLException {
@@ -80,7 +121,11 @@ public final class JdbcWriter implements BatchWriter<Object> {
     @Override
     public void finish() throws SQLException {
         if (feed == null && context != null && context.header().isPresent()) {
-            target.createEmpty(context.header().get());
+            try {
+                target.createEmpty(context.header().get());
+            } catch (DataflowException e) {
+                database.look((connection, dialect) -> createdByAnother(connection, e));
+            }
         }
     }
 

@@ -45,10 +45,7 @@ final class KeyOrder {
         }
         List<Object> values = new ArrayList<>();
         for (int i = 1; i < parts.length; i += 2) {
-            String text = URLDecoder.decode(parts[i + 1], UTF_8);
-            values.add(
-                    requireNonNull(Values.converter(ColumnType.valueOf(parts[i]).javaType(), "key")
-                            .convert(text)));
+            values.add(decodeValue(parts[i], parts[i + 1]));
         }
         return values;
     }
@@ -92,10 +89,19 @@ final class KeyOrder {
     private String encode(Row row) {
         StringBuilder position = new StringBuilder(fingerprint);
         for (int place : places) {
-            Object value = requireNonNull(row.get(place));
-            ColumnType type = value instanceof Float ? ColumnType.REAL : ColumnType.holding(value.getClass());
-            position.append(' ').append(type).append(' ').append(URLEncoder.encode(Values.text(value), UTF_8));
+            position.append(' ').append(encodeValue(requireNonNull(row.get(place))));
         }
         return position.toString();
+    }
+
+    /** The value as two words: its type and its text. */
+    static String encodeValue(Object value) {
+        ColumnType type = value instanceof Float ? ColumnType.REAL : ColumnType.holding(value.getClass());
+        return type + " " + URLEncoder.encode(Values.text(value), UTF_8);
+    }
+
+    static Object decodeValue(String type, String text) {
+        return requireNonNull(
+                Values.converter(ColumnType.valueOf(type).javaType(), "key").convert(URLDecoder.decode(text, UTF_8)));
     }
 }

@@ -5,11 +5,13 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
 import dev.dataflow.JobPolicy;
+import dev.dataflow.Partition;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.internal.PlainJson;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.Optional;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
@@ -69,8 +71,23 @@ public final class KnownType {
 
     /** Binds the options and builds the dataflow for one attempt. */
     public Dataflow build(String json, JobContext job) throws Exception {
-        // A secret that this worker lacks is named when the job asks for it.
-        return build(type, bind(json, any -> true).value(), job);
+        
+        return bound().build(optionsOf(json), job);
+    }
+
+    /** See {@link DataflowType#partitions}. */
+    public List<Partition> partitions(String json, JobContext job) throws Exception {
+        return bound().partitions(optionsOf(json), job);
+    }
+
+    /** See {@link DataflowType#finalAction}. */
+    public Optional<DataflowType.FinalAction> finalAction(String json, JobContext job) {
+        return bound().finalAction(optionsOf(json), job);
+    }
+
+    /** A secret that this worker lacks is named when the job asks for it. */
+    private Object optionsOf(String json) {
+        return bind(json, any -> true).value();
     }
 
     String className() {
@@ -95,9 +112,9 @@ public final class KnownType {
         }
     }
 
-    @SuppressWarnings("unchecked") // The options were bound to the type's own O.
-    private static <O> Dataflow build(DataflowType<O> type, Object options, JobContext job) throws Exception {
-        return type.build((O) options, job);
+    @SuppressWarnings("unchecked") // The options are bound to the type's own O.
+    private DataflowType<Object> bound() {
+        return (DataflowType<Object>) type;
     }
 
     private static JavaType optionsType(DataflowType<?> type) {

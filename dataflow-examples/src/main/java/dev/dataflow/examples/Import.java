@@ -1,5 +1,10 @@
 package dev.dataflow.examples;
 
+import dev.dataflow.Partition;
+import dev.dataflow.Row;
+import dev.dataflow.csv.Csv;
+import dev.dataflow.file.FileSource;
+import java.io.IOException;
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowType;
@@ -23,12 +28,19 @@ class Import implements DataflowType<Import.Options> {
             @Default("") List<String> key,
             @Default("") List<String> update,
             @Default("false") boolean create,
+            @Default("1") int partitions,
+            @Default("false") boolean uniqueKeys,
             @Default("{}") ReadOptions read) {
         Options {
             // Opens nothing, but refuses an unknown ending before a job is recorded.
             Formats.read(from, read);
             if (key.isEmpty() && !update.isEmpty()) {
                 throw new UsageException("'update' names the columns that an upsert changes. Give its 'key' too.");
+            }
+            Partition.checkCount(partitions);
+            if (partitions > 1 && !key.isEmpty() && !uniqueKeys) {
+                throw new UsageException("Partitions write in no order, so the last row of a repeated key might not win."
+                        + " Leave out 'partitions', or set 'uniqueKeys' if no key repeats in the file.");
             }
         }
     }
@@ -39,12 +51,27 @@ class Import implements DataflowType<Import.Options> {
     }
 
     @Override
+    public List<Partition> partitions(Options options, JobContext job) throws IOException {
+        if (options.partitions() == 1) {
+            return List.of();
+        }
+        FileSource source = FileSource.of(options.from());
+        return source.name().matches("(?is).*\\.[ct]sv")
+                ? Csv.partitions(source, options.read(), options.partitions())
+                : source.partitions(options.partitions());
+    }
+
+    @Override
     public Dataflow build(Options options, JobContext job) {
         JdbcWriter table = options.key().isEmpty()
                 ? Jdbc.insert(job.dataSource(), options.table())
                 : Jdbc.upsert(job.dataSource(), options.table(), options.key().toArray(String[]::new))
                         .updating(options.update().toArray(String[]::new));
-        return DataflowBuilder.from(Formats.read(options.from(), options.read()))
+        if (options.uniqueKeys()) {
+            table = table.withUniqueKeys();
+        }
+        FileSource source = FileSource.of(options.from()).partitionOf(job);
+        return DataflowBuilder.from(Formats.read(source, Row.class, options.read()))
                 .writer(options.create() ? table.creatingTable() : table)
                 .build();
     }

@@ -2,6 +2,7 @@ package dev.dataflow.file.internal;
 
 import dev.dataflow.value.Values;
 import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,11 @@ public record Cells(@Nullable Object[] values, long line, int size, boolean blan
     public interface Source {
         @Nullable
         Cells next() throws IOException;
+
+        /** The same table from the first of these lines on, given its content once more. */
+        default Source from(Slice.Lines lines, InputStream again) throws IOException {
+            throw Rows.cannotNarrow();
+        }
     }
 
     int count() {

@@ -31,21 +31,26 @@ public final class FileReader<T> implements Reader<T> {
     private final FileSource source;
     private final Class<T> type;
     private final Rows.Format format;
+    private final @Nullable Slice slice;
     private RunContext context;
     private List<FileSource.Part> parts;
     private ReadShare share;
     private Rows rows;
     private @Nullable InputStream content;
+    private @Nullable InputStream range;
+    private @Nullable Header firstHeader;
     private @Nullable FromRow<T> mapper;
     private @Nullable Once fingerprint;
     private @Nullable Row input;
     private int part;
+    private int endPart;
     private long taken;
 
     public FileReader(FileSource source, Class<T> type, Rows.Format format) {
         this.source = source;
         this.type = type;
         this.format = format;
+        this.slice = source instanceof Slice.Source share ? share.slice() : null;
     }
 
     private record Place(Once fingerprint, int part, long taken) implements Position {
@@ -78,11 +83,27 @@ public final class FileReader<T> implements Reader<T> {
         parts = listing.parts();
         share = new ReadShare(source, parts);
         fingerprint = listing.fingerprint() == null ? null : new Once(listing.fingerprint());
+        endPart = slice == null ? parts.size() : slice.toPart();
+        if (slice != null && (fingerprint == null || !fingerprint.get().equals(slice.fingerprint()))) {
+            throw changedSinceSplit();
+        }
         if (run.resumeFrom().isPresent()) {
             resume(run.resumeFrom().get().split(":", 3));
         } else if (!parts.isEmpty()) {
             openPart(0);
+            if (slice != null && slice.fromPart() > 0) {
+                // As in a whole run, the first file settles what a later one leaves open.
+                firstHeader = rows.header();
+                openPart(slice.fromPart());
+            }
         }
+    }
+
+    private DataflowException changedSinceSplit() {
+        return new DataflowException(
+                ("%s has changed since the job was split, so its partitions would not fit together."
+                                + " Put the old file back, or look at what was written and retry the whole job from the start.")
+                        .formatted(source.name()));
     }
 
     private void resume(String[] place) throws IOException {
@@ -111,6 +132,10 @@ public final class FileReader<T> implements Reader<T> {
             content = Gzip.open(share.counted(index));
             rows = format.open(parts.get(index).name(), content, expected, context);
             share.opened();
+            if (slice != null && slice.lines() != null) {
+                range = parts.get(index).opener().open();
+                rows.narrow(slice.lines(), range);
+            }
         } catch (ZipException | EOFException e) {
             throw damaged(e);
         }
@@ -128,7 +153,7 @@ public final class FileReader<T> implements Reader<T> {
     public @Nullable T read() throws IOException {
         try {
             Row row = content == null ? null : next();
-            while (row == null && part + 1 < parts.size()) {
+            while (row == null && part + 1 < endPart) {
                 openPart(part + 1);
                 row = next();
             }
@@ -203,7 +228,7 @@ public final class FileReader<T> implements Reader<T> {
         if (type != Row.class) {
             return ToRow.headerOf(type);
         }
-        return content == null ? null : rows.header();
+        return firstHeader != null || content == null ? firstHeader : rows.header();
     }
 
     @Override
@@ -211,7 +236,7 @@ public final class FileReader<T> implements Reader<T> {
         InputStream open = content;
         content = null;
         if (open != null) {
-            IOUtils.close(rows, open);
+            IOUtils.close(rows, open, range);
         }
     }
 }

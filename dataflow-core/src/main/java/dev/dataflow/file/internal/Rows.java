@@ -1,5 +1,6 @@
 package dev.dataflow.file.internal;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -35,6 +36,19 @@ public interface Rows extends Closeable {
      */
     @Nullable
     Row next() throws IOException;
+
+    /**
+     * Gives only the rows on these lines from here on, under the header that the file's start has shown.
+     *
+     * @param again the file's content once more, from its start; the caller closes it
+     */
+    default void narrow(Slice.Lines lines, InputStream again) throws IOException {
+        throw cannotNarrow();
+    }
+
+    static DataflowException cannotNarrow() {
+        return new DataflowException("Only CSV can be read in ranges of lines. Split with FileSource.partitions.");
+    }
 
     /** What to store for the row that {@link #next} has just rejected. */
     @Nullable

@@ -7,6 +7,7 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.ReadOptions;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** Makes rows of a table of cells, passing over its titles, blank rows and footer. */
 public final class Table implements Rows {
     private final String file;
-    private final Lookahead cells;
+    private final Cells.Source source;
+    private final ReadOptions options;
+    private final long firstLine;
     private final RunContext context;
     private final Layout layout;
     private final Header header;
     private Cells current = new Cells(new Object[0], 0, 0, true);
+    private Lookahead cells;
+    private long endLine = Long.MAX_VALUE;
     private boolean reported;
 
     /**
@@ -37,10 +42,13 @@ public final class Table implements Rows {
             throws IOException {
         this.file = file;
         this.context = context;
+        this.source = source;
+        this.options = options;
         this.cells = new Lookahead(source, options.footerLines(), options.keepBlankRows());
         Cells headerRow = findHeader(options, expected);
+        this.firstLine = headerRow == null ? 1 : headerRow.line() + 1;
         if (headerRow != null) {
-            cells.skipTo(headerRow.line() + 1);
+            cells.skipTo(firstLine);
         }
         List<Cells> firstRows = cells.peek();
         List<String> given = options.headers();
@@ -92,11 +100,21 @@ public final class Table implements Rows {
         return header.size() == 0 ? null : header;
     }
 
+    /** The range's end is a line, not the end of the input, so that a footer is known wherever the cuts fall. */
+    @Override
+    public void narrow(Slice.Lines lines, InputStream again) throws IOException {
+        Cells.Source rest = source.from(lines, again);
+        if (lines.from() > firstLine) {
+            cells = new Lookahead(rest, options.footerLines(), options.keepBlankRows());
+        }
+        endLine = lines.to();
+    }
+
     @Override
     public @Nullable Row next() throws IOException {
         Cells row = header.size() == 0 ? null : cells.next();
-        if (row == null) {
-            report();
+        if (row == null || row.line() >= endLine) {
+            report(row == null);
             return null;
         }
         current = row;
@@ -107,13 +125,13 @@ public final class Table implements Rows {
         return header.row(values);
     }
 
-    private void report() {
+    private void report(boolean atEnd) {
         if (!reported && cells.blankRows() > 0) {
             context.job()
                     .log()
                     .info("{}: passed over {} blank rows; keepBlankRows keeps them.", file, cells.blankRows());
         }
-        if (!reported && cells.footerLine() > 0) {
+        if (!reported && atEnd && cells.footerLine() > 0) {
             context.job().log().info("{}: passed over the footer from line {}.", file, cells.footerLine());
         }
         reported = true;
