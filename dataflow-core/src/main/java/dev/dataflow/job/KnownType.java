@@ -10,8 +10,8 @@ import dev.dataflow.UsageException;
 import dev.dataflow.job.internal.PlainJson;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
@@ -71,7 +71,7 @@ public final class KnownType {
 
     /** Binds the options and builds the dataflow for one attempt. */
     public Dataflow build(String json, JobContext job) throws Exception {
-        
+
         return bound().build(optionsOf(json), job);
     }
 

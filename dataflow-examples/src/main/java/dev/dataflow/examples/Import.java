@@ -1,20 +1,20 @@
 package dev.dataflow.examples;
 
-import dev.dataflow.Partition;
-import dev.dataflow.Row;
-import dev.dataflow.csv.Csv;
-import dev.dataflow.file.FileSource;
-import java.io.IOException;
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowType;
 import dev.dataflow.Default;
 import dev.dataflow.JobContext;
+import dev.dataflow.Partition;
+import dev.dataflow.Row;
 import dev.dataflow.UsageException;
+import dev.dataflow.csv.Csv;
+import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.format.Formats;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.jdbc.JdbcWriter;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -39,8 +39,9 @@ class Import implements DataflowType<Import.Options> {
             }
             Partition.checkCount(partitions);
             if (partitions > 1 && !key.isEmpty() && !uniqueKeys) {
-                throw new UsageException("Partitions write in no order, so the last row of a repeated key might not win."
-                        + " Leave out 'partitions', or set 'uniqueKeys' if no key repeats in the file.");
+                throw new UsageException(
+                        "Partitions write in no order, so the last row of a repeated key might not win."
+                                + " Leave out 'partitions', or set 'uniqueKeys' if no key repeats in the file.");
             }
         }
     }

@@ -11,20 +11,19 @@ public record History(Database database) {
 
     // Kept: a schedule's last job, a partition of a job that is kept, and whatever a job that has not ended needs.
     private static final String PAGE_AFTER = """
-            SELECT id, created_at, items_rejected, CASE WHEN ended_at <= ?
+            SELECT id, created_at, items_rejected, parent_id, CASE WHEN ended_at <= ?
                 AND (schedule_id IS NULL
                     OR (SELECT 1 FROM {job} o {by job_schedule}
                         WHERE o.schedule_id = j.schedule_id AND o.id > j.id AND o.ended_at IS NOT NULL LIMIT 1) = 1
                     OR (SELECT 1 FROM {schedule} s WHERE s.id = j.schedule_id) IS NULL)
-                AND (parent_id IS NULL OR (SELECT 1 FROM {job} p
-                    WHERE p.id = j.parent_id AND (p.ended_at IS NULL OR p.ended_at > ?)) IS NULL)
+                AND (parent_id IS NULL OR (SELECT 1 FROM {job} p WHERE p.id = j.parent_id) IS NULL)
                 AND (SELECT 1 FROM {job} d {by job_after} WHERE d.after_id = j.id AND d.ended_at IS NULL LIMIT 1) IS NULL
                 AND (items_rejected = 0 OR (SELECT 1 FROM {rejection} r WHERE r.job_id = j.id AND
                     (SELECT 1 FROM {job} a WHERE a.id = r.replayed_by AND a.ended_at IS NULL) = 1 LIMIT 1) IS NULL)
                 THEN 1 ELSE 0 END
             FROM {job} j WHERE id > ? ORDER BY id LIMIT\s""" + PAGE;
 
-    private record Candidate(long id, Instant createdAt, long rejected, boolean deletable) {}
+    private record Candidate(long id, Instant createdAt, long rejected, boolean partition, boolean deletable) {}
 
     /** Returns how many jobs it deleted. It stops early if the thread is interrupted. */
     public long deleteOlderThan(Duration age) {
@@ -33,7 +32,12 @@ public record History(Database database) {
         long after = 0;
         while (!Thread.currentThread().isInterrupted()) {
             List<Candidate> page = pageAfter(after, cutoff);
-            deleted += delete(page.stream().filter(Candidate::deletable).toList(), cutoff);
+            int gone = delete(page.stream().filter(Candidate::deletable).toList(), cutoff);
+            deleted += gone;
+            if (gone > 0 && page.stream().anyMatch(job -> job.partition && !job.deletable)) {
+                // Their job may be among those that have just gone.
+                continue;
+            }
             if (page.size() < PAGE || page.get(PAGE - 1).createdAt.isAfter(cutoff)) {
                 break;
             }
@@ -45,8 +49,8 @@ public record History(Database database) {
     private List<Candidate> pageAfter(long id, Instant cutoff) {
         return database.read(sql -> sql.list(
                 PAGE_AFTER,
-                row -> new Candidate(row.number(), row.instant(), row.number(), row.integer() == 1),
-                cutoff,
+                row -> new Candidate(
+                        row.number(), row.instant(), row.number(), row.numberOrNull() != null, row.integer() == 1),
                 cutoff,
                 id));
     }
@@ -59,15 +63,16 @@ public record History(Database database) {
         if (rejections > REJECTIONS_AT_ONCE) {
             jobs.forEach(job -> deleteRejections(job, cutoff));
         }
-        return database.transaction(sql -> {
-            List<Long> ids = lockStillOld(sql, jobs, cutoff);
-            if (ids.isEmpty()) {
-                return 0;
-            }
-            sql.update("DELETE FROM {rejection} WHERE job_id IN (%s)".formatted(Sql.ids(ids)));
-            sql.update("DELETE FROM {log} WHERE job_id IN (%s)".formatted(Sql.ids(ids)));
-            return sql.update("DELETE FROM {job} WHERE id IN (%s)".formatted(Sql.ids(ids)));
-        });
+        return database.transaction(sql -> deleteJobs(sql, lockStillOld(sql, jobs, cutoff)));
+    }
+
+    static int deleteJobs(Sql sql, List<Long> ids) {
+        if (ids.isEmpty()) {
+            return 0;
+        }
+        sql.update("DELETE FROM {rejection} WHERE job_id IN (%s)".formatted(Sql.ids(ids)));
+        sql.update("DELETE FROM {log} WHERE job_id IN (%s)".formatted(Sql.ids(ids)));
+        return sql.update("DELETE FROM {job} WHERE id IN (%s)".formatted(Sql.ids(ids)));
     }
 
     private void deleteRejections(Candidate job, Instant cutoff) {

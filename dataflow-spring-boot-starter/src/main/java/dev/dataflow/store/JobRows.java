@@ -20,7 +20,8 @@ final class JobRows {
                     WHERE w.name = j.worker AND w.heartbeat_at > j.heartbeat_at) END, heartbeat_at),
                 progress_at, worker, items_read, items_added, items_written, items_filtered, items_rejected,
                 guarantee, error, outputs, preview, progress,
-                previous_slot, zone, inherited, read_limit, stalls, retries, cancel_requested, recovery, checkpoint
+                previous_slot, zone, inherited, read_limit, stalls, retries, cancel_requested, recovery, checkpoint,
+                partition_spec
             FROM {job} j\s""";
 
     /** For a statement that names its jobs by id. Spelled so that no planner prefers the index on the status. */
@@ -76,6 +77,7 @@ final class JobRows {
                 row.integer(),
                 row.flag(),
                 recovery(row.textOrNull()),
+                row.textOrNull(),
                 row.textOrNull());
     }
 

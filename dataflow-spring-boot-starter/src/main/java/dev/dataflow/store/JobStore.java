@@ -113,12 +113,15 @@ public record JobStore(Sql sql) {
         if (query.parentId() != null) {
             path = new Path("{by job_parent}", "parent_id DESC, ");
             addEquals("parent_id", query.parentId(), conditions, values);
+        } else {
+            // A type's last job is not one of that job's partitions.
+            conditions.add("COALESCE(parent_id, 0) = 0");
         }
         if (query.beforeId() != null) {
             conditions.add("id < ?");
             values.add(query.beforeId());
         }
-        String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+        String where = " WHERE " + String.join(" AND ", conditions);
         return sql.list(
                 JobRows.SELECT + path.hint + where + " ORDER BY " + path.order + "id DESC LIMIT " + query.limit(),
                 row -> JobRows.read(row).job(),

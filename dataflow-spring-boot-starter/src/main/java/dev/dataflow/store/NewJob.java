@@ -5,6 +5,7 @@ import dev.dataflow.job.JobRequest;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,7 @@ public record NewJob(JobRequest request, String label, int priority, Origin orig
     }
 
     /** A replay of the job's rejections, which stands for the same time and keeps to the same decisions. */
-    public static NewJob replayOf(StoredJob stored) {
+    public static NewJob replayOf(StoredJob stored, Map<String, String> settled) {
         Job job = stored.job();
         Origin from = stored.origin();
         return new NewJob(
@@ -62,6 +63,6 @@ public record NewJob(JobRequest request, String label, int priority, Origin orig
                         from.previousSlot(),
                         from.zone(),
                         job.id(),
-                        StoredJson.ofMap(stored.checkpoint().settled())));
+                        StoredJson.ofMap(settled)));
     }
 }

@@ -6,33 +6,38 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that are fetched a page at a time, each page after the key of the last row. */
 public final class Pages<T> implements Iterator<T> {
-    private final LongFunction<List<T>> pageAfter;
-    private final ToLongFunction<T> keyOf;
+    private final Function<@Nullable T, List<T>> pageAfter;
     private Iterator<T> page = Collections.emptyIterator();
-    private long lastKey;
+    private @Nullable T last;
     private boolean ended;
 
-    private Pages(LongFunction<List<T>> pageAfter, ToLongFunction<T> keyOf) {
+    private Pages(Function<@Nullable T, List<T>> pageAfter) {
         this.pageAfter = pageAfter;
-        this.keyOf = keyOf;
     }
 
     public static <T> Stream<T> of(LongFunction<List<T>> pageAfter, ToLongFunction<T> keyOf) {
+        return after(last -> pageAfter.apply(last == null ? 0 : keyOf.applyAsLong(last)));
+    }
+
+    /** @param pageAfter is given the last row, or null for the first page */
+    public static <T> Stream<T> after(Function<@Nullable T, List<T>> pageAfter) {
         return StreamSupport.stream(
-                Spliterators.spliteratorUnknownSize(new Pages<>(pageAfter, keyOf), Spliterator.ORDERED), false);
+                Spliterators.spliteratorUnknownSize(new Pages<T>(pageAfter), Spliterator.ORDERED), false);
     }
 
     @Override
     public boolean hasNext() {
         if (!ended && !page.hasNext()) {
-            page = pageAfter.apply(lastKey).iterator();
+            page = pageAfter.apply(last).iterator();
             ended = !page.hasNext();
         }
         return !ended;
@@ -44,7 +49,7 @@ public final class Pages<T> implements Iterator<T> {
             throw new NoSuchElementException();
         }
         T row = page.next();
-        lastKey = keyOf.applyAsLong(row);
+        last = row;
         return row;
     }
 }

@@ -1,5 +1,6 @@
 package dev.dataflow.store;
 
+import dev.dataflow.job.Job;
 import dev.dataflow.job.RejectionSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +29,7 @@ public record RejectionGroups(Sql sql) {
                     + "|(?<==|contains )\\(.*\\)|(?<![\\w.-])[\\w.-]*[\\d@](?:[\\w.,:/@-]*\\w)?",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
-    private record Seen(long seq, String stage, String reason) {}
+    private record Seen(long jobId, long seq, String stage, String reason) {}
 
     private record Key(String stage, String pattern) {
         Key cutTo(int count) {
@@ -39,9 +40,10 @@ public record RejectionGroups(Sql sql) {
         }
     }
 
-    /** @param total how many rejections the job has */
-    public RejectionSummary of(long jobId, long total) {
-        List<Seen> sample = sample(jobId, total);
+    /** @param jobs one job, or its partitions in order */
+    public RejectionSummary of(List<Job> jobs) {
+        long total = jobs.stream().mapToLong(job -> job.counts().rejected()).sum();
+        List<Seen> sample = sample(jobs, total);
         Map<Key, List<Seen>> groups =
                 sample.stream().collect(Collectors.groupingBy(seen -> new Key(seen.stage, patternOf(seen.reason))));
         // Values that nothing marks as such leave many small groups, which are joined by how they begin.
@@ -53,27 +55,40 @@ public record RejectionGroups(Sql sql) {
                 total,
                 sample.size(),
                 groups.entrySet().stream()
-                        .flatMap(group -> describe(jobId, group.getKey(), group.getValue(), scale).stream())
+                        .flatMap(group -> describe(group.getKey(), group.getValue(), scale).stream())
                         .sorted(Comparator.comparingLong((RejectionSummary.Group group) -> -group.count())
                                 .thenComparingLong(group -> group.example().position()))
                         .toList());
     }
 
-    private List<Seen> sample(long jobId, long total) {
+    private List<Seen> sample(List<Job> jobs, long total) {
         if (total <= WINDOWS * WINDOW) {
-            return between(jobId, 0, total);
+            return between(jobs, 0, total);
         }
         return LongStream.range(0, WINDOWS)
                 .map(window -> window * (total - WINDOW) / (WINDOWS - 1))
                 .boxed()
-                .flatMap(after -> between(jobId, after, after + WINDOW).stream())
+                .flatMap(after -> between(jobs, after, after + WINDOW).stream())
                 .toList();
+    }
+
+    /** Counts the jobs' rejections as one series. */
+    private List<Seen> between(List<Job> jobs, long after, long last) {
+        List<Seen> seen = new ArrayList<>();
+        long before = 0;
+        for (Job job : jobs) {
+            if (before < last && before + job.counts().rejected() > after) {
+                seen.addAll(between(job.id(), after - before, last - before));
+            }
+            before += job.counts().rejected();
+        }
+        return seen;
     }
 
     private List<Seen> between(long jobId, long after, long last) {
         return sql.list(
                 "SELECT seq, stage, reason FROM {rejection} WHERE job_id = ? AND seq > ? AND seq <= ?",
-                row -> new Seen(row.number(), row.text(), row.text()),
+                row -> new Seen(jobId, row.number(), row.text(), row.text()),
                 jobId,
                 after,
                 last);
@@ -92,11 +107,13 @@ public record RejectionGroups(Sql sql) {
     }
 
     /** Empty if a retry from the start has deleted the rejections meanwhile. */
-    private Optional<RejectionSummary.Group> describe(long jobId, Key key, List<Seen> members, double scale) {
-        Seen first = members.stream().min(Comparator.comparingLong(Seen::seq)).orElseThrow();
+    private Optional<RejectionSummary.Group> describe(Key key, List<Seen> members, double scale) {
+        Seen first = members.stream()
+                .min(Comparator.comparingLong(Seen::jobId).thenComparingLong(Seen::seq))
+                .orElseThrow();
         boolean alike = members.stream().allMatch(seen -> seen.reason.equals(first.reason));
         return new RejectionStore(sql)
-                .find(jobId, first.seq)
+                .find(first.jobId, first.seq)
                 .map(example -> new RejectionSummary.Group(
                         key.stage,
                         alike ? first.reason : key.pattern,

@@ -8,6 +8,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param stalls how many attempts in a row, the current one included, have kept no progress
  * @param retries how often it has been queued again after failing
  * @param saved the text of its last checkpoint; it is read only when needed, so that a bad one harms no other job
+ * @param partitionSpec for a partition, its {@link Share}; for a job that was split, the number of its partitions
  */
 public record StoredJob(
         Job job,
@@ -25,7 +27,8 @@ public record StoredJob(
         int retries,
         boolean cancelRequested,
         Recovery recovery,
-        @Nullable String saved) {
+        @Nullable String saved,
+        @Nullable String partitionSpec) {
     private static final String POSITION = "position";
     private static final String SETTLED = "settled.";
     private static final String NOTE = "note.";
@@ -63,6 +66,22 @@ public record StoredJob(
         return some;
     }
 
+    /** Present for a partition. */
+    public Optional<Share> share() {
+        return job.parentId() == null
+                ? Optional.empty()
+                : Optional.of(Share.ofJson(Objects.requireNonNull(partitionSpec)));
+    }
+
+    public boolean isSplit() {
+        return job.parentId() == null && partitionSpec != null;
+    }
+
+    /** Whether it waits for its partitions. */
+    public boolean isWaiting() {
+        return isSplit() && job.status() == Job.Status.RUNNING && job.worker() == null;
+    }
+
     public long id() {
         return job.id();
     }
@@ -90,7 +109,8 @@ public record StoredJob(
                 job.startedAt() == null ? now : job.startedAt(),
                 null,
                 now);
-        return new StoredJob(running, origin, limit, stalls + 1, retries, cancelRequested, recovery, saved);
+        return new StoredJob(
+                running, origin, limit, stalls + 1, retries, cancelRequested, recovery, saved, partitionSpec);
     }
 
     /** This running job, as its completion leaves it. */

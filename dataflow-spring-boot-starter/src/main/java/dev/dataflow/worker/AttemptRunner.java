@@ -2,20 +2,25 @@ package dev.dataflow.worker;
 
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowException;
+import dev.dataflow.Partition;
 import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
 import dev.dataflow.RunOptions;
 import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.store.Database;
 import dev.dataflow.store.Pages;
+import dev.dataflow.store.PartitionStore;
 import dev.dataflow.store.RejectionStore;
 import dev.dataflow.store.StoreException;
 import dev.dataflow.store.StoredJob;
 import dev.dataflow.store.StoredRejection;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,10 +52,29 @@ final class AttemptRunner {
             if (attempt.stopReason() != null) {
                 return stopped(attempt);
             }
-            workplace.announce(new JobEvent.Started(attempt.stored.job()));
+            StoredJob stored = attempt.stored;
+            if (!stored.isSplit()) {
+                workplace.announce(new JobEvent.Started(stored.job()));
+            }
             JobWatermark watermark = new JobWatermark(workplace.database(), attempt.stored);
             journal = new FencedJournal(workplace, attempt, watermark, watch);
-            Result result = buildAndRun(attempt, journal, watermark);
+            RunningJob job = new RunningJob(
+                    stored,
+                    new JobLogger(application, attempt.log, attempt.secrets),
+                    workplace.database().dataSource(),
+                    watermark,
+                    attempt.secrets,
+                    new AtomicBoolean());
+            if (stored.isSplit()) {
+                return new Conclusion(attempt, job, journal)
+                        .reach(workplace.database().read(sql -> new PartitionStore(sql).of(stored.id())));
+            }
+            List<Partition> partitions = partitions(attempt, job);
+            if (!partitions.isEmpty()) {
+                String from = watermark.get().orElse(null);
+                return new Ending.Split(partitions, from, watermark.notes());
+            }
+            Result result = buildAndRun(attempt, journal, job);
             if (result.stopped()) {
                 return stopped(attempt);
             }
@@ -68,17 +92,37 @@ final class AttemptRunner {
         }
     }
 
-    private Result buildAndRun(Attempt attempt, FencedJournal journal, JobWatermark watermark) throws Exception {
+    /** None for a job that reads only part of its source, or has begun to read it whole. */
+    private static List<Partition> partitions(Attempt attempt, RunningJob job) throws Exception {
+        StoredJob stored = attempt.stored;
+        Job it = stored.job();
+        if (it.parentId() != null
+                || it.replayOf() != null
+                || it.dryRun()
+                || stored.limit() != null
+                || stored.saved() != null) {
+            return List.of();
+        }
+        List<Partition> partitions = attempt.type.partitions(it.options(), job).stream()
+                .map(partition -> new Partition(attempt.secrets.hide(partition.label()), partition.value()))
+                .toList();
+        if (!partitions.isEmpty()) {
+            Partition.checkCount(partitions.size());
+        }
+        return partitions;
+    }
+
+    private Result buildAndRun(Attempt attempt, FencedJournal journal, RunningJob job) throws Exception {
         StoredJob stored = attempt.stored;
         Database database = workplace.database();
-        RunningJob job = new RunningJob(
-                stored,
-                new JobLogger(application, attempt.log, attempt.secrets),
-                database.dataSource(),
-                watermark,
-                attempt.secrets);
+
         Dataflow dataflow = attempt.type.build(stored.job().options(), job);
-        watermark.dataflowBuilt();
+        if (stored.job().parentId() != null && !job.partitionAsked().get()) {
+            throw new UsageException(
+                    "The type '%s' lists partitions but builds its dataflow without asking for one, so each would read everything. Use partitionOf(job) on the source, or job.partition()."
+                            .formatted(attempt.type.name()));
+        }
+        job.watermark().dataflowBuilt();
         if (stored.job().replayOf() != null) {
             dataflow = dataflow.replaying(Pages.of(
                             after -> database.read(sql -> new RejectionStore(sql).inputAfter(stored.id(), after)),

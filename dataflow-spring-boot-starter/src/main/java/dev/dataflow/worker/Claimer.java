@@ -38,7 +38,10 @@ final class Claimer {
 
         /** A job that was cut off before may be what killed its worker, and must not take others with it again. */
         boolean isBrief(StoredJob pending) {
-            return brief && pending.stalls() == 0 && pending.saved() == null;
+            return brief
+                    && pending.stalls() == 0
+                    && pending.saved() == null
+                    && pending.job().parentId() == null;
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.dataflow.worker;
 
+import dev.dataflow.Partition;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How an attempt ended. {@link Settlement} decides what that means for the job. */
@@ -14,6 +16,9 @@ sealed interface Ending {
             List<String> preview,
             @Nullable JobWatermark watermark,
             boolean plain) implements Ending {}
+
+    /** @param notes those of the watermark, which the job needs again when its partitions have ended */
+    record Split(List<Partition> partitions, @Nullable String watermark, Map<String, String> notes) implements Ending {}
 
     /** @param retryable false where another try would be refused in the same way */
     record Failed(String error, boolean retryable) implements Ending {}

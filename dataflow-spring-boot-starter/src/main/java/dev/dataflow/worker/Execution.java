@@ -22,6 +22,7 @@ final class Execution {
     private final Crew crew;
     private final Rescuer rescuer;
     private volatile boolean cutOff;
+    private volatile boolean split;
     private boolean interrupted;
 
     private record Started(long id, Optional<Attempt> attempt) {}
@@ -30,10 +31,10 @@ final class Execution {
         this.workplace = workplace;
         this.worker = worker;
         this.claimer = new Claimer(workplace, worker);
-        this.finisher = new Finisher(
-                workplace,
-                worker,
-                (job, ending) -> cutOff = ending instanceof Ending.CutOff && job.status() == Job.Status.PENDING);
+        this.finisher = new Finisher(workplace, worker, (job, ending) -> {
+            cutOff = ending instanceof Ending.CutOff && job.status() == Job.Status.PENDING;
+            split = ending instanceof Ending.Split;
+        });
         this.crew = new Crew(workplace, worker, new AttemptRunner(workplace, heartbeat), finisher);
         this.rescuer = new Rescuer(workplace, heartbeat, worker::orphans, job -> finisher.report(job, null));
     }
@@ -45,6 +46,9 @@ final class Execution {
             // The database was away for a while; the caller is still waiting for the job.
             while (cutOff && !worker.isStopping()) {
                 attempt(type, sql -> id);
+            }
+            if (split) {
+                new LocalPartitions(workplace, worker, claimer, crew, rescuer).run(id, type, this::pause);
             }
             return workplace.database().read(sql -> new JobStore(sql).get(id).job());
         } finally {

@@ -6,6 +6,7 @@ import dev.dataflow.store.Database;
 import dev.dataflow.store.JobQueue;
 import dev.dataflow.store.JobStore;
 import dev.dataflow.store.LogStore;
+import dev.dataflow.store.PartitionStore;
 import dev.dataflow.store.Sql;
 import dev.dataflow.store.StoreException;
 import dev.dataflow.store.StoredJob;
@@ -54,7 +55,10 @@ final class Finisher {
         try {
             settlePatiently(attempt, ending)
                     .ifPresentOrElse(
-                            job -> report(job, ending),
+                            job -> {
+                                report(job, ending);
+                                gather(job);
+                            },
                             () -> LOG.warn("Job {} has been taken over by another worker", attempt.lease.jobId()));
         } catch (RuntimeException e) {
             failure = e;
@@ -64,6 +68,20 @@ final class Finisher {
                     e.getMessage());
         } finally {
             worker.release(attempt);
+        }
+    }
+
+    /** If this is cut short, the next pass of any {@link Rescuer} makes up for it. */
+    private void gather(Job partition) {
+        Long parentId = partition.parentId();
+        if (parentId == null || !partition.status().hasEnded()) {
+            return;
+        }
+        try {
+            worker.transaction(sql -> new Gatherer(sql).review(new JobStore(sql).lock(parentId)))
+                    .ifPresent(parent -> report(parent, null));
+        } catch (StoreException e) {
+            LOG.warn("Job {} will hear of its partition {} later: {}", parentId, partition.id(), e.getMessage());
         }
     }
 
@@ -90,7 +108,7 @@ final class Finisher {
         }
     }
 
-    private static Optional<Job> settle(Sql sql, Attempt attempt, Ending ending, List<LogStore.Entry> lines) {
+    private Optional<Job> settle(Sql sql, Attempt attempt, Ending ending, List<LogStore.Entry> lines) {
         StoredJob stored = new JobStore(sql).lock(attempt.lease.jobId());
         if (!stored.isAt(attempt.lease)) {
             return Optional.empty();
@@ -100,7 +118,11 @@ final class Finisher {
             return Optional.of(stored.job()).filter(job -> job.status() == Job.Status.COMPLETED);
         }
         new LogStore(sql).append(attempt.lease, lines);
-        return Optional.of(new Settlement(sql, stored, attempt.progress()).apply(ending, attempt.type.policy()));
+        Job job = new Settlement(sql, stored, attempt.progress()).apply(ending, attempt.type.policy());
+        if (ending instanceof Ending.Split && worker.kind() == Worker.Kind.SINGLE) {
+            new PartitionStore(sql).reserve(job.id(), workplace.settings().lease());
+        }
+        return Optional.of(job);
     }
 
     /** Stores the completions that have gathered. Only one thread calls this; after a failure it tries them again. */

@@ -7,6 +7,7 @@ import dev.dataflow.job.Job;
 import dev.dataflow.store.AttemptStore;
 import dev.dataflow.store.Database;
 import dev.dataflow.store.JobStore;
+import dev.dataflow.store.PartitionStore;
 import dev.dataflow.store.RejectionStore;
 import dev.dataflow.store.Sql;
 import dev.dataflow.store.StoredJob;
@@ -37,7 +38,7 @@ record Interventions(Database database, Runnable rescue) {
                             .map(stored -> askToCancel(sql, stored))
                             .isPresent());
             job = get(id);
-            if (job.status() == Job.Status.RUNNING) {
+            if (job.status() == Job.Status.RUNNING || job.parentId() != null) {
                 rescue.run();
                 LockSupport.parkNanos(POLL.toNanos());
             }
@@ -50,7 +51,7 @@ record Interventions(Database database, Runnable rescue) {
         return job;
     }
 
-    private static StoredJob askToCancel(Sql sql, StoredJob stored) {
+    static StoredJob askToCancel(Sql sql, StoredJob stored) {
         if (stored.job().status() == Job.Status.PENDING) {
             new AttemptStore(sql).end(stored.id(), Job.Status.CANCELLED, null, List.of(), List.of(), null);
         } else if (stored.job().status() == Job.Status.RUNNING) {
@@ -60,22 +61,61 @@ record Interventions(Database database, Runnable rescue) {
     }
 
     Job retry(long id, boolean fromStart) {
-        requireRetryable(get(id));
+        Job job = get(id);
+        requireRetryable(job);
         return database.transaction(sql -> {
-            StoredJob stored = new JobStore(sql).lock(id);
+            JobStore jobs = new JobStore(sql);
+            StoredJob parent = job.parentId() == null ? null : jobs.lock(job.parentId());
+            StoredJob stored = jobs.lock(id);
             requireRetryable(stored.job());
-            AttemptStore attempts = new AttemptStore(sql);
-            if (fromStart || stored.recovery() == Recovery.RESTART) {
-                requireForgettable(sql, stored);
-                attempts.forgetProgress(id);
-            } else if (stored.checkpoint().position() == null) {
-                throw new UsageException(("Job %d cannot go on from where it stopped, and running it again would repeat"
-                                + " what it has done (%s). If that is what you want, retry it with --from-start.")
-                        .formatted(id, Settlement.describe(stored.job().counts())));
+            if (parent != null) {
+                requeue(sql, stored, fromStart);
+                awaitAgain(sql, parent);
+            } else if (stored.isSplit()) {
+                retrySplit(sql, stored, fromStart);
+            } else {
+                requeue(sql, stored, fromStart);
             }
-            attempts.requeue(id, Duration.ZERO, 0, 0, null);
-            return new JobStore(sql).get(id).job();
+            return jobs.get(id).job();
         });
+    }
+
+    private static void retrySplit(Sql sql, StoredJob parent, boolean fromStart) {
+        PartitionStore store = new PartitionStore(sql);
+        List<StoredJob> partitions = store.of(parent.id());
+        if (fromStart) {
+            partitions.forEach(partition -> requireForgettable(sql, partition));
+            store.forget(parent.id());
+            requeue(sql, parent, true);
+        } else {
+            partitions.stream()
+                    .filter(partition -> partition.job().status() != Job.Status.COMPLETED)
+                    .forEach(partition -> requeue(sql, partition, false));
+            awaitAgain(sql, parent);
+        }
+    }
+
+    private static void awaitAgain(Sql sql, StoredJob parent) {
+        if (parent.job().status().hasEnded()) {
+            new PartitionStore(sql).await(parent.id());
+        } else if (!parent.isWaiting() || parent.cancelRequested()) {
+            throw new UsageException("Job %d is about to end. Retry its partition once it has.".formatted(parent.id()));
+        }
+        new Gatherer(sql).review(new JobStore(sql).get(parent.id()));
+    }
+
+    private static void requeue(Sql sql, StoredJob stored, boolean fromStart) {
+        long id = stored.id();
+        AttemptStore attempts = new AttemptStore(sql);
+        if (fromStart || stored.recovery() == Recovery.RESTART) {
+            requireForgettable(sql, stored);
+            attempts.forgetProgress(id);
+        } else if (stored.checkpoint().position() == null) {
+            throw new UsageException(("Job %d cannot go on from where it stopped, and running it again would repeat"
+                            + " what it has done (%s). If that is what you want, retry it with --from-start.")
+                    .formatted(id, Settlement.describe(stored.job().counts())));
+        }
+        attempts.requeue(id, Duration.ZERO, 0, 0, null);
     }
 
     private static void requireRetryable(Job job) {

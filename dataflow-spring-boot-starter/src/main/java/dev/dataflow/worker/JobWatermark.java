@@ -1,10 +1,12 @@
 package dev.dataflow.worker;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
 import dev.dataflow.Watermark;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.StateKey;
 import dev.dataflow.store.Database;
+import dev.dataflow.store.Share;
 import dev.dataflow.store.Sql;
 import dev.dataflow.store.StateStore;
 import dev.dataflow.store.StoredJob;
@@ -43,6 +45,9 @@ final class JobWatermark implements Watermark {
 
     @Override
     public synchronized Optional<String> get() {
+        if (stored.job().parentId() != null) {
+            return stored.share().map(Share::watermark);
+        }
         if (!notes.containsKey(WAS_READ)) {
             database.read(sql -> new StateStore(sql).value(key())).ifPresent(value -> notes.put(FROM, value));
             notes.put(WAS_READ, "");
@@ -52,6 +57,10 @@ final class JobWatermark implements Watermark {
 
     @Override
     public synchronized void set(String value) {
+        if (stored.job().parentId() != null) {
+            throw new UsageException(
+                    "A partition sees only some of the items, so it cannot set the watermark. Set it where the partitions are listed, or in the final action.");
+        }
         if (value.indexOf('\0') >= 0) {
             throw new DataflowException(
                     "A watermark cannot hold the character NUL. Encode it, for instance in Base64.");

@@ -10,11 +10,13 @@ import dev.dataflow.csv.Csv;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.job.internal.PlainJson;
+import dev.dataflow.store.RejectionStore;
 import dev.dataflow.store.StoreException;
 import dev.dataflow.store.StoredRejection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +25,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,7 +42,7 @@ final class RejectionFile {
 
     private RejectionFile() {}
 
-    static long write(long jobId, Supplier<Stream<StoredRejection>> rejections, Path to) {
+    static long write(Supplier<Stream<StoredRejection>> rejections, Path to) {
         // Items may differ in their columns, and there may be too many to hold.
         Set<String> columns = new LinkedHashSet<>();
         rejections.get().forEach(it -> columns.addAll(fieldsOf(it.rejection()).keySet()));
@@ -49,7 +50,7 @@ final class RejectionFile {
         ABOUT.forEach(columns::remove);
         List<String> names = Stream.concat(columns.stream(), ABOUT.stream()).toList();
         Header header = Header.of(names);
-        return DataflowBuilder.from(rejections.get().map(it -> header.row(cells(jobId, it, columns))))
+        return DataflowBuilder.from(rejections.get().map(it -> header.row(cells(it, columns))))
                 .writer(Csv.write(
                         to,
                         WriteOptions.defaults()
@@ -60,7 +61,7 @@ final class RejectionFile {
                 .written();
     }
 
-    private static @Nullable Object[] cells(long jobId, StoredRejection stored, Set<String> columns) {
+    private static @Nullable Object[] cells(StoredRejection stored, Set<String> columns) {
         Rejection rejection = stored.rejection();
         Map<String, @Nullable Object> fields = fieldsOf(rejection);
         List<@Nullable Object> cells = new ArrayList<>();
@@ -71,23 +72,21 @@ final class RejectionFile {
         cells.add(rejection.reason());
         cells.add(rejection.stage());
         cells.add(rejection.line() == 0 ? null : rejection.line());
-        cells.add("job " + jobId + " no " + stored.seq());
+        cells.add("job " + stored.jobId() + " no " + stored.seq());
         return cells.toArray();
     }
 
     /** Hands on each row's rejection with its corrected item. One row that cannot be used refuses the whole file. */
     static void read(
-            long jobId,
-            Path from,
-            LongFunction<Optional<StoredRejection>> find,
-            BiConsumer<StoredRejection, @Nullable String> corrected) {
-        BitSet seen = new BitSet();
+            Family family, Path from, RejectionStore store, BiConsumer<StoredRejection, @Nullable String> corrected) {
+        Map<Long, BitSet> seenByJob = new HashMap<>();
         ReadOptions options =
                 ReadOptions.defaults().withHeaderLine(1).withTrim(false).withEscapeFormulas(true);
         try {
             List<Rejection> unreadable = DataflowBuilder.from(Csv.read(from, options))
                     .writer((Row row) -> {
-                        StoredRejection stored = rejectionOf(row, jobId, from, find);
+                        StoredRejection stored = rejectionOf(row, family, from, store);
+                        BitSet seen = seenByJob.computeIfAbsent(stored.jobId(), any -> new BitSet());
                         if (seen.get((int) stored.seq())) {
                             throw new UsageException("%s has '%s' twice. Keep one row for each rejection."
                                     .formatted(from, row.text(ID)));
@@ -107,16 +106,16 @@ final class RejectionFile {
             }
         } catch (RunFailedException e) {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof StoreException store) {
-                    throw store;
+                if (cause instanceof StoreException failure) {
+                    throw failure;
                 }
             }
             throw new UsageException(String.valueOf(e.getMessage()), e);
         }
     }
 
-    private static StoredRejection rejectionOf(
-            Row row, long jobId, Path from, LongFunction<Optional<StoredRejection>> find) {
+    private static StoredRejection rejectionOf(Row row, Family family, Path from, RejectionStore store) {
+        long jobId = family.id();
         String mend = "Correct the file that job:rejections %d --to FILE writes, and keep its column %s."
                 .formatted(jobId, ID);
         if (row.header().indexOf(ID) < 0) {
@@ -124,8 +123,8 @@ final class RejectionFile {
         }
         String id = Objects.requireNonNullElse(row.text(ID), "").strip();
         Matcher parts = ID_FORM.matcher(id);
-        Optional<StoredRejection> stored = parts.matches() && Long.parseLong(parts.group(1)) == jobId
-                ? find.apply(Long.parseLong(parts.group(2)))
+        Optional<StoredRejection> stored = parts.matches() && family.has(Long.parseLong(parts.group(1)))
+                ? store.find(Long.parseLong(parts.group(1)), Long.parseLong(parts.group(2)))
                 : Optional.empty();
         return stored.orElseThrow(() -> new UsageException(
                 "%s has '%s', which is no rejection of job %d. %s".formatted(from, id, jobId, mend)));

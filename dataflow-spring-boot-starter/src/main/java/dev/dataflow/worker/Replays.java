@@ -14,8 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +36,7 @@ final class Replays {
     /** Names the rejections to replay, each with the item to read instead of the stored one, or null. */
     @FunctionalInterface
     interface Selection {
-        void offer(RejectionStore rejections, BiConsumer<StoredRejection, @Nullable String> wanted);
+        void offer(Family family, RejectionStore rejections, BiConsumer<StoredRejection, @Nullable String> wanted);
     }
 
     Replays(Sql sql) {
@@ -69,13 +71,24 @@ final class Replays {
         JobStore jobs = new JobStore(sql);
         StoredJob original = jobs.lock(jobId);
         check(original);
-        long id = jobs.add(NewJob.replayOf(original)).orElseThrow();
-        selection.offer(rejections, (stored, corrected) -> take(id, stored, corrected));
+        Family family = Family.of(sql, jobId);
+        // A partition's rejections can be replayed through it as well as through its job.
+        Set<Long> kept = family.members().stream()
+                .map(member -> jobs.lock(member.id()))
+                .filter(member -> !leftNothing(member))
+                .map(StoredJob::id)
+                .collect(Collectors.toSet());
+        long id = jobs.add(NewJob.replayOf(original, family.settled())).orElseThrow();
+        selection.offer(family, rejections, (stored, corrected) -> {
+            if (kept.contains(stored.jobId())) {
+                take(id, stored, corrected);
+            }
+        });
         rejections.take(id, taken);
         if (count == 0) {
             throw new UsageException(
                     earlier.isEmpty()
-                            ? "The file has no rows to replay."
+                            ? "There are no rows to replay."
                             : "These rejections of job %d have been taken by a replay already: see job %s."
                                     .formatted(
                                             jobId,

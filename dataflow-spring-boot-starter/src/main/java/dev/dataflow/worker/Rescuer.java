@@ -6,6 +6,7 @@ import dev.dataflow.store.Database;
 import dev.dataflow.store.JobQueue;
 import dev.dataflow.store.JobStore;
 import dev.dataflow.store.Lease;
+import dev.dataflow.store.PartitionStore;
 import dev.dataflow.store.Sql;
 import dev.dataflow.store.StoreException;
 import dev.dataflow.store.StoredJob;
@@ -21,7 +22,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Recovers the jobs of workers whose leases have run out. It ends any transaction that such a worker has open, and waits
- * for no lock.
+ * for no lock. It also looks after the jobs that wait for their partitions.
  *
  * @param orphans the jobs that the store wrongly believes this process to be running
  */
@@ -39,6 +40,16 @@ record Rescuer(Workplace workplace, Heartbeat heartbeat, Supplier<Set<Lease>> or
 
     @Override
     public int runOnce() {
+        int count = rescueAll();
+        Database database = workplace.database();
+        for (long id : database.read(sql -> new PartitionStore(sql).waiting())) {
+            database.transaction(sql -> new JobStore(sql).tryLock(id).flatMap(new Gatherer(sql)::review))
+                    .ifPresent(rescued);
+        }
+        return count;
+    }
+
+    private int rescueAll() {
         int count = 0;
         for (Lease lease : orphans.get()) {
             count += rescue(lease, "Its worker lost track of it.");

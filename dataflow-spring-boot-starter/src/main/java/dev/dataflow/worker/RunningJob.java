@@ -1,11 +1,14 @@
 package dev.dataflow.worker;
 
 import dev.dataflow.JobContext;
+import dev.dataflow.Partition;
 import dev.dataflow.Secret;
+import dev.dataflow.store.Share;
 import dev.dataflow.store.StoredJob;
 import java.time.ZonedDateTime;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 
@@ -15,7 +18,8 @@ record RunningJob(
         @Override Logger log,
         @Override DataSource dataSource,
         @Override JobWatermark watermark,
-        Secrets secrets)
+        Secrets secrets,
+        AtomicBoolean partitionAsked)
         implements JobContext {
 
     @Override
@@ -32,6 +36,12 @@ record RunningJob(
     @Override
     public Optional<ZonedDateTime> previousSlot() {
         return Optional.ofNullable(stored.origin().previousSlot()).map(slot -> slot.atZone(stored.zone()));
+    }
+
+    @Override
+    public Optional<Partition> partition() {
+        partitionAsked.set(true);
+        return stored.share().map(Share::partition);
     }
 
     @Override

@@ -23,7 +23,7 @@ final class SafeWatch {
     }
 
     private static Outcome outcomeOf(Ending ending) {
-        if (ending instanceof Ending.Completed) {
+        if (ending instanceof Ending.Completed || ending instanceof Ending.Split) {
             return Outcome.COMPLETED;
         }
         if (ending instanceof Ending.Failed) {

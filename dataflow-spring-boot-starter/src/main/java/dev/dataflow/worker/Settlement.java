@@ -8,6 +8,7 @@ import dev.dataflow.job.Job;
 import dev.dataflow.store.AttemptStore;
 import dev.dataflow.store.JobStore;
 import dev.dataflow.store.LogStore;
+import dev.dataflow.store.PartitionStore;
 import dev.dataflow.store.Sql;
 import dev.dataflow.store.StoredJob;
 import java.time.Duration;
@@ -30,6 +31,12 @@ record Settlement(Sql sql, StoredJob stored, @Nullable Progress progress) {
             complete(completed);
         } else if (ending instanceof Ending.Cancelled || stored.cancelRequested()) {
             end(Job.Status.CANCELLED, null, "WARN", "Cancelled: " + counts() + ".");
+        } else if (ending instanceof Ending.Split split) {
+            new PartitionStore(sql).split(stored, split.partitions(), split.watermark(), split.notes());
+            note(
+                    "INFO",
+                    "Split into %d partitions; 'job:list --parent-id %d' lists them."
+                            .formatted(split.partitions().size(), stored.id()));
         } else if (ending instanceof Ending.Failed failed) {
             retryOrFail(failed, policy);
         } else if (ending instanceof Ending.CutOff cutOff) {
@@ -80,6 +87,9 @@ record Settlement(Sql sql, StoredJob stored, @Nullable Progress progress) {
     }
 
     private String whyNotRerun() {
+        if (stored.isSplit()) {
+            return "Its partitions have completed, but its final action is not started again unasked. Look at what that has done, then use job:retry.";
+        }
         return ("It is not run again unasked, because that might repeat something. Its last checkpoint has %s, and it"
                         + " may have written more. Look at the target, then use job:retry.")
                 .formatted(counts());

@@ -18,7 +18,6 @@ import dev.dataflow.store.History;
 import dev.dataflow.store.JobStore;
 import dev.dataflow.store.LogStore;
 import dev.dataflow.store.NewJob;
-import dev.dataflow.store.Pages;
 import dev.dataflow.store.RejectionGroups;
 import dev.dataflow.store.RejectionStore;
 import dev.dataflow.store.StoredJob;
@@ -150,40 +149,46 @@ public final class StoredJobs implements Jobs {
 
     @Override
     public Stream<Rejection> rejections(long id) {
-        get(id);
-        return stored(id).map(StoredRejection::rejection);
+        Family family = family(id);
+        return stored(family).map(stored -> {
+            Rejection it = stored.rejection();
+            long position = family.readBefore(stored.jobId()) + it.position();
+            return new Rejection(position, it.line(), it.stage(), it.reason(), it.item(), it.route());
+        });
+    }
+
+    private Family family(long id) {
+        return database.callersRead(sql -> Family.of(sql, id));
     }
 
     @Override
     public RejectionSummary rejectionSummary(long id) {
-        long total = get(id).counts().rejected();
-        return database.callersRead(sql -> new RejectionGroups(sql).of(id, total));
+        List<Job> holders = family(id).members().stream().map(StoredJob::job).toList();
+        return database.callersRead(sql -> new RejectionGroups(sql).of(holders));
     }
 
-    private Stream<StoredRejection> stored(long id) {
-        return Pages.of(
-                after -> database.callersRead(sql -> new RejectionStore(sql).pageAfter(id, after)),
-                StoredRejection::seq);
+    private Stream<StoredRejection> stored(Family family) {
+        return family.rejections(
+                (id, after) -> database.callersRead(sql -> new RejectionStore(sql).pageAfter(id, after)));
     }
 
     @Override
     public long exportRejections(long id, Path to) {
-        get(id);
-        return RejectionFile.write(id, () -> stored(id), to);
+        Family family = family(id);
+        return RejectionFile.write(() -> stored(family), to);
     }
 
     @Override
     public Job replay(long id) {
         return replaySelected(
                 id,
-                (store, wanted) -> Pages.of(after -> store.pageAfter(id, after), StoredRejection::seq)
+                (family, store, wanted) -> family.rejections(store::pageAfter)
                         .forEachOrdered(rejection -> wanted.accept(rejection, null)));
     }
 
     @Override
     public Job replay(long id, Path corrected) {
-        return replaySelected(
-                id, (store, wanted) -> RejectionFile.read(id, corrected, seq -> store.find(id, seq), wanted));
+        return replaySelected(id, (family, store, wanted) -> RejectionFile.read(family, corrected, store, wanted));
     }
 
     private Job replaySelected(long id, Replays.Selection selection) {

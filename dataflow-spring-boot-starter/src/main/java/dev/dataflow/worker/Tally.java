@@ -33,20 +33,23 @@ final class Tally {
         if (!awaitingRetry.isEmpty()) {
             awaitingRetry.remove(job.id());
         }
+        // A partition counts through its job.
+        int weight = job.parentId() == null ? 1 : 0;
         switch (job.status()) {
             case COMPLETED -> {
-                completed++;
-                withRejections += job.counts().rejected() > 0 ? 1 : 0;
+                completed += weight;
+                withRejections += job.counts().rejected() > 0 ? weight : 0;
                 if (!quietly) {
                     log.info("Job {} ({}) completed: {}", job.id(), job.type(), Settlement.describe(job.counts()));
                 }
             }
             case FAILED -> {
-                failed++;
+                failed += weight;
                 log.error("Job {} ({}) failed: {}", job.id(), job.type(), job.error());
             }
             case CANCELLED -> log.info("Job {} ({}) was cancelled", job.id(), job.type());
-            case PENDING, RUNNING -> {
+            case RUNNING -> log.info("Job {} ({}) waits for its partitions", job.id(), job.type());
+            case PENDING -> {
                 if (job.error() != null && !endless) {
                     awaitingRetry.add(job.id());
                 }

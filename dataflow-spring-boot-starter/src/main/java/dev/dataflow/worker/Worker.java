@@ -27,7 +27,7 @@ final class Worker implements AutoCloseable {
             hostName() + ":" + ProcessHandle.current().pid();
 
     enum Kind {
-        /** Runs one given job. */
+        /** Runs one given job, and its partitions. */
         SINGLE,
         /** Runs jobs until none is due. */
         DRAINING,

@@ -43,7 +43,8 @@ public final class Workers implements AutoCloseable {
 
     Job execute(KnownType type, Function<Sql, Long> store) {
         return with(
-                admit(Worker.Kind.SINGLE, 1), worker -> new Execution(workplace, worker, heartbeat).run(type, store));
+                admit(Worker.Kind.SINGLE, workplace.settings().concurrency()),
+                worker -> new Execution(workplace, worker, heartbeat).run(type, store));
     }
 
     RunSummary dispatch(Worker.Kind kind, int concurrency) {

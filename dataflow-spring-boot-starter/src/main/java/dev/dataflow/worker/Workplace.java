@@ -48,7 +48,11 @@ public record Workplace(
         }
     }
 
+    /** Listeners hear of a job once, and not again for each of its partitions. */
     void announce(JobEvent event) {
+        if (event.job().parentId() != null) {
+            return;
+        }
         try {
             listener.accept(event);
         } catch (RuntimeException | LinkageError | AssertionError e) {

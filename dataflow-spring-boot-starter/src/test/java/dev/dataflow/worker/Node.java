@@ -51,7 +51,7 @@ final class Node implements AutoCloseable {
         }
     }
 
-    Node(String url, Duration lease, Duration poll, Type... types) {
+    Node(String url, Duration lease, Duration poll, DataflowType<?>... types) {
         pool.setJdbcUrl(url);
         pool.setMinimumIdle(1);
         pool.setConnectionTimeout(2_000);
@@ -64,7 +64,7 @@ final class Node implements AutoCloseable {
         jobs = new StoredJobs(workers);
     }
 
-    Node(String url, Type... types) {
+    Node(String url, DataflowType<?>... types) {
         this(url, Duration.ofSeconds(1), Duration.ofMillis(50), types);
     }
 

@@ -2,6 +2,7 @@ package dev.dataflow.worker;
 
 import static dev.dataflow.worker.Node.task;
 
+import dev.dataflow.DataflowType;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestDatabase.Kind;
 import java.io.IOException;
@@ -42,7 +43,7 @@ abstract class OnEachDatabase {
         }
     }
 
-    Node node(Node.Type... types) {
+    Node node(DataflowType<?>... types) {
         Node node = new Node(database.url(), types);
         nodes.add(node);
         return node;

@@ -1,0 +1,69 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.Checkpoint;
+import dev.dataflow.Counts;
+import dev.dataflow.DataflowType;
+import dev.dataflow.Journal;
+import dev.dataflow.job.Job;
+import dev.dataflow.store.StoredJob;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The last attempt of a job that was split. It fails unless all partitions completed, and runs the final action. */
+record Conclusion(Attempt attempt, RunningJob job, Journal journal) {
+
+    Ending reach(List<StoredJob> partitions) throws Exception {
+        Job parent = attempt.stored.job();
+        List<Job> all = partitions.stream().map(StoredJob::job).toList();
+        List<Job> incomplete = all.stream()
+                .filter(partition -> partition.status() != Job.Status.COMPLETED)
+                .sorted(Comparator.comparing(partition -> partition.error() == null))
+                .toList();
+        if (!incomplete.isEmpty()) {
+            Job first = incomplete.get(0);
+            return new Ending.Failed(
+                    "%d of %d partitions did not complete, and 'job:retry %d' runs only those again. Job %d %s"
+                            .formatted(
+                                    incomplete.size(),
+                                    all.size(),
+                                    parent.id(),
+                                    first.id(),
+                                    first.error() == null ? "was cancelled." : "failed: " + first.error()),
+                    false);
+        }
+        Counts total = parent.counts();
+        if (total.rejected() > 0 && total.rejected() == total.read() + total.added()) {
+            return new Ending.Failed(
+                    "Every item was rejected (%d). See the job's rejections.".formatted(total.rejected()), false);
+        }
+        job.watermark().dataflowBuilt();
+        Optional<DataflowType.FinalAction> action = attempt.type.finalAction(parent.options(), job);
+        if (action.isPresent()) {
+            forbidRerun(parent);
+            job.log().info("All {} partitions have completed. Starting the final action.", all.size());
+            action.get().run(total);
+        }
+        return new Ending.Completed(
+                all.stream()
+                        .flatMap(partition -> partition.outputs().stream())
+                        .distinct()
+                        .toList(),
+                List.of(),
+                job.watermark().willMove() ? job.watermark() : null,
+                false);
+    }
+
+    /** This also proves that the attempt still owns its job. */
+    private void forbidRerun(Job parent) throws SQLException {
+        try (Journal.Transaction transaction = journal.begin()) {
+            transaction.record(
+                    new Checkpoint(parent.counts(), null, Checkpoint.Recovery.MANUAL, parent.guarantee(), Map.of()),
+                    List.of());
+            attempt.rerunnable = false;
+            transaction.commit();
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.job.Job;
+import dev.dataflow.store.AttemptStore;
+import dev.dataflow.store.JobStore;
+import dev.dataflow.store.PartitionStore;
+import dev.dataflow.store.Sql;
+import dev.dataflow.store.StoredJob;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Looks after a job that waits for its partitions: sums their counts, passes a cancellation on, and queues the job for
+ * its {@link Conclusion} once they have all ended. Any process may do so at any time. It waits for no partition's lock.
+ */
+record Gatherer(Sql sql) {
+
+    /**
+     * Returns the job if this has ended it.
+     *
+     * @param parent locked
+     */
+    Optional<Job> review(StoredJob parent) {
+        if (!parent.isWaiting()) {
+            return Optional.empty();
+        }
+        PartitionStore partitions = new PartitionStore(sql);
+        JobStore jobs = new JobStore(sql);
+        if (parent.cancelRequested()) {
+            partitions.of(parent.id()).stream()
+                    .filter(partition -> !partition.job().status().hasEnded() && !partition.cancelRequested())
+                    .flatMap(partition -> jobs.tryLock(partition.id()).stream())
+                    .forEach(partition -> Interventions.askToCancel(sql, partition));
+        }
+        PartitionStore.Totals totals = partitions.totals(parent.id());
+        if (totals.unended() == 0 || !totals.counts().equals(parent.job().counts())) {
+            partitions.show(parent.id(), totals);
+        }
+        if (totals.unended() > 0) {
+            return Optional.empty();
+        }
+        if (parent.cancelRequested()) {
+            new AttemptStore(sql).end(parent.id(), Job.Status.CANCELLED, null, List.of(), List.of(), null);
+            return Optional.of(jobs.get(parent.id()).job());
+        }
+        new AttemptStore(sql).requeue(parent.id(), null, 0, 0, null);
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.dataflow.worker;
+
+import dev.dataflow.job.Job;
+import dev.dataflow.job.KnownType;
+import dev.dataflow.store.JobStore;
+import dev.dataflow.store.PartitionStore;
+import dev.dataflow.store.Sql;
+import dev.dataflow.store.StoreException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Runs the partitions of an executed job, and then its conclusion, on this process's threads. They stay reserved for as
+ * long as it lives, since other machines may not have its files; after that the workers take over.
+ */
+record LocalPartitions(Workplace workplace, Worker worker, Claimer claimer, Crew crew, Rescuer rescuer) {
+
+    /** @param pause waits a moment, or until an attempt ends */
+    void run(long id, KnownType type, Runnable pause) {
+        Trouble trouble = new Trouble("Running the partitions of job " + id);
+        long nextBeat = System.nanoTime();
+        while (!worker.isStopping()) {
+            try {
+                if (System.nanoTime() - nextBeat >= 0) {
+                    nextBeat = System.nanoTime() + workplace.settings().beat().toNanos();
+                    reserve(id, workplace.settings().lease());
+                    rescuer.runOnce();
+                }
+                if (worker.holdsNothing() && isOver(id)) {
+                    return;
+                }
+                if (crew.freeThreads() > 0 && startNext(id, type)) {
+                    continue;
+                }
+                trouble.over();
+            } catch (StoreException e) {
+                trouble.bear(e);
+            }
+            pause.run();
+        }
+        while (!worker.holdsNothing() && !worker.isOutOfTime()) {
+            pause.run();
+        }
+        reserve(id, Duration.ZERO);
+    }
+
+    private void reserve(long id, Duration time) {
+        worker.transaction(sql -> {
+            new PartitionStore(sql).reserve(id, time);
+            return true;
+        });
+    }
+
+    /** As with any executed job, a retry of the job itself is left to the queue. */
+    private boolean isOver(long id) {
+        Job job = workplace.database().read(sql -> new JobStore(sql).get(id).job());
+        return job.status().hasEnded() || job.error() != null;
+    }
+
+    private boolean startNext(long id, KnownType type) {
+        // Looked for first, because on SQLite a transaction would hold up the partitions' batches.
+        Optional<Attempt> attempt = workplace
+                .database()
+                .read(sql -> next(sql, id))
+                .flatMap(next -> worker.transaction(
+                        sql -> claimer.hasRoom(sql, type) ? claimer.claim(sql, next) : Optional.empty()));
+        attempt.map(List::of).ifPresent(crew::start);
+        return attempt.isPresent();
+    }
+
+    private static Optional<Long> next(Sql sql, long id) {
+        Job job = new JobStore(sql).get(id).job();
+        return job.status() == Job.Status.PENDING && job.error() == null
+                ? Optional.of(id)
+                : new PartitionStore(sql).firstReady(id);
+    }
+}
