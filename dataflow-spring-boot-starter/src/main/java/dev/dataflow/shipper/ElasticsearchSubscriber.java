@@ -1,11 +1,16 @@
 package dev.dataflow.shipper;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.elasticsearch.Elasticsearch;
 import dev.dataflow.elasticsearch.Operation;
 import dev.dataflow.elasticsearch.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 
 /** Keeps indexes of Elasticsearch or OpenSearch in step. A bean of this class takes the place of the built-in one. */
@@ -13,11 +18,13 @@ public final class ElasticsearchSubscriber implements Subscriber {
     /** The name of the default subscriber. */
     public static final String NAME = "elasticsearch";
 
+    private static final int WORTH_TWO_REQUESTS = 1_000;
+
     private final String name;
     private final Elasticsearch server;
     private final Function<Change, String> index;
 
-    /** Takes the index of each change. Compute it from the model and the id: a change has only some of the fields. */
+    /** Takes the index of each change. Compute it from the model and the id: a change has only some of the fields. Two threads may call it at once. */
     public ElasticsearchSubscriber(String name, Elasticsearch server, Function<Change, String> index) {
         this.name = name;
         this.server = server;
@@ -31,10 +38,46 @@ public final class ElasticsearchSubscriber implements Subscriber {
 
     @Override
     public void deliver(Parcel parcel) throws InterruptedException {
+        int size = parcel.changes().size();
+        if (size < WORTH_TWO_REQUESTS) {
+            send(parcel, 0, size);
+            return;
+        }
+        // The server gives a request one thread for each shard. The ids differ, so the halves need no order.
+        ExecutorService threads = Executors.newFixedThreadPool(2);
+        try {
+            rethrow(threads.invokeAll(List.of(() -> send(parcel, 0, size / 2), () -> send(parcel, size / 2, size))));
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    /** Keeps both failures, since either may be the one that leaves its request in doubt. */
+    private static void rethrow(List<Future<Integer>> halves) throws InterruptedException {
+        DataflowException failure = null;
+        for (Future<Integer> half : halves) {
+            try {
+                half.get();
+            } catch (ExecutionException e) {
+                Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+                if (failure == null) {
+                    failure = new DataflowException(String.valueOf(cause.getMessage()), cause);
+                } else {
+                    failure.addSuppressed(cause);
+                }
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /** Returns how many were sent. */
+    private int send(Parcel parcel, int from, int to) throws InterruptedException {
         List<Change> changes = parcel.changes();
-        List<Operation> operations = new ArrayList<>(changes.size());
-        int[] places = new int[changes.size()];
-        for (int i = 0; i < changes.size(); i++) {
+        List<Operation> operations = new ArrayList<>(to - from);
+        int[] places = new int[to - from];
+        for (int i = from; i < to; i++) {
             try {
                 places[operations.size()] = i;
                 operations.add(operation(changes.get(i)));
@@ -49,6 +92,7 @@ public final class ElasticsearchSubscriber implements Subscriber {
                 parcel.refuse(places[refusal.position()], refusal.reason());
             }
         }
+        return operations.size();
     }
 
     private Operation operation(Change change) {

@@ -2,7 +2,7 @@ package dev.dataflow.shipper;
 
 import java.util.List;
 
-/** The part of a shipment that a subscriber is given at once. It is valid only during {@link Subscriber#deliver}. */
+/** The part of a shipment that a subscriber is given at once. Any thread may use it, until {@link Subscriber#deliver} returns. */
 public interface Parcel {
 
     /** Changes of one model: at least one, and at most one for each id. */

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** One call of a subscriber, and what it said about each change. */
 final class Handover implements Parcel {
@@ -39,22 +40,31 @@ final class Handover implements Parcel {
         }
 
         boolean isInterruption() {
-            return causes().anyMatch(InterruptedException.class::isInstance);
+            return causes(getCause()).anyMatch(InterruptedException.class::isInstance);
         }
 
         /** Whether a request may have left, and may yet arrive. */
         boolean leavesDoubt() {
-            boolean neverLeft = causes().anyMatch(cause -> cause instanceof ConnectException
-                    || cause instanceof UnknownHostException
-                    || cause instanceof HttpConnectTimeoutException
-                    || cause instanceof SSLHandshakeException);
-            return !neverLeft
-                    && causes().anyMatch(cause -> cause instanceof IOException
-                            || cause.getClass().getSimpleName().endsWith("TimeoutException"));
+            return causes(getCause())
+                            .flatMap(cause -> Stream.of(cause.getSuppressed()))
+                            .anyMatch(FailedException::leavesDoubt)
+                    || leavesDoubt(getCause());
         }
 
-        private Stream<Throwable> causes() {
-            return Stream.iterate(getCause(), Objects::nonNull, Throwable::getCause)
+        private static boolean leavesDoubt(@Nullable Throwable failure) {
+            boolean neverLeft = causes(failure)
+                    .anyMatch(cause -> cause instanceof ConnectException
+                            || cause instanceof UnknownHostException
+                            || cause instanceof HttpConnectTimeoutException
+                            || cause instanceof SSLHandshakeException);
+            return !neverLeft
+                    && causes(failure)
+                            .anyMatch(cause -> cause instanceof IOException
+                                    || cause.getClass().getSimpleName().endsWith("TimeoutException"));
+        }
+
+        private static Stream<Throwable> causes(@Nullable Throwable failure) {
+            return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                     .limit(MAX_CAUSES);
         }
     }

@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
@@ -118,7 +117,7 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public List<String> notes(Lane lane, Shelf shelf, long from, long to, Limit limit) {
-        String ordered = DUE + " ORDER BY due_at, id_hash";
+        String ordered = DUE + " ORDER BY due_at, note_key";
         return database.read(sql -> within(sql, limit, "body", ordered, Columns::text, lane.key(), shelf, from, to));
     }
 
@@ -139,10 +138,8 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public List<String> notesOf(Lane lane, Shelf shelf, Collection<String> ids) {
-        String query = "SELECT body FROM {outbox_note} " + ON_SHELF + "id_hash IN (" + Sql.marks(ids.size()) + ")";
-        Object[] values = Stream.concat(
-                        Stream.of(lane.key(), shelf.name()), ids.stream().map(OutboxQueue::hash))
-                .toArray();
+        String query = "SELECT body FROM {outbox_note} WHERE note_key IN (" + Sql.marks(ids.size()) + ")";
+        Object[] values = ids.stream().map(id -> key(lane, shelf, id)).toArray();
         return database.read(sql -> sql.list(query, Columns::text, values));
     }
 
@@ -205,21 +202,31 @@ public final class OutboxQueue implements ChangeQueue {
     }
 
     private static void write(Sql sql, Lane lane, List<Note> notes) {
-        sql.updateEach("DELETE FROM {outbox_note} " + ON_SHELF + "id_hash = ?", notes, note ->
-                new Object[] {lane.key(), note.shelf(), hash(note.id())});
+        if (notes.isEmpty()) {
+            return;
+        }
+        sql.update(
+                "DELETE FROM {outbox_note} WHERE note_key IN (" + Sql.marks(notes.size()) + ")",
+                notes.stream().map(note -> key(lane, note.shelf(), note.id())).toArray());
         sql.updateEach(
-                "INSERT INTO {outbox_note} (lane, shelf, id_hash, due_at, body_length, body) VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO {outbox_note} (lane, shelf, note_key, due_at, body_length, body) VALUES (?, ?, ?, ?, ?, ?)",
                 notes.stream().filter(note -> note.body() != null).toList(),
                 note -> {
                     String body = Objects.requireNonNull(note.body());
-                    return new Object[] {lane.key(), note.shelf(), hash(note.id()), note.due(), body.length(), body};
+                    return new Object[] {
+                        lane.key(), note.shelf(), key(lane, note.shelf(), note.id()), note.due(), body.length(), body
+                    };
                 });
     }
 
-    /** An id may be longer than a key, hold NUL, or differ from another only in ways that a collation ignores. */
-    private static String hash(String id) {
+    /**
+     * A hash, because an id may be long, hold NUL, or differ from another only in ways that a collation ignores. It covers
+     * the lane and shelf too: given those, a planner with stale statistics scans the whole shelf for each id.
+     */
+    private static String key(Lane lane, Shelf shelf, String id) {
+        String whole = lane.key() + " " + shelf + " " + id;
         try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(id.getBytes(StandardCharsets.UTF_8));
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(whole.getBytes(StandardCharsets.UTF_8));
             return Base64.getUrlEncoder().withoutPadding().encodeToString(digest);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);

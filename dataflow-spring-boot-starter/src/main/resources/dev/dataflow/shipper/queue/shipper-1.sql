@@ -23,10 +23,9 @@ CREATE TABLE IF NOT EXISTS ${tables}outbox_lane (
 CREATE TABLE IF NOT EXISTS ${tables}outbox_note (
     lane VARCHAR(190) NOT NULL,
     shelf VARCHAR(12) NOT NULL,
-    id_hash VARCHAR(44) NOT NULL,
+    note_key VARCHAR(44) NOT NULL PRIMARY KEY,
     due_at BIGINT NOT NULL,
     body_length INTEGER NOT NULL,
-    body ${text} NOT NULL,
-    PRIMARY KEY (lane, shelf, id_hash)
+    body ${text} NOT NULL
 )${tableOptions};
-CREATE INDEX ${ifNew} ${prefix}outbox_due ON ${tables}outbox_note (lane, shelf, due_at, id_hash);
+CREATE INDEX ${ifNew} ${prefix}outbox_due ON ${tables}outbox_note (lane, shelf, due_at, note_key);
