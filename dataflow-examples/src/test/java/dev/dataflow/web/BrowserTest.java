@@ -8,6 +8,8 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedule;
 import dev.dataflow.job.ScheduleRequest;
 import dev.dataflow.job.Schedules;
@@ -125,6 +127,7 @@ class BrowserTest {
         page.getByLabel("from").fill(file.toString());
         page.keyboard().press("Enter");
         assertThat(page.locator("h1")).containsText("Rows rejected");
+        assertThat(section("Dataflow").locator(".stage").last()).containsText("2 rows · 1 rejected");
 
         site.database.execute("DELETE FROM orders WHERE id = 12");
         button("Replay").press("Enter");
@@ -181,6 +184,19 @@ class BrowserTest {
 
         button("Sign out").click();
         assertThat(button("Sign in")).isVisible();
+    }
+
+    @Test
+    void aJobWhoseWorkerIsGoneIsNotCalledWell() {
+        long id = site.bean(Jobs.class).add(JobRequest.of("endless").withAt(Instant.parse("2999-01-01T00:00:00Z")));
+        // Its lease is made to last, or this site's worker would take it over.
+        site.database.execute(
+                "UPDATE dataflow_job SET status = 'RUNNING', attempt = 1, worker = 'gone', started_at = 1,"
+                        + " heartbeat_at = 1, lease_until = 99999999999999 WHERE id = " + id);
+
+        signIn("/", Site.TOKEN);
+        assertThat(section("Needs attention")).containsText("Its worker is gone");
+        site.database.execute("DELETE FROM dataflow_job WHERE id = " + id);
     }
 
     private void signIn(String address, String token) {

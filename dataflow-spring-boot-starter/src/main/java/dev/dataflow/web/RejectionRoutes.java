@@ -26,6 +26,7 @@ record RejectionRoutes(Jobs jobs, Database database) {
     List<Route> routes() {
         return List.of(
                 Route.get("/api/jobs/{id}/rejections", this::list, "after", "limit"),
+                Route.get("/api/jobs/{id}/reasons", this::reasons),
                 Route.get("/api/jobs/{id}/rejections.csv", call -> withFile(call, this::export)),
                 Route.post("/api/jobs/{id}/replay", call -> withFile(call, this::replay)));
     }
@@ -44,6 +45,10 @@ record RejectionRoutes(Jobs jobs, Database database) {
         shape.put("number", stored.seq());
         shape.put("replayedBy", stored.replayedBy());
         return shape;
+    }
+
+    private void reasons(Call call) throws IOException {
+        call.json(JsonShapes.rejectionSummary(Refusal.as(404, () -> jobs.rejectionSummary(call.id()))));
     }
 
     private void export(Call call, long id, Path file) throws IOException {

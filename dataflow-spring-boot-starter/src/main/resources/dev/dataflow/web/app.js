@@ -105,6 +105,10 @@ function showJob(job) {
 }
 
 byId('sign-out').onclick = action(() => signOut().then(() => location.reload()));
-addEventListener('hashchange', refresh);
+addEventListener('hashchange', () => {
+  // A long replay must not keep other pages from acting.
+  acting = false;
+  refresh();
+});
 document.addEventListener('visibilitychange', refreshIfVisible);
 refresh();

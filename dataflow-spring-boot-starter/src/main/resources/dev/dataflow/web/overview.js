@@ -4,6 +4,10 @@ import {count, distance, duration, number} from './format.js';
 import {badge, empty, jobLink, jobTable, NO_WORKER, section, table, time} from './parts.js';
 import {scheduleTable} from './schedules.js';
 
+// The overview's lists of jobs end at this length.
+const LIST_LIMIT = 20;
+const SILENT_MILLIS = 120_000;
+
 export async function overviewPage(view) {
   const overview = await get('overview');
   const {failed, rejected, running, latest, schedules, workers, figures} = overview;
@@ -11,36 +15,48 @@ export async function overviewPage(view) {
     ...schedules.filter(entry => entry.late).map(entry => lateSchedule(entry, workers)),
     ...overview.late.map(job => lateJob(job, workers)),
   ];
-  const concerns = [...failed.map(failure), ...late, ...rejected.map(rejection)];
+  const silent = running.filter(job => isSilent(job, overview));
+  const others = latest.filter(job => job.status !== 'RUNNING');
+  const concerns = [...failed.map(failure), ...silent.map(silence), ...late, ...rejected.map(rejection)];
   return {
     title: 'Overview',
     busy: running.length > 0,
     content: [
-      verdict(overview, late.length),
+      verdict(overview, silent.length, late.length),
       concerns.length > 0 && section('Needs attention', el('ul.card.concerns', concerns)),
       running.length > 0 && section('Running', jobTable(running)),
       schedules.length > 0 && section('Schedules', scheduleTable(schedules)),
-      section('Latest jobs', latest.length > 0 ? jobTable(latest)
-        : empty('Jobs appear here once they are queued. ', view.mayAct && el('a', {href: '#/run'}, 'Run one now.'))),
-      el('div.columns', section('Workers', workerTable(workers)), figures.map(figureTable)),
+      others.length > 0 && section('Latest jobs', jobTable(others)),
+      latest.length === 0 && section('Latest jobs',
+        empty('Jobs appear here once they are queued. ', view.mayAct && el('a', {href: '#/run'}, 'Run one now.'))),
+      figures.map(figureTable),
+      section('Workers', workerTable(workers)),
     ],
   };
 }
 
-function verdict({failed, rejected, running, latest, figures}, late) {
+/** Its worker has died, and no other has come to take the job over. */
+const isSilent = (job, {now, workers}) =>
+  job.heartbeatAt && Date.parse(now) - Date.parse(job.heartbeatAt) > SILENT_MILLIS && !workers.some(worker => worker.name === job.worker);
+
+const jobs = ({length}) => `${length >= LIST_LIMIT ? 'at least ' : ''}${count(length, 'job')}`;
+
+const capitalised = text => text[0].toUpperCase() + text.slice(1);
+
+function verdict({failed, rejected, running, latest, figures}, silent, late) {
   const troubled = figures.filter(({measures, lines}) =>
     !lines || lines.some(line => line.values.some((value, i) => value > 0 && measures[i].trouble)));
   const findings = [
-    failed.length > 0 && `${count(failed.length, 'job')} failed`,
-    late > 0 && `${number(late)} ${late === 1 ? 'is' : 'are'} late`,
-    rejected.length > 0 && `${count(rejected.length, 'job')} rejected rows`,
+    failed.length > 0 && `${jobs(failed)} failed`,
+    silent > 0 && `${count(silent, 'job')} stalled`,
+    late > 0 && `${jobs({length: late})} late`,
+    rejected.length > 0 && `${jobs(rejected)} rejected rows`,
     ...troubled.map(table => `check ${table.label.toLowerCase()}`),
   ].filter(Boolean);
   const [tone, calm] = latest.length > 0 ? ['good', 'All is well'] : ['idle', 'Nothing has run yet'];
-  const sentence = findings.join(', ') || calm;
   return el(`div.verdict.${failed.length > 0 ? 'bad' : findings.length > 0 ? 'warn' : tone}`,
-    el('h1', sentence[0].toUpperCase() + sentence.slice(1)),
-    el('p.muted', running.length > 0 ? `${count(running.length, 'job')} running.` : 'No job is running.'));
+    el('h1', capitalised(findings.join(', ') || calm)),
+    el('p.muted', running.length > 0 ? capitalised(`${jobs(running)} running.`) : 'No job is running.'));
 }
 
 const concern = (key, mark, link, when, why) => el('li', {'data-key': key}, mark, el('div', link, ' ', el('small.inline', when), el('p', why)));
@@ -51,6 +67,9 @@ const failure = job => concern(job.id, badge('bad', 'Failed'), jobLink(job.id, j
 
 const rejection = job => concern(job.id, badge('warn', 'Rows rejected'), jobLink(job.id, job.label), ended(job),
   `${number(job.rejected)} of ${count(job.read, 'row')} rejected; ${number(job.written)} written.`);
+
+const silence = job => concern(job.id, badge('warn', 'Stalled'), jobLink(job.id, job.label),
+  [`#${job.id} · last heard of `, time(job.heartbeatAt)], 'Its worker is gone. The next run-pending or worker will take it over.');
 
 const due = instant => ['was due ', time(instant), `, ${distance(instant)}`];
 
@@ -85,7 +104,7 @@ function figureTable({label, subject, measures, lines}) {
   const cell = ({unit, trouble}, value) =>
     el(trouble && value > 0 ? 'span.bad.ink' : 'span', unit === 'SECONDS' ? (value ? duration(value * 1000) : '0 s') : number(value));
   return section(label, table([
-    [subject[0].toUpperCase() + subject.slice(1), line => line.name, 'lead'],
+    [capitalised(subject), line => line.name, 'lead'],
     ...measures.map((measure, i) => [measure.label, line => cell(measure, line.values[i]), 'number']),
   ], lines));
 }

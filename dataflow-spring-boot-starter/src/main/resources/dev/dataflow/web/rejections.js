@@ -4,15 +4,20 @@ import {count, isObject, number, text} from './format.js';
 import {button, jobLink, section, table} from './parts.js';
 
 const PAGE = 10;
+const REASONS = 5;
 
 export async function rejectionSection(job, view) {
   const after = Number(view.query.after ?? 0);
-  const rejections = await get(`jobs/${job.id}/rejections`, {after, limit: PAGE});
+  const [rejections, reasons] = await Promise.all([
+    get(`jobs/${job.id}/rejections`, {after, limit: PAGE}),
+    job.rejected > PAGE && get(`jobs/${job.id}/reasons`),
+  ]);
   const page = (label, from) => el('a.button', {id: `page-${label}`, href: `#/jobs/${job.id}${queryOf({after: from || null})}`}, label);
   return section('Rejections',
     el('div.actions.toolbar',
       el('a.button', {href: `api/jobs/${job.id}/rejections.csv`, download: true}, 'Download CSV'),
       view.mayAct && job.endedAt && !job.dryRun && replayButtons(job, view)),
+    el('div', reasons && el('div.toolbar', reasonTable(reasons))),
     table([
       ['Row', rejection => [number(rejection.position), rejection.line && el('small', `line ${number(rejection.line)}`)], 'wide'],
       ['Reason', rejection => [rejection.reason, el('small', `at ${rejection.stage}`,
@@ -25,8 +30,15 @@ export async function rejectionSection(job, view) {
       after + PAGE < job.rejected && page('Next', after + PAGE)));
 }
 
+function reasonTable({total, examined, groups}) {
+  return table([
+    ['Rows', group => `${examined < total ? 'about ' : ''}${number(group.count)}`, 'number'],
+    [groups.length > REASONS ? 'Most frequent reasons' : 'By reason', group => [group.reason, ' ', el('small.inline', `at ${group.stage}`)], 'lead'],
+  ], groups.slice(0, REASONS));
+}
+
 const input = item => el('code.item', isObject(item)
-  ? Object.entries(item).map(([name, value]) => [el('span', el('span.muted', `${name}: `), text(value)), ' '])
+  ? Object.entries(item).map(([name, value]) => [el('span', el('span.muted', `${name}: `), value === null ? el('i.muted', 'null') : text(value)), ' '])
   : text(item));
 
 function replayButtons(job, view) {
