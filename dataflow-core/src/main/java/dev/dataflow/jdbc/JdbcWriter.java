@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts or upserts items into a table. {@link Jdbc} makes one; each option gives a new writer. */
@@ -85,6 +86,11 @@ public final class JdbcWriter implements BatchWriter<Object> {
             feed = feed(table.get());
             run.header().ifPresent(feed::expect);
         }
+    }
+
+    @Override
+    public @Nullable UnaryOperator<Object> conversionAhead() {
+        return feed == null ? null : feed::type;
     }
 
     @Override

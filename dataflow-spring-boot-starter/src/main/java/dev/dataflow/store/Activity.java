@@ -75,7 +75,8 @@ public record Activity(Sql sql) {
 
     public boolean hasRejectionsToReplay(long jobId) {
         // Spelled so that no planner prefers the index on the replay.
-        return sql.exists("SELECT 1 FROM {rejection} WHERE job_id = ? AND COALESCE(replayed_by, 0) = 0", jobId);
+        String query = "SELECT 1 FROM {rejection} WHERE job_id = ? AND COALESCE(replayed_by, 0) = 0";
+        return Family.of(sql, jobId).members().stream().anyMatch(member -> sql.exists(query, member.id()));
     }
 
     /** Of the jobs at the head of the queue, those that were due before this time. */

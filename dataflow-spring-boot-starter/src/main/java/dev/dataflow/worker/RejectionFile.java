@@ -10,6 +10,7 @@ import dev.dataflow.csv.Csv;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.job.internal.PlainJson;
+import dev.dataflow.store.Family;
 import dev.dataflow.store.RejectionStore;
 import dev.dataflow.store.StoreException;
 import dev.dataflow.store.StoredRejection;

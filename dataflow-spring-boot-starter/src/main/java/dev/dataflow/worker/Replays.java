@@ -3,6 +3,7 @@ package dev.dataflow.worker;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
+import dev.dataflow.store.Family;
 import dev.dataflow.store.JobStore;
 import dev.dataflow.store.NewJob;
 import dev.dataflow.store.RejectionStore;

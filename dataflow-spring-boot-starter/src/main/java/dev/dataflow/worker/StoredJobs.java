@@ -14,6 +14,7 @@ import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.State;
 import dev.dataflow.job.StateKey;
 import dev.dataflow.store.Database;
+import dev.dataflow.store.Family;
 import dev.dataflow.store.History;
 import dev.dataflow.store.JobStore;
 import dev.dataflow.store.LogStore;
@@ -150,11 +151,7 @@ public final class StoredJobs implements Jobs {
     @Override
     public Stream<Rejection> rejections(long id) {
         Family family = family(id);
-        return stored(family).map(stored -> {
-            Rejection it = stored.rejection();
-            long position = family.readBefore(stored.jobId()) + it.position();
-            return new Rejection(position, it.line(), it.stage(), it.reason(), it.item(), it.route());
-        });
+        return stored(family).map(family::shown);
     }
 
     private Family family(long id) {

@@ -5,6 +5,7 @@ import static dev.dataflow.worker.Node.numbers;
 import static dev.dataflow.worker.Node.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dataflow.Counts;
 import dev.dataflow.Dataflow;
@@ -13,6 +14,7 @@ import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
 import dev.dataflow.JobPolicy;
 import dev.dataflow.Partition;
+import dev.dataflow.RejectedItemException;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.Job.Status;
 import dev.dataflow.job.JobEvent;
@@ -21,11 +23,16 @@ import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.State;
 import dev.dataflow.job.StateKey;
+import dev.dataflow.store.Database;
+import dev.dataflow.store.Family;
+import dev.dataflow.store.RejectionStore;
+import dev.dataflow.testing.TestDatabase.Kind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -189,6 +196,53 @@ class PartitionsTest extends OnEachDatabase {
         node.jobs.retry(id);
         node.jobs.runPending();
         assertThat(target()).isEqualTo(upTo(30));
+        assertThat(load.finished).hasSize(1);
+    }
+
+    @Test
+    void aWorkerGoesOnWhereAnExecuteWasShutDown() {
+        assumeTrue(kind == Kind.POSTGRES, "The wait for a step to stop is too long to repeat.");
+        Node first = node(load);
+        Node second = node(load);
+        load.visit = (number, job) -> {
+            if (number == 18) {
+                new CountDownLatch(1).await();
+            }
+        };
+        CompletableFuture<Job> executed = inBackground(() -> first.jobs.execute(LOAD));
+        until(() -> target().size() == 25);
+        first.workers.close();
+        assertThat(executed.join().status()).isEqualTo(Status.RUNNING);
+
+        load.visit = (number, job) -> {};
+        assertThat(second.jobs.runPending()).isEqualTo(new RunSummary(0, 1, 0, 0));
+        assertThat(target()).isEqualTo(upTo(30));
+        assertThat(load.finished).hasSize(1);
+    }
+
+    @Test
+    void rejectionsAreNumberedThroughAllPartitionsAndReplayedOnce() {
+        Node node = node(load);
+        load.visit = (number, job) -> {
+            if (number % 4 == 0 && job.partition().isPresent()) {
+                throw new RejectedItemException("Not yet.");
+            }
+        };
+        long id = node.jobs.add(LOAD);
+
+        assertThat(node.jobs.runPending()).isEqualTo(new RunSummary(0, 1, 0, 1));
+        List<String> page = Database.of(node.pool).read(sql -> {
+            Family family = Family.of(sql, id);
+            return family.rejectionsAfter(3, new RejectionStore(sql))
+                    .map(it -> family.numberOf(it) + ":" + family.shown(it).position())
+                    .toList();
+        });
+        assertThat(page).containsExactly("4:16", "5:20", "6:24", "7:28");
+
+        assertThat(node.jobs.replay(partitions(node, id).get(0).id()).counts().written())
+                .isEqualTo(2);
+        assertThat(node.jobs.replay(id).counts().written()).isEqualTo(5);
+        assertThatThrownBy(() -> node.jobs.replay(id)).hasMessageContaining("already");
         assertThat(load.finished).hasSize(1);
     }
 

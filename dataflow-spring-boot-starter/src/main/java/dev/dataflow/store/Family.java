@@ -1,17 +1,14 @@
-package dev.dataflow.worker;
+package dev.dataflow.store;
 
-import dev.dataflow.store.JobStore;
-import dev.dataflow.store.Pages;
-import dev.dataflow.store.PartitionStore;
-import dev.dataflow.store.Sql;
-import dev.dataflow.store.StoredJob;
-import dev.dataflow.store.StoredRejection;
+import dev.dataflow.Counts;
+import dev.dataflow.Rejection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -19,19 +16,19 @@ import java.util.stream.Stream;
  *
  * @param members its partitions in order, or else the job alone
  */
-record Family(long id, List<StoredJob> members) {
+public record Family(long id, List<StoredJob> members) {
 
-    static Family of(Sql sql, long id) {
+    public static Family of(Sql sql, long id) {
         StoredJob job = new JobStore(sql).get(id);
         return new Family(id, job.isSplit() ? new PartitionStore(sql).of(id) : List.of(job));
     }
 
-    boolean has(long member) {
+    public boolean has(long member) {
         return members.stream().anyMatch(job -> job.id() == member);
     }
 
     /** @param pageAfter gives the next of a member's rejections, from its id and the number of the last */
-    Stream<StoredRejection> rejections(BiFunction<Long, Long, List<StoredRejection>> pageAfter) {
+    public Stream<StoredRejection> rejections(BiFunction<Long, Long, List<StoredRejection>> pageAfter) {
         // Not flatMap, whose iterator would hold all of a member's rejections at once.
         return Pages.after(last -> {
             for (StoredJob member : members) {
@@ -47,16 +44,38 @@ record Family(long id, List<StoredJob> members) {
         });
     }
 
-    /** How many items the members before this one have read. */
-    long readBefore(long member) {
+    /** The rejection as its job shows it: counted on from the items of the members before its own. */
+    public Rejection shown(StoredRejection stored) {
+        Rejection it = stored.rejection();
+        long position = before(stored, Counts::read) + it.position();
+        return new Rejection(position, it.line(), it.stage(), it.reason(), it.item(), it.route());
+    }
+
+    /** The rejection's number among those of all members, from 1. */
+    public long numberOf(StoredRejection stored) {
+        return before(stored, Counts::rejected) + stored.seq();
+    }
+
+    /** The rejections after the one with this {@link #numberOf number}. */
+    public Stream<StoredRejection> rejectionsAfter(long number, RejectionStore store) {
+        Map<Long, Long> passed = new HashMap<>();
+        long left = number;
+        for (StoredJob member : members) {
+            passed.put(member.id(), Math.max(0, left));
+            left -= member.job().counts().rejected();
+        }
+        return rejections((member, seq) -> store.pageAfter(member, Math.max(seq, passed.getOrDefault(member, 0L))));
+    }
+
+    private long before(StoredRejection stored, ToLongFunction<Counts> count) {
         return members.stream()
-                .takeWhile(job -> job.id() != member)
-                .mapToLong(job -> job.job().counts().read())
+                .takeWhile(member -> member.id() != stored.jobId())
+                .mapToLong(member -> count.applyAsLong(member.job().counts()))
                 .sum();
     }
 
     /** The decisions on which they agree. A replay cannot tell which of two others holds for a row. */
-    Map<String, String> settled() {
+    public Map<String, String> settled() {
         Map<String, String> agreed = new HashMap<>();
         Set<String> disputed = new HashSet<>();
         for (StoredJob member : members) {
