@@ -24,7 +24,9 @@ public final class JobMeters implements AttemptWatcher {
 
     private static ObservationRegistry timing(MeterRegistry meters) {
         ObservationRegistry own = ObservationRegistry.create();
-        own.observationConfig().observationHandler(DefaultMeterObservationHandler.builder(meters).build());
+        own.observationConfig()
+                .observationHandler(
+                        DefaultMeterObservationHandler.builder(meters).build());
         return own;
     }
 

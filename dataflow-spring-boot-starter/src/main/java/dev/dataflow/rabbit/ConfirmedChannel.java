@@ -1,0 +1,58 @@
+package dev.dataflow.rabbit;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+
+/** Publishes persistent messages, and learns whether queues have taken them all. */
+final class ConfirmedChannel implements AutoCloseable {
+    private static final int PERSISTENT = 2;
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Channel channel;
+    private volatile @Nullable String unrouted;
+
+    ConfirmedChannel(ConnectionFactory factory) throws IOException {
+        channel = Channels.forPublishing(factory);
+        channel.confirmSelect();
+        channel.addReturnListener(returned -> unrouted = returned.getRoutingKey());
+    }
+
+    Channel channel() {
+        return channel;
+    }
+
+    void publish(String exchange, String routingKey, AMQP.BasicProperties.Builder properties, byte[] body)
+            throws IOException {
+        channel.basicPublish(
+                exchange,
+                routingKey,
+                /* mandatory= */ true,
+                properties.deliveryMode(PERSISTENT).build(),
+                body);
+    }
+
+    /** Returns once everything published so far is in a queue. */
+    void confirm() throws IOException, InterruptedException {
+        try {
+            if (!channel.waitForConfirms(PATIENCE.toMillis())) {
+                throw new IOException("The broker refused a message. Its queue may be full");
+            }
+        } catch (TimeoutException e) {
+            throw new IOException("The broker confirmed nothing for %d seconds".formatted(PATIENCE.toSeconds()));
+        }
+        // The broker confirms a message that it could not route, too, but returns it first.
+        if (unrouted != null) {
+            throw new IOException("No queue takes the routing key '%s'. Declare or bind one".formatted(unrouted));
+        }
+    }
+
+    @Override
+    public void close() {
+        Channels.close(channel);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.dataflow.rabbit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.dataflow.Batch;
+import dev.dataflow.BatchWriter;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Guarantee;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.RunContext;
+import dev.dataflow.value.Values;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.AmqpException;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+
+/**
+ * Publishes each item as a persistent JSON message. A batch is committed once the broker has confirmed all of it.
+ *
+ * @param <T> the type of the items
+ */
+public final class RabbitWriter<T> implements BatchWriter<T> {
+    private static final int LONGEST_NAME_BYTES = 255;
+
+    private final ConnectionFactory factory;
+    private final String exchange;
+    private final Function<? super T, String> routingKey;
+    private final Function<? super T, String> body;
+    private final @Nullable Function<? super T, String> messageId;
+    private @Nullable ConfirmedChannel channel;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Message(String routingKey, String id, byte[] body) {}
+
+    RabbitWriter(
+            ConnectionFactory factory,
+            String exchange,
+            Function<? super T, String> routingKey,
+            Function<? super T, String> body,
+            @Nullable Function<? super T, String> messageId) {
+        this.factory = factory;
+        this.exchange = exchange;
+        this.routingKey = routingKey;
+        this.body = body;
+        this.messageId = messageId;
+    }
+
+    /**
+     * Gives each message an id by which its consumers drop repeats. A job then resumes by itself after a crash, and may
+     * send its last batch again. Otherwise ids are random, and a crash fails the job.
+     */
+    public RabbitWriter<T> withMessageId(Function<? super T, String> id) {
+        return new RabbitWriter<>(factory, exchange, routingKey, body, id);
+    }
+
+    @Override
+    public Guarantee guarantee(RunContext context) {
+        return messageId == null ? Guarantee.NEVER_RERUN : Guarantee.AT_LEAST_ONCE;
+    }
+
+    @Override
+    public void writeAll(Batch<? extends T> batch) throws Exception {
+        List<Message> messages = new ArrayList<>(batch.size());
+        for (int i = 0; i < batch.size(); i++) {
+            try {
+                messages.add(messageOf(batch.items().get(i)));
+            } catch (RuntimeException e) {
+                batch.rejectOrThrow(i, e);
+            }
+        }
+        try {
+            if (channel == null) {
+                channel = new ConfirmedChannel(factory);
+            }
+            for (Message message : messages) {
+                channel.publish(
+                        exchange,
+                        message.routingKey,
+                        new AMQP.BasicProperties.Builder()
+                                .contentType("application/json")
+                                .messageId(message.id),
+                        message.body);
+            }
+            channel.confirm();
+        } catch (IOException | AmqpException | ShutdownSignalException e) {
+            throw new DataflowException(
+                    "Cannot write to RabbitMQ%s: %s. Part of the last batch may have arrived."
+                            .formatted(exchange.isEmpty() ? "" : "'s exchange '" + exchange + "'", Channels.reason(e)),
+                    e);
+        }
+    }
+
+    private Message messageOf(T item) {
+        return new Message(
+                checked("routing key", routingKey.apply(item)),
+                messageId == null ? UUID.randomUUID().toString() : checked("message id", messageId.apply(item)),
+                body.apply(item).getBytes(UTF_8));
+    }
+
+    private static String checked(String what, @Nullable String name) {
+        if (name == null || name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+            throw new RejectedItemException("The %s is %s. Give text of at most %d bytes."
+                    .formatted(what, Values.quote(name), LONGEST_NAME_BYTES));
+        }
+        return name;
+    }
+
+    @Override
+    public String name() {
+        return "rabbit";
+    }
+
+    @Override
+    public void finish() {
+        abort();
+    }
+
+    @Override
+    public void abort() {
+        if (channel != null) {
+            channel.close();
+            channel = null;
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package dev.dataflow.rabbit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dataflow.BatchWriter;
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowBuilder;
+import dev.dataflow.Guarantee;
+import dev.dataflow.RunOptions;
+import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.json.JsonLines;
+import dev.dataflow.testing.RecordingJournal;
+import dev.dataflow.testing.TestDatabase;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+
+class RabbitConnectorsTest {
+    private static final Duration BRIEFLY = Duration.ofMillis(100);
+
+    @AutoClose
+    private final TestBroker rabbit = new TestBroker();
+
+    private final ConnectionFactory broker = rabbit.factory;
+    private final String queue = rabbit.declare("orders");
+
+    @TempDir
+    private Path folder;
+
+    record Order(long id, String country, BigDecimal total) {}
+
+    RabbitConnectorsTest() throws IOException {}
+
+    private void fill(int count) {
+        DataflowBuilder.from(IntStream.rangeClosed(1, count)
+                        .mapToObj(id -> new Order(id, "ch", new BigDecimal("1.10")))
+                        .toList())
+                .writer(Rabbit.write(broker, queue))
+                .build()
+                .run();
+    }
+
+    private DataflowBuilder<Order> orders() {
+        return DataflowBuilder.from(Rabbit.read(broker, queue, Order.class, BRIEFLY));
+    }
+
+    @Test
+    void ordersGoFromAQueueToAnExchange() throws Exception {
+        String exchange = rabbit.name("by-country");
+        rabbit.channel.exchangeDeclare(exchange, "direct");
+        rabbit.channel.queueBind(rabbit.declare("swiss"), exchange, "ch");
+        rabbit.send(queue, "{\"id\": 1, \"country\": \"ch\", \"total\": 12345678901234567890.10}");
+
+        Dataflow forward = DataflowBuilder.from(Rabbit.read(broker, queue, Order.class))
+                .writer(Rabbit.write(broker, exchange, Order::country).withMessageId(order -> "order-" + order.id()))
+                .build();
+
+        assertThat(forward.run().written()).isEqualTo(1);
+        assertThat(rabbit.take(rabbit.name("swiss"), 1))
+                .containsExactly("{\"id\":1,\"country\":\"ch\",\"total\":12345678901234567890.10}");
+        assertThat(orders().writer(order -> {}).build().run().read()).isZero();
+    }
+
+    @Test
+    void whatIsNotCommittedStaysInTheQueue() {
+        fill(10);
+        assertThat(orders().writer(order -> {})
+                        .build()
+                        .run(RunOptions.defaults().withDryRun())
+                        .read())
+                .isEqualTo(10);
+        BatchWriter<Order> failing = batch -> {
+            if (batch.items().stream().anyMatch(order -> order.id() == 7)) {
+                throw new IOException("The disk is full");
+            }
+        };
+        assertThatThrownBy(orders().writer(failing).batchSize(1).build()::run).hasMessageContaining("disk is full");
+
+        List<Long> left = new ArrayList<>();
+        orders().writer(order -> left.add(order.id())).build().run();
+        assertThat(left).containsExactlyInAnyOrder(7L, 8L, 9L, 10L);
+    }
+
+    @Test
+    void aCrashBetweenCommitAndAcknowledgementRepeatsNoRow() throws Exception {
+        fill(20);
+        try (TestDatabase database = App.database();
+                CuttingProxy proxy = new CuttingProxy(rabbit.url)) {
+            AtomicBoolean cut = new AtomicBoolean();
+            CachingConnectionFactory fragile = new CachingConnectionFactory(URI.create(proxy.url()));
+            App.Type load = new App.Type(
+                    "load",
+                    job -> DataflowBuilder.from(Rabbit.read(fragile, queue, Order.class, BRIEFLY))
+                            .writer(Jdbc.<Order>transactional(job.dataSource(), (connection, batch) -> {
+                                try (var statement = connection.createStatement()) {
+                                    for (Order order : batch) {
+                                        statement.execute("INSERT INTO marks VALUES (" + order.id() + ")");
+                                        if (order.id() == 8 && !cut.getAndSet(true)) {
+                                            proxy.cut();
+                                        }
+                                    }
+                                }
+                            }))
+                            .batchSize(5)
+                            .build());
+            try (App app = new App(database.url(), List.of(), load)) {
+                Job job = app.jobs.execute(JobRequest.of("load"));
+                assertThat(job.error()).contains("Cannot read the RabbitMQ queue");
+                app.jobs.retry(job.id());
+                assertThat(app.jobs.runPending().completed()).isEqualTo(1);
+            } finally {
+                fragile.destroy();
+            }
+            assertThat(database.query("SELECT count(*), count(DISTINCT job) FROM marks"))
+                    .containsExactly(List.of("20", "20"));
+        }
+    }
+
+    @Test
+    void aFileTakesMoreMessagesThanOneConsumerIsSent() throws Exception {
+        fill(2_600);
+        Path file = folder.resolve("orders.jsonl");
+
+        orders().writer(JsonLines.write(file)).build().run();
+
+        assertThat(Files.readAllLines(file)).hasSize(2_600).doesNotHaveDuplicates();
+        assertThat(orders().writer(order -> {}).build().run().read()).isZero();
+    }
+
+    @Test
+    void badMessagesAreRejectedWithTheirBodies() throws Exception {
+        rabbit.channel.basicPublish("", queue, null, new byte[] {'{', '"', (byte) 0xE9, '"'});
+        rabbit.send(
+                queue,
+                "not json",
+                "",
+                "[1]",
+                "{\"id\":1,\"id\":2}",
+                "{} {}",
+                "{}",
+                "{\"id\":\"x\",\"country\":\"ch\",\"total\":1}",
+                "\uFEFF {\"total\":1,\"country\":\"ch\",\"id\":9}\r\n");
+        RecordingJournal journal = new RecordingJournal();
+        List<Long> ids = new ArrayList<>();
+
+        orders().writer(order -> ids.add(order.id()))
+                .build()
+                .run(RunOptions.defaults().withJournal(journal));
+
+        assertThat(ids).containsExactly(9L);
+        assertThat(journal.rejections).hasSize(8).asString().contains("eyLpIg==", "not json", "twice");
+    }
+
+    @Test
+    void aMissingQueueFailsTheRun() {
+        String missing = rabbit.name("missing");
+        assertThatThrownBy(DataflowBuilder.from(List.of(Map.of("id", 1)))
+                        .writer(Rabbit.write(broker, missing))
+                        .build()::run)
+                .hasMessageContainingAll("No queue takes", missing);
+        assertThatThrownBy(DataflowBuilder.from(Rabbit.read(broker, missing))
+                        .writer(row -> {})
+                        .build()::run)
+                .hasMessageContainingAll("NOT_FOUND", missing);
+    }
+
+    @Test
+    void aPipelineReadsAndPublishes() throws Exception {
+        fill(2);
+        Files.writeString(folder.resolve("forward.yaml"), """
+                handlers:
+                  orders:
+                    type: rabbit
+                    rabbit: {queue: %s, idle: 100ms}
+                  notify:
+                    type: rabbit
+                    rabbit:
+                      queue: %s
+                      message_id: "order-{{ orders.id }}"
+                      body: {order: "{{ orders.id }}"}
+                """.formatted(queue, rabbit.declare("notices")));
+        try (TestDatabase database = TestDatabase.create(TestDatabase.Kind.SQLITE);
+                App app = new App(
+                        database.url(),
+                        List.of("spring.rabbitmq.addresses=" + rabbit.url, "dataflow.pipelines.locations=" + folder))) {
+            Job job = app.jobs.execute(JobRequest.of("forward"));
+
+            assertThat(job.error()).isNull();
+            assertThat(job.guarantee()).isEqualTo(Guarantee.AT_LEAST_ONCE);
+            assertThat(rabbit.take(rabbit.name("notices"), 2))
+                    .map(body -> body.replace(" ", ""))
+                    .containsExactly("{\"order\":1}", "{\"order\":2}");
+        }
+    }
+}
