@@ -52,6 +52,10 @@
             <artifactId>spring-boot-servlet</artifactId>
         </dependency>
         <dependency>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-starter-rabbitmq</artifactId>
+        </dependency>
+        <dependency>
             <groupId>dev.dataflow</groupId>
             <artifactId>dataflow-core</artifactId>
             <type>test-jar</type>
