@@ -25,7 +25,10 @@ final class JobView {
     static ExitCode showOutcome(Session session, Job job) {
         session.show(JsonShapes.job(job).toMap(), terminal -> {
             print(job, terminal);
-            printRejections(session, job, REJECTIONS_AFTER_A_RUN);
+            // After Ctrl-C the job is pending again, and the store is being closed.
+            if (job.status().hasEnded()) {
+                printRejections(session, job, REJECTIONS_AFTER_A_RUN);
+            }
         });
         if (job.status() == Job.Status.PENDING) {
             session.terminal()

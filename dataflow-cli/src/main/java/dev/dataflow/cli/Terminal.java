@@ -68,7 +68,7 @@ public final class Terminal {
 
     /** Replaces the passing line at the bottom. The cursor stays at its start, so that other output writes over it. */
     void redraw(String line) {
-        err.print(line + "\u001b[K\r");
+        err.print("\r" + line + "\u001b[K\r");
         err.flush();
     }
 

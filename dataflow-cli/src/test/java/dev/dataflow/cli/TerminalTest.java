@@ -70,7 +70,7 @@ class TerminalTest {
         }
         assertThat(err.toString())
                 .contains("Job 7  42%", "4,200 rows, 3 rejected", "left")
-                .endsWith("\r\u001b[K\r");
+                .endsWith("\r\r\u001b[K\r");
         assertThat(out.toString()).isEmpty();
     }
 
