@@ -1,5 +1,6 @@
 package dev.dataflow.web;
 
+import dev.dataflow.job.JobRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.job.Job;
@@ -126,6 +127,23 @@ class ApiTest {
                 .isEqualTo("15");
         assertThat(site.post(job + "/replay", corrected).error(409)).contains("already");
         assertThat(ids(site.get("/overview").json(200).get("rejected"))).doesNotContain(id);
+    }
+
+    @Test
+    void theRejectionsOfPartitionsAreTheirJobs() {
+        site.database.execute(
+                "CREATE TABLE source (id INTEGER PRIMARY KEY)",
+                "CREATE TABLE evens (id INTEGER CHECK (id % 2 = 0))",
+                "INSERT INTO source VALUES (1), (2), (3), (4), (5), (6), (7), (8)");
+        long id = jobs.execute(JobRequest.of("ranges")).id();
+
+        assertThat(site.get("/jobs?parentId=" + id).json(200)).hasSize(2);
+        assertThat(site.get("/jobs/" + id + "/rejections?after=1&limit=2")
+                        .json(200)
+                        .values())
+                .extracting(it -> it.get("number") + " at " + it.get("position") + ": " + it.at("/item/id"))
+                .containsExactly("2 at 3: 3", "3 at 5: 5");
+        assertThat(ids(site.get("/overview").json(200).get("rejected"))).contains(id);
     }
 
     @Test

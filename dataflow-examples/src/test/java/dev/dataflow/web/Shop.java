@@ -6,11 +6,13 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.Default;
 import dev.dataflow.JobContext;
+import dev.dataflow.Partition;
 import dev.dataflow.Row;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Figures;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -39,7 +41,14 @@ import org.springframework.web.cors.CorsConfiguration;
 /** An application with Spring MVC, Spring Security, and ways of its own with JSON, errors and CORS. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({Shop.Orders.class, Shop.Endless.class, Shop.Queues.class, Shop.Pages.class, Shop.Errors.class})
+@Import({
+    Shop.Orders.class,
+    Shop.Endless.class,
+    Shop.Ranges.class,
+    Shop.Queues.class,
+    Shop.Pages.class,
+    Shop.Errors.class
+})
 class Shop {
 
     static final String MARKUP = "<img src=x onerror=\"document.title='hacked'\"><b>bold</b>";
@@ -113,6 +122,21 @@ class Shop {
         public Dataflow build(None options, JobContext job) {
             return DataflowBuilder.from(Stream.iterate(0L, n -> n + 1))
                     .writer((Long n) -> LockSupport.parkNanos(100_000))
+                    .build();
+        }
+    }
+
+    /** Copies a table in two partitions. */
+    static class Ranges implements DataflowType<DataflowType.NoOptions> {
+        @Override
+        public List<Partition> partitions(NoOptions options, JobContext job) throws SQLException {
+            return Jdbc.read(job.dataSource(), "source").partitions("id", 2);
+        }
+
+        @Override
+        public Dataflow build(NoOptions options, JobContext job) {
+            return DataflowBuilder.from(Jdbc.read(job.dataSource(), "source").partitionOf(job))
+                    .writer(Jdbc.insert(job.dataSource(), "evens"))
                     .build();
         }
     }

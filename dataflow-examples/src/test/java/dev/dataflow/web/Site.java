@@ -67,7 +67,7 @@ final class Site implements AutoCloseable {
                 "spring.main.banner-mode=off",
                 "spring.jackson.property-naming-strategy=SNAKE_CASE",
                 "spring.jackson.default-property-inclusion=non_null",
-                "logging.threshold.console=error",
+                "logging.threshold.console=off",
                 "server.address=127.0.0.1",
                 "server.port=0",
                 "server.servlet.context-path=/shop",

@@ -40,13 +40,14 @@ public final class DataflowDashboardAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-    @EnableConfigurationProperties(DataflowDashboardProperties.class)
+    @EnableConfigurationProperties({DataflowDashboardProperties.class, DataflowAlertProperties.class})
     static final class Served {
 
         /** The container asks for its servlets before the application's other beans may be made, so these wait. */
         @Bean
         Dashboard dataflowDashboard(
                 DataflowDashboardProperties properties,
+                DataflowAlertProperties alerts,
                 ObjectProvider<Jobs> jobs,
                 ObjectProvider<Schedules> schedules,
                 ObjectProvider<DataflowTypes> types,
@@ -60,7 +61,7 @@ public final class DataflowDashboardAutoConfiguration {
                             types.getObject(),
                             database.getObject(),
                             figures.orderedStream().toList()),
-                    properties.lateAfter());
+                    alerts.overdueAfter());
         }
 
         @Bean

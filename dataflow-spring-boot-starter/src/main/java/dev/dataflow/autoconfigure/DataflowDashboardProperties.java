@@ -2,7 +2,6 @@ package dev.dataflow.autoconfigure;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.web.Access;
-import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -15,7 +14,6 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param readToken lets its holder read
  * @param role a Spring Security role that may read and act
  * @param readRole a Spring Security role that may read
- * @param lateAfter how long a slot or a queued job may wait before it is shown as late
  */
 @ConfigurationProperties("dataflow.dashboard")
 record DataflowDashboardProperties(
@@ -24,8 +22,7 @@ record DataflowDashboardProperties(
         @DefaultValue("") String token,
         @DefaultValue("") String readToken,
         @DefaultValue("") String role,
-        @DefaultValue("") String readRole,
-        @DefaultValue("15m") Duration lateAfter) {
+        @DefaultValue("") String readRole) {
 
     Access access() {
         return new Access(token, readToken, role, readRole);

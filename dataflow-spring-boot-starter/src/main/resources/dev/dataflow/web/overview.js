@@ -37,7 +37,7 @@ export async function overviewPage(view) {
 
 /** Its worker has died, and no other has come to take the job over. */
 const isSilent = (job, {now, workers}) =>
-  job.heartbeatAt && Date.parse(now) - Date.parse(job.heartbeatAt) > SILENT_MILLIS && !workers.some(worker => worker.name === job.worker);
+  job.worker && Date.parse(now) - Date.parse(job.heartbeatAt) > SILENT_MILLIS && !workers.some(worker => worker.name === job.worker);
 
 const jobs = ({length}) => `${length >= LIST_LIMIT ? 'at least ' : ''}${count(length, 'job')}`;
 
