@@ -1,10 +1,10 @@
 package dev.dataflow.web;
 
-import dev.dataflow.job.JobRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.ScheduleRequest;
 import dev.dataflow.job.Schedules;

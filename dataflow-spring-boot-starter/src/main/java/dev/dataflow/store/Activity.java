@@ -11,11 +11,11 @@ public record Activity(Sql sql) {
     /** How many of the newest jobs a search looks through. */
     private static final int DEPTH = 2_000;
 
-    // The range and the order keep PostgreSQL on the index, as in JobStore.list.
+    // The range and the order keep PostgreSQL on the index. With BETWEEN, MariaDB would sort every row that matches.
     private static final String RUNS = """
             SELECT id, status, started_at, ended_at, items_read, items_rejected FROM (
                 SELECT id, status, started_at, ended_at, items_read, items_rejected, dry_run, replay_of, parent_id
-                FROM {job} {by %1$s} WHERE %2$s BETWEEN ? AND ? AND id < ? ORDER BY %2$s DESC, id DESC LIMIT %3$d) j
+                FROM {job} {by %1$s} WHERE %2$s >= ? AND %2$s <= ? AND id < ? ORDER BY %2$s DESC, id DESC LIMIT %3$d) j
             WHERE NOT dry_run AND replay_of IS NULL AND parent_id IS NULL ORDER BY id DESC LIMIT %4$d""";
 
     private static final String UNSCHEDULED = """

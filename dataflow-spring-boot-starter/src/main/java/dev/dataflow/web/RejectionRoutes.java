@@ -4,6 +4,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.internal.JsonShapes;
 import dev.dataflow.store.Database;
+import dev.dataflow.store.Family;
 import dev.dataflow.store.RejectionStore;
 import dev.dataflow.store.StoredRejection;
 import java.io.IOException;
@@ -34,15 +35,19 @@ record RejectionRoutes(Jobs jobs, Database database) {
     private void list(Call call) throws IOException {
         long id = JobRoutes.jobOf(call, jobs).id();
         long after = Objects.requireNonNullElse(call.query().number("after", 0, Long.MAX_VALUE), 0L);
-        call.json(database.read(sql -> new RejectionStore(sql).pageAfter(id, after)).stream()
-                .limit(call.query().limit(100, 500))
-                .map(RejectionRoutes::shapeOf)
-                .toList());
+        int limit = call.query().limit(100, 500);
+        call.json(database.read(sql -> {
+            Family family = Family.of(sql, id);
+            return family.rejectionsAfter(after, new RejectionStore(sql))
+                    .limit(limit)
+                    .map(stored -> shapeOf(family, stored))
+                    .toList();
+        }));
     }
 
-    private static Map<String, @Nullable Object> shapeOf(StoredRejection stored) {
-        Map<String, @Nullable Object> shape = new LinkedHashMap<>(JsonShapes.rejection(stored.rejection()));
-        shape.put("number", stored.seq());
+    private static Map<String, @Nullable Object> shapeOf(Family family, StoredRejection stored) {
+        Map<String, @Nullable Object> shape = new LinkedHashMap<>(JsonShapes.rejection(family.shown(stored)));
+        shape.put("number", family.numberOf(stored));
         shape.put("replayedBy", stored.replayedBy());
         return shape;
     }
