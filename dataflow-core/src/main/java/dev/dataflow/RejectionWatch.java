@@ -40,8 +40,8 @@ final class RejectionWatch {
         }
     }
 
-    /** The checks that need the whole run. */
-    static void checkAtEnd(Limits limits, Counts counts, @Nullable Rejection first) {
+    /** The checks that need the whole run. Whether a partition had nothing but bad items is judged by its job. */
+    static void checkAtEnd(Limits limits, Counts counts, boolean partition, @Nullable Rejection first) {
         if (counts.rejected() == 0) {
             return;
         }
@@ -49,7 +49,7 @@ final class RejectionWatch {
         String example = first == null
                 ? "See the job's rejections."
                 : example("first", first.position(), first.line(), first.stage(), first.reason());
-        if (counts.rejected() == items) {
+        if (counts.rejected() == items && !partition) {
             throw new DataflowException("Every item was rejected (%d). %s".formatted(items, example));
         }
         if ((double) counts.rejected() / items > limits.rejectedShare()) {

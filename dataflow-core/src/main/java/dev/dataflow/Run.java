@@ -141,7 +141,11 @@ final class Run {
     }
 
     private void finish(Committer committer, Safety safety) throws Exception {
-        RejectionWatch.checkAtEnd(plan.limits(), committer.counts(), firstOf(committer.firstRejections()));
+        RejectionWatch.checkAtEnd(
+                plan.limits(),
+                committer.counts(),
+                state.job().partition().isPresent(),
+                firstOf(committer.firstRejections()));
         if (options.dryRun) {
             state.job()
                     .log()

@@ -74,7 +74,8 @@ public final class ReplacingWriter implements BatchWriter<Object> {
         Table table = target.find().orElseThrow();
         if (context.isPartial()) {
             throw new DataflowException(
-                    "A replay or a limited run cannot replace the table '%s'. Run the whole source.".formatted(table));
+                    "A replay, a partition or a limited run cannot replace the table '%s'. Run the whole source."
+                            .formatted(table));
         }
         StagingTable stage = StagingTable.beside(table, target.dialect());
         TableFeed feed = new TableFeed(target.dialect(), table, stage.table(), options, context);

@@ -13,6 +13,7 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
+import dev.dataflow.Step;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.testing.PartitionJob;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -202,6 +204,26 @@ class CsvPartitionsTest {
         }
         FileSource stream = FileSource.of("in.csv", new ByteArrayInputStream(text.getBytes(UTF_8)));
         assertThatThrownBy(() -> Csv.partitions(stream, PLAIN, 4)).hasMessageContaining("cannot be split");
+    }
+
+    @Test
+    void aPartitionDoesNotReplaceAFileThatAnotherMadeMeanwhile() {
+        Path out = folder.resolve("out.csv");
+
+        assertThatThrownBy(() -> export(out, n -> {
+                    export(out, other -> Map.of("n", 2));
+                    return Map.of("n", 1);
+                }))
+                .hasMessageContaining("must not replace");
+        assertThat(out).hasContent("n\n2\n");
+    }
+
+    private static void export(Path out, Step<Integer, Map<String, Integer>> step) {
+        DataflowBuilder.from(List.of(1))
+                .step(step)
+                .writer(Csv.write(out))
+                .build()
+                .run(RunOptions.of(new PartitionJob(new Partition("one", "1"))));
     }
 
     @Test

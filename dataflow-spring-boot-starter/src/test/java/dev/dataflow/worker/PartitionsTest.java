@@ -247,6 +247,23 @@ class PartitionsTest extends OnEachDatabase {
     }
 
     @Test
+    void theJobAndNotAPartitionFailsWhenEveryItemIsRejected() {
+        Node node = node(load);
+        for (int good : List.of(10, 0)) {
+            load.visit = (number, job) -> {
+                if (number > good) {
+                    throw new RejectedItemException("Bad.");
+                }
+            };
+
+            Job job = node.jobs.execute(LOAD);
+
+            assertThat(job.status()).isEqualTo(good > 0 ? Status.COMPLETED : Status.FAILED);
+            assertThat(job.counts().rejected()).isEqualTo(30 - good);
+        }
+    }
+
+    @Test
     void theFinalActionIsStartedAgainOnlyByHand() {
         AtomicInteger starts = new AtomicInteger();
         load.policy = JobPolicy.defaults().withRetries(3, Duration.ZERO);

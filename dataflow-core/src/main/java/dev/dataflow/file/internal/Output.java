@@ -93,15 +93,19 @@ public final class Output implements Closeable {
         }
         boolean replaces = file ? !append && Files.exists(Path.of(name)) : target instanceof FileTarget.Remote;
         if (replaces && context.isPartial()) {
-            throw new DataflowException(("This run reads only part of its source, so it must not replace %s. Write to"
-                            + " a new local file, or set the option append.")
-                    .formatted(name));
+            throw mustNotReplace(name);
         }
         try {
             return new Output(target, append, context, name);
         } catch (IOException e) {
             throw failure(name, e);
         }
+    }
+
+    private static DataflowException mustNotReplace(String name) {
+        return new DataflowException(("This run reads only part of its source, so it must not replace %s. Write to"
+                        + " a new local file, or set the option append.")
+                .formatted(name));
     }
 
     private static Draft draftFor(Path file) throws IOException {
@@ -168,8 +172,18 @@ public final class Output implements Closeable {
         Path file = followed(Path.of(name));
         if (append) {
             AppendLock.holding(file, () -> appendTo(file, written, joint));
+            return;
+        }
+        written.sync();
+        if (context.isPartial()) {
+            // Another partition may have made the file since this one found it missing.
+            AppendLock.holding(file, () -> {
+                if (Files.exists(file)) {
+                    throw mustNotReplace(name);
+                }
+                written.renameTo(file);
+            });
         } else {
-            written.sync();
             written.renameTo(file);
         }
     }
