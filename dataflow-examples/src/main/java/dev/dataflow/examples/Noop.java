@@ -5,12 +5,10 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.Default;
-import dev.dataflow.Guarantee;
 import dev.dataflow.JobContext;
 import dev.dataflow.JobPolicy;
 import dev.dataflow.Reader;
-import dev.dataflow.RunContext;
-import dev.dataflow.Writer;
+import dev.dataflow.Writers;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +32,7 @@ class Noop implements DataflowType<Noop.Options> {
 
     @Override
     public Dataflow build(Options options, JobContext job) {
-        return DataflowBuilder.from(new Idling(options)).writer(new Nowhere()).build();
+        return DataflowBuilder.from(new Idling(options)).writer(Writers.discard()).build();
     }
 
     private static final class Idling implements Reader<Object> {
@@ -61,16 +59,6 @@ class Noop implements DataflowType<Noop.Options> {
                 throw new DataflowException("Failed on purpose, as the option 'fail' asks.");
             }
             return null;
-        }
-    }
-
-    private static final class Nowhere implements Writer<Object> {
-        @Override
-        public void write(Object item) {}
-
-        @Override
-        public Guarantee guarantee(RunContext context) {
-            return Guarantee.ALL_OR_NOTHING;
         }
     }
 }
