@@ -53,6 +53,9 @@ final class BatchTransaction implements AutoCloseable {
     }
 
     void commit(Checkpoint checkpoint, List<Rejection> rejections) throws SQLException {
+        for (Lent lent : others.values()) {
+            requireAlive(lent.connection);
+        }
         // The fence comes first, so that a worker that has lost its job commits nowhere. The journal commits last, so
         // that a crash in between repeats a batch instead of losing one.
         own().record(checkpoint, rejections);
@@ -61,6 +64,13 @@ final class BatchTransaction implements AutoCloseable {
         }
         own().commit();
         committed = true;
+    }
+
+    /** After an error that a writer swallowed, PostgreSQL answers COMMIT with a rollback, and its driver says nothing. */
+    private static void requireAlive(Connection connection) throws SQLException {
+        if (connection.getMetaData().supportsSavepoints()) {
+            connection.setSavepoint();
+        }
     }
 
     @Override

@@ -29,8 +29,13 @@ final class Faults {
 
     private static final Set<String> ROW_STATES = Set.of("P0001", "54000");
 
-    /** MariaDB and MySQL report these under general states: truncated, no default, wrong value, check violated. */
-    private static final Set<Integer> MYSQL_ROW_ERRORS = Set.of(1265, 1364, 1366, 3819);
+    /** MariaDB and MySQL report these under general states: truncated, no default, wrong value, no partition, check violated. */
+    private static final Set<Integer> MYSQL_ROW_ERRORS = Set.of(1265, 1364, 1366, 1526, 3819);
+
+    /** Under the states of bad rows, but not about one: PostgreSQL's exhausted sequence, MariaDB's ambiguous column. */
+    private static final String SEQUENCE_EXHAUSTED = "2200H";
+
+    private static final int MYSQL_AMBIGUOUS_COLUMN = 1052;
 
     /** SQLite has no states. TOOBIG, CONSTRAINT and MISMATCH; BUSY and LOCKED. */
     private static final Set<Integer> SQLITE_ROW_ERRORS = Set.of(18, 19, 20);
@@ -162,6 +167,9 @@ final class Faults {
     private static boolean isAboutRow(SQLException failure) {
         if (isSqlite(failure)) {
             return SQLITE_ROW_ERRORS.contains(failure.getErrorCode());
+        }
+        if (SEQUENCE_EXHAUSTED.equals(failure.getSQLState()) || failure.getErrorCode() == MYSQL_AMBIGUOUS_COLUMN) {
+            return false;
         }
         return hasState(failure, ROW_STATE_CLASSES, ROW_STATES)
                 || (hasState(failure, Set.of("01", "HY"), Set.of())

@@ -38,6 +38,15 @@ final class ItemJson {
         return MAPPER.readValue(json, type);
     }
 
+    static boolean isChangeable(@Nullable Object item) {
+        if (item == null || item instanceof Record || item instanceof Row || item instanceof Enum<?>) {
+            return false;
+        }
+        return item instanceof Map<?, ?>
+                || item instanceof Collection<?>
+                || !item.getClass().getName().startsWith("java.");
+    }
+
     /** The name of a class that the item can be read back as. */
     static String typeOf(@Nullable Object item) {
         if (item instanceof Map<?, ?>) {

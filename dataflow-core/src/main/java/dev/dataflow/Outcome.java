@@ -30,6 +30,9 @@ final class Outcome {
     private @Nullable Branch branch;
     private @Nullable Refusal refusal;
 
+    /** Whether a step has returned the very object that was read, and so may have changed it. */
+    private boolean handedBack;
+
     /** Which element this is of the latest expansion, and so on back. */
     private record Branch(@Nullable Branch parent, int element, int depth) {}
 
@@ -40,6 +43,7 @@ final class Outcome {
         int step;
         int writer;
         int fromElement;
+        boolean byWriter;
     }
 
     Outcome(long position, long line, @Nullable Object read, @Nullable Row input, @Nullable Position after, int size) {
@@ -74,7 +78,9 @@ final class Outcome {
         return read;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     void become(Object result) {
+        handedBack |= result == read;
         value = result;
     }
 
@@ -95,6 +101,7 @@ final class Outcome {
         child.branch = new Branch(branch, element, depth() + 1);
         child.last = last && lastChild;
         child.replayed = replayed;
+        child.handedBack = handedBack;
         return child;
     }
 
@@ -114,7 +121,11 @@ final class Outcome {
     }
 
     void blameWriter(String stage, int steps, int writer) {
-        blame(stage, steps, writer);
+        blame(stage, steps, writer).byWriter = true;
+    }
+
+    boolean wasRefusedByWriter() {
+        return refusal != null && refusal.byWriter;
     }
 
     private Refusal blame(String stage, int step, int writer) {
@@ -140,13 +151,7 @@ final class Outcome {
             elements.add(0, at.element);
         }
         List<String> parts = refused.parts.contains("") ? List.of() : refused.parts;
-        Route route = new Route(
-                input != null ? Route.READER_INPUT : ItemJson.typeOf(read),
-                refused.step,
-                elements,
-                refused.fromElement,
-                refused.writer,
-                parts);
+        Route route = new Route(storedType(), refused.step, elements, refused.fromElement, refused.writer, parts);
         return new Rejection(
                 position,
                 line,
@@ -154,6 +159,13 @@ final class Outcome {
                 refused.reason,
                 ItemJson.write(input != null ? input : read),
                 ItemJson.write(replayed == null ? route : replayed.then(route)));
+    }
+
+    private String storedType() {
+        if (input != null) {
+            return Route.READER_INPUT;
+        }
+        return handedBack && ItemJson.isChangeable(read) ? Route.CHANGED : ItemJson.typeOf(read);
     }
 
     String place() {

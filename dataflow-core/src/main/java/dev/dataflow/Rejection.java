@@ -11,6 +11,9 @@ package dev.dataflow;
  */
 public record Rejection(long position, long line, String stage, String reason, String item, String route) {
 
+    /** What stands in a stored item where it held a secret. A replay refuses such an item until it is corrected. */
+    public static final String HIDDEN_SECRET = "***secret***";
+
     /** This rejection with a corrected input, given as JSON. */
     public Rejection withItem(String corrected) {
         return new Rejection(position, line, stage, reason, corrected, route);

@@ -8,6 +8,7 @@ final class RejectionWatch {
     private final Limits limits;
     private long rejected;
     private int inARow;
+    private int inARowAtWriters;
     private @Nullable String breach;
 
     RejectionWatch(Limits limits, long rejectedBefore) {
@@ -18,10 +19,13 @@ final class RejectionWatch {
     void see(Outcome outcome) {
         if (!outcome.isRefused()) {
             inARow = 0;
+            // Filtered items in between must not hide a target that takes nothing.
+            inARowAtWriters = outcome.isLive() ? 0 : inARowAtWriters;
             return;
         }
         rejected++;
-        inARow++;
+        inARowAtWriters += outcome.wasRefusedByWriter() ? 1 : 0;
+        inARow = Math.max(inARow + 1, inARowAtWriters);
         if (breach == null && rejected > limits.rejections()) {
             breach = "More than %d items were rejected. %s".formatted(limits.rejections(), example("last", outcome));
         } else if (breach == null && inARow >= limits.rejectionsInARow()) {

@@ -76,6 +76,16 @@ final class ReplayReader implements Reader<Object> {
     }
 
     private Object restore(String json, String type) throws Exception {
+        if (json.contains(Rejection.HIDDEN_SECRET)) {
+            throw new RejectedItemException(
+                    "It held a secret, which was not stored. Export the rejections, put the value" + " in place of "
+                            + Rejection.HIDDEN_SECRET + ", and replay that file.");
+        }
+        if (type.equals(Route.CHANGED)) {
+            throw new RejectedItemException(
+                    "A step may have changed this object in place, and a replay would do so twice."
+                            + " Load it again from its source, and let steps return new objects.");
+        }
         if (type.equals(Route.READER_INPUT)) {
             Row row = row(json);
             input = row;

@@ -17,14 +17,18 @@ record Route(String type, int step, List<Integer> elements, int fromElement, int
     /** The item is stored as {@link Reader#input} gave it. */
     static final String READER_INPUT = "input";
 
+    /** The item is stored as a step left it, which may not be as it was read. */
+    static final String CHANGED = "changed";
+
     /** The route after a replay along this one was rejected again, perhaps sooner: what was done stays done. */
     Route then(Route again) {
         boolean further = again.step > step
                 || (again.step == step && (again.writer > writer || (again.writer == writer && !again.parts.isEmpty())))
                 || (again.step == step && again.fromElement > fromElement);
+        String stored = again.type.equals(CHANGED) ? CHANGED : type;
         return further
-                ? new Route(type, again.step, again.elements, again.fromElement, again.writer, again.parts)
-                : this;
+                ? new Route(stored, again.step, again.elements, again.fromElement, again.writer, again.parts)
+                : new Route(stored, step, elements, fromElement, writer, parts);
     }
 
     boolean goesTo(int writerIndex) {

@@ -7,6 +7,7 @@ import dev.dataflow.testing.RecordingJournal;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -112,6 +113,36 @@ class ReplayTest {
         assertThat(replay(flow, flow.run().rejections()))
                 .extracting(Rejection::reason)
                 .containsExactly("It has already been through 'send', whose effects a replay would repeat.");
+    }
+
+    @Test
+    void anObjectThatAStepChangedInPlaceIsNotChangedTwice() {
+        Target<List<Integer>> lists = new Target<List<Integer>>().refusing(list -> bad.contains(list.get(0)));
+        bad.add(2);
+        var flow = DataflowBuilder.from(List.of(new ArrayList<>(List.of(1)), new ArrayList<>(List.of(2))))
+                .step(list -> list.add(0) ? list : null)
+                .writer(lists);
+        List<Rejection> rejections = flow.run().rejections();
+
+        bad.clear();
+
+        assertThat(replay(flow, rejections).get(0).reason()).contains("changed this object in place");
+        assertThat(lists.items).containsExactly(List.of(1, 0));
+    }
+
+    @Test
+    void theMaskOfASecretIsNotWrittenAsData() {
+        var source = DataflowBuilder.from(List.of("a", "b"));
+        Rejection rejection = source.writer(new Target<String>().refusing("b"::equals))
+                .run()
+                .rejections()
+                .get(0);
+        Target<String> texts = new Target<>();
+
+        var again = replay(source.writer(texts), List.of(rejection.withItem('"' + Rejection.HIDDEN_SECRET + '"')));
+
+        assertThat(again.get(0).reason()).contains("held a secret");
+        assertThat(texts.items).isEmpty();
     }
 
     @Test

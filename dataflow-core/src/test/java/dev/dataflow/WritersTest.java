@@ -194,6 +194,14 @@ class WritersTest {
     }
 
     @Test
+    void filteredItemsDoNotHideAWriterThatTakesNothing() {
+        var flow =
+                DataflowBuilder.from(new Numbers(500)).filter(n -> n % 2 == 0).writer(first.refusing(n -> true));
+
+        assertThatThrownBy(flow::run).hasMessageStartingWith("100 items in a row were rejected");
+    }
+
+    @Test
     void aRunWhoseEveryItemIsRejectedFails() {
         assertThatThrownBy(DataflowBuilder.from(numbers).writer(first.refusing(n -> true))::run)
                 .hasMessage("Every item was rejected (5). The first, line 2, by writer: not 1");

@@ -28,12 +28,14 @@ final class ColumnValue {
     private final ColumnType type;
     private final boolean isKey;
     private final Converter<?> converter;
+    private final Function<@Nullable Object, @Nullable String> silentChanges;
 
     ColumnValue(Dialect dialect, Column column, boolean isKey, Function<Class<?>, Converter<?>> converters) {
         this.dialect = dialect;
         this.column = column;
         this.type = column.type();
         this.isKey = isKey;
+        this.silentChanges = dialect.silentChanges(column);
         this.converter = switch (type) {
             case FLAG -> flag(converters.apply(Boolean.class));
             case ARRAY -> array(converters.apply(List.class));
@@ -55,6 +57,10 @@ final class ColumnValue {
                 throw new RejectedItemException(
                         "Column '%s' is empty, but is needed as the key.".formatted(column.name()));
             }
+            String change = silentChanges.apply(null);
+            if (change != null) {
+                throw new RejectedItemException("Column '%s' is empty, and %s.".formatted(column.name(), change));
+            }
             return null;
         }
         value = switch (type) {
@@ -64,6 +70,7 @@ final class ColumnValue {
             default -> value;
         };
         String objection = dialect.objection(value);
+        objection = objection == null ? silentChanges.apply(value) : objection;
         if (objection != null) {
             throw unfit(value, objection);
         }

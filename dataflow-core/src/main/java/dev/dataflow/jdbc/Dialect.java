@@ -67,6 +67,11 @@ interface Dialect {
         return null;
     }
 
+    /** Gives, for a value or a null, why this column would store another in its place without a word; else null. */
+    default Function<@Nullable Object, @Nullable String> silentChanges(Column column) {
+        return value -> null;
+    }
+
     default String placeholder(Column column) {
         return "?";
     }

@@ -75,7 +75,7 @@ record MySqlCatalog(Dialect dialect) implements Catalog {
                 name,
                 dialect.quote(name),
                 type(typeName, declared),
-                typeName,
+                typeName.equals("enum") || typeName.equals("set") ? declared : typeName,
                 Sql.limit(row, "size"),
                 Sql.limit(row, "scale"),
                 nullable,

@@ -11,6 +11,7 @@ import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ record MySqlDialect(boolean mariaDb) implements Dialect {
 
     private static final Pattern ZERO_IN_DATE =
             Pattern.compile("(0000-\\d\\d-\\d\\d|\\d{4}-00-\\d\\d|\\d{4}-\\d\\d-00)( [\\d:.]+)?");
+    private static final Pattern INTEGER = Pattern.compile("\\s*\\+?\\d+\\s*");
     private static final Pattern DURATION = Pattern.compile("(-\\d+|2[4-9]|[3-9]\\d|\\d{3}):\\d\\d:\\d\\d(\\.\\d+)?");
 
     /** InnoDB's longest key is 3,072 bytes, and a character takes up to four. */
@@ -81,6 +83,26 @@ record MySqlDialect(boolean mariaDb) implements Dialect {
         return floating && !Double.isFinite(((Number) value).doubleValue())
                 ? "is not a number that the database can store"
                 : null;
+    }
+
+    @Override
+    public Function<@Nullable Object, @Nullable String> silentChanges(Column column) {
+        if (column.fill() == Column.Fill.COUNTER) {
+            return value -> value instanceof Number number && number.doubleValue() == 0
+                    ? "would be replaced by the next number. Leave it empty to ask for that"
+                    : null;
+        }
+        if (column.type() == ColumnType.INSTANT && !column.nullable()) {
+            return value -> value == null ? "would be given the current time. Give it a value" : null;
+        }
+        if (column.typeName().startsWith("enum(") || column.typeName().startsWith("set(")) {
+            return value -> value instanceof String text
+                            && INTEGER.matcher(text).matches()
+                            && !column.typeName().contains("'" + text + "'")
+                    ? "is not one of the column's values, and would be taken for a place in their list"
+                    : null;
+        }
+        return Dialect.super.silentChanges(column);
     }
 
     @Override

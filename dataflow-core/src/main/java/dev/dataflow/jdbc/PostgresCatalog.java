@@ -73,8 +73,7 @@ record PostgresCatalog(Dialect dialect) implements Catalog {
         int scale = type == ColumnType.DECIMAL ? Column.UNLIMITED : 6;
         if (modifier >= 0 && type == ColumnType.DECIMAL) {
             size = (modifier - HEADER) >> 16;
-            // Eleven bits, with a sign.
-            scale = (modifier - HEADER) << 21 >> 21;
+            scale = scaleIn(modifier - HEADER);
         } else if (modifier >= 0) {
             size = modifier - HEADER;
             scale = modifier;
@@ -94,6 +93,11 @@ record PostgresCatalog(Dialect dialect) implements Catalog {
                 scale,
                 !row.getBoolean("attnotnull"),
                 fill);
+    }
+
+    /** A numeric's scale is the last eleven bits of its modifier, with a sign. */
+    static int scaleIn(int modifier) {
+        return modifier << 21 >> 21;
     }
 
     static ColumnType type(String name) {

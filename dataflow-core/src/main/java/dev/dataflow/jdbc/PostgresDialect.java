@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -69,6 +70,19 @@ final class PostgresDialect implements Dialect {
     @Override
     public String placeholder(Column column) {
         return "CAST(? AS " + column.typeName() + ")";
+    }
+
+    @Override
+    public Function<@Nullable Object, @Nullable String> silentChanges(Column column) {
+        boolean money = column.typeName().equals("money") || column.typeName().equals("money[]");
+        if (!money && !(column.typeName().equals("numeric[]") && column.size() != Column.UNLIMITED)) {
+            return Dialect.super.silentChanges(column);
+        }
+        int places = money ? 2 : Math.max(0, PostgresCatalog.scaleIn(column.size()));
+        Pattern beyond = Pattern.compile("\\.\\d{" + places + "}0*+[1-9]");
+        return value -> value instanceof String text && beyond.matcher(text).find()
+                ? "has more than %d decimal places. Round it in a step".formatted(places)
+                : null;
     }
 
     @Override

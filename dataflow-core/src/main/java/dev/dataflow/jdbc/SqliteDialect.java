@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite, which stores only integers, doubles, text and bytes, whatever a column declares. */
 final class SqliteDialect implements Dialect {
+    private static final Pattern NUMBER = Pattern.compile("\\s*+[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?\\s*+");
 
     @Override
     public Catalog catalog() {
@@ -57,6 +59,23 @@ final class SqliteDialect implements Dialect {
     private static boolean isLong(BigDecimal number) {
         return number.precision() - number.scale() <= 19
                 && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0;
+    }
+
+    @Override
+    public Function<@Nullable Object, @Nullable String> silentChanges(Column column) {
+        // A type that SQLite does not know, such as STRING or JSON, makes a number of any text that spells one.
+        boolean numeric = column.type() == ColumnType.JSON
+                || (column.type() == ColumnType.ANY && !column.typeName().matches("|ANY"));
+        return value ->
+                numeric && value instanceof String text && NUMBER.matcher(text).matches() && !survivesAsNumber(text)
+                        ? "would be changed into a number by a column of the type %s. Declare it TEXT"
+                                .formatted(column.typeName())
+                        : null;
+    }
+
+    private static boolean survivesAsNumber(String text) {
+        return text.matches("0|-?[1-9]\\d{0,17}")
+                || (text.length() <= 16 && text.matches("-?(0|[1-9]\\d*)\\.\\d*[1-9]"));
     }
 
     @Override

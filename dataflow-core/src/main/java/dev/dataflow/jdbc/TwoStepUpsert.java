@@ -14,10 +14,13 @@ record TwoStepUpsert(Dialect dialect, Load load) implements Loader {
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
         try (RowStatement insert = insert(connection);
                 RowStatement update = load.updated().isEmpty() ? null : update(connection)) {
-            boolean warnsOnly = dialect.warnsOnly(connection);
+            // An update that skips unchanged rows counts them as it does missing ones. Tried again later, such a row
+            // would
+            // undo a later one with its key.
+            boolean updatesFirst = !dialect.warnsOnly(connection) && differs().isEmpty();
             rows.write(connection, search, (from, to) -> {
                 List<@Nullable Object[]> range = rows.between(from, to);
-                List<@Nullable Object[]> rest = update == null || warnsOnly ? range : update.executeAll(range);
+                List<@Nullable Object[]> rest = update != null && updatesFirst ? update.executeAll(range) : range;
                 if (dialect.batchesInsertSelect()) {
                     writeBatches(insert, update, rest);
                 } else {
@@ -58,13 +61,17 @@ record TwoStepUpsert(Dialect dialect, Load load) implements Loader {
         return new RowStatement(connection, dialect, sql, load, parameters);
     }
 
+    private Optional<String> differs() {
+        return dialect.differs(load.updated(), load::stored, dialect::placeholder);
+    }
+
     private RowStatement update(Connection connection) throws SQLException {
         String sql = "UPDATE %s SET %s WHERE %s"
                 .formatted(
                         load.table().sql(), load.assignments(dialect::placeholder), load.sameKey(dialect::placeholder));
         List<Column> parameters = new ArrayList<>(load.updated());
         parameters.addAll(load.key());
-        Optional<String> differs = dialect.differs(load.updated(), load::stored, dialect::placeholder);
+        Optional<String> differs = differs();
         if (differs.isPresent()) {
             sql += " AND (" + differs.get() + ")";
             parameters.addAll(load.updated());
