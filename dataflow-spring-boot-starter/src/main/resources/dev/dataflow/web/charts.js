@@ -44,7 +44,7 @@ export function flow(parts) {
   const total = parts.reduce((sum, part) => sum + part.millis, 0);
   const box = part => el('div.card.stage',
     el('small.kind', part.kind.toLowerCase()),
-    part.name !== part.kind.toLowerCase() && el('strong', part.name),
+    el('strong', part.name),
     el('span', count(part.items, 'row'), part.rejected > 0 && el('span.warn.ink', ` · ${number(part.rejected)} rejected`)),
     el('progress', {value: total ? part.millis / total : 0, 'aria-label': 'Share of the time'}),
     el('small', duration(part.millis)));
