@@ -16,7 +16,12 @@ import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.testing.TestDatabase;
 import java.time.Duration;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
@@ -60,6 +65,10 @@ final class App implements AutoCloseable {
     }
 
     App(String databaseUrl, List<String> properties, Type... types) {
+        this(databaseUrl, properties, List.of(), types);
+    }
+
+    private App(String databaseUrl, List<String> properties, List<String> command, Type... types) {
         context = new SpringApplicationBuilder(Wiring.class)
                 .web(WebApplicationType.NONE)
                 .registerShutdownHook(false)
@@ -74,13 +83,24 @@ final class App implements AutoCloseable {
                         beans.registerBean("type:" + type.name(), Type.class, () -> type);
                     }
                 })
-                .run();
+                .run(command.toArray(String[]::new));
         jobs = context.getBean(Jobs.class);
     }
 
-    /** Takes the database's URL and then properties. */
+    /** Takes the database's URL, and then properties and the words of a command. */
     public static void main(String[] arguments) {
-        new App(arguments[0], List.of(arguments).subList(1, arguments.length), mark("mark"));
+        Map<Boolean, List<String>> properties = Stream.of(arguments).skip(1).collect(Collectors.partitioningBy(word -> word.contains("=")));
+        new App(arguments[0], properties.get(true), properties.get(false), mark("mark"));
+    }
+
+    static Process start(TestDatabase database, List<String> properties, Path log, String... command) throws IOException {
+        List<String> line = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path"),
+                App.class.getName(), database.url()));
+        line.addAll(properties);
+        line.addAll(List.of(command));
+        return new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     }
 
     static TestDatabase database() {

@@ -8,6 +8,9 @@ import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -41,12 +44,9 @@ class MessagingTest {
                 broker.messaging(
                         broker.url, "dataflow.schedules.tick.type=mark", "dataflow.schedules.tick.frequency=0 3 1 1 *"),
                 MARK)) {
-            database.execute("UPDATE dataflow_schedule SET next_run = 0");
-            if (cron.jobs.runPending().created() == 0) {
-                database.execute("UPDATE dataflow_schedule SET next_run = 0");
-                assertThat(cron.jobs.runPending().created()).isEqualTo(1);
-            }
             cron.jobs.runPending();
+            database.execute("UPDATE dataflow_schedule SET next_run = 0");
+            assertThat(cron.jobs.runPending().created()).isEqualTo(1);
             assertThat(broker.take(jobs, 1)).containsOnly("1");
 
             cron.jobs.runPending();
@@ -55,6 +55,15 @@ class MessagingTest {
             assertThat(cron.jobs.get(1).status()).isEqualTo(Job.Status.PENDING);
             assertThat(cron.jobs.execute(JobRequest.of("mark")).status()).isEqualTo(Job.Status.COMPLETED);
         }
+    }
+
+    @Test
+    void aCommandPublishesItsJobBeforeItExits(@TempDir Path folder) throws Exception {
+        Path log = folder.resolve("log");
+        Process command = App.start(database, broker.messaging(broker.url), log, "job:add", "mark");
+
+        assertThat(command.waitFor()).as(Files.readString(log)).isZero();
+        assertThat(broker.take(jobs, 1)).containsExactly("1");
     }
 
     @Test

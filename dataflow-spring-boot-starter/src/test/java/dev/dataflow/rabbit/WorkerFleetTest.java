@@ -75,18 +75,6 @@ class WorkerFleetTest {
     }
 
     private void start(TestDatabase database, List<String> properties) throws IOException {
-        List<String> line = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                App.class.getName(),
-                database.url()));
-        line.addAll(properties);
-        workers.add(new ProcessBuilder(line)
-                .redirectErrorStream(true)
-                .redirectOutput(Files.createTempFile(logs, "worker", ".log").toFile())
-                .start());
+        workers.add(App.start(database, properties, Files.createTempFile(logs, "worker", ".log")));
     }
 }
