@@ -15,15 +15,15 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.testing.TestDatabase;
-import java.time.Duration;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
@@ -71,7 +71,7 @@ final class App implements AutoCloseable {
     private App(String databaseUrl, List<String> properties, List<String> command, Type... types) {
         context = new SpringApplicationBuilder(Wiring.class)
                 .web(WebApplicationType.NONE)
-                .registerShutdownHook(false)
+                .registerShutdownHook(!command.isEmpty())
                 .properties(
                         "spring.main.banner-mode=off",
                         "spring.main.log-startup-info=false",
@@ -89,18 +89,27 @@ final class App implements AutoCloseable {
 
     /** Takes the database's URL, and then properties and the words of a command. */
     public static void main(String[] arguments) {
-        Map<Boolean, List<String>> properties = Stream.of(arguments).skip(1).collect(Collectors.partitioningBy(word -> word.contains("=")));
+        Map<Boolean, List<String>> properties =
+                Stream.of(arguments).skip(1).collect(Collectors.partitioningBy(word -> word.contains("=")));
         new App(arguments[0], properties.get(true), properties.get(false), mark("mark"));
     }
 
-    static Process start(TestDatabase database, List<String> properties, Path log, String... command) throws IOException {
+    static Process start(TestDatabase database, List<String> properties, Path log, String... command)
+            throws IOException {
         List<String> line = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path"),
-                App.class.getName(), database.url()));
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                App.class.getName(),
+                database.url()));
         line.addAll(properties);
         line.addAll(List.of(command));
-        return new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        return new ProcessBuilder(line)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
     }
 
     static TestDatabase database() {

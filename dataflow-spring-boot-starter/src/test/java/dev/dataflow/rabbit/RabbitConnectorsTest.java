@@ -139,7 +139,11 @@ class RabbitConnectorsTest {
 
         orders().writer(JsonLines.write(file)).build().run();
 
-        assertThat(Files.readAllLines(file)).map(line -> Integer.parseInt(line.replaceAll(".*\"id\": ?(\\d+).*", "$1"))).hasSize(2_600).doesNotHaveDuplicates().isSorted();
+        assertThat(Files.readAllLines(file))
+                .map(line -> Integer.parseInt(line.replaceAll(".*\"id\": ?(\\d+).*", "$1")))
+                .hasSize(2_600)
+                .doesNotHaveDuplicates()
+                .isSorted();
         assertThat(orders().writer(order -> {}).build().run().read()).isZero();
     }
 
