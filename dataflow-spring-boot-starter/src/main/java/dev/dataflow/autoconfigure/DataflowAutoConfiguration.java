@@ -16,6 +16,7 @@ import dev.dataflow.worker.StoredJobs;
 import dev.dataflow.worker.Workers;
 import dev.dataflow.worker.Workplace;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -62,13 +63,18 @@ public final class DataflowAutoConfiguration {
     @Bean(DATABASE)
     @DependsOnDatabaseInitialization
     Database dataflowDatabase(
-            ConfigurableListableBeanFactory beans, DataflowProperties properties, Migrations migrations) {
+            ConfigurableListableBeanFactory beans,
+            DataflowProperties properties,
+            Migrations migrations,
+            Environment environment) {
+        Consumer<Database> check = database -> InMemoryStore.check(database, environment);
         return new Database(
                 StoreConnection.choose(beans, properties.connection(), DATABASE),
                 properties.tableNames(),
-                properties.schema().mode() == DataflowProperties.Mode.UPDATE
-                        ? migrations::update
-                        : migrations::validate);
+                check.andThen(
+                        properties.schema().mode() == DataflowProperties.Mode.UPDATE
+                                ? migrations::update
+                                : migrations::validate));
     }
 
     @Bean
