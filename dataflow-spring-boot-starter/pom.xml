@@ -146,4 +146,63 @@
             <scope>test</scope>
         </dependency>
     </dependencies>
+
+    <build>
+        <plugins>
+            <plugin>
+                <artifactId>maven-compiler-plugin</artifactId>
+                <configuration>
+                    <annotationProcessorPaths combine.children="append">
+                        <path>
+                            <groupId>org.springframework.boot</groupId>
+                            <artifactId>spring-boot-configuration-processor</artifactId>
+                            <version>${spring-boot.version}</version>
+                        </path>
+                    </annotationProcessorPaths>
+                </configuration>
+            </plugin>
+        </plugins>
+    </build>
+
+    <profiles>
+        <profile>
+            <!-- Repeats the tests of the schema on the Liquibase of Boot's parent, unless -Dtest chooses tests. -->
+            <id>liquibase-5</id>
+            <activation>
+                <property>
+                    <name>!test</name>
+                </property>
+            </activation>
+            <build>
+                <plugins>
+                    <plugin>
+                        <artifactId>maven-surefire-plugin</artifactId>
+                        <executions>
+                            <execution>
+                                <id>liquibase-5</id>
+                                <goals>
+                                    <goal>test</goal>
+                                </goals>
+                                <configuration>
+                                    <test>dev/dataflow/store/SchemaTest,OwnMigrationsTest</test>
+                                    <reportNameSuffix>liquibase-5</reportNameSuffix>
+                                    <classpathDependencyExcludes>org.liquibase:liquibase-core</classpathDependencyExcludes>
+                                    <additionalClasspathDependencies>
+                                        <dependency>
+                                            <groupId>org.liquibase</groupId>
+                                            <artifactId>liquibase-core</artifactId>
+                                            <version>5.0.4</version>
+                                        </dependency>
+                                    </additionalClasspathDependencies>
+                                    <systemPropertyVariables>
+                                        <expected.liquibase>5</expected.liquibase>
+                                    </systemPropertyVariables>
+                                </configuration>
+                            </execution>
+                        </executions>
+                    </plugin>
+                </plugins>
+            </build>
+        </profile>
+    </profiles>
 </project>

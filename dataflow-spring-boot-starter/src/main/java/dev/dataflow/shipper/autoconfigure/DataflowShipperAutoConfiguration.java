@@ -24,6 +24,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
@@ -33,19 +34,14 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Wires the shipper. Every bean is lazy or conditional, so an application that does not use it makes none. */
+/** Wires the shipper. Its beans are lazy or conditional, so an application that does not use it makes none. */
 @AutoConfiguration
+@EnableConfigurationProperties(ShipperProperties.class)
 public final class DataflowShipperAutoConfiguration {
     /** The name of a {@code Clock} bean that the shipper follows in place of the real time, for tests. */
     private static final String CLOCK = "dataflowShipperClock";
 
     private static final String ENTITY_MANAGER_FACTORY = "jakarta.persistence.EntityManagerFactory";
-
-    @Bean
-    @Lazy
-    ShipperProperties dataflowShipperProperties(Environment environment) {
-        return Binder.get(environment).bindOrCreate(ShipperProperties.PREFIX, ShipperProperties.class);
-    }
 
     @Bean
     @Conditional(InUse.OnOutbox.class)

@@ -15,8 +15,14 @@ import org.springframework.util.unit.DataSize;
 /**
  * The default subscriber's server.
  *
- * @param index the name of a model's index, in which {@code {model}} stands for the model's
- * @param sslBundle the name of a bundle under {@code spring.ssl.bundle}
+ * @param url the search server; without it, changes stay queued
+ * @param index the name of a model's index, in which {model} stands for the model's
+ * @param username the user for basic authentication
+ * @param password that user's password
+ * @param apiKey an API key in its encoded form, in place of a user
+ * @param sslBundle the name of a bundle under spring.ssl.bundle
+ * @param timeout how long one request may take; by default 90s
+ * @param maxRequestSize how large one request may be; by default 5MB
  */
 record ElasticsearchProperties(
         @DefaultValue("") String url,

@@ -11,20 +11,26 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The shipper.
  *
- * @param subscribers those that this process queues changes for, and ships to if it has them
+ * @param queue where changes wait: jdbc or redis
+ * @param subscribers the subscribers that this process queues changes for, and ships to if it has them
  * @param maxSize how many changes of a model make a shipment due
- * @param maxWait how long a change waits for that
+ * @param maxWait how long a change waits for a shipment to fill
+ * @param maxShipmentsPerMinute how often a model may ship to one subscriber, across all processes
+ * @param maxRetries how often a failing shipment is tried again before its changes are kept as failed
  * @param backOff the wait before the first retry, which doubles with each
  * @param repairWindow how long the late arrival of a request that got no answer is made good
  * @param poll how often a worker looks for what is due
  * @param models what differs for a model, by its name
  */
+@ConfigurationProperties(ShipperProperties.PREFIX)
 record ShipperProperties(
         @DefaultValue("jdbc") QueueKind queue,
         @DefaultValue(ElasticsearchSubscriber.NAME) List<String> subscribers,
@@ -46,7 +52,7 @@ record ShipperProperties(
         Duration poll,
 
         @DefaultValue Map<String, Model> models,
-        @DefaultValue ElasticsearchProperties elasticsearch,
+        @DefaultValue @NestedConfigurationProperty ElasticsearchProperties elasticsearch,
         @DefaultValue Redis redis) {
     static final String PREFIX = "dataflow.shipper";
 
