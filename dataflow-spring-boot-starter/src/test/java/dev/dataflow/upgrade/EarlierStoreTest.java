@@ -1,0 +1,99 @@
+package dev.dataflow.upgrade;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.job.Job;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.Schedule;
+import dev.dataflow.job.Schedules;
+import dev.dataflow.job.State;
+import dev.dataflow.job.StateKey;
+import dev.dataflow.shipper.Change;
+import dev.dataflow.shipper.Shipping;
+import dev.dataflow.testing.TestDatabase;
+import dev.dataflow.testing.TestDatabase.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Every version must open the stores of those before it. A released fixture is never changed: to add one, copy
+ * target/store.sql, which this test leaves, beside the others.
+ */
+class EarlierStoreTest {
+    private static final long STOPPED_IMPORT = 1;
+    private static final long NIGHTLY = 1;
+
+    @ParameterizedTest
+    @ValueSource(strings = "store-0.1.0.sql")
+    void aStoreOfAnEarlierVersionIsUsedInFull(String fixture) throws Exception {
+        assertUsable(Path.of("src/test/resources/dev/dataflow/upgrade", fixture));
+    }
+
+    @Test
+    void soIsOneOfThisVersion() throws Exception {
+        try (TestDatabase database = TestDatabase.create(Kind.SQLITE)) {
+            assertUsable(Files.writeString(Path.of("target/store.sql"), new StoreFixtures(database).write()));
+        }
+    }
+
+    private static void assertUsable(Path script) throws Exception {
+        try (TestDatabase database = TestDatabase.create(Kind.SQLITE)) {
+            try (Connection connection = database.getConnection();
+                    Statement statement = connection.createStatement()) {
+                statement.executeUpdate(Files.readString(script));
+            }
+            StoreFixtures fixtures = new StoreFixtures(database);
+            fixtures.application(true).run(context -> {
+                Jobs jobs = context.getBean(Jobs.class);
+                assertThat(jobs.runPending().completed()).as("the queued job").isEqualTo(1);
+                assertResumesAndReplays(jobs, database);
+                assertScheduleGoesOn(context.getBean(Schedules.class), jobs);
+                assertThat(context.getBean(Shipping.class).shipAll().errors()).isEmpty();
+            });
+            assertThat(fixtures.shipped)
+                    .containsExactlyInAnyOrder(
+                            new Change("product", "thé", Change.Kind.UPDATE, Map.of("stock", 12)),
+                            new Change("product", "mug", Change.Kind.DELETE, Map.of()));
+        }
+    }
+
+    private static void assertResumesAndReplays(Jobs jobs, TestDatabase database) {
+        assertThat(jobs.get(STOPPED_IMPORT).error()).contains("The catalogue is away.");
+        assertThat(jobs.log(STOPPED_IMPORT)).isNotEmpty();
+        assertThat(stock(database)).isEqualTo("acd");
+
+        jobs.retry(STOPPED_IMPORT);
+        jobs.runPending();
+        assertThat(jobs.get(STOPPED_IMPORT).counts().read()).isEqualTo(6);
+        assertThat(stock(database)).isEqualTo("acdef");
+
+        assertThat(jobs.rejections(STOPPED_IMPORT)).singleElement().satisfies(rejection -> {
+            assertThat(rejection.line()).isEqualTo(3);
+            assertThat(rejection.reason()).contains("Unknown product");
+        });
+        assertThat(jobs.replay(STOPPED_IMPORT).status()).isEqualTo(Job.Status.COMPLETED);
+        assertThat(stock(database)).isEqualTo("acdefb");
+    }
+
+    private static void assertScheduleGoesOn(Schedules schedules, Jobs jobs) {
+        Schedule nightly = schedules.get(NIGHTLY);
+        assertThat(nightly.label()).isEqualTo("Nächtlich");
+        assertThat(nightly.nextRuns())
+                .startsWith(Instant.parse("2100-01-01T01:30:00Z"), Instant.parse("2100-01-02T01:30:00Z"));
+
+        schedules.runNow(NIGHTLY);
+        jobs.runPending();
+        assertThat(jobs.states(StateKey.ofSchedule(NIGHTLY))).map(State::value).containsExactly("20");
+    }
+
+    private static String stock(TestDatabase database) {
+        return database.value("SELECT group_concat(sku, '' ORDER BY rowid) FROM stock");
+    }
+}
