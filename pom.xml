@@ -197,6 +197,44 @@
             </modules>
         </profile>
         <profile>
+            <!-- Adds a jar of sources and one of Javadoc. -->
+            <id>release</id>
+            <build>
+                <plugins>
+                    <plugin>
+                        <artifactId>maven-source-plugin</artifactId>
+                        <version>3.4.0</version>
+                        <executions>
+                            <execution>
+                                <goals>
+                                    <goal>jar-no-fork</goal>
+                                </goals>
+                            </execution>
+                        </executions>
+                    </plugin>
+                    <plugin>
+                        <artifactId>maven-javadoc-plugin</artifactId>
+                        <version>3.12.0</version>
+                        <configuration>
+                            <doclint>none</doclint>
+                            <excludePackageNames>*.internal</excludePackageNames>
+                            <detectOfflineLinks>false</detectOfflineLinks>
+                            <use>false</use>
+                            <quiet>true</quiet>
+                            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+                        </configuration>
+                        <executions>
+                            <execution>
+                                <goals>
+                                    <goal>jar</goal>
+                                </goals>
+                            </execution>
+                        </executions>
+                    </plugin>
+                </plugins>
+            </build>
+        </profile>
+        <profile>
             <!-- On unless -Dquick is given. -->
             <id>checks</id>
             <activation>

@@ -73,8 +73,9 @@ public final class Elasticsearch {
      * Applies the operations, those on one document in their order, and returns the ones that were refused. What the
      * server is too busy for is sent again a few times first.
      *
-     * @throws TransientException if the server could not be reached or gave no answer; some operations may be applied
-     * @throws DataflowException if it refused a whole request
+     * @throws dev.dataflow.TransientException if the server could not be reached or gave no answer; some operations
+     *     may be applied
+     * @throws dev.dataflow.DataflowException if it refused a whole request
      */
     public List<Refusal> send(List<Operation> operations) throws InterruptedException {
         return new Bulk(endpoint, maxRequestBytes).send(operations);

@@ -1,0 +1,1 @@
+CREATE TABLE product (sku VARCHAR(20) PRIMARY KEY, unit_price INTEGER);
