@@ -30,7 +30,7 @@ final class JobView {
                 printRejections(session, job, REJECTIONS_AFTER_A_RUN);
             }
         });
-        if (job.status() == Job.Status.PENDING) {
+        if (!job.status().hasEnded()) {
             session.terminal()
                     .note("Job %d is back in the queue. run-pending or a worker will go on with it."
                             .formatted(job.id()));

@@ -2,9 +2,10 @@ package dev.dataflow.jdbc;
 
 import java.nio.ByteBuffer;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -41,14 +42,14 @@ final class CopyCursor implements Cursor {
             throws SQLException {
         String sql = query.sql();
         if (!sql.matches("(?is)(select|with)\\b[^?;]*")
+                || sql.matches("(?is)with\\b.*\\b(insert|update|delete|merge)\\b.*")
                 || !connection.nativeSQL(sql).equals(sql)) {
             return Optional.empty();
         }
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            ResultSetMetaData result = statement.getMetaData();
-            if (result == null) {
-                return Optional.empty();
-            }
+        // Not PreparedStatement.getMetaData: it names a server statement, which a transaction pooler loses.
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery("SELECT * FROM (" + sql + "\n) q LIMIT 0")) {
+            ResultSetMetaData result = none.getMetaData();
             ColumnType[] types = wanted.typesOf(result, dialect);
             if (Arrays.stream(types).anyMatch(type -> type == ColumnType.ARRAY || type == ColumnType.OTHER)) {
                 return Optional.empty();

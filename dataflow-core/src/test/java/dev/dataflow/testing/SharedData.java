@@ -2,7 +2,6 @@ package dev.dataflow.testing;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Assumptions;
 
 /** Public sample files, which are kept beside the checkout and not in it. */
 public final class SharedData {
@@ -15,7 +14,9 @@ public final class SharedData {
         Path path = Path.of(System.getenv().getOrDefault("DATAFLOW_TEST_DATA", "../../shared/data"), name)
                 .toAbsolutePath()
                 .normalize();
-        Assumptions.assumeTrue(Files.exists(path), "Set DATAFLOW_TEST_DATA to the folder of public sample files.");
+        if (Files.notExists(path)) {
+            Servers.unavailable("Set DATAFLOW_TEST_DATA to the folder of public sample files.");
+        }
         return path;
     }
 }

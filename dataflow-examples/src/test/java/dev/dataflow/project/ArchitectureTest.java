@@ -51,7 +51,7 @@ class ArchitectureTest {
             entry("staging", List.of("value", "jdbc")),
             entry("http", List.of("value", "json")),
             entry("elasticsearch", List.of("value", "json", "http")),
-            entry("job", List.of("value", "file")),
+            entry("job", List.of("value", "file", "json")),
             entry("handler", List.of("value", "job")),
             entry("cli", CORE),
             entry("launch", coreAnd("cli")),
@@ -62,6 +62,8 @@ class ArchitectureTest {
             entry("pipeline", feature()),
             entry("shipper", feature()),
             entry("alert", feature()),
+ entry("web", feature()),
+ entry("rabbit", feature()),
             entry("actuator", feature()),
             entry(
                     "autoconfigure",
@@ -74,8 +76,8 @@ class ArchitectureTest {
                             "pipeline",
                             "shipper",
                             "alert",
-                            "actuator")),
-            entry("examples", coreAnd("spring", "shipper")));
+                            "web", "rabbit", "actuator")),
+            entry("examples", coreAnd("launch", "spring", "shipper")));
 
     private static List<String> coreAnd(String... others) {
         return Stream.concat(CORE.stream(), Stream.of(others)).toList();

@@ -132,7 +132,8 @@ public record JobStore(Sql sql) {
 
     /** As a range, so that PostgreSQL cannot drop the column from the order and walk all jobs by id instead. */
     private static void addEquals(String column, Object value, List<String> conditions, List<Object> values) {
-        conditions.add(column + " BETWEEN ? AND ?");
+        // Not BETWEEN, with which MariaDB sorts every row that matches.
+        conditions.add(column + " >= ? AND " + column + " <= ?");
         values.add(value);
         values.add(value);
     }

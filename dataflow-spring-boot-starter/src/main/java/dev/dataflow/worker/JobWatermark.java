@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * One job's watermark. A resumed attempt does not read again what earlier ones had passed, so it must not claim to have
@@ -26,12 +27,14 @@ final class JobWatermark implements Watermark {
     private static final String WAS_READ = "watermark.read";
     private static final String FROM = "watermark.from";
     private static final String TO = "watermark.to";
+    private static final Pattern LOCAL_TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ][\\d:.]+)?");
 
     private final Database database;
     private final StoredJob stored;
     private final boolean resumed;
     private final Map<String, String> notes = new HashMap<>();
     private boolean pinned;
+    private boolean built;
 
     JobWatermark(Database database, StoredJob stored) {
         this.database = database;
@@ -65,7 +68,8 @@ final class JobWatermark implements Watermark {
             throw new DataflowException(
                     "A watermark cannot hold the character NUL. Encode it, for instance in Base64.");
         }
-        if (!pinned) {
+        // A time with no zone cannot be compared with the job's start, so it stays as the first attempt left it.
+        if (!pinned && !(resumed && built && LOCAL_TIME.matcher(value).matches())) {
             notes.put(TO, value);
         }
     }
@@ -73,6 +77,7 @@ final class JobWatermark implements Watermark {
     /** From here on, a value that is set follows the items, and so is as true for this attempt as for the first. */
     synchronized void dataflowBuilt() {
         pinned = false;
+        built = true;
     }
 
     /** What goes with a checkpoint. */

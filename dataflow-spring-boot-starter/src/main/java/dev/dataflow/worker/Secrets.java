@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The secrets that one attempt has been told, and so must keep out of all that it stores. */
 final class Secrets {
+    private static final int SHORTEST_TELLING = 4;
+
     private final Function<String, @Nullable String> values;
     private volatile List<Spelling> spellings = List.of();
 
@@ -61,10 +63,30 @@ final class Secrets {
         String hidden = text;
         for (Spelling spelling : spellings) {
             if (spelling.inItems || !isItem) {
-                hidden = hidden.replace(spelling.text, spelling.shownAs);
+                hidden = isItem
+                        ? hidden.replace(spelling.text, Rejection.HIDDEN_SECRET)
+                        : hideCutShort(hidden.replace(spelling.text, spelling.shownAs), spelling);
             }
         }
         return hidden;
+    }
+
+    /** Messages shorten long values, which can leave the beginning of a secret before an ellipsis. */
+    private static String hideCutShort(String text, Spelling secret) {
+        if (secret.text.length() <= SHORTEST_TELLING || text.indexOf('…') < 0) {
+            return text;
+        }
+        String beginning = secret.text.substring(0, SHORTEST_TELLING);
+        StringBuilder hidden = new StringBuilder();
+        int from = 0;
+        for (int at = text.indexOf(beginning); at >= 0; at = text.indexOf(beginning, Math.max(at + 1, from))) {
+            int cut = text.indexOf('…', at);
+            if (cut >= 0 && secret.text.regionMatches(0, text, at, cut - at)) {
+                hidden.append(text, from, at).append(secret.shownAs);
+                from = cut;
+            }
+        }
+        return hidden.append(text, from, text.length()).toString();
     }
 
     Rejection hide(Rejection it) {

@@ -38,13 +38,13 @@ class PgBouncerTest {
                             .build()),
             new App.Type(
                     "upsert",
-                    job -> DataflowBuilder.from(rows)
+                    job -> DataflowBuilder.from(Jdbc.read(job.dataSource(), "source"))
                             .writer(Jdbc.upsert(job.dataSource(), "upserted", "id"))
                             .batchSize(500)
                             .build()),
             new App.Type(
                     "replace",
-                    job -> DataflowBuilder.from(rows)
+                    job -> DataflowBuilder.from(Jdbc.query(job.dataSource(), "SELECT * FROM source"))
                             .writer(Jdbc.replace(job.dataSource(), "replaced"))
                             .batchSize(500)
                             .build())

@@ -180,4 +180,26 @@ class AttemptTest extends OnEachDatabase {
                 .extracting(State::value)
                 .containsExactly(first.startedAt().toString());
     }
+
+    @Test
+    void aResumedJobLeavesNoLocalTimeLaterThanItsFirstAttemptSaw() {
+        Node node = node(type(
+                "load",
+                job -> intoTarget(
+                        numbers(20).step(this::failOnce).step(n -> {
+                            job.watermark().set("2030-01-01 10:00:%02d".formatted(n));
+                            return n;
+                        }),
+                        job)));
+        failAt.set(17);
+        Job first = node.jobs.execute(LOAD);
+
+        node.jobs.retry(first.id());
+        node.jobs.runPending();
+
+        assertThat(node.jobs.states(StateKey.ofType("load")))
+                .extracting(State::value)
+                .containsExactly(
+                        "2030-01-01 10:00:%02d".formatted(first.counts().written()));
+    }
 }

@@ -5,7 +5,6 @@ import static dev.dataflow.worker.Node.numbers;
 import static dev.dataflow.worker.Node.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dataflow.Counts;
 import dev.dataflow.Dataflow;
@@ -26,7 +25,6 @@ import dev.dataflow.job.StateKey;
 import dev.dataflow.store.Database;
 import dev.dataflow.store.Family;
 import dev.dataflow.store.RejectionStore;
-import dev.dataflow.testing.TestDatabase.Kind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -201,7 +199,6 @@ class PartitionsTest extends OnEachDatabase {
 
     @Test
     void aWorkerGoesOnWhereAnExecuteWasShutDown() {
-        assumeTrue(kind == Kind.POSTGRES, "The wait for a step to stop is too long to repeat.");
         Node first = node(load);
         Node second = node(load);
         load.visit = (number, job) -> {
