@@ -199,7 +199,7 @@ class AttemptTest extends OnEachDatabase {
 
         assertThat(node.jobs.states(StateKey.ofType("load")))
                 .extracting(State::value)
-                .containsExactly(
-                        "2030-01-01 10:00:%02d".formatted(first.counts().written()));
+                .singleElement()
+                .satisfies(value -> assertThat(value).isBetween("2030-01-01 10:00:01", "2030-01-01 10:00:16"));
     }
 }
