@@ -149,6 +149,14 @@ public final class DataflowBuilder<T> {
         return limited(limits.withRejectionsInARow(count));
     }
 
+    /**
+     * Fails the run if its source has fewer items, so that an empty feed is noticed. Batches that were committed stay,
+     * but no file or table is replaced. A replay, a partition and a run with a limit are not checked.
+     */
+    public DataflowBuilder<T> minItems(long count) {
+        return limited(limits.withMinItems(count));
+    }
+
     public Dataflow build() {
         if (writers.isEmpty()) {
             throw new IllegalStateException("A dataflow needs a writer. Call writer(...) before build().");

@@ -2,6 +2,7 @@ package dev.dataflow;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +22,8 @@ public final class Header {
     private final List<String> names;
     private final Map<String, Integer> indexes = new HashMap<>();
     private final @Nullable TextSource text;
+    private final boolean sparse;
+    private final Map<BitSet, Header> narrowed = new ConcurrentHashMap<>();
     private final Map<String, Header> toggled = new ConcurrentHashMap<>();
 
     /**
@@ -39,7 +42,8 @@ public final class Header {
         }
     }
 
-    private Header(List<String> names, @Nullable TextSource text) {
+    private Header(List<String> names, @Nullable TextSource text, boolean sparse) {
+        this.sparse = sparse;
         this.names = List.copyOf(names);
         this.text = text;
         for (String name : this.names) {
@@ -54,11 +58,21 @@ public final class Header {
     }
 
     public static Header of(List<String> names) {
-        return new Header(names, null);
+        return new Header(names, null, false);
     }
 
     public Header withTextSource(TextSource source) {
-        return new Header(names, source);
+        return new Header(names, source, sparse);
+    }
+
+    /** This header for a source whose items each have only some of its columns, as JSON objects do. */
+    public Header sparse() {
+        return new Header(names, text, true);
+    }
+
+    /** Whether a file's writer leaves empty a column that such a row lacks, instead of rejecting the row. */
+    public boolean isSparse() {
+        return sparse;
     }
 
     public List<String> names() {
@@ -84,7 +98,45 @@ public final class Header {
             throw new IllegalArgumentException(
                     "Got %d values for the %d columns %s.".formatted(values.length, names.size(), names));
         }
-        return new Row(this, values);
+        return new Row(this, values, null);
+    }
+
+    /**
+     * A row of the map's entries, with a {@link Row#has gap} for each column that it lacks. Returns null if the map has
+     * a key that is no column.
+     */
+    public @Nullable Row rowOf(Map<?, ?> fields) {
+        @Nullable Object[] values = new Object[names.size()];
+        BitSet gaps = fields.size() < values.length ? new BitSet(values.length) : null;
+        int index = 0;
+        for (Map.Entry<?, ?> field : fields.entrySet()) {
+            if (index >= values.length || !names.get(index).equals(field.getKey())) {
+                index = indexOf(String.valueOf(field.getKey()));
+                if (index < 0) {
+                    return null;
+                }
+            }
+            if (gaps != null) {
+                gaps.set(index);
+            }
+            values[index++] = field.getValue();
+        }
+        if (gaps != null) {
+            gaps.flip(0, values.length);
+        }
+        return new Row(this, values, gaps);
+    }
+
+    /** This header without the columns at these indexes. */
+    Header without(BitSet columns) {
+        Header known = narrowed.get(columns);
+        if (known != null) {
+            return known;
+        }
+        List<String> kept =
+                names.stream().filter(name -> !columns.get(indexOf(name))).toList();
+        Header derived = new Header(kept, text, sparse);
+        return narrowed.size() < MAX_DERIVED ? narrowed.computeIfAbsent(columns, key -> derived) : derived;
     }
 
     /** This header with the column added at the end if it lacks it, and without the column if it has it. */
@@ -97,7 +149,7 @@ public final class Header {
         if (!changed.remove(name)) {
             changed.add(name);
         }
-        Header derived = new Header(changed, text);
+        Header derived = new Header(changed, text, sparse);
         return toggled.size() < MAX_DERIVED ? toggled.computeIfAbsent(name, key -> derived) : derived;
     }
 

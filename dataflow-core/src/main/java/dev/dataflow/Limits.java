@@ -5,19 +5,19 @@ package dev.dataflow;
  *
  * @param batchSize the items in a batch; 0 leaves it to the writers
  */
-record Limits(int batchSize, long rejections, double rejectedShare, int rejectionsInARow) {
-    static final Limits DEFAULTS = new Limits(0, Long.MAX_VALUE, 1, 100);
+record Limits(int batchSize, long rejections, double rejectedShare, int rejectionsInARow, long minItems) {
+    static final Limits DEFAULTS = new Limits(0, Long.MAX_VALUE, 1, 100, 0);
 
     Limits withBatchSize(int items) {
         requirePositive(items, "batch size");
-        return new Limits(items, rejections, rejectedShare, rejectionsInARow);
+        return new Limits(items, rejections, rejectedShare, rejectionsInARow, minItems);
     }
 
     Limits withRejections(long count) {
         if (count < 0) {
             throw new IllegalArgumentException("The most rejections cannot be %d. Give 0 or more.".formatted(count));
         }
-        return new Limits(batchSize, count, rejectedShare, rejectionsInARow);
+        return new Limits(batchSize, count, rejectedShare, rejectionsInARow, minItems);
     }
 
     Limits withRejectedShare(double share) {
@@ -25,12 +25,26 @@ record Limits(int batchSize, long rejections, double rejectedShare, int rejectio
             throw new IllegalArgumentException(
                     "The rejected share cannot be %s. Give 0 to 1, such as 0.05 for 5%%.".formatted(share));
         }
-        return new Limits(batchSize, rejections, share, rejectionsInARow);
+        return new Limits(batchSize, rejections, share, rejectionsInARow, minItems);
     }
 
     Limits withRejectionsInARow(int count) {
         requirePositive(count, "number of rejections in a row");
-        return new Limits(batchSize, rejections, rejectedShare, count);
+        return new Limits(batchSize, rejections, rejectedShare, count, minItems);
+    }
+
+    Limits withMinItems(long count) {
+        requirePositive(count, "least number of items");
+        return new Limits(batchSize, rejections, rejectedShare, rejectionsInARow, count);
+    }
+
+    /** Fails a whole run whose source was shorter than expected. */
+    void checkEnough(long read) {
+        if (read < minItems) {
+            throw new DataflowException(
+                    "The source had %d items, but at least %d are expected. See whether it is missing, empty or cut short."
+                            .formatted(read, minItems));
+        }
     }
 
     static void requirePositive(long value, String what) {

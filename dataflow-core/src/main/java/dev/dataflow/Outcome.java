@@ -20,6 +20,9 @@ final class Outcome {
     /** Whether nothing more comes of the same item of the source. */
     boolean last = true;
 
+    /** Whether the reader has {@link Reader#passedGoodItems passed good items} just before this one. */
+    boolean afterGood;
+
     /** Where a replayed item has yet to go; null in an ordinary run. */
     @Nullable
     Route replayed;

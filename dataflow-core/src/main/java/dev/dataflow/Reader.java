@@ -43,6 +43,14 @@ public interface Reader<T> extends AutoCloseable {
         return null;
     }
 
+    /**
+     * Whether the source had good items between the rejection before and the one that {@code read} has just thrown. A
+     * reader that gathers its rejections says so, and they then do not count as rejections in a row.
+     */
+    default boolean passedGoodItems() {
+        return false;
+    }
+
     /** Roughly how many bytes the item took in the source; 0 lets the engine estimate. Bounds a batch's memory. */
     default int size() {
         return 0;

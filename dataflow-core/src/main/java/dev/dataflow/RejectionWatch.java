@@ -25,7 +25,7 @@ final class RejectionWatch {
         }
         rejected++;
         inARowAtWriters += outcome.wasRefusedByWriter() ? 1 : 0;
-        inARow = Math.max(inARow + 1, inARowAtWriters);
+        inARow = Math.max(outcome.afterGood ? 1 : inARow + 1, inARowAtWriters);
         if (breach == null && rejected > limits.rejections()) {
             breach = "More than %d items were rejected. %s".formatted(limits.rejections(), example("last", outcome));
         } else if (breach == null && inARow >= limits.rejectionsInARow()) {

@@ -2,6 +2,7 @@ package dev.dataflow;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 public final class Row {
     private final Header header;
     private final @Nullable Object[] values;
+    private final @Nullable BitSet gaps;
 
-    Row(Header header, @Nullable Object[] values) {
+    Row(Header header, @Nullable Object[] values, @Nullable BitSet gaps) {
+        this.gaps = gaps == null || gaps.isEmpty() ? null : gaps;
         this.header = header;
         this.values = values;
     }
@@ -21,7 +24,7 @@ public final class Row {
     /** A row of the map's entries, in the map's order. For many rows, {@link Header#row} is faster. */
     public static Row of(Map<String, ?> columns) {
         return new Row(
-                Header.of(List.copyOf(columns.keySet())), columns.values().toArray());
+                Header.of(List.copyOf(columns.keySet())), columns.values().toArray(), null);
     }
 
     public Header header() {
@@ -41,6 +44,33 @@ public final class Row {
         return values[indexOf(column)];
     }
 
+    /**
+     * Whether the source gave this column a value, null included. A key that a JSON object lacks is a gap: it reads as
+     * null, but an upsert leaves its column alone.
+     */
+    public boolean has(int index) {
+        return gaps == null || !gaps.get(index);
+    }
+
+    public boolean hasGaps() {
+        return gaps != null;
+    }
+
+    /** This row without the columns that are {@link #has gaps}. */
+    public Row given() {
+        if (gaps == null) {
+            return this;
+        }
+        Header narrow = header.without(gaps);
+        @Nullable Object[] kept = new Object[narrow.size()];
+        for (int from = 0, to = 0; from < values.length; from++) {
+            if (has(from)) {
+                kept[to++] = values[from];
+            }
+        }
+        return new Row(narrow, kept, null);
+    }
+
     /** The column's value as text, or null. */
     public @Nullable String text(String column) {
         Object value = get(column);
@@ -53,7 +83,7 @@ public final class Row {
         Header target = index < 0 ? header.toggle(column) : header;
         Object[] copy = Arrays.copyOf(values, target.size(), Object[].class);
         copy[index < 0 ? values.length : index] = value;
-        return new Row(target, copy);
+        return new Row(target, copy, gapsWithout(index, /* closeUp= */ false));
     }
 
     /** A copy without the column, which must exist. */
@@ -61,11 +91,25 @@ public final class Row {
         int index = indexOf(column);
         Object[] copy = Arrays.copyOf(values, values.length - 1, Object[].class);
         System.arraycopy(values, index + 1, copy, index, copy.length - index);
-        return new Row(header.toggle(column), copy);
+        return new Row(header.toggle(column), copy, gapsWithout(index, /* closeUp= */ true));
+    }
+
+    private @Nullable BitSet gapsWithout(int index, boolean closeUp) {
+        if (gaps == null) {
+            return null;
+        }
+        BitSet others = new BitSet();
+        gaps.stream().filter(gap -> gap != index).forEach(gap -> others.set(closeUp && gap > index ? gap - 1 : gap));
+        return others;
+    }
+
+    /** A stored rejection must not turn a gap into a null, which its replay would write. */
+    @JsonValue
+    Map<String, @Nullable Object> toJson() {
+        return given().toMap();
     }
 
     /** The columns in order, as an unmodifiable map. */
-    @JsonValue
     public Map<String, @Nullable Object> toMap() {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (int i = 0; i < values.length; i++) {

@@ -141,6 +141,9 @@ final class Run {
     }
 
     private void finish(Committer committer, Safety safety) throws Exception {
+        if (!state.isPartial()) {
+            plan.limits().checkEnough(committer.counts().read());
+        }
         RejectionWatch.checkAtEnd(
                 plan.limits(),
                 committer.counts(),

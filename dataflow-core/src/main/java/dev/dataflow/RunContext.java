@@ -41,6 +41,9 @@ public interface RunContext {
      */
     String settle(String key, Supplier<String> decide);
 
+    /** The answer that {@link #settle} has given for this key, if it has been asked. */
+    Optional<String> settled(String key);
+
     /** Reports a file that this run wrote. */
     void addOutput(String path);
 

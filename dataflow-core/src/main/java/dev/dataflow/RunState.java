@@ -89,6 +89,11 @@ final class RunState implements RunContext {
     }
 
     @Override
+    public Optional<String> settled(String key) {
+        return Optional.ofNullable(settled.get(key));
+    }
+
+    @Override
     public void addOutput(String path) {
         outputs.add(path);
     }

@@ -67,6 +67,7 @@ final class Source {
         } catch (RejectedItemException e) {
             Outcome outcome = outcome(position, replay == null ? null : replay.stored());
             meter.rejected++;
+            outcome.afterGood = reader.passedGoodItems();
             outcome.reject(reader.name(), -1, Faults.describe(e), 0);
             return outcome;
         } catch (Exception e) {

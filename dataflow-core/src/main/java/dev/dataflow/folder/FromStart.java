@@ -63,6 +63,11 @@ record FromStart(RunContext run) implements RunContext {
     }
 
     @Override
+    public Optional<String> settled(String key) {
+        return run.settled(key);
+    }
+
+    @Override
     public void addOutput(String path) {
         run.addOutput(path);
     }

@@ -12,7 +12,7 @@ final class Headers {
     private static final int MAX_CACHED = 256;
 
     private final Map<List<String>, Header> known = new ConcurrentHashMap<>();
-    private volatile Header last = Header.of();
+    private volatile Header last = Header.of().sparse();
 
     Row row(Map<?, ?> object) {
         Header header = last;
@@ -21,7 +21,7 @@ final class Headers {
             if (known.size() >= MAX_CACHED) {
                 known.clear();
             }
-            header = known.computeIfAbsent(names, Header::of);
+            header = known.computeIfAbsent(names, keys -> Header.of(keys).sparse());
             last = header;
         }
         return header.row(object.values().toArray());

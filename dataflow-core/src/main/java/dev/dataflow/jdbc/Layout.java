@@ -26,6 +26,24 @@ final class Layout {
         return loader;
     }
 
+    /** Whether null would be wrong for one of the row's gaps: it would clear a stored value, or displace a default. */
+    boolean mustLeaveOutGaps(Row row) {
+        boolean must = false;
+        for (int i = 0; i < sources.length; i++) {
+            if (!row.has(sources[i])) {
+                Column column = load.columns().get(i);
+                if (load.key().contains(column)) {
+                    // The row is rejected for its empty key; without that column it might be matched by another key.
+                    return false;
+                }
+                must |= column.fill() != Column.Fill.NOTHING
+                        || !column.nullable()
+                        || load.updated().contains(column);
+            }
+        }
+        return must;
+    }
+
     /** The row's values for the load's columns. */
     @Nullable
     Object[] type(Row row) {

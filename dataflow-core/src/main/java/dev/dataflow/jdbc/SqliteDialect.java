@@ -3,7 +3,6 @@ package dev.dataflow.jdbc;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Optional;
@@ -86,9 +85,8 @@ final class SqliteDialect implements Dialect {
             } else {
                 statement.setDouble(index, number.doubleValue());
             }
-        } else if (value instanceof Instant) {
-            statement.setString(index, SqlText.of(value) + "Z");
         } else if (value instanceof Temporal || value instanceof UUID) {
+            // An instant gets no Z: times compare as text here, and it would sort after a fraction of the same second.
             statement.setString(index, SqlText.of(value));
         } else {
             statement.setObject(index, value);

@@ -83,6 +83,19 @@ final class TableFeed {
             lastLayout = layout;
             lastHeader = row.header();
         }
+        return row.hasGaps() && layout.mustLeaveOutGaps(row)
+                ? typeGiven(row.given())
+                : new TypedRow(layout, layout.type(row));
+    }
+
+    private TypedRow typeGiven(Row row) {
+        Layout layout;
+        try {
+            layout = layout(row.header());
+        } catch (DataflowException e) {
+            // The source has the columns, so the fault is with this item.
+            throw new RejectedItemException(requireNonNull(e.getMessage()), e);
+        }
         return new TypedRow(layout, layout.type(row));
     }
 

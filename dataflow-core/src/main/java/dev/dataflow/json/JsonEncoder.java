@@ -88,8 +88,11 @@ final class JsonEncoder implements RowFileWriter.Encoder {
     private void object(List<String> names, Row row, int @Nullable [] order) {
         json.writeStartObject();
         for (int i = 0; i < names.size(); i++) {
-            json.writeName(names.get(i));
-            value(row.get(order == null ? i : order[i]));
+            int column = order == null ? i : order[i];
+            if (row.has(column)) {
+                json.writeName(names.get(i));
+                value(row.get(column));
+            }
         }
         json.writeEndObject();
     }

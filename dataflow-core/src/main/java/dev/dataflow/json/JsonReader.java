@@ -23,14 +23,14 @@ final class JsonReader<T> implements Reader<T> {
         files = new FileReader<>(
                 source,
                 type,
-                (name, content, expected, context) ->
-                        new JsonRows(name, records.open(name, new StrictText(content, options.charset())), options));
+                (name, content, expected, context) -> new JsonRows(
+                        name, records.open(name, new StrictText(content, options.charset())), options, context));
     }
 
     @Override
     public T restore(Row stored, RunContext context) {
         if (!stored.header().equals(JsonRows.MALFORMED)) {
-            return files.restore(stored, context);
+            return files.restore(JsonRows.widened(stored, context), context);
         }
         char[] text = String.valueOf(stored.get(0)).toCharArray();
         Records.Entry entry = LineRecords.parse("The corrected item", text, 0, text.length, 1, new JsonValues());
@@ -38,7 +38,7 @@ final class JsonReader<T> implements Reader<T> {
         if (entry == null || fault != null) {
             throw new RejectedItemException(String.valueOf(fault));
         }
-        return files.restore(new ToRow().apply(entry.fields()), context);
+        return files.restore(JsonRows.widened(new ToRow().apply(entry.fields()), context), context);
     }
 
     @Override

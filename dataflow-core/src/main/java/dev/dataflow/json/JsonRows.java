@@ -4,6 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
+import dev.dataflow.RunContext;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.internal.Cells;
 import dev.dataflow.file.internal.Rows;
@@ -13,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +24,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonRows implements Rows {
     static final Header MALFORMED = Header.of("malformed_json");
+    private static final String COLUMNS = "json columns";
+    private static final String BETWEEN_NAMES = "\u001f";
     private static final int FIRST_ROWS = 1_000;
     private static final int FIRST_BYTES = 2 << 20;
     private static final int FIRST_CELLS = 1 << 20;
 
     private final String file;
     private final Records records;
+    private final RunContext context;
     private final Deque<Records.Entry> ahead = new ArrayDeque<>();
     private Header header;
     private Header wider;
     private Records.Entry current = Records.Entry.bad("", "", 0);
 
-    JsonRows(String file, Records records, ReadOptions options) throws IOException {
+    JsonRows(String file, Records records, ReadOptions options, RunContext context) throws IOException {
+        this.context = context;
         this.file = file;
         this.records = records;
         Set<String> keys = new LinkedHashSet<>();
@@ -48,7 +53,7 @@ final class JsonRows implements Rows {
             bytes += entry.size();
             addKeys(keys, entry);
         }
-        header = wider = Header.of(List.copyOf(keys));
+        header = wider = Header.of(List.copyOf(keys)).sparse();
         List<Row> firstRows = new ArrayList<>();
         ahead.forEach(entry -> firstRows.add(row(entry)));
         header = header.withTextSource(options.textSource(firstRows));
@@ -79,11 +84,15 @@ final class JsonRows implements Rows {
         if (entry.fault() != null) {
             throw new RejectedItemException(entry.fault());
         }
-        return row(entry);
+        Row row = row(entry);
+        if (row.hasGaps()) {
+            context.settle(COLUMNS, () -> String.join(BETWEEN_NAMES, header.names()));
+        }
+        return row;
     }
 
     private Row row(Records.Entry entry) {
-        Row row = under(header, entry.fields());
+        Row row = header.rowOf(entry.fields());
         if (row != null) {
             return row;
         }
@@ -91,26 +100,22 @@ final class JsonRows implements Rows {
         addKeys(keys, entry);
         List<String> names = List.copyOf(keys);
         if (!names.equals(wider.names())) {
-            wider = header.textSource().map(Header.of(names)::withTextSource).orElseThrow();
+            wider = header.textSource()
+                    .map(Header.of(names).sparse()::withTextSource)
+                    .orElseThrow();
         }
-        return wider.row(names.stream().map(entry.fields()::get).toArray());
+        return Objects.requireNonNull(wider.rowOf(entry.fields()));
     }
 
-    /** Returns null if the object has a key that the header lacks. */
-    private static @Nullable Row under(Header columns, Map<?, ?> fields) {
-        List<String> names = columns.names();
-        @Nullable Object[] values = new Object[names.size()];
-        int index = 0;
-        for (Map.Entry<?, ?> field : fields.entrySet()) {
-            if (index >= values.length || !names.get(index).equals(field.getKey())) {
-                index = columns.indexOf((String) field.getKey());
-                if (index < 0) {
-                    return null;
-                }
-            }
-            values[index++] = field.getValue();
+    /** A rejection stores only the keys that its object had. This gives it the other columns back. */
+    static Row widened(Row stored, RunContext context) {
+        Set<String> names = new LinkedHashSet<>();
+        context.settled(COLUMNS).ifPresent(columns -> names.addAll(List.of(columns.split(BETWEEN_NAMES, -1))));
+        if (stored.header().names().containsAll(names)) {
+            return stored;
         }
-        return columns.row(values);
+        names.addAll(stored.header().names());
+        return Objects.requireNonNull(Header.of(List.copyOf(names)).rowOf(stored.toMap()));
     }
 
     @Override

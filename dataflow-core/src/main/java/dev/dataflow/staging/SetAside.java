@@ -14,29 +14,39 @@ final class SetAside {
     private final Connection connection;
     private long added;
     private long taken;
+    private boolean afterGood;
 
     record Entry(
             String table,
             long line,
             String reason,
-            @Nullable String item) {}
+            @Nullable String item,
+            boolean afterGood) {}
 
     SetAside(Connection connection) throws SQLException {
         this.connection = connection;
         try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate("CREATE TEMP TABLE dataflow_rejected (source, line, reason, item)");
+            statement.executeUpdate("CREATE TEMP TABLE dataflow_rejected (source, line, reason, item, after_good)");
         }
     }
 
     void add(String table, long line, String reason, @Nullable Row item) throws SQLException {
-        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO dataflow_rejected VALUES (?,?,?,?)")) {
+        try (PreparedStatement insert =
+                connection.prepareStatement("INSERT INTO dataflow_rejected VALUES (?,?,?,?,?)")) {
             insert.setString(1, table);
             insert.setLong(2, line);
             insert.setString(3, reason);
             insert.setString(4, item == null ? null : Values.text(item));
+            insert.setBoolean(5, afterGood);
             insert.executeUpdate();
         }
         added++;
+        afterGood = false;
+    }
+
+    /** Notes that a source has given a good item, which ends a series of rejections. */
+    void sawGood() {
+        afterGood = true;
     }
 
     boolean isEmpty() {
@@ -49,7 +59,7 @@ final class SetAside {
             select.setLong(1, ++taken);
             ResultSet row = select.executeQuery();
             row.next();
-            return new Entry(row.getString(1), row.getLong(2), row.getString(3), row.getString(4));
+            return new Entry(row.getString(1), row.getLong(2), row.getString(3), row.getString(4), row.getBoolean(5));
         }
     }
 }

@@ -14,12 +14,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Stages and transforms when it is opened, then gives the result's rows and the items that were rejected on the way. */
+/** Stages and transforms when it is opened, then gives the items that were rejected on the way, and the result's rows. */
 final class StagingReader<T> implements Reader<T> {
     private static final Header REJECTED = Header.of("stagedTable", "stagedItem");
-
-    /** They were scattered over the source; all at once, they would look like a source that has gone bad. */
-    private static final int REJECTIONS_BETWEEN_ROWS = 50;
 
     private final List<Staging.Action> actions;
     private final Script query;
@@ -29,7 +26,7 @@ final class StagingReader<T> implements Reader<T> {
     private @Nullable FromRow<T> mapper;
     private @Nullable Row input;
     private long line;
-    private int rejectionsInARow;
+    private boolean afterGood;
     private boolean ended;
 
     StagingReader(List<Staging.Action> actions, Script query, Class<T> type) {
@@ -60,16 +57,15 @@ final class StagingReader<T> implements Reader<T> {
     @Override
     public @Nullable T read() throws Exception {
         Workspace staged = Objects.requireNonNull(workspace);
-        boolean mayReject = !staged.rejected().isEmpty();
-        Row row = mayReject && rejectionsInARow < REJECTIONS_BETWEEN_ROWS ? null : nextRow(staged);
-        if (row == null && mayReject) {
+        if (!staged.rejected().isEmpty()) {
             SetAside.Entry entry = staged.rejected().take();
-            rejectionsInARow++;
+            afterGood = entry.afterGood();
             line = entry.line();
             input = REJECTED.row(entry.table(), entry.item());
             throw new RejectedItemException("Staged table '%s': %s".formatted(entry.table(), entry.reason()));
         }
-        rejectionsInARow = 0;
+        Row row = nextRow(staged);
+        afterGood = false;
         line = 0;
         input = type == Row.class ? null : row;
         return row == null ? null : Objects.requireNonNull(mapper).apply(row);
@@ -83,6 +79,11 @@ final class StagingReader<T> implements Reader<T> {
         } catch (SQLException e) {
             throw staged.failure(query, e);
         }
+    }
+
+    @Override
+    public boolean passedGoodItems() {
+        return afterGood;
     }
 
     @Override

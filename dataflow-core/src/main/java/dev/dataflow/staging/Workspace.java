@@ -166,6 +166,7 @@ final class Workspace implements AutoCloseable {
             try {
                 if (reader.ready()) {
                     Object item = reader.read();
+                    rejected.sawGood();
                     return item == null ? null : toRow.apply(item);
                 }
             } catch (RejectedItemException e) {

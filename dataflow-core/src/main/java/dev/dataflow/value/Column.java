@@ -30,6 +30,11 @@ record Column(
         return source == null ? null : source.dateFormat();
     }
 
+    /** Whether nothing is known of where its text came from. */
+    boolean isDetached() {
+        return source == null || (source.firstRows().isEmpty() && locale() == null && dateFormat() == null);
+    }
+
     /** The column's texts in the source's first rows, without blank ones. */
     List<String> samples() {
         List<String> samples = new ArrayList<>();

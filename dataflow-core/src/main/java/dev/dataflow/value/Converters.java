@@ -138,7 +138,7 @@ final class Converters {
     }
 
     private static Numbers numbers(Column column) {
-        return new Numbers(NumberSpelling.of(column));
+        return Numbers.of(column);
     }
 
     private static Dates dates(Column column) {

@@ -25,7 +25,8 @@ record DateSpelling(Order order, Locale locale, String pattern) {
     }
 
     static DateSpelling of(Column column) {
-        String[] parts = column.settle("date", () -> decide(column).encode(), UNSHOWN, UNSHOWN)
+        Column deciding = Spellings.forDates(column);
+        String[] parts = deciding.settle("date", () -> decide(deciding).encode(), UNSHOWN, UNSHOWN)
                 .split(" ", 3);
         return new DateSpelling(Order.valueOf(parts[0]), Locale.forLanguageTag(parts[1]), parts[2]);
     }

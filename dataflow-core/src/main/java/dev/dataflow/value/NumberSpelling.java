@@ -14,7 +14,9 @@ enum NumberSpelling {
     PROBABLY_COMMA(',', false),
     UNSHOWN('.', false),
     /** Either mark, where the value itself leaves no doubt. */
-    EITHER(' ', false);
+    EITHER(' ', false),
+    /** The same, for text that a step has taken out of a file with decimal commas, or made itself. */
+    DETACHED(' ', false);
 
     private static final int MAX_LONG_DIGITS = 18;
 
@@ -30,10 +32,14 @@ enum NumberSpelling {
         return valueOf(column.settle("number", () -> decide(column).name(), UNSHOWN.name(), EITHER.name()));
     }
 
+    static NumberSpelling of(Locale locale) {
+        return DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',' ? COMMA : POINT;
+    }
+
     private static NumberSpelling decide(Column column) {
         Locale locale = column.locale();
         if (locale != null) {
-            return DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',' ? COMMA : POINT;
+            return of(locale);
         }
         MarkEvidence own = MarkEvidence.of(column.samples());
         if (own.points + own.commas > 0) {
@@ -55,7 +61,8 @@ enum NumberSpelling {
     }
 
     BigDecimal parse(String text) {
-        BigDecimal plain = this == EITHER ? null : parsePlain(text);
+        boolean either = this == EITHER || this == DETACHED;
+        BigDecimal plain = either ? null : parsePlain(text);
         if (plain != null) {
             return plain;
         }
@@ -63,8 +70,12 @@ enum NumberSpelling {
         if (numeral == null) {
             throw new Unfit("is not a number");
         }
-        if (numeral.mark() == 0 || numeral.mark() == mark || (this == EITHER && !numeral.doubtful())) {
+        if (numeral.mark() == 0 || numeral.mark() == mark || (either && !numeral.doubtful())) {
             return numeral.asWritten();
+        }
+        if (this == DETACHED) {
+            throw new Unfit("is ambiguous: the source has decimal commas, and a step has put this text into a new item."
+                    + " Change the source's row with Row.with, or read it as a record with a numeric component");
         }
         if (this == EITHER) {
             throw new Unfit(

@@ -1,21 +1,32 @@
 package dev.dataflow.value;
 
+import dev.dataflow.RunContext;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Converts one column's values to numbers. */
-record Numbers(NumberSpelling spelling) {
+/**
+ * Converts one column's values to numbers.
+ *
+ * @param watched the run, if any file of it may yet put the spelling in doubt
+ */
+record Numbers(NumberSpelling spelling, @Nullable RunContext watched) {
     private static final long NOT_PLAIN = Long.MIN_VALUE;
     private static final int MAX_LONG_DIGITS = 18;
     private static final int DOUBLE_DIGITS = 15;
     private static final int FLOAT_DIGITS = 6;
 
+    static Numbers of(Column column) {
+        NumberSpelling spelling = NumberSpelling.of(column);
+        return new Numbers(
+                spelling, spelling == NumberSpelling.UNSHOWN && column.isDetached() ? column.context() : null);
+    }
+
     BigDecimal decimal(Object value) {
         if (value instanceof String text) {
-            return spelling.parse(text);
+            return (watched != null && Spellings.sawCommas(watched) ? NumberSpelling.DETACHED : spelling).parse(text);
         }
         if (value instanceof BigDecimal decimal) {
             return decimal;

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -112,6 +113,26 @@ class StagingTest {
                 .run();
         assertThat(List.of(result.written(), result.rejected())).containsExactly(300L, 300L);
         assertThat(result.rejections().get(0).reason()).isEqualTo("Staged table 't': bad 2");
+    }
+
+    @Test
+    void onlyRejectionsThatWereInARowInTheSourceCountAsSuch() {
+        Result apart = countOf(n -> n % 10 == 0);
+        assertThat(List.of(apart.written(), apart.rejected())).containsExactly(1L, 300L);
+        assertThatThrownBy(() -> countOf(n -> n > 500 && n <= 600)).hasMessageContaining("100 items in a row");
+    }
+
+    private static Result countOf(IntPredicate bad) {
+        AtomicInteger count = new AtomicInteger();
+        Reader<Row> source = () -> {
+            if (bad.test(count.incrementAndGet())) {
+                throw new RejectedItemException("bad");
+            }
+            return count.get() > 3_000 ? null : Row.of(Map.of("n", count.get()));
+        };
+        return DataflowBuilder.from(Staging.of("t", source).read("SELECT count(*) FROM t"))
+                .writer(row -> {})
+                .run();
     }
 
     @Test

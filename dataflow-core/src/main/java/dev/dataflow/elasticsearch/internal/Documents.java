@@ -32,6 +32,6 @@ public final class Documents {
         if (text.isBlank()) {
             throw new RejectedItemException("The field '%s' is empty, and must hold the id.".formatted(idField));
         }
-        return new Document(text, row.toMap());
+        return new Document(text, row.given().toMap());
     }
 }

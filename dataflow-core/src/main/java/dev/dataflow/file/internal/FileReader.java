@@ -9,6 +9,7 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.value.FromRow;
+import dev.dataflow.value.Spellings;
 import dev.dataflow.value.ToRow;
 import java.io.EOFException;
 import java.io.IOException;
@@ -142,6 +143,7 @@ public final class FileReader<T> implements Reader<T> {
         Header header = rows.header();
         if (header != null) {
             try {
+                Spellings.note(header, context);
                 mapper(context).prepare(header);
             } catch (DataflowException e) {
                 throw new DataflowException(parts.get(index).name() + ": " + e.getMessage(), e);

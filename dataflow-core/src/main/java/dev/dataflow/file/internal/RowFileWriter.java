@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Writes items as the rows of one file, in a format that only has to turn rows into bytes. */
 @SuppressWarnings("NullAway.Init") // Set by prepare, which the engine calls first.
@@ -31,6 +32,7 @@ public final class RowFileWriter implements BatchWriter<Object> {
     private RunContext context;
     private Output output;
     private Encoder encoder;
+    private @Nullable Gaps gaps;
 
     /** Turns the rows of one file into bytes. */
     public interface Encoder {
@@ -92,13 +94,21 @@ public final class RowFileWriter implements BatchWriter<Object> {
     public void writeAll(Batch<?> batch) {
         for (int i = 0; i < batch.size(); i++) {
             try {
-                encoder.add(toRow.apply(batch.items().get(i)));
+                Row row = toRow.apply(batch.items().get(i));
+                encoder.add(row.header().isSparse() ? gaps(row, batch).fill(row) : row);
             } catch (RejectedItemException e) {
                 batch.reject(i, String.valueOf(e.getMessage()));
             } catch (IOException e) {
                 throw output.failure(e);
             }
         }
+    }
+
+    private Gaps gaps(Row first, Batch<?> batch) {
+        if (gaps == null) {
+            gaps = new Gaps(options.headers() != null ? columns() : Gaps.columnsOf(first.header(), batch.items()));
+        }
+        return gaps;
     }
 
     @Override

@@ -1,0 +1,68 @@
+package dev.dataflow.value;
+
+import dev.dataflow.Header;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import java.util.List;
+
+/**
+ * What a job's files have shown of their spelling, for text that reaches a writer without its file's header: a step has
+ * put it into a new row, a map or a record. Such text may be the file's or the step's own, so {@code 1.234} has no safe
+ * reading once a file has shown decimal commas.
+ */
+public final class Spellings {
+    private static final String COMMAS = "decimal commas";
+    private static final String ANY_COLUMN = "";
+
+    private Spellings() {}
+
+    /** A reader of text calls this with each file's header, before it hands on a row of that file. */
+    public static void note(Header header, RunContext context) {
+        Header.TextSource source = header.textSource().orElse(null);
+        if (source == null) {
+            return;
+        }
+        Column any = new Column(ANY_COLUMN, source, context);
+        if (!sawCommas(context) && showsCommas(source, any)) {
+            context.settle(COMMAS, () -> "seen");
+        }
+        if (source.locale() != null || source.dateFormat() != null) {
+            DateSpelling.of(any);
+        }
+    }
+
+    private static boolean showsCommas(Header.TextSource source, Column any) {
+        if (source.locale() != null) {
+            return NumberSpelling.of(source.locale()) == NumberSpelling.COMMA;
+        }
+        return hasDigitAfterComma(source.firstRows()) && MarkEvidence.ofSource(any).commas > 0;
+    }
+
+    /** Most files have none, and are spared the parsing of their first rows. */
+    private static boolean hasDigitAfterComma(List<Row> rows) {
+        for (Row row : rows) {
+            for (int i = 0; i < row.size(); i++) {
+                if (row.get(i) instanceof String text) {
+                    int after = text.lastIndexOf(',') + 1;
+                    if (after > 0 && after < text.length() && Numeral.isDigit(text.charAt(after))) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    static boolean sawCommas(RunContext context) {
+        return context.settled(COMMAS).isPresent();
+    }
+
+    /** The stand-in that holds the reader's {@code locale} and {@code dateFormat}, or else the column itself. */
+    static Column forDates(Column column) {
+        RunContext context = column.context();
+        boolean stated = context != null
+                && column.isDetached()
+                && context.settled("date:" + ANY_COLUMN).isPresent();
+        return stated ? new Column(ANY_COLUMN, null, context) : column;
+    }
+}
