@@ -1,5 +1,6 @@
 package dev.dataflow.store;
 
+import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -141,6 +142,12 @@ public final class Database {
     public <T> T callersRead(Function<Sql, T> queries) {
         Sql callers = callers();
         return callers == null ? read(queries) : queries.apply(callers);
+    }
+
+    /** The store's tables in the transaction of a dataflow's batch, which the engine commits. */
+    public Sql in(Batch<?> batch) throws SQLException {
+        prepare();
+        return sqlOn(batch.connection(dataSource));
     }
 
     public boolean inCallersTransaction() {

@@ -106,7 +106,11 @@ public final class QueueShipper implements Shipper {
                         batch.rejectOrThrow(i, e);
                     }
                 }
-                enqueue(model, bodies);
+                if (TransactionSynchronizationManager.isActualTransactionActive()) {
+                    enqueue(model, bodies);
+                } else if (!bodies.isEmpty() && !subscribers.isEmpty()) {
+                    queue.appendWith(batch, lanesOf(model), bodies, clock.millis());
+                }
             }
 
             @Override
@@ -134,9 +138,12 @@ public final class QueueShipper implements Shipper {
         return text;
     }
 
+    private List<Lane> lanesOf(String model) {
+        return subscribers.stream().map(name -> new Lane(name, model)).toList();
+    }
+
     private void enqueue(String model, List<String> bodies) {
-        List<Lane> lanes =
-                subscribers.stream().map(name -> new Lane(name, model)).toList();
+        List<Lane> lanes = lanesOf(model);
         if (bodies.isEmpty() || lanes.isEmpty()) {
             return;
         }

@@ -1,5 +1,7 @@
 package dev.dataflow.shipper.queue;
 
+import dev.dataflow.Batch;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -16,6 +18,11 @@ public interface ChangeQueue {
 
     /** Adds the bodies to the end of each lane, all or none. */
     void append(List<Lane> lanes, List<String> bodies, long pushedAt);
+
+    /** As {@link #append}, in the transaction of a dataflow's batch if the queue can be part of it. */
+    default void appendWith(Batch<?> batch, List<Lane> lanes, List<String> bodies, long pushedAt) throws SQLException {
+        append(lanes, bodies, pushedAt);
+    }
 
     /** The clock that all processes share. */
     Instant now();

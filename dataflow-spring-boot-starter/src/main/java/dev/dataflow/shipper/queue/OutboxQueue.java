@@ -1,5 +1,6 @@
 package dev.dataflow.shipper.queue;
 
+import dev.dataflow.Batch;
 import dev.dataflow.store.Columns;
 import dev.dataflow.store.Database;
 import dev.dataflow.store.SchemaPart;
@@ -7,6 +8,7 @@ import dev.dataflow.store.Sql;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -48,6 +50,27 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public void append(List<Lane> lanes, List<String> bodies, long pushedAt) {
+        List<List<Object>> statements = statements(lanes, bodies, pushedAt);
+        Function<Sql, Integer> insert = sql -> insertAll(sql, statements);
+        if (joinsTransaction()) {
+            database.callersTransaction(insert);
+        } else if (statements.size() == 1) {
+            database.statement(insert);
+        } else {
+            database.transaction(insert);
+        }
+    }
+
+    @Override
+    public void appendWith(Batch<?> batch, List<Lane> lanes, List<String> bodies, long pushedAt) throws SQLException {
+        insertAll(database.in(batch), statements(lanes, bodies, pushedAt));
+    }
+
+    private static int insertAll(Sql sql, List<List<Object>> statements) {
+        return statements.stream().mapToInt(rows -> insert(sql, rows)).sum();
+    }
+
+    private static List<List<Object>> statements(List<Lane> lanes, List<String> bodies, long pushedAt) {
         List<List<Object>> statements = new ArrayList<>();
         List<Object> values = List.of();
         long characters = 0;
@@ -62,15 +85,7 @@ public final class OutboxQueue implements ChangeQueue {
                 Collections.addAll(values, lane.key(), pushedAt, body.length(), body);
             }
         }
-        Function<Sql, Integer> insert =
-                sql -> statements.stream().mapToInt(rows -> insert(sql, rows)).sum();
-        if (joinsTransaction()) {
-            database.callersTransaction(insert);
-        } else if (statements.size() == 1) {
-            database.statement(insert);
-        } else {
-            database.transaction(insert);
-        }
+        return statements;
     }
 
     private static int insert(Sql sql, List<Object> values) {
