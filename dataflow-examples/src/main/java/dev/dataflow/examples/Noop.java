@@ -32,7 +32,9 @@ class Noop implements DataflowType<Noop.Options> {
 
     @Override
     public Dataflow build(Options options, JobContext job) {
-        return DataflowBuilder.from(new Idling(options)).writer(Writers.discard()).build();
+        return DataflowBuilder.from(new Idling(options))
+                .writer(Writers.discard())
+                .build();
     }
 
     private static final class Idling implements Reader<Object> {
