@@ -130,6 +130,17 @@ class CsvReadingTest {
     }
 
     @Test
+    void aClosingTotalIsRejectedButTheWordAloneIsData() {
+        Read<Row> gap = Read.text("sku;name;price\na;A;1,5\nb;B;2\nSumme;;3,5\n;;\n");
+        assertThat(gap.rejectedLines()).containsExactly(4L);
+        assertThat(gap.result().rejections().get(0).reason()).contains("footerLines");
+        assertThat(Read.text("name,n\nBP,1\nShell,2\nTotal,3\n").rejectedLines())
+                .containsExactly(4L);
+        assertThat(Read.text("name,n\nBP,1\nShell,2\nTotal,4\n").items()).hasSize(3);
+        assertThat(Read.text("name,n\nBP,1\nShell,2\nTotal,3\nEni,0\n").items()).hasSize(4);
+    }
+
+    @Test
     void keepsBlankRowsOnRequest() {
         assertThat(Read.text("\na,b\n\n1,2\n,\n", DEFAULTS.withKeepBlankRows(true))
                         .shown())

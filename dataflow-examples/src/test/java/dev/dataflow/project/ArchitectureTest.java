@@ -62,8 +62,8 @@ class ArchitectureTest {
             entry("pipeline", feature()),
             entry("shipper", feature()),
             entry("alert", feature()),
- entry("web", feature()),
- entry("rabbit", feature()),
+            entry("web", feature()),
+            entry("rabbit", feature()),
             entry("actuator", feature()),
             entry(
                     "autoconfigure",
@@ -76,7 +76,9 @@ class ArchitectureTest {
                             "pipeline",
                             "shipper",
                             "alert",
-                            "web", "rabbit", "actuator")),
+                            "web",
+                            "rabbit",
+                            "actuator")),
             entry("examples", coreAnd("launch", "spring", "shipper")));
 
     private static List<String> coreAnd(String... others) {

@@ -78,6 +78,14 @@ final class Lookahead {
         return ahead.isEmpty() || (footerRows > 0 && filledAhead <= footerRows) ? null : take();
     }
 
+    /** Whether only blank rows are left. */
+    boolean isAtEnd() throws IOException {
+        while (!ended && filledAhead == 0) {
+            pull();
+        }
+        return filledAhead == 0;
+    }
+
     long blankRows() {
         return blankRows;
     }

@@ -122,7 +122,15 @@ public final class Table implements Rows {
         if (values == null) {
             throw new RejectedItemException(layout.misfit(row));
         }
-        return header.row(values);
+        Row result = header.row(values);
+        if (Totals.beginsWithTheWord(row)
+                && options.footerLines() == 0
+                && cells.isAtEnd()
+                && Totals.isTotal(result, header.textSource().orElseThrow().firstRows())) {
+            throw new RejectedItemException(
+                    "The last row looks like a total. Set the option footerLines to pass over it, or replay it if it is data.");
+        }
+        return result;
     }
 
     private void report(boolean atEnd) {
