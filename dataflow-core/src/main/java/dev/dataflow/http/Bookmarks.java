@@ -1,11 +1,13 @@
 package dev.dataflow.http;
 
-import dev.dataflow.job.internal.PlainJson;
+import static tools.jackson.databind.DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS;
+
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Turns a page's token into text that may be stored with a job, and back. */
 final class Bookmarks {
@@ -21,10 +23,12 @@ final class Bookmarks {
      */
     static @Nullable String of(Object token, Request first, @Nullable String authorization) {
         if (token instanceof Number) {
-            return PlainJson.write(token);
+            return JsonMapper.shared().writeValueAsString(token);
         }
         if (!(token instanceof URI link)) {
-            return isSafe(token.toString(), first, authorization) ? PlainJson.write(token) : null;
+            return isSafe(token.toString(), first, authorization)
+                    ? JsonMapper.shared().writeValueAsString(token)
+                    : null;
         }
         if (!Urls.withoutQuery(link).equals(Urls.withoutQuery(first.uri))) {
             return null;
@@ -43,12 +47,15 @@ final class Bookmarks {
                 return null;
             }
         }
-        return PlainJson.write(parts);
+        return JsonMapper.shared().writeValueAsString(parts);
     }
 
     /** @throws IndexOutOfBoundsException if the request has lost a parameter since */
     static @Nullable Object token(String bookmark, Request first) {
-        Object stored = PlainJson.read(bookmark);
+        Object stored = JsonMapper.shared()
+                .readerFor(Object.class)
+                .with(USE_BIG_DECIMAL_FOR_FLOATS)
+                .readValue(bookmark);
         if (!(stored instanceof List<?> parts)) {
             return stored instanceof Integer small ? (Object) small.longValue() : stored;
         }
