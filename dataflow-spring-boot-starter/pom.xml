@@ -217,6 +217,12 @@
                                             <groupId>org.liquibase</groupId>
                                             <artifactId>liquibase-core</artifactId>
                                             <version>5.0.4</version>
+                                            <exclusions>
+                                                <exclusion>
+                                                    <groupId>*</groupId>
+                                                    <artifactId>*</artifactId>
+                                                </exclusion>
+                                            </exclusions>
                                         </dependency>
                                     </additionalClasspathDependencies>
                                     <systemPropertyVariables>

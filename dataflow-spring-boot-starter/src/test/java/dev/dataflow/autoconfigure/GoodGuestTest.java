@@ -137,6 +137,18 @@ class GoodGuestTest {
     }
 
     @Test
+    void ofTwoDataSourcesThePrimaryHoldsTheTablesAndTheOtherStaysEmpty() {
+        application
+                .withBean("archive", TestDatabase.class, () -> TestDatabase.create(Kind.SQLITE))
+                .withBean("shop", TestDatabase.class, () -> TestDatabase.create(Kind.H2), bean -> bean.setPrimary(true))
+                .run(context -> {
+                    assertThat(context.getBeansOfType(DataSource.class)).containsOnlyKeys("archive", "shop");
+                    assertThat(context.getBean("shop", TestDatabase.class).count("dataflow_job")).isZero();
+                    assertThat(context.getBean("archive", TestDatabase.class).count("sqlite_master")).isZero();
+                });
+    }
+
+    @Test
     void theApplicationsOwnMigrationMayCreateTheTables() throws IOException {
         ApplicationContextRunner validating = application.withPropertyValues("dataflow.schema.mode=validate");
         validating.run(context -> assertThat(context).getFailure().hasMessageContaining("dump-schema --update"));
