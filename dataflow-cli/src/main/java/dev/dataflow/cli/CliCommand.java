@@ -43,7 +43,7 @@ public abstract class CliCommand {
             description = "Show this help.")
     boolean help;
 
-    /** Does the work. A {@link UsageException} ends the command with 2, and any other exception with 1. */
+    /** Does the work. A {@link dev.dataflow.UsageException} ends the command with 2, any other exception with 1. */
     protected abstract ExitCode run(Session session) throws Exception;
 
     final String name() {

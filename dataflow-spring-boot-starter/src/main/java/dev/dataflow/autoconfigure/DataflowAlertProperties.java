@@ -19,7 +19,7 @@ record DataflowAlertProperties(
 
     /**
      * @param url where alerts are posted; by default nowhere
-     * @param headers sent with each call, such as Authorization
+     * @param headers headers sent with each call, such as Authorization
      * @param timeout how long one call may take, and how long a shutdown waits for alerts that are left
      * @param includeErrors whether a job's error is sent, although it may quote a row
      */

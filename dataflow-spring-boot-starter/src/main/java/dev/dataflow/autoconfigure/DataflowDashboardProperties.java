@@ -8,10 +8,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The dashboard and its API.
  *
- * @param enabled whether to serve them
- * @param path where, under the application's context path
- * @param token lets its holder read and act
- * @param readToken lets its holder read
+ * @param enabled whether the dashboard and its API are served
+ * @param path where they are served, under the application's context path
+ * @param token a token that lets its holder read and act
+ * @param readToken a token that lets its holder read
  * @param role a Spring Security role that may read and act
  * @param readRole a Spring Security role that may read
  */

@@ -9,7 +9,7 @@ import org.springframework.core.env.Environment;
 /**
  * Pipelines written in YAML.
  *
- * @param locations files, or folders of .yaml and .yml files; on the class path with the prefix classpath:
+ * @param locations files, or folders of .yaml and .yml files; classpath:NAME is one on the class path
  */
 @ConfigurationProperties(DataflowPipelineProperties.PREFIX)
 record DataflowPipelineProperties(@DefaultValue List<String> locations) {

@@ -143,8 +143,10 @@ class GoodGuestTest {
                 .withBean("shop", TestDatabase.class, () -> TestDatabase.create(Kind.H2), bean -> bean.setPrimary(true))
                 .run(context -> {
                     assertThat(context.getBeansOfType(DataSource.class)).containsOnlyKeys("archive", "shop");
-                    assertThat(context.getBean("shop", TestDatabase.class).count("dataflow_job")).isZero();
-                    assertThat(context.getBean("archive", TestDatabase.class).count("sqlite_master")).isZero();
+                    assertThat(context.getBean("shop", TestDatabase.class).count("dataflow_job"))
+                            .isZero();
+                    assertThat(context.getBean("archive", TestDatabase.class).count("sqlite_master"))
+                            .isZero();
                 });
     }
 
