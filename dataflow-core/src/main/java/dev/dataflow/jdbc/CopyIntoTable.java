@@ -1,9 +1,11 @@
 package dev.dataflow.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +14,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Loads by COPY, sending each few rows as soon as they are encoded so that the server works at the same time. */
+/** Loads by COPY, sending each few rows at once so that the server works at the same time. */
 final class CopyIntoTable implements Loader {
     private static final int SEND_AT = 32 * 1024;
 
@@ -25,8 +27,9 @@ final class CopyIntoTable implements Loader {
     private final boolean numbered;
     private final boolean binary;
     private final CopyBuffer buffer = new CopyBuffer();
+    private final CopyBuffer packing = new CopyBuffer();
 
-    /** With {@code numbered}, the table has just these columns and then one for each row's index. */
+    /** With {@code numbered}, the table has just these columns and then one for each row's index, and rows are not packed. */
     CopyIntoTable(TableName name, String table, List<Column> columns, boolean numbered) {
         this.table = name.table();
         this.columns = columns.toArray(Column[]::new);
@@ -34,6 +37,14 @@ final class CopyIntoTable implements Loader {
         this.binary = columns.stream().allMatch(PostgresBinary::encodes);
         this.sql = "COPY %s %s FROM STDIN (FORMAT %s)"
                 .formatted(table, numbered ? "" : "(" + Column.list(columns) + ")", binary ? "binary" : "text");
+    }
+
+    /** Just the row's bytes, so that the thread that feeds the server has little else to do. */
+    @Override
+    public @Nullable Object[] pack(@Nullable Object[] values) {
+        packing.clear();
+        put(packing, values, 0);
+        return new Object[] {Arrays.copyOf(packing.array(), packing.size())};
     }
 
     @Override
@@ -81,10 +92,11 @@ final class CopyIntoTable implements Loader {
                 if (row == null) {
                     continue;
                 }
-                if (binary) {
-                    putBinary(row, index);
+                if (numbered) {
+                    put(buffer, row, index);
                 } else {
-                    putText(row, index);
+                    byte[] packed = (byte[]) requireNonNull(row[0]);
+                    buffer.room(packed.length).put(packed);
                 }
                 if (buffer.size() >= SEND_AT) {
                     copy.writeToCopy(buffer.array(), 0, buffer.size());
@@ -100,25 +112,33 @@ final class CopyIntoTable implements Loader {
         }
     }
 
-    private void putBinary(@Nullable Object[] row, int index) {
-        buffer.room(2).putShort((short) (numbered ? row.length + 1 : row.length));
-        for (int i = 0; i < row.length; i++) {
-            PostgresBinary.put(buffer, columns[i], row[i]);
-        }
-        if (numbered) {
-            buffer.room(8).putInt(4).putInt(index);
+    private void put(CopyBuffer into, @Nullable Object[] row, int index) {
+        if (binary) {
+            putBinary(into, row, index);
+        } else {
+            putText(into, row, index);
         }
     }
 
-    private void putText(@Nullable Object[] row, int index) {
+    private void putBinary(CopyBuffer into, @Nullable Object[] row, int index) {
+        into.room(2).putShort((short) (numbered ? row.length + 1 : row.length));
+        for (int i = 0; i < row.length; i++) {
+            PostgresBinary.put(into, columns[i], row[i]);
+        }
+        if (numbered) {
+            into.room(8).putInt(4).putInt(index);
+        }
+    }
+
+    private void putText(CopyBuffer into, @Nullable Object[] row, int index) {
         for (int i = 0; i < row.length; i++) {
             Object value = row[i];
-            buffer.putField(
+            into.putField(
                     value == null ? null : PostgresText.of(value).getBytes(UTF_8),
                     numbered || i < row.length - 1 ? '\t' : '\n');
         }
         if (numbered) {
-            buffer.putField(Integer.toString(index).getBytes(UTF_8), '\n');
+            into.putField(Integer.toString(index).getBytes(UTF_8), '\n');
         }
     }
 }

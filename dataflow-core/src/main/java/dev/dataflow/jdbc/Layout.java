@@ -44,13 +44,13 @@ final class Layout {
         return must;
     }
 
-    /** The row's values for the load's columns. */
+    /** The row's values for the load's columns, as its loader wants them. */
     @Nullable
     Object[] type(Row row) {
         @Nullable Object[] typed = new Object[sources.length];
         for (int i = 0; i < typed.length; i++) {
             typed[i] = values[i].of(row.get(sources[i]));
         }
-        return typed;
+        return loader.pack(typed);
     }
 }
