@@ -64,6 +64,11 @@ public interface Reader<T> extends AutoCloseable {
         return null;
     }
 
+    /** Whether resuming may bring again an item that was committed, as a message broker may. */
+    default boolean mayRepeat() {
+        return false;
+    }
+
     /** How much of the source has been read, from 0 to 1, or NaN if that is unknown. It is asked a few times a second. */
     default double progress() {
         return Double.NaN;

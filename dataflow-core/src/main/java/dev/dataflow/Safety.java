@@ -17,9 +17,13 @@ record Safety(Guarantee ofOutput, boolean resumable, boolean publishesAtEnd) {
 
     static Safety of(Plan plan, RunContext context) throws Exception {
         Set<Guarantee> writers = new PreparedWriters(plan.writers()).guarantees(context);
+        Guarantee weakest = Guarantee.weakest(writers);
+        if (weakest == Guarantee.EXACTLY_ONCE && plan.reader().mayRepeat()) {
+            weakest = Guarantee.AT_LEAST_ONCE;
+        }
         boolean publishesAtEnd = writers.contains(Guarantee.ALL_OR_NOTHING);
         return new Safety(
-                plan.hasEffects() ? Guarantee.NEVER_RERUN : Guarantee.weakest(writers),
+                plan.hasEffects() ? Guarantee.NEVER_RERUN : weakest,
                 plan.reader().position() != null && !plan.keepsState() && !publishesAtEnd,
                 publishesAtEnd);
     }

@@ -96,6 +96,13 @@ class RecoveryTest {
         expect(resumable, NEVER_RERUN, Recovery.MANUAL, true, NEVER_RERUN);
         expect(resumable.step(n -> n).withEffects(), NEVER_RERUN, Recovery.MANUAL, true, EXACTLY_ONCE);
         expect(resumable.step(n -> n).keepingState(), NEVER_RERUN, Recovery.MANUAL, false, EXACTLY_ONCE);
+        Numbers redelivering = new Numbers(3) {
+            @Override
+            public boolean mayRepeat() {
+                return true;
+            }
+        };
+        expect(DataflowBuilder.from(redelivering), AT_LEAST_ONCE, Recovery.RESUME, true, EXACTLY_ONCE);
         expect(list, NEVER_RERUN, Recovery.MANUAL, false, EXACTLY_ONCE);
         expect(list, ALL_OR_NOTHING, Recovery.RESTART, false, ALL_OR_NOTHING);
     }

@@ -83,6 +83,11 @@ final class SourceReader implements Reader<Item> {
     }
 
     @Override
+    public boolean mayRepeat() {
+        return inner.mayRepeat();
+    }
+
+    @Override
     public boolean ready() throws Exception {
         return inner.ready();
     }

@@ -171,6 +171,12 @@ final class RabbitReader<T> implements Reader<T> {
         }
     }
 
+    /** Only a message with an id is known again. */
+    @Override
+    public boolean mayRepeat() {
+        return true;
+    }
+
     @Override
     public Position position() {
         return receipt;
