@@ -7,12 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.RandomAccess;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a batch to the writers, counts its outcomes, and commits rows, rejections and the checkpoint together. */
 final class Committer {
     private static final int REJECTIONS_KEPT = 1_000;
     private static final int PREVIEW_ITEMS = 10;
+    private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final Plan plan;
     private final Journal journal;
@@ -26,6 +28,7 @@ final class Committer {
     private volatile Counts counts;
     private @Nullable Position position;
     private long withheld;
+    private long storedAt = System.nanoTime() - PROGRESS_NANOS;
 
     Committer(Plan plan, Journal journal, Safety safety, RunState state, Meters meters) {
         Counts before = state.start.counts();
@@ -159,11 +162,21 @@ final class Committer {
         Outcome last = outcomes.get(all - 1);
         // In the middle of a huge expansion there is no place in the source to go on from.
         Position reached = last.last ? last.after : null;
-        transaction.commit(checkpoint(total, reached), rejections);
+        if (!rejections.isEmpty() || transaction.isUsed() || !mayPutOffCheckpoint()) {
+            transaction.commit(checkpoint(total, reached), rejections);
+            storedAt = System.nanoTime();
+        }
         counts = total;
         position = reached;
         firstRejections.addAll(
                 rejections.subList(0, Math.min(rejections.size(), REJECTIONS_KEPT - firstRejections.size())));
+    }
+
+    /** A run that would start again anyway stores its checkpoint only to show progress, and once more at its end. */
+    private boolean mayPutOffCheckpoint() {
+        return safety.ofOutput() == Guarantee.ALL_OR_NOTHING
+                && !plan.writers().isEmpty()
+                && System.nanoTime() - storedAt < PROGRESS_NANOS;
     }
 
     private long withhold(List<Outcome> outcomes, long live) {

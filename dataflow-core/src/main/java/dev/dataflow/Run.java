@@ -141,6 +141,9 @@ final class Run {
     }
 
     private void finish(Committer committer, Safety safety) throws Exception {
+        if (safety.publishesAtEnd()) {
+            committer.confirm();
+        }
         if (!state.isPartial()) {
             plan.limits().checkEnough(committer.counts().read());
         }
@@ -154,9 +157,6 @@ final class Run {
                     .log()
                     .info("Dry run: {} items would have gone on; they count as filtered.", committer.withheld());
             return;
-        }
-        if (safety.publishesAtEnd()) {
-            committer.confirm();
         }
         long start = System.nanoTime();
         writers.finish();

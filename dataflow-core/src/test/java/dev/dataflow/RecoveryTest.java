@@ -130,6 +130,18 @@ class RecoveryTest {
     }
 
     @Test
+    void aRunThatWouldStartAgainStoresEveryRejectionAndItsFinalCounts() {
+        DataflowBuilder.from(new Numbers(1_000))
+                .writer(new Target<Integer>(ALL_OR_NOTHING).refusing(number -> number % 300 == 0))
+                .batchSize(1)
+                .build()
+                .run(journalled);
+
+        assertThat(journal.rejections).extracting(Rejection::position).containsExactly(300L, 600L, 900L);
+        assertThat(journal.last().counts()).isEqualTo(new Counts(1_000, 0, 997, 0, 3));
+    }
+
+    @Test
     void aWriterThatMustNotRerunIsOnRecordBeforeItsFirstItem() {
         List<Recovery> seen = new ArrayList<>();
 
