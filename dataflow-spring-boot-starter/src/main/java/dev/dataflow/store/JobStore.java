@@ -122,10 +122,17 @@ public record JobStore(Sql sql) {
             values.add(query.beforeId());
         }
         String where = " WHERE " + String.join(" AND ", conditions);
-        return sql.list(
-                JobRows.SELECT + path.hint + where + " ORDER BY " + path.order + "id DESC LIMIT " + query.limit(),
-                row -> JobRows.read(row).job(),
+        // The ids first: an index alone can give those, however many jobs must be passed over to find them.
+        List<Long> ids = sql.list(
+                "SELECT id FROM {job} " + path.hint + where + " ORDER BY " + path.order + "id DESC LIMIT "
+                        + query.limit(),
+                Columns::number,
                 values.toArray());
+        return ids.isEmpty()
+                ? List.of()
+                : sql.list(
+                        JobRows.SELECT + "WHERE id IN (" + Sql.ids(ids) + ") ORDER BY id DESC",
+                        row -> JobRows.read(row).job());
     }
 
     private record Path(String hint, String order) {}

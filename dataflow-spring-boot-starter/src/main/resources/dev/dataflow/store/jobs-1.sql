@@ -63,9 +63,9 @@ CREATE UNIQUE INDEX IF NOT EXISTS ${prefix}job_key ON ${tables}job (idempotency_
 
 --changeset dataflow:job-indexes dbms:mariadb,mysql,h2
 CREATE INDEX ${ifNew} ${prefix}job_due ON ${tables}job (status, priority DESC, run_at, id);
-CREATE INDEX ${ifNew} ${prefix}job_status ON ${tables}job (status, id);
+CREATE INDEX ${ifNew} ${prefix}job_status ON ${tables}job (status, id, type, parent_id);
 CREATE INDEX ${ifNew} ${prefix}job_type ON ${tables}job (type, id);
-CREATE INDEX ${ifNew} ${prefix}job_schedule ON ${tables}job (schedule_id, id);
+CREATE INDEX ${ifNew} ${prefix}job_schedule ON ${tables}job (schedule_id, id, status, type, parent_id);
 CREATE INDEX ${ifNew} ${prefix}job_active ON ${tables}job (schedule_id, ended_at);
 CREATE INDEX ${ifNew} ${prefix}job_parent ON ${tables}job (parent_id, id);
 CREATE INDEX ${ifNew} ${prefix}job_after ON ${tables}job (after_id);

@@ -47,9 +47,9 @@ CREATE TABLE IF NOT EXISTS dataflow_job (
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 CREATE INDEX  dataflow_job_due ON dataflow_job (status, priority DESC, run_at, id);
-CREATE INDEX  dataflow_job_status ON dataflow_job (status, id);
+CREATE INDEX  dataflow_job_status ON dataflow_job (status, id, type, parent_id);
 CREATE INDEX  dataflow_job_type ON dataflow_job (type, id);
-CREATE INDEX  dataflow_job_schedule ON dataflow_job (schedule_id, id);
+CREATE INDEX  dataflow_job_schedule ON dataflow_job (schedule_id, id, status, type, parent_id);
 CREATE INDEX  dataflow_job_active ON dataflow_job (schedule_id, ended_at);
 CREATE INDEX  dataflow_job_parent ON dataflow_job (parent_id, id);
 CREATE INDEX  dataflow_job_after ON dataflow_job (after_id);
