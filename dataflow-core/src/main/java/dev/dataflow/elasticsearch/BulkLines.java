@@ -13,13 +13,15 @@ import tools.jackson.core.io.JsonStringEncoder;
 /** Spells operations as the lines of a bulk request. For one thread. */
 final class BulkLines {
     private static final int MAX_ID_BYTES = 512;
+    private static final String WITH_RETRIES = ",\"retry_on_conflict\":3}}\n";
 
     /** The server would merge a partial document's object with the old one, and keep keys that were removed. */
     private static final String BY_SCRIPT = """
             {"script":{"source":"ctx._source.putAll(params.fields)","params":{"fields":%1$s}},"upsert":%1$s}
             """;
 
-    private final StringBuilder lines = new StringBuilder();
+    private String index = "";
+    private String beforeId = "";
 
     /** Throws {@link RejectedItemException} for an operation that would make the server refuse the whole request. */
     byte[] of(Operation operation) {
@@ -31,40 +33,36 @@ final class BulkLines {
         if (operation.index().isBlank()) {
             throw new RejectedItemException("The name of the index is empty.");
         }
-        lines.setLength(0);
         try {
-            switch (operation.kind()) {
-                case DELETE -> action("delete", operation).append("}}\n");
-                case REPLACE ->
-                    action("index", operation)
-                            .append("}}\n")
-                            .append(fields(operation))
-                            .append('\n');
+            return switch (operation.kind()) {
+                case DELETE -> lines("delete", operation, "}}\n", "", "");
+                case REPLACE -> lines("index", operation, "}}\n", fields(operation), "\n");
                 case UPDATE -> update(operation);
-            }
+            };
         } catch (JacksonException e) {
             throw new RejectedItemException("The fields cannot be written as JSON: " + e.getOriginalMessage(), e);
         }
-        return lines.toString().getBytes(StandardCharsets.UTF_8);
     }
 
-    /** Leaves the action's object open. */
-    private StringBuilder action(String name, Operation operation) {
-        lines.append("{\"").append(name).append("\":{\"_index\":\"");
-        JsonStringEncoder.getInstance().quoteAsString(operation.index(), lines);
-        lines.append("\",\"_id\":\"");
-        JsonStringEncoder.getInstance().quoteAsString(operation.id(), lines);
-        return lines.append('"');
-    }
-
-    private void update(Operation operation) {
+    private byte[] update(Operation operation) {
         String fields = fields(operation);
-        action("update", operation).append(",\"retry_on_conflict\":3}}\n");
-        if (fields.indexOf('{', 1) > 0 && holdsObject(operation)) {
-            lines.append(BY_SCRIPT.formatted(fields));
-        } else {
-            lines.append("{\"doc\":").append(fields).append(",\"doc_as_upsert\":true}\n");
+        return fields.indexOf('{', 1) > 0 && holdsObject(operation)
+                ? lines("update", operation, WITH_RETRIES, BY_SCRIPT.formatted(fields), "")
+                : lines("update", operation, WITH_RETRIES + "{\"doc\":", fields, ",\"doc_as_upsert\":true}\n");
+    }
+
+    /** One join costs the JIT half of what a chain of appends does, which a short-lived shipper notices. */
+    private byte[] lines(String action, Operation operation, String afterId, String body, String end) {
+        if (!operation.index().equals(index)) {
+            index = operation.index();
+            beforeId = "\":{\"_index\":\"" + quoted(index) + "\",\"_id\":\"";
         }
+        return String.join("", "{\"", action, beforeId, quoted(operation.id()), "\"", afterId, body, end)
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static String quoted(String text) {
+        return new String(JsonStringEncoder.getInstance().quoteAsCharArray(text));
     }
 
     /** A line break can only be the layout of a value that was written raw. */

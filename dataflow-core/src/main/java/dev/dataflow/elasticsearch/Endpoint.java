@@ -8,14 +8,18 @@ import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Posts to one server's bulk API. */
@@ -107,9 +111,25 @@ final class Endpoint {
         if (client == null) {
             HttpClient.Builder builder =
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
-            client = (tls == null ? builder : builder.sslContext(tls)).build();
+            if (url.startsWith("http:")) {
+                builder.sslContext(trustingNobody()).sslParameters(new SSLParameters());
+            } else if (tls != null) {
+                builder.sslContext(tls);
+            }
+            client = builder.build();
         }
         return client;
+    }
+
+    /** The default context takes a tenth of a second to read its certificates. Redirects are not followed, so plain HTTP needs none. */
+    private static SSLContext trustingNobody() {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(new KeyManager[0], new TrustManager[0], null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override
