@@ -96,7 +96,11 @@ public final class ElasticsearchSubscriber implements Subscriber {
     }
 
     private Operation operation(Change change) {
-        Operation.Kind kind = Operation.Kind.valueOf(change.kind().name());
+        Operation.Kind kind = switch (change.kind()) {
+            case UPDATE -> Operation.Kind.UPDATE;
+            case REPLACE -> Operation.Kind.REPLACE;
+            case DELETE -> Operation.Kind.DELETE;
+        };
         return new Operation(kind, Objects.requireNonNull(index.apply(change)), change.id(), change.fields());
     }
 }

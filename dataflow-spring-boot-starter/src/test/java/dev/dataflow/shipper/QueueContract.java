@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.dataflow.shipper.delivery.QueueShipping;
 import dev.dataflow.shipper.delivery.Rules;
+import dev.dataflow.shipper.queue.ChangeQueue;
 import dev.dataflow.testing.TestDatabase;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -19,7 +20,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -218,6 +224,7 @@ abstract class QueueContract extends RulesContract {
     @Test
     void aRequestThatArrivesLongAfterItTimedOutIsMadeGoodUntilTheWindowEnds() {
         shipper.push(MODEL, "changed", Map.of("v", 1));
+        shipper.push(MODEL, "same", Map.of("v", 0));
         shipper.push(MODEL, "same", Map.of("v", 1));
         index.before = parcel -> {
             throw new TimeoutException();
@@ -239,6 +246,42 @@ abstract class QueueContract extends RulesContract {
         index.parcels.clear();
         shipping.shipAll();
         assertThat(index.parcels).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLateRequestOfASecondPageIsMadeGoodThoughItsSenderNeverRemovedTheFirst(boolean pagesShareAnId) {
+        push(5_000);
+        shipper.push(MODEL, pagesShareAnId ? 7 : "other", Map.of("v", 1));
+        shipper.push(MODEL, "second", Map.of("v", 1));
+        try (QueueShipping dying = new QueueShipping(
+                dyingAtTheRemovalOfPage(pagesShareAnId ? 2 : 1), clock, model -> RULES, List.of(index), List.of())) {
+            assertThat(dying.shipAll().errors()).singleElement().asString().contains("died");
+        }
+        assertThat(index.parcels).extracting(List::size).containsExactly(5_000, 2);
+        shipper.push(MODEL, "second", Map.of("v", 2));
+        shipping.shipAll();
+
+        index.parcels.get(1).forEach(index::apply);
+        index.parcels.clear();
+        shipAfter(Duration.ofHours(1));
+
+        assertThat(index.parcels)
+                .containsExactly(List.of(new Change(MODEL, "second", Change.Kind.UPDATE, Map.of("v", 2))));
+    }
+
+    private ChangeQueue dyingAtTheRemovalOfPage(int page) {
+        AtomicInteger removals = new AtomicInteger();
+        ProxyFactory dying = new ProxyFactory(queue);
+        dying.addAdvice((MethodInterceptor) call -> {
+            boolean removes =
+                    call.getMethod().getName().equals("commit") && !List.of().equals(call.getArguments()[4]);
+            if (removes && removals.incrementAndGet() == page) {
+                throw new IllegalStateException("died");
+            }
+            return call.proceed();
+        });
+        return (ChangeQueue) dying.getProxy();
     }
 
     @Test

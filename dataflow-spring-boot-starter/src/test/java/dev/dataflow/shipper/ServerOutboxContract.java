@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,37 @@ abstract class ServerOutboxContract extends QueueContract {
                 thawed.complete(null);
             }
         }
+    }
+
+    @Test
+    void aChangeThatCommitsIntoAnUnansweredPageIsNotTakenForSent() {
+        shipper.push(MODEL, "slow", Map.of("v", 1));
+        CompletableFuture<Void> sending = new CompletableFuture<>();
+        CompletableFuture<Void> committed = new CompletableFuture<>();
+        index.before = parcel -> {
+            sending.complete(null);
+            committed.join();
+            throw new TimeoutException();
+        };
+        CompletableFuture<Shipping.Report> unanswered = transaction.execute(status -> {
+            shipper.push(MODEL, "slow", Map.of("v", 2));
+            CompletableFuture<Shipping.Report> shipment = CompletableFuture.supplyAsync(() -> {
+                push(1);
+                return shipping.shipAll();
+            });
+            assertThat(sending).succeedsWithin(PATIENCE);
+            return shipment;
+        });
+        committed.complete(null);
+        assertThat(unanswered).succeedsWithin(PATIENCE);
+        index.comeBack();
+        shipping.shipAll();
+
+        index.parcels.get(0).forEach(index::apply);
+        assertThat(index.documents).containsEntry("slow", Map.of("v", 1));
+        shipAfter(Duration.ofHours(1));
+
+        assertThat(index.documents).containsEntry("slow", Map.of("v", 2));
     }
 
     @Test

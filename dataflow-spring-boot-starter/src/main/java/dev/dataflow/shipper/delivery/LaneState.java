@@ -4,7 +4,6 @@ import dev.dataflow.internal.JsonText;
 import dev.dataflow.shipper.queue.ChangeQueue.Versioned;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param holder the shipper that has the lane, or had it last
  * @param leaseUntil 0 unless a shipper has the lane
  * @param shipments when the shipments of the last minute began
- * @param inFlight the ids that are on their way to the subscriber or about to be, each with the number of its change
  * @param setback null unless the last shipment failed
  */
 record LaneState(
         String holder,
         long leaseUntil,
         List<Long> shipments,
-        Map<String, Long> inFlight,
+        InFlight inFlight,
         @Nullable Setback setback) {
     private static final long MINUTE = 60_000;
 
@@ -34,7 +32,7 @@ record LaneState(
 
     static LaneState of(Versioned stored) {
         return stored.text() == null
-                ? new LaneState("", 0, List.of(), Map.of(), null)
+                ? new LaneState("", 0, List.of(), InFlight.NOTHING, null)
                 : JsonText.MAPPER.readValue(stored.text(), LaneState.class);
     }
 
@@ -52,8 +50,12 @@ record LaneState(
         return new LaneState(holder, leaseUntil, recent, inFlight, setback);
     }
 
-    LaneState sending(Map<String, Long> ids) {
-        return new LaneState(holder, leaseUntil, shipments, ids, setback);
+    LaneState sending(InFlight changes) {
+        return new LaneState(holder, leaseUntil, shipments, changes, setback);
+    }
+
+    LaneState sendingNothing() {
+        return sending(InFlight.NOTHING);
     }
 
     LaneState with(@Nullable Setback latest) {

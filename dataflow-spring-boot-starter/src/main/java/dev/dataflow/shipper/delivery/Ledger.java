@@ -38,11 +38,18 @@ final class Ledger {
     }
 
     /** A postponed change goes along with the next. A failed one does not, because it would spoil it. */
-    Entry withPostponed(Entry entry) {
-        Undelivered kept = undelivered.get(entry.id());
-        return kept == null || kept.due() == ChangeQueue.NEVER
-                ? entry
-                : kept.entry().then(entry);
+    void addPostponedTo(Page page) {
+        undelivered.forEach((id, kept) -> {
+            if (kept.due() != ChangeQueue.NEVER) {
+                page.entries()
+                        .computeIfPresent(id, (same, entry) -> kept.entry().then(entry));
+            }
+        });
+    }
+
+    /** Whether none of the ids has a note, so that delivering them changes none. */
+    boolean isBlank() {
+        return undelivered.isEmpty() && watches.isEmpty();
     }
 
     void delivered(Entry entry, long now) {

@@ -1,17 +1,21 @@
 package dev.dataflow.shipper.delivery;
 
+import dev.dataflow.shipper.delivery.InFlight.Span;
 import dev.dataflow.shipper.queue.ChangeQueue.Limit;
 import dev.dataflow.shipper.queue.ChangeQueue.Queued;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** Changes merged by id, and the queued ones that they stand for. */
-record Page(Map<String, Entry> entries, List<Queued> queued) {
+/**
+ * Changes merged by id, and the queued ones that they stand for: none if they come from a shelf.
+ *
+ * @param independent whether it is known to share no id with the page before it
+ */
+record Page(Map<String, Entry> entries, List<Queued> queued, boolean independent) {
     static final Limit LIMIT = new Limit(5_000, 4 << 20);
-    static final Page EMPTY = new Page(Map.of(), List.of());
+    static final Page EMPTY = new Page(Map.of(), List.of(), false);
 
-    boolean sharesAnIdWith(Page other) {
-        return !Collections.disjoint(entries.keySet(), other.entries.keySet());
+    Span span() {
+        return new Span(queued.get(0).number(), queued.get(queued.size() - 1).number(), queued.size());
     }
 }

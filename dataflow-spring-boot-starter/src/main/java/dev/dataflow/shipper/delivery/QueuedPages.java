@@ -1,9 +1,10 @@
 package dev.dataflow.shipper.delivery;
 
 import dev.dataflow.shipper.queue.ChangeQueue.Queued;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,19 +19,18 @@ final class QueuedPages {
     private long after;
     private @Nullable Background<Page> ahead;
 
-    QueuedPages(Route route, long upTo) {
+    QueuedPages(Route route, long after, long upTo) {
         this.route = route;
+        this.after = after;
         this.upTo = upTo;
     }
 
     /** An empty page after the last. */
     Page next() {
-        Page page = ahead == null ? read(after) : ahead.await();
-        long last = page.queued().isEmpty()
-                ? upTo
-                : page.queued().get(page.queued().size() - 1).number();
+        Page page = ahead == null ? read(after, Page.EMPTY) : ahead.await();
+        long last = page.queued().isEmpty() ? upTo : page.span().last();
         after = last;
-        ahead = last < upTo ? new Background<>(() -> read(last)) : null;
+        ahead = last < upTo ? new Background<>(() -> read(last, page)) : null;
         return page;
     }
 
@@ -40,16 +40,21 @@ final class QueuedPages {
         return ahead;
     }
 
-    private Page read(long from) {
-        Page page = new Page(new LinkedHashMap<>(), new ArrayList<>());
+    private Page read(long from, Page before) {
         List<Queued> found = from < upTo ? route.queue().changes(route.lane(), from, Page.LIMIT) : List.of();
-        for (Queued change : found) {
-            if (change.number() <= upTo) {
-                Entry entry = Entry.of(change);
-                page.entries().merge(entry.id(), entry, Entry::then);
-                page.queued().add(change);
-            }
+        int size = found.size();
+        while (size > 0 && found.get(size - 1).number() > upTo) {
+            size--;
         }
-        return page;
+        if (size == 0) {
+            return Page.EMPTY;
+        }
+        List<Queued> queued = found.subList(0, size);
+        Map<String, Entry> entries = new LinkedHashMap<>(2 * size);
+        queued.forEach(change -> {
+            Entry entry = Entry.of(change);
+            entries.merge(entry.id(), entry, Entry::then);
+        });
+        return new Page(entries, queued, Collections.disjoint(before.entries().keySet(), entries.keySet()));
     }
 }

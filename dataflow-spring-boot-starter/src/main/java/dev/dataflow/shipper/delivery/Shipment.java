@@ -12,7 +12,6 @@ import dev.dataflow.shipper.queue.ChangeQueue.Shelf;
 import dev.dataflow.value.Values;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,13 +78,18 @@ final class Shipment {
     }
 
     private void watchInFlight() {
-        Map<String, Long> inFlight = lease.state().inFlight();
+        InFlight inFlight = lease.state().inFlight();
         if (!inFlight.isEmpty()) {
-            long now = route.now();
-            Ledger ledger = new Ledger(route, shelvesInUse, inFlight.keySet());
-            inFlight.forEach((id, number) -> ledger.inDoubt(id, number, now));
-            commit(state -> state.sending(Map.of()), List.of(), ledger.notes());
+            inFlight.forEachPage(route, this::watch);
+            commit(LaneState::sendingNothing, List.of(), List.of());
         }
+    }
+
+    private void watch(Map<String, Long> sent) {
+        long now = route.now();
+        Ledger ledger = new Ledger(route, shelvesInUse, sent.keySet());
+        sent.forEach((id, number) -> ledger.inDoubt(id, number, now));
+        commit(UnaryOperator.identity(), List.of(), ledger.notes());
     }
 
     private void repair() throws FailedException {
@@ -98,7 +102,7 @@ final class Shipment {
             }
             List<Entry> repairs =
                     due.stream().flatMap(watch -> watch.repair().stream()).toList();
-            Map<String, Objection> objections = send(repairs, null);
+            Map<String, Objection> objections = sendShelved(repairs);
             long now = now();
             // A repair that was not taken keeps its watch open, whatever the time.
             List<Note> notes = due.stream()
@@ -108,29 +112,32 @@ final class Shipment {
                             : watch)
                     .map(watch -> watch.note(now, route.rules().repairWindow()))
                     .toList();
-            commit(state -> state.sending(Map.of()), List.of(), notes);
+            commit(LaneState::sendingNothing, List.of(), notes);
         }
     }
 
     private void ship() throws FailedException {
-        QueuedPages queued = new QueuedPages(route, last);
+        QueuedPages queued = new QueuedPages(route, 0, last);
         while (!subscriberBusy && !Thread.currentThread().isInterrupted()) {
             Page page = nextPage(queued);
             if (page.entries().isEmpty()) {
                 break;
             }
-            if (page.sharesAnIdWith(delivered)) {
+            if (!page.independent()) {
                 // Or a crash would bring the older values again after the newer.
                 removeDelivered();
             }
             Ledger ledger = new Ledger(route, shelvesInUse, page.entries().keySet());
-            page.entries().replaceAll((id, entry) -> ledger.withPostponed(entry));
-            Map<String, Objection> objections = send(page.entries().values(), queued.ahead());
-            Report outcome = enter(page, ledger, objections::get);
+            ledger.addPostponedTo(page);
+            Map<String, Objection> objections =
+                    page.queued().isEmpty() ? sendShelved(page.entries().values()) : sendQueued(page, queued.ahead());
+            Report outcome = objections.isEmpty() && ledger.isBlank()
+                    ? new Report(0, page.entries().size(), 0, 0, List.of())
+                    : enter(page, ledger, objections::get);
             if (ledger.notes().isEmpty() && lease.state().setback() == null) {
                 delivered = page;
             } else {
-                commit(state -> state.sending(Map.of()).with(null), page.queued(), ledger.notes());
+                commit(state -> state.sendingNothing().with(null), page.queued(), ledger.notes());
             }
             report = report.plus(outcome);
             subscriberBusy = outcome.postponed() == page.entries().size()
@@ -144,7 +151,7 @@ final class Shipment {
 
     private void removeDelivered() {
         if (!delivered.queued().isEmpty()) {
-            commit(state -> state.sending(Map.of()), delivered.queued(), List.of());
+            commit(LaneState::sendingNothing, delivered.queued(), List.of());
             delivered = Page.EMPTY;
         }
     }
@@ -157,56 +164,39 @@ final class Shipment {
                     .map(body -> Undelivered.read(body).entry())
                     .forEach(entry -> entries.put(entry.id(), entry));
         }
-        return entries.isEmpty() ? queued.next() : new Page(entries, List.of());
+        return entries.isEmpty() ? queued.next() : new Page(entries, List.of(), false);
+    }
+
+    /** Records the changes first, so that whoever takes over from this process knows what may still be on its way. */
+    private Map<String, Objection> sendShelved(Collection<Entry> entries) throws FailedException {
+        commit(state -> state.sending(InFlight.of(entries)), List.of(), List.of());
+        return Handover.deliver(route, entries);
     }
 
     /**
-     * The ids are recorded first, so that whoever takes over from this process knows what may still be on its way. While
-     * they are, the last page leaves the queue and the coming one is recorded, so that the subscriber waits for neither.
+     * As {@link #sendShelved}. Meanwhile the last page leaves the queue and the coming one is recorded, so that the
+     * subscriber waits for neither.
      */
-    private Map<String, Objection> send(Collection<Entry> entries, @Nullable Background<Page> coming)
-            throws FailedException {
-        if (!areRecorded(entries)) {
-            commit(state -> state.sending(numbersOf(entries, Page.EMPTY)), List.of(), List.of());
+    private Map<String, Objection> sendQueued(Page page, @Nullable Background<Page> coming) throws FailedException {
+        if (!lease.state().inFlight().spans().contains(page.span())) {
+            commit(state -> state.sending(InFlight.of(page)), List.of(), List.of());
         }
         List<Queued> done = delivered.queued();
         if (done.isEmpty() && coming == null) {
-            return Handover.deliver(route, entries);
+            return Handover.deliver(route, page.entries().values());
         }
         delivered = Page.EMPTY;
         Background<Boolean> meanwhile = new Background<>(() -> {
-            Map<String, Long> ids = numbersOf(entries, coming == null ? Page.EMPTY : coming.await());
-            lease.commit(state -> state.sending(ids), done, List.of());
+            Page next = coming == null ? Page.EMPTY : coming.await();
+            InFlight inFlight = next.independent() ? InFlight.of(page, next) : InFlight.of(page);
+            lease.commit(state -> state.sending(inFlight), done, List.of());
             return true;
         });
         try {
-            return Handover.deliver(route, entries);
+            return Handover.deliver(route, page.entries().values());
         } finally {
             meanwhile.await();
         }
-    }
-
-    private boolean areRecorded(Collection<Entry> entries) {
-        Map<String, Long> recorded = lease.state().inFlight();
-        for (Entry entry : entries) {
-            Long number = recorded.get(entry.id());
-            if (number == null || number != entry.number()) {
-                return false;
-            }
-        }
-        return !entries.isEmpty();
-    }
-
-    /** An id that is in both keeps the number of the change that is sent first. */
-    private static Map<String, Long> numbersOf(Collection<Entry> entries, Page coming) {
-        Map<String, Long> numbers =
-                new HashMap<>(2 * (entries.size() + coming.entries().size()));
-        for (Collection<Entry> some : List.of(coming.entries().values(), entries)) {
-            for (Entry entry : some) {
-                numbers.put(entry.id(), entry.number());
-            }
-        }
-        return numbers;
     }
 
     /** Enters each change's outcome in the ledger, and counts them. */
@@ -253,16 +243,16 @@ final class Shipment {
         }
         long retryAt = now() + route.rules().waitMillis(exhausted ? 1 : attempts);
         Setback setback = new Setback(exhausted ? 0 : attempts, retryAt, upTo, reason);
-        commit(state -> state.sending(Map.of()).with(setback), List.of(), List.of());
+        commit(state -> state.sendingNothing().with(setback), List.of(), List.of());
     }
 
     /** Changes that were pushed after the first attempt stay queued, and get retries of their own. */
     private void giveUp(long upTo, Objection objection) {
-        QueuedPages queued = new QueuedPages(route, upTo);
+        QueuedPages queued = new QueuedPages(route, 0, upTo);
         for (Page page = nextPage(queued); !page.entries().isEmpty(); page = nextPage(queued)) {
             Ledger ledger = new Ledger(route, shelvesInUse, page.entries().keySet());
             Report outcome = enter(page, ledger, id -> objection);
-            commit(state -> state.sending(Map.of()), page.queued(), ledger.notes());
+            commit(LaneState::sendingNothing, page.queued(), ledger.notes());
             report = report.plus(outcome);
         }
     }

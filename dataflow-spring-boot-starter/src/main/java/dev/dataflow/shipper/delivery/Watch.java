@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * An id that was in a request whose fate is unknown, because its sender died, stalled or got no answer. The request may
  * still arrive, on top of newer values. So those are kept here, and delivered again at growing intervals.
  *
- * @param suspect the number of the change that was in the request
+ * @param suspect the number of the change that was in the request, or {@link #ANY_CHANGE} if there may be several
  * @param delivered all that has been delivered for the id since, merged
  */
 record Watch(String id, long suspect, long since, @Nullable Entry delivered) {
-    private static final long SEVERAL_SUSPECTS = -1;
+    static final long ANY_CHANGE = -1;
     private static final long FIRST_REPEAT_MILLIS = 2_000;
 
     static Watch read(String body) {
@@ -24,7 +24,7 @@ record Watch(String id, long suspect, long since, @Nullable Entry delivered) {
 
     /** The watch that follows another request of unknown fate. */
     Watch renewed(long number, long now) {
-        return new Watch(id, number == suspect ? suspect : SEVERAL_SUSPECTS, now, delivered);
+        return new Watch(id, number == suspect ? suspect : ANY_CHANGE, now, delivered);
     }
 
     Watch after(Entry entry) {

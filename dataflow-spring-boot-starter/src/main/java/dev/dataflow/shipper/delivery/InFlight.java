@@ -1,0 +1,56 @@
+package dev.dataflow.shipper.delivery;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/**
+ * What is on its way to the subscriber, or about to be. Queued changes stay in the queue until they are answered, so
+ * their place is enough to find their ids again.
+ *
+ * @param spans pages of the queue
+ * @param ids changes that came from a shelf, each with its number
+ */
+record InFlight(List<Span> spans, Map<String, Long> ids) {
+    static final InFlight NOTHING = new InFlight(List.of(), Map.of());
+
+    /** The numbers of a page's first and last change, and how many it has. */
+    record Span(long first, long last, int size) {}
+
+    static InFlight of(Page... queued) {
+        return new InFlight(Stream.of(queued).map(Page::span).toList(), Map.of());
+    }
+
+    static InFlight of(Collection<Entry> shelved) {
+        return new InFlight(List.of(), numbers(shelved, Entry::number));
+    }
+
+    boolean isEmpty() {
+        return spans.isEmpty() && ids.isEmpty();
+    }
+
+    /** Gives the ids a page at a time, each with the number of the change that was sent. */
+    void forEachPage(Route route, Consumer<Map<String, Long>> action) {
+        if (!ids.isEmpty()) {
+            action.accept(ids);
+        }
+        for (Span span : spans) {
+            QueuedPages queued = new QueuedPages(route, span.first - 1, span.last);
+            for (Page page = queued.next(); !page.entries().isEmpty(); page = queued.next()) {
+                // Once a change has committed late into the span, nobody can tell which of an id's changes were sent.
+                boolean asSent = page.span().equals(span);
+                action.accept(numbers(page.entries().values(), asSent ? Entry::number : entry -> Watch.ANY_CHANGE));
+            }
+        }
+    }
+
+    private static Map<String, Long> numbers(Collection<Entry> entries, ToLongFunction<Entry> number) {
+        Map<String, Long> numbers = new HashMap<>();
+        entries.forEach(entry -> numbers.put(entry.id(), number.applyAsLong(entry)));
+        return numbers;
+    }
+}
