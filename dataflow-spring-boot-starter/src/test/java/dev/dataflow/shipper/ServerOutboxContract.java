@@ -105,6 +105,9 @@ abstract class ServerOutboxContract extends QueueContract {
         shipAfter(Duration.ofHours(1));
 
         assertThat(index.documents).containsEntry("slow", Map.of("v", 2));
+        assertThat(index.parcels.get(index.parcels.size() - 1))
+                .extracting(Change::id)
+                .containsExactly("slow");
     }
 
     @Test

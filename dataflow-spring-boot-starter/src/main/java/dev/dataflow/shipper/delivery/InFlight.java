@@ -1,11 +1,11 @@
 package dev.dataflow.shipper.delivery;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -26,7 +26,7 @@ record InFlight(List<Span> spans, Map<String, Long> ids) {
     }
 
     static InFlight of(Collection<Entry> shelved) {
-        return new InFlight(List.of(), numbers(shelved, Entry::number));
+        return new InFlight(List.of(), numbersOf(shelved));
     }
 
     boolean isEmpty() {
@@ -41,16 +41,20 @@ record InFlight(List<Span> spans, Map<String, Long> ids) {
         for (Span span : spans) {
             QueuedPages queued = new QueuedPages(route, span.first - 1, span.last);
             for (Page page = queued.next(); !page.entries().isEmpty(); page = queued.next()) {
-                // Once a change has committed late into the span, nobody can tell which of an id's changes were sent.
-                boolean asSent = page.span().equals(span);
-                action.accept(numbers(page.entries().values(), asSent ? Entry::number : entry -> Watch.ANY_CHANGE));
+                action.accept(
+                        page.span().equals(span) ? numbersOf(page.entries().values()) : possiblySent(page));
             }
         }
     }
 
-    private static Map<String, Long> numbers(Collection<Entry> entries, ToLongFunction<Entry> number) {
-        Map<String, Long> numbers = new HashMap<>();
-        entries.forEach(entry -> numbers.put(entry.id(), number.applyAsLong(entry)));
-        return numbers;
+    private static Map<String, Long> numbersOf(Collection<Entry> entries) {
+        return entries.stream().collect(toMap(Entry::id, Entry::number));
+    }
+
+    /** Once a change has committed late into a span, nobody can tell how many of an id's changes were sent. */
+    private static Map<String, Long> possiblySent(Page page) {
+        return page.queued().stream()
+                .map(Entry::of)
+                .collect(toMap(Entry::id, Entry::number, (earlier, later) -> Watch.ANY_CHANGE));
     }
 }
