@@ -63,7 +63,7 @@ record MySqlDialect(boolean mariaDb, ZoneOffset offset) implements Dialect {
 
     @Override
     public Reading reading() {
-        return new MySqlReading();
+        return new MySqlReading(this);
     }
 
     @Override
@@ -144,6 +144,11 @@ record MySqlDialect(boolean mariaDb, ZoneOffset offset) implements Dialect {
     }
 
     @Override
+    public void bindParameter(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        bind(statement, index, value == null ? null : toWrite(value));
+    }
+
+    @Override
     public boolean isEqualOnlyIfSame(Column column) {
         return column.type() == ColumnType.BIGINT || column.type() == ColumnType.DATE;
     }
@@ -161,7 +166,7 @@ record MySqlDialect(boolean mariaDb, ZoneOffset offset) implements Dialect {
     @Override
     public Undo enter(Connection connection, Table table, List<Column> columns) throws SQLException {
         return columns.stream().anyMatch(column -> column.type() == ColumnType.INSTANT)
-                ? atOffset(connection, offset)
+                ? fixOffset(connection)
                 : Undo.NOTHING;
     }
 
@@ -171,11 +176,10 @@ record MySqlDialect(boolean mariaDb, ZoneOffset offset) implements Dialect {
     }
 
     /**
-     * A TIMESTAMP is written and read in the session's zone, where an hour may come twice; at a fixed offset none does. A
-     * writer takes the zone's present one, so that a default or a trigger gets from NOW() what it always does.
+     * A TIMESTAMP is written and read in the session's zone, where an hour may come twice; at a fixed offset none does. It
+     * is the zone's present one, so that a query, a default or a trigger gets from NOW() what it always does.
      */
-    static Undo atOffset(Connection connection, ZoneOffset offset) throws SQLException {
-
+    Undo fixOffset(Connection connection) throws SQLException {
         String zone = Sql.texts(connection, "SELECT @@session.time_zone").get(0);
         Sql.execute(connection, "SET time_zone = '%s'".formatted(offset.getId().replace("Z", "+00:00")));
         return () -> Sql.execute(connection, "SET time_zone = '%s'".formatted(zone));

@@ -14,22 +14,30 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Streams from MariaDB and MySQL, for which each driver has its own signal. */
-final class MySqlReading implements Reading {
+record MySqlReading(MySqlDialect server) implements Reading {
     /** The server gives up on a client that takes no rows for this long; its default is a minute. */
     private static final int PATIENCE_SECONDS = 86_400;
 
     private static final int QUERY_INTERRUPTED = 1317;
 
+    /** As a watermark spells an instant. The server drops the Z, so only a session in UTC reads it rightly. */
+    private static final Pattern UTC_TEXT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]+Z");
+
     @Override
-    public Cursor open(Connection connection, Dialect dialect, Query query, Cursor.Wanted wanted) throws SQLException {
+    public Cursor open(Connection connection, Dialect unused, Query query, Cursor.Wanted wanted) throws SQLException {
         boolean mariaDriver = connection.getMetaData().getDriverName().contains("MariaDB");
-        boolean instants = hasInstants(connection, dialect, query, wanted);
+        boolean inUtc = query.parameters().stream()
+                .anyMatch(value ->
+                        value instanceof String text && UTC_TEXT.matcher(text).matches());
+        MySqlDialect dialect = inUtc ? new MySqlDialect(server.mariaDb(), ZoneOffset.UTC) : server;
+        boolean instants = inUtc || hasInstants(connection, dialect, query, wanted);
         String timeout =
                 Sql.texts(connection, "SELECT @@session.net_write_timeout").get(0);
-        Undo zone = instants ? MySqlDialect.atOffset(connection, ZoneOffset.UTC) : Undo.NOTHING;
+        Undo zone = instants ? dialect.fixOffset(connection) : Undo.NOTHING;
         Sql.execute(connection, "SET net_write_timeout = " + PATIENCE_SECONDS);
         return ResultCursor.open(
                 dialect,
@@ -100,7 +108,7 @@ final class MySqlReading implements Reading {
         };
     }
 
-    private static @Nullable Object date(ResultSet result, int column, ColumnType type) throws SQLException {
+    private @Nullable Object date(ResultSet result, int column, ColumnType type) throws SQLException {
         Object value;
         try {
             value = result.getObject(column, (type == ColumnType.INSTANT ? ColumnType.TIMESTAMP : type).javaType());
@@ -111,7 +119,7 @@ final class MySqlReading implements Reading {
             // One driver gives null for a date with zeros, and the other throws.
             return result.getString(column);
         }
-        return type == ColumnType.INSTANT ? ((LocalDateTime) value).toInstant(ZoneOffset.UTC) : value;
+        return type == ColumnType.INSTANT ? ((LocalDateTime) value).toInstant(server.offset()) : value;
     }
 
     @Override

@@ -142,4 +142,28 @@ class MariaDbTest extends ReaderContract {
             assertThat(Sql.texts(connection, "SELECT @@time_zone")).containsExactly("+05:30");
         }
     }
+
+    @Test
+    void aQueryFindsTheRowsThatItFindsInTheSessionsZone() throws SQLException {
+        String table = table("moment TIMESTAMP NULL, created DATETIME");
+        try (Connection connection = withSession("time_zone = '-08:00'").getConnection()) {
+            DataSource pool = Flows.dataSource(() -> Flows.answering(Connection.class, connection, "close", null));
+            Sql.execute(connection, "INSERT INTO %s VALUES ('2024-01-31 20:00', '2024-01-31 20:00')".formatted(table));
+            Instant moment = Instant.parse("2024-02-01T04:00:00Z");
+            String where = "SELECT moment FROM " + table + " WHERE ";
+
+            assertThat(List.of(
+                            Jdbc.query(pool, where + "DATE(moment) = '2024-01-31'"),
+                            Jdbc.query(pool, where + "TIMESTAMPDIFF(HOUR, UTC_TIMESTAMP(), NOW()) = -8"),
+                            Jdbc.query(pool, where + "moment = ?", moment),
+                            Jdbc.query(pool, where + "created = ?", moment),
+                            Jdbc.query(pool, where + "moment = ?", moment.toString())))
+                    .allSatisfy(query -> assertThat(Flows.read(query))
+                            .extracting(row -> row.get(0))
+                            .containsExactly(moment));
+            assertThat(Flows.read(
+                            Jdbc.query(pool, "SELECT created FROM " + table + " WHERE moment >= ?", moment.toString())))
+                    .hasSize(1);
+        }
+    }
 }
