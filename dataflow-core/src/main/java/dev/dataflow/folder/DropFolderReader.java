@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init") // Set by open, which the engine calls first.
 final class DropFolderReader<T> implements Reader<T> {
     private static final Header UNREADABLE = Header.of("unreadable_file");
-    private static final String FIRST_NAME = "dropFolder:firstName";
+
+    /** The column of a stored rejection that names its file, since each file may have a reader of another kind. */
+    private static final String FILE = "_dropped_file";
 
     private final DropFolder drop;
     private final Function<Path, Reader<T>> readers;
@@ -44,6 +46,7 @@ final class DropFolderReader<T> implements Reader<T> {
     private @Nullable Taken untouched;
 
     private @Nullable Reader<T> restorer;
+    private String restorerFor = "";
 
     DropFolderReader(DropFolder drop, Function<Path, Reader<T>> readers) {
         this.drop = drop;
@@ -129,7 +132,6 @@ final class DropFolderReader<T> implements Reader<T> {
             throw new DataflowException(fault);
         } else if (fault == null) {
             context.job().log().info("Reading {}.", file.name());
-            context.settle(FIRST_NAME, file::name);
         }
         if (desk != null) {
             desk.mark(file, fault);
@@ -186,7 +188,11 @@ final class DropFolderReader<T> implements Reader<T> {
         if (current == null) {
             return null;
         }
-        return current.reader == null ? UNREADABLE.row(current.taken.name()) : current.reader.input();
+        if (current.reader == null) {
+            return UNREADABLE.row(current.taken.name());
+        }
+        Row input = current.reader.input();
+        return input == null ? null : input.with(FILE, current.taken.name());
     }
 
     @Override
@@ -206,10 +212,19 @@ final class DropFolderReader<T> implements Reader<T> {
         if (input.header().equals(UNREADABLE)) {
             throw new RejectedItemException("A whole file cannot be replayed. Mend it, and drop it again.");
         }
-        if (restorer == null) {
-            restorer = readers.apply(drop.archive.resolve(run.settle(FIRST_NAME, () -> "file.csv")));
+        String name = input.header().indexOf(FILE) < 0 ? null : input.text(FILE);
+        if (name == null || name.contains(drop.archive.getFileSystem().getSeparator())) {
+            throw new RejectedItemException(
+                    "It does not name the file that it came from. Put that name back under %s.".formatted(FILE));
         }
-        return restorer.restore(input, run);
+        if (restorer == null || !name.equals(restorerFor)) {
+            if (restorer != null) {
+                restorer.close();
+            }
+            restorer = readers.apply(drop.archive.resolve(name));
+            restorerFor = name;
+        }
+        return restorer.restore(input.without(FILE), run);
     }
 
     @Override
@@ -219,7 +234,8 @@ final class DropFolderReader<T> implements Reader<T> {
 
     @Override
     public void close() throws IOException {
-        try (Desk open = desk) {
+        try (Desk open = desk;
+                Reader<T> replayed = restorer) {
             if (current != null) {
                 current.close();
             }

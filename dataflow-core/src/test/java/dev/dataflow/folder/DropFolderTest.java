@@ -10,6 +10,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.JobContext;
 import dev.dataflow.Journal;
 import dev.dataflow.Reader;
+import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
@@ -85,13 +86,34 @@ class DropFolderTest {
         assertThat(names("archive")).containsExactly("b.csv");
         assertThat(names("quarantine")).containsExactly("a.json", "c.pdf", "unreadable.txt", "unreadable.txt");
 
-        var corrected = run.result().rejections().get(1).withItem("{\"id\":\"2\"}");
+        var corrected = run.result().rejections().get(1).withItem("{\"id\":\"2\",\"_dropped_file\":\"b.csv\"}");
         DataflowBuilder.from(reader(inbox))
                 .writer(order -> written.add(order.id()))
                 .build()
                 .replaying(List.of(corrected).iterator())
                 .run();
         assertThat(written).containsExactly(2);
+    }
+
+    @Test
+    void aRejectionIsReplayedInTheFormatOfItsOwnFile() throws IOException {
+        drop("a.csv", "id\nx\n");
+        drop("b.jsonl", "{\"id\":1}\n{\"id\":x}\n{\"id\":3}\n");
+        List<Rejection> rejected = Runs.read(reader(inbox)).result().rejections();
+        Stream<Rejection> corrected =
+                rejected.stream().map(it -> it.withItem(it.item().replace("x", "2")));
+
+        Result replay = DataflowBuilder.from(reader(inbox))
+                .writer(order -> written.add(order.id()))
+                .build()
+                .replaying(Stream.concat(corrected, Stream.of(rejected.get(0).withItem("{\"id\":4}")))
+                        .iterator())
+                .run();
+
+        assertThat(written).containsExactly(2, 2);
+        assertThat(replay.rejections())
+                .singleElement()
+                .satisfies(it -> assertThat(it.reason()).contains("_dropped_file"));
     }
 
     @ParameterizedTest
