@@ -50,7 +50,8 @@ final class Increment {
         if (!named.contains(handlersSoFar.get(handlersSoFar.size() - 1)) || !handlersSoFar.containsAll(named)) {
             return flow;
         }
-        return flow.filter(new HighestValue(Operand.of(settings.scope(), next, false), watermark, start))
+        Scope scope = settings.scope();
+        return flow.filter(new HighestValue(Operand.of(scope, next, false), watermark, start, scope::run))
                 .named("watermark");
     }
 

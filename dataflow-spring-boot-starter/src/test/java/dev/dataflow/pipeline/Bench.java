@@ -35,6 +35,11 @@ final class Bench {
         return this;
     }
 
+    Bench type(String name, Handler handler) {
+        types.add(new Fixed(name, handler));
+        return this;
+    }
+
     Bench with(String property, Object value) {
         properties.setProperty(property, value.toString());
         return this;
