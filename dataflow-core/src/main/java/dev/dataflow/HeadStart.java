@@ -42,7 +42,6 @@ final class HeadStart {
     }
 
     private boolean write(Batch<Object> batch, Commit earlier, BatchTransaction transaction) {
-
         long start = System.nanoTime();
         try {
             if (!overlap.write(batch, earlier.items())) {

@@ -97,7 +97,7 @@ public final class Header {
             return known;
         }
         Header derived = textSource(indexOf(column)).isEmpty() ? this : withColumnText(column, Optional.empty());
-        return detached.size() < MAX_DERIVED ? detached.computeIfAbsent(column, key -> derived) : derived;
+        return remember(detached, column, derived);
     }
 
     private Header withColumnText(String column, Optional<TextSource> source) {
@@ -185,8 +185,7 @@ public final class Header {
         }
         List<String> kept =
                 names.stream().filter(name -> !columns.get(indexOf(name))).toList();
-        Header derived = new Header(kept, text, columnTexts, sparse);
-        return narrowed.size() < MAX_DERIVED ? narrowed.computeIfAbsent(columns, key -> derived) : derived;
+        return remember(narrowed, columns, new Header(kept, text, columnTexts, sparse));
     }
 
     /** This header with the column added at the end if it lacks it, and without the column if it has it. */
@@ -199,8 +198,11 @@ public final class Header {
         if (!changed.remove(name)) {
             changed.add(name);
         }
-        Header derived = new Header(changed, text, columnTexts, sparse);
-        return toggled.size() < MAX_DERIVED ? toggled.computeIfAbsent(name, key -> derived) : derived;
+        return remember(toggled, name, new Header(changed, text, columnTexts, sparse));
+    }
+
+    private static <K> Header remember(Map<K, Header> cache, K key, Header derived) {
+        return cache.size() < MAX_DERIVED ? cache.computeIfAbsent(key, any -> derived) : derived;
     }
 
     @Override

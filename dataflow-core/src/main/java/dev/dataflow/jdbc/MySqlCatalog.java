@@ -5,10 +5,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads information_schema, since the two drivers' metadata differ and hide some types. */
@@ -44,8 +44,6 @@ record MySqlCatalog(Dialect dialect) implements Catalog {
               AND NOT EXISTS (SELECT 1 FROM information_schema.referential_constraints
                 WHERE constraint_schema = ? AND table_name = ? AND referenced_table_name = table_name)""";
 
-    private static final int TRAITS_NAME_THE_TABLE = 6;
-
     private static final String CASCADES = """
             SELECT table_name FROM information_schema.referential_constraints
             WHERE unique_constraint_schema = ? AND referenced_table_name = ? AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')""";
@@ -62,8 +60,9 @@ record MySqlCatalog(Dialect dialect) implements Catalog {
 
     @Override
     public Table describe(Connection connection, TableName name) throws SQLException {
-        Object[] names = Collections.nCopies(TRAITS_NAME_THE_TABLE, Arrays.asList(name.schema(), name.table())).stream()
+        Object[] names = Stream.generate(() -> Arrays.asList(name.schema(), name.table()))
                 .flatMap(List::stream)
+                .limit(TRAITS.chars().filter(character -> character == '?').count())
                 .toArray();
         Set<Table.Trait> traits =
                 Set.copyOf(Sql.query(connection, TRAITS, row -> Table.Trait.valueOf(row.getString(1)), names));

@@ -150,7 +150,6 @@ final class StagedUpsert implements Loader {
                 Sql.execute(connection, "SET LOCAL enable_hashjoin TO on; SET LOCAL enable_nestloop TO off");
             }
             mostlyChanged = 2 * Sql.update(connection, insert + unlessSame + load.onConflict(dialect)) > to - from;
-
             return;
         }
         if (!load.updated().isEmpty()) {
