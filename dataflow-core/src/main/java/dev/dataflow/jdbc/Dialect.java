@@ -29,6 +29,11 @@ interface Dialect {
 
     Catalog catalog();
 
+    /** The dialect for every query of one reader, whatever keys and bounds are added to what its user asked for. */
+    default Dialect forReading(Selection selection) {
+        return this;
+    }
+
     default Reading reading() {
         return new Reading() {};
     }

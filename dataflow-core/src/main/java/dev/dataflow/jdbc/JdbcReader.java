@@ -75,7 +75,7 @@ public final class JdbcReader<T> implements Reader<T> {
         Partition.checkCount(count);
         return database.look((borrowed, dialect) -> {
             try {
-                return KeyRange.split(selection, column, count, borrowed, dialect);
+                return KeyRange.split(selection, column, count, borrowed, dialect.forReading(selection));
             } catch (SQLException e) {
                 throw new DataflowException("The %s could not be split: %s".formatted(name(), dialect.reason(e)), e);
             }
@@ -91,7 +91,7 @@ public final class JdbcReader<T> implements Reader<T> {
     @Override
     public void open(RunContext context) throws SQLException {
         connection = database.connect();
-        Dialect dialect = Dialect.of(connection);
+        Dialect dialect = Dialect.of(connection).forReading(selection);
         try {
             Scan scan = Scan.of(range == null ? selection : range.narrow(selection, dialect), connection, dialect);
             List<Object> from = List.of();

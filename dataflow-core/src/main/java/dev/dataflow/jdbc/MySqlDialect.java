@@ -61,6 +61,12 @@ record MySqlDialect(boolean mariaDb, ZoneOffset offset) implements Dialect {
         return '`' + identifier.replace("`", "``") + '`';
     }
 
+    /** The server takes no offset with a time, and an instant is kept in a DATETIME as UTC. */
+    @Override
+    public Dialect forReading(Selection selection) {
+        return selection.hasInstantParameter() ? new MySqlDialect(mariaDb, ZoneOffset.UTC) : this;
+    }
+
     @Override
     public Reading reading() {
         return new MySqlReading(this);

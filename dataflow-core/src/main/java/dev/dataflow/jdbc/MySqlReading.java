@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Streams from MariaDB and MySQL, for which each driver has its own signal. */
@@ -24,20 +23,13 @@ record MySqlReading(MySqlDialect server) implements Reading {
 
     private static final int QUERY_INTERRUPTED = 1317;
 
-    /** As a watermark spells an instant. The server drops the Z, so only a session in UTC reads it rightly. */
-    private static final Pattern UTC_TEXT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]+Z");
-
     @Override
-    public Cursor open(Connection connection, Dialect unused, Query query, Cursor.Wanted wanted) throws SQLException {
+    public Cursor open(Connection connection, Dialect dialect, Query query, Cursor.Wanted wanted) throws SQLException {
         boolean mariaDriver = connection.getMetaData().getDriverName().contains("MariaDB");
-        boolean inUtc = query.parameters().stream()
-                .anyMatch(value ->
-                        value instanceof String text && UTC_TEXT.matcher(text).matches());
-        MySqlDialect dialect = inUtc ? new MySqlDialect(server.mariaDb(), ZoneOffset.UTC) : server;
-        boolean instants = inUtc || hasInstants(connection, dialect, query, wanted);
+        boolean instants = hasInstants(connection, query, wanted);
         String timeout =
                 Sql.texts(connection, "SELECT @@session.net_write_timeout").get(0);
-        Undo zone = instants ? dialect.fixOffset(connection) : Undo.NOTHING;
+        Undo zone = instants ? server.fixOffset(connection) : Undo.NOTHING;
         Sql.execute(connection, "SET net_write_timeout = " + PATIENCE_SECONDS);
         return ResultCursor.open(
                 dialect,
@@ -51,18 +43,16 @@ record MySqlReading(MySqlDialect server) implements Reading {
                 });
     }
 
-    private static boolean hasInstants(Connection connection, Dialect dialect, Query query, Cursor.Wanted wanted)
-            throws SQLException {
-        if (query.parameters().stream()
-                .anyMatch(value -> value != null && ColumnType.holding(value.getClass()) == ColumnType.INSTANT)) {
+    private boolean hasInstants(Connection connection, Query query, Cursor.Wanted wanted) throws SQLException {
+        if (server.offset().equals(ZoneOffset.UTC) && query.hasInstantParameter()) {
             return true;
         } else if (!wanted.types().isEmpty()) {
             return wanted.types().contains(ColumnType.INSTANT);
         }
-        try (PreparedStatement statement = query.prepare(connection, dialect)) {
+        try (PreparedStatement statement = query.prepare(connection, server)) {
             ResultSetMetaData result = statement.getMetaData();
             return result == null
-                    || Arrays.asList(wanted.typesOf(result, dialect)).contains(ColumnType.INSTANT);
+                    || Arrays.asList(wanted.typesOf(result, server)).contains(ColumnType.INSTANT);
         }
     }
 

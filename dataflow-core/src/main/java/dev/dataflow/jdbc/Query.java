@@ -11,10 +11,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** SQL with its parameters. */
 record Query(String sql, List<@Nullable Object> parameters) {
+    /** As a watermark spells an instant. */
+    private static final Pattern UTC_TEXT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]+Z");
 
     Query(String sql, @Nullable Object[] parameters) {
         this(sql.strip().replaceFirst(";+$", ""), Collections.unmodifiableList(Arrays.asList(parameters.clone())));
@@ -30,6 +33,13 @@ record Query(String sql, List<@Nullable Object> parameters) {
     Query within(String before, String after) {
         // The line break ends a comment on the last line.
         return new Query(before + sql + "\n" + after, parameters);
+    }
+
+    boolean hasInstantParameter() {
+        return parameters.stream()
+                .anyMatch(value -> value instanceof String text
+                        ? UTC_TEXT.matcher(text).matches()
+                        : value != null && ColumnType.holding(value.getClass()) == ColumnType.INSTANT);
     }
 
     /** Prepares it, with the parameters bound as a writer would bind them. */

@@ -31,6 +31,10 @@ record Selection(@Nullable TableName table, @Nullable Query query, List<Query> c
         return new Selection(table, query, conditions, List.copyOf(columns));
     }
 
+    boolean hasInstantParameter() {
+        return Stream.concat(Stream.ofNullable(query), conditions.stream()).anyMatch(Query::hasInstantParameter);
+    }
+
     String name() {
         return table == null ? "query" : "table " + table;
     }

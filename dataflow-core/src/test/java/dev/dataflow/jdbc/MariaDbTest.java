@@ -8,6 +8,7 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.Header;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
+import dev.dataflow.testing.PartitionJob;
 import dev.dataflow.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -145,10 +146,10 @@ class MariaDbTest extends ReaderContract {
 
     @Test
     void aQueryFindsTheRowsThatItFindsInTheSessionsZone() throws SQLException {
-        String table = table("moment TIMESTAMP NULL, created DATETIME");
+        String table = table("moment TIMESTAMP NULL, in_utc DATETIME");
         try (Connection connection = withSession("time_zone = '-08:00'").getConnection()) {
             DataSource pool = Flows.dataSource(() -> Flows.answering(Connection.class, connection, "close", null));
-            Sql.execute(connection, "INSERT INTO %s VALUES ('2024-01-31 20:00', '2024-01-31 20:00')".formatted(table));
+            Sql.execute(connection, "INSERT INTO %s VALUES ('2024-01-31 20:00', '2024-02-01 04:00')".formatted(table));
             Instant moment = Instant.parse("2024-02-01T04:00:00Z");
             String where = "SELECT moment FROM " + table + " WHERE ";
 
@@ -156,14 +157,34 @@ class MariaDbTest extends ReaderContract {
                             Jdbc.query(pool, where + "DATE(moment) = '2024-01-31'"),
                             Jdbc.query(pool, where + "TIMESTAMPDIFF(HOUR, UTC_TIMESTAMP(), NOW()) = -8"),
                             Jdbc.query(pool, where + "moment = ?", moment),
-                            Jdbc.query(pool, where + "created = ?", moment),
+                            Jdbc.query(pool, where + "in_utc = ?", moment),
                             Jdbc.query(pool, where + "moment = ?", moment.toString())))
                     .allSatisfy(query -> assertThat(Flows.read(query))
                             .extracting(row -> row.get(0))
                             .containsExactly(moment));
             assertThat(Flows.read(
-                            Jdbc.query(pool, "SELECT created FROM " + table + " WHERE moment >= ?", moment.toString())))
+                            Jdbc.query(pool, "SELECT in_utc FROM " + table + " WHERE moment >= ?", moment.toString())))
                     .hasSize(1);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"moment", "label"})
+    void theBoundsOfPartitionsDoNotChangeTheZone(String column) throws SQLException {
+        String table = table("moment TIMESTAMP NULL, label VARCHAR(20) PRIMARY KEY");
+        DataSource pool = withSession("time_zone = '-08:00'");
+        try (Connection connection = pool.getConnection()) {
+            for (int hour = 20; hour < 24; hour++) {
+                Sql.execute(
+                        connection,
+                        "INSERT INTO %s VALUES ('2024-01-31 %d:00', '2024-01-31T%<d:00:00Z')".formatted(table, hour));
+            }
+        }
+        JdbcReader<Row> rows = Jdbc.read(pool, table).where("DATE(moment) = '2024-01-31'");
+
+        assertThat(rows.partitions(column, 2))
+                .extracting(partition -> Flows.read(rows.partitionOf(new PartitionJob(partition)))
+                        .size())
+                .containsExactly(2, 2);
     }
 }
