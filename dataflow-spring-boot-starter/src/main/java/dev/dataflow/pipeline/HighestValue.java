@@ -6,12 +6,14 @@ import dev.dataflow.handler.Item;
 import dev.dataflow.value.Values;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves the job's watermark up to the greatest value among its items. It lets every item go on.
  *
- * <p>A resumed attempt does not see what has changed among the rows that earlier ones passed. Unless rows are read in the
- * order of this value, a greater one that it does see would hide those changes from the next job, so it raises nothing.
+ * <p>A resumed attempt does not see what has changed among the rows that earlier ones passed. Where rows are seen to come
+ * out of this value's order, a greater one would hide those changes from the next job, so such an attempt raises nothing.
+ * Where they come in order it must, or the next job would append the same rows again.
  */
 final class HighestValue implements Predicate<Item> {
     private static final String UNORDERED = "pipeline watermark is unordered";
@@ -22,6 +24,7 @@ final class HighestValue implements Predicate<Item> {
     private final Supplier<RunContext> run;
     private final String atStart;
     private Object highest;
+    private @Nullable Object previous;
     private boolean begun;
     private boolean resumed;
     private boolean unordered;
@@ -47,21 +50,28 @@ final class HighestValue implements Predicate<Item> {
             unordered = run.get().settled(UNORDERED).isPresent();
         }
         Object value = next.valueIn(item);
-        if (value != null && !value.equals(highest)) {
-            Integer order = comparison.order(value, highest, item);
-            if (order == null || order > 0 || highest.equals("")) {
-                highest = value;
-                if (!resumed || !unordered) {
-                    watermark.set(Values.text(value));
-                }
-            } else if (order < 0 && !unordered && !highest.equals(atStart)) {
-                unordered = true;
-                if (resumed) {
-                    watermark.set(atStart);
-                }
-                run.get().settle(UNORDERED, () -> "");
-            }
+        if (value == null || value.equals(previous)) {
+            return true;
         }
+        Integer order = comparison.order(value, highest, item);
+        if (order == null || order > 0 || highest.equals("")) {
+            highest = value;
+            if (!resumed || !unordered) {
+                watermark.set(Values.text(value));
+            }
+        } else if (!unordered && isBelowPrevious(value, item)) {
+            unordered = true;
+            if (resumed) {
+                watermark.set(atStart);
+            }
+            run.get().settle(UNORDERED, () -> "");
+        }
+        previous = value;
         return true;
+    }
+
+    private boolean isBelowPrevious(Object value, Item item) {
+        Integer order = previous == null ? null : comparison.order(value, previous, item);
+        return order != null && order < 0;
     }
 }

@@ -39,7 +39,8 @@ final class Increment {
     }
 
     private String current(Watermark watermark) {
-        return overlap.isPresent()
+        // A resumed job may have left the start, which need not be an instant.
+        return overlap.isPresent() && !watermark.get().equals(Optional.of(start))
                 ? watermark.since(overlap.get()).map(Instant::toString).orElse(start)
                 : watermark.get().orElse(start);
     }

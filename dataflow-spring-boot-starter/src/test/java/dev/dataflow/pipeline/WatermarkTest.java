@@ -91,7 +91,7 @@ class WatermarkTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"3 4 5 6, 6", "1 2 3 4, 4", "4 3 102 103, 4", "3 4 102 5 103, 2"})
+    @CsvSource({"3 4 5 6, 6", "1 2 3 4, 4", "4 3 102 103, 4", "2 1 102 103, ", "3 4 102 5 103, 2"})
     void aJobThatResumesAtItsThirdRowRaisesItOnlyIfTheRowsComeInItsOrder(String ids, String left, @TempDir Path folder)
             throws IOException {
         Path file = Files.writeString(folder.resolve("rows.csv"), "id\n" + ids.replace(' ', '\n'));
@@ -145,6 +145,18 @@ class WatermarkTest {
                 rows.close();
             }
         };
+    }
+
+    @Test
+    void anOverlapLeavesAStoredStartAlone() {
+        Mark mark = new Mark("0");
+
+        Result result = new Bench()
+                .given(row("9", "5"))
+                .build(NEW_ROWS.replace("start: 0", "start: 0, overlap: 5m"), mark.job())
+                .run(RunOptions.of(mark.job()));
+
+        assertThat(result.written()).isEqualTo(1);
     }
 
     @Test
