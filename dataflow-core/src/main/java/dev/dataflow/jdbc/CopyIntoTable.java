@@ -12,7 +12,7 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Loads by COPY, sending each few rows at once so that the server works at the same time. */
 final class CopyIntoTable implements Loader {
-    private static final int SEND_AT = 32 * 1024;
+    private static final int SEND_AT = 128 * 1024;
 
     /** The last line of an error's context, in any language: "COPY products, line 7, column price". */
     private static final Pattern LINE = Pattern.compile("^[,、] ?\\D{0,12}(\\d{1,9})");

@@ -4,26 +4,45 @@ package dev.dataflow.jdbc;
 final class Keys {
     private static final long SCATTER = 0x9E3779B97F4A7C15L;
 
-    private final long[] slots;
-    private boolean distinct = true;
+    private final long[] hashes;
+    private int count;
+    private boolean rising = true;
     private long least = Long.MAX_VALUE;
     private long greatest = Long.MIN_VALUE;
+    private boolean repeated;
+
+    /** A hash table, filled only when it is needed: keys that rise, as most do, are told apart without it. */
+    private long[] slots = {};
 
     Keys(int most) {
-        slots = new long[4 * Integer.highestOneBit(Math.max(1, most))];
+        hashes = new long[most];
     }
 
     void add(long hash) {
-        // Never 0, which is a free slot.
-        long mark = hash * SCATTER | 1;
-        int slot = slotOf(mark);
-        distinct &= slots[slot] == 0;
-        slots[slot] = mark;
+        hashes[count++] = hash;
+        rising &= hash > greatest;
         least = Math.min(least, hash);
         greatest = Math.max(greatest, hash);
     }
 
-    private int slotOf(long mark) {
+    private synchronized void fillTable() {
+        if (slots.length == 0) {
+            slots = new long[4 * Integer.highestOneBit(Math.max(1, count))];
+            for (int i = 0; i < count; i++) {
+                int slot = slotOf(hashes[i]);
+                repeated |= slots[slot] != 0;
+                slots[slot] = mark(hashes[i]);
+            }
+        }
+    }
+
+    /** Never 0, which is a free slot. */
+    private static long mark(long hash) {
+        return hash * SCATTER | 1;
+    }
+
+    private int slotOf(long hash) {
+        long mark = mark(hash);
         int slot = (int) (mark >>> 40) & (slots.length - 1);
         while (slots[slot] != 0 && slots[slot] != mark) {
             slot = (slot + 1) & (slots.length - 1);
@@ -32,15 +51,19 @@ final class Keys {
     }
 
     boolean areDistinct() {
-        return distinct;
+        if (!rising) {
+            fillTable();
+        }
+        return !repeated;
     }
 
     boolean areApartFrom(Keys others) {
         if (least > others.greatest || greatest < others.least) {
             return true;
         }
-        for (long mark : slots) {
-            if (mark != 0 && others.slots[others.slotOf(mark)] != 0) {
+        others.fillTable();
+        for (int i = 0; i < count; i++) {
+            if (others.slots[others.slotOf(hashes[i])] != 0) {
                 return false;
             }
         }
