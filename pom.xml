@@ -18,8 +18,11 @@
     </licenses>
 
     <modules>
+        <module>dataflow-bom</module>
         <module>dataflow-core</module>
+        <module>dataflow-jobs</module>
         <module>dataflow-cli</module>
+        <module>dataflow-extensions</module>
         <module>dataflow-spring-boot-starter</module>
         <module>dataflow-examples</module>
     </modules>
@@ -51,7 +54,47 @@
             </dependency>
             <dependency>
                 <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-jobs</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
                 <artifactId>dataflow-cli</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-xlsx</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-staging</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-pipeline</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-shipper</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-dashboard</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-rabbit</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.dataflow</groupId>
+                <artifactId>dataflow-test</artifactId>
                 <version>${project.version}</version>
             </dependency>
             <dependency>
@@ -221,19 +264,8 @@
                             <legacyMode>true</legacyMode>
                             <!-- What is public but no API. PublicApiTest reads this list too. -->
                             <sourceFileExcludes>
-                                <exclude>**/internal/*.java</exclude>
-                                <exclude>**/*AutoConfiguration.java</exclude>
-                                <exclude>dev/dataflow/actuator/*.java</exclude>
-                                <exclude>dev/dataflow/autoconfigure/*.java</exclude>
-                                <exclude>dev/dataflow/cli/Commands.java</exclude>
-                                <exclude>dev/dataflow/cli/Invocation.java</exclude>
-                                <exclude>dev/dataflow/pipeline/*.java</exclude>
-                                <exclude>dev/dataflow/schedule/*.java</exclude>
-                                <exclude>dev/dataflow/shipper/*/*.java</exclude>
-                                <exclude>dev/dataflow/store/*.java</exclude>
-                                <exclude>dev/dataflow/value/Spellings.java</exclude>
-                                <exclude>dev/dataflow/web/*.java</exclude>
-                                <exclude>dev/dataflow/worker/*.java</exclude>
+                                <exclude>**/internal/**</exclude>
+                                <exclude>**/autoconfigure/**</exclude>
                             </sourceFileExcludes>
                             <!-- Given a list of files, the tool must be told where to find those left out. -->
                             <additionalOptions>-sourcepath '${project.build.sourceDirectory}'</additionalOptions>

@@ -24,7 +24,34 @@
         </dependency>
         <dependency>
             <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-jobs</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>dev.dataflow</groupId>
             <artifactId>dataflow-cli</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-pipeline</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-shipper</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-dashboard</artifactId>
+        </dependency>
+        <!-- Without its client, which would have every application look for a broker. -->
+        <dependency>
+            <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-rabbit</artifactId>
+            <exclusions>
+                <exclusion>
+                    <groupId>org.springframework.boot</groupId>
+                    <artifactId>spring-boot-starter-rabbitmq</artifactId>
+                </exclusion>
+            </exclusions>
         </dependency>
         <dependency>
             <groupId>org.springframework.boot</groupId>
@@ -35,28 +62,15 @@
             <artifactId>spring-boot-starter-jdbc</artifactId>
         </dependency>
         <dependency>
-            <groupId>org.springframework.boot</groupId>
-            <artifactId>spring-boot-autoconfigure</artifactId>
-        </dependency>
-        <dependency>
-            <groupId>org.liquibase</groupId>
-            <artifactId>liquibase-core</artifactId>
-        </dependency>
-        <dependency>
             <groupId>org.xerial</groupId>
             <artifactId>sqlite-jdbc</artifactId>
-        </dependency>
-        <dependency>
-            <groupId>org.postgresql</groupId>
-            <artifactId>postgresql</artifactId>
-            <optional>true</optional>
         </dependency>
         <dependency>
             <!-- The PostgreSQL driver's annotations; the compiler warns without them. -->
             <groupId>org.checkerframework</groupId>
             <artifactId>checker-qual</artifactId>
             <version>3.55.1</version>
-            <scope>provided</scope>
+            <scope>test</scope>
         </dependency>
         <dependency>
             <groupId>org.springframework.batch</groupId>
@@ -71,16 +85,6 @@
         <dependency>
             <groupId>org.hibernate.orm</groupId>
             <artifactId>hibernate-core</artifactId>
-            <optional>true</optional>
-        </dependency>
-        <dependency>
-            <groupId>org.springframework.data</groupId>
-            <artifactId>spring-data-redis</artifactId>
-            <optional>true</optional>
-        </dependency>
-        <dependency>
-            <groupId>org.springframework.boot</groupId>
-            <artifactId>spring-boot-starter-rabbitmq</artifactId>
             <optional>true</optional>
         </dependency>
         <dependency>
@@ -132,6 +136,21 @@
         <dependency>
             <groupId>com.h2database</groupId>
             <artifactId>h2</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>org.postgresql</groupId>
+            <artifactId>postgresql</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-starter-rabbitmq</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>org.springframework.data</groupId>
+            <artifactId>spring-data-redis</artifactId>
             <scope>test</scope>
         </dependency>
         <dependency>

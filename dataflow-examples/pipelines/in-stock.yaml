@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../../dataflow-spring-boot-starter/src/main/resources/dev/dataflow/pipeline/pipeline.schema.json
+# yaml-language-server: $schema=../../dataflow-extensions/pipeline/src/main/resources/dev/dataflow/pipeline/pipeline.schema.json
 label: Copy the products that are in stock to another file
 options:
   to: in-stock.csv

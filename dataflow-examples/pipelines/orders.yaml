@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../../dataflow-spring-boot-starter/src/main/resources/dev/dataflow/pipeline/pipeline.schema.json
+# yaml-language-server: $schema=../../dataflow-extensions/pipeline/src/main/resources/dev/dataflow/pipeline/pipeline.schema.json
 label: Keep a table of the shop's orders
 engine:
   interval: ${ORDERS_INTERVAL:15m}

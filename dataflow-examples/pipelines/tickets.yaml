@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../../dataflow-spring-boot-starter/src/main/resources/dev/dataflow/pipeline/pipeline.schema.json
+# yaml-language-server: $schema=../../dataflow-extensions/pipeline/src/main/resources/dev/dataflow/pipeline/pipeline.schema.json
 label: Pass urgent new tickets on
 engine:
   interval: ${TICKETS_INTERVAL:24h}

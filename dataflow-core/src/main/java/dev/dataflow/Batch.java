@@ -1,5 +1,8 @@
 package dev.dataflow;
 
+import dev.dataflow.internal.Faults;
+import dev.dataflow.internal.commit.BatchTransaction;
+import dev.dataflow.internal.engine.Outcome;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,9 +23,9 @@ public final class Batch<T> {
     private int attempted;
 
     /** What an item of a batch stands for: the whole of an outcome, or one part of it inside a collection writer. */
-    record Claim(Outcome outcome, int writer, String part) {}
+    public record Claim(Outcome outcome, int writer, String part) {}
 
-    Batch(List<T> items, IntFunction<Claim> claims, BatchTransaction transaction) {
+    public Batch(List<T> items, IntFunction<Claim> claims, BatchTransaction transaction) {
         this.items = Collections.unmodifiableList(items);
         this.claims = claims;
         this.transaction = transaction;
@@ -80,17 +83,17 @@ public final class Batch<T> {
         return transaction.connection(dataSource);
     }
 
-    Claim claim(int index) {
+    public Claim claim(int index) {
         return claims.apply(index);
     }
 
     /** A batch in the same transaction, for a writer that hands items on to another. */
-    <U> Batch<U> derive(List<U> others, List<Claim> theirClaims) {
+    public <U> Batch<U> derive(List<U> others, List<Claim> theirClaims) {
         return new Batch<>(others, theirClaims::get, transaction);
     }
 
     /** How many items {@link #writeEach} had dealt with when it ended. */
-    int attempted() {
+    public int attempted() {
         return attempted;
     }
 

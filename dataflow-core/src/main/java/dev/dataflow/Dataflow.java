@@ -1,17 +1,20 @@
 package dev.dataflow;
 
+import dev.dataflow.internal.engine.DataflowPlan;
+import dev.dataflow.internal.engine.DataflowRun;
+import dev.dataflow.internal.engine.RunMeters;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A reader, its steps and its writers, ready to run once. {@link DataflowBuilder} makes one. */
 public final class Dataflow {
-    private final Plan plan;
-    private final Meters meters;
+    private final DataflowPlan plan;
+    private final RunMeters meters;
     private final AtomicBoolean started = new AtomicBoolean();
 
-    Dataflow(Plan plan) {
+    Dataflow(DataflowPlan plan) {
         this.plan = plan;
-        this.meters = new Meters(plan);
+        this.meters = new RunMeters(plan);
     }
 
     /**
@@ -32,7 +35,7 @@ public final class Dataflow {
         if (started.getAndSet(true)) {
             throw new IllegalStateException("This dataflow has already run, and its reader is spent. Build a new one.");
         }
-        return new Run(plan, options, meters).execute();
+        return new DataflowRun(plan, options, meters).execute();
     }
 
     /** How the run is getting on, or how it went. Any thread may ask at any time. */

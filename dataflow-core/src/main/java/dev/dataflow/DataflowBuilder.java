@@ -1,6 +1,12 @@
 package dev.dataflow;
 
-import dev.dataflow.StepPlan.Shape;
+import dev.dataflow.internal.engine.DataflowPlan;
+import dev.dataflow.internal.engine.RateLimiter;
+import dev.dataflow.internal.engine.RetryPolicy;
+import dev.dataflow.internal.engine.RunLimits;
+import dev.dataflow.internal.engine.StepPlan;
+import dev.dataflow.internal.engine.StepPlan.Shape;
+import dev.dataflow.internal.parts.IteratorReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -20,13 +26,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DataflowBuilder<T> {
     private final Reader<?> reader;
-    private final @Nullable Rate readRate;
+    private final @Nullable RateLimiter readRate;
     private final List<StepPlan> steps;
     private final List<Writer<?>> writers;
-    private final Limits limits;
+    private final RunLimits limits;
 
     private DataflowBuilder(
-            Reader<?> reader, @Nullable Rate readRate, List<StepPlan> steps, List<Writer<?>> writers, Limits limits) {
+            Reader<?> reader,
+            @Nullable RateLimiter readRate,
+            List<StepPlan> steps,
+            List<Writer<?>> writers,
+            RunLimits limits) {
         this.reader = reader;
         this.readRate = readRate;
         this.steps = steps;
@@ -35,7 +45,7 @@ public final class DataflowBuilder<T> {
     }
 
     public static <T> DataflowBuilder<T> from(Reader<T> reader) {
-        return new DataflowBuilder<>(reader, null, List.of(), List.of(), Limits.DEFAULTS);
+        return new DataflowBuilder<>(reader, null, List.of(), List.of(), RunLimits.DEFAULTS);
     }
 
     /** Reads the elements. Such a run cannot resume, and a null element is rejected. */
@@ -98,7 +108,7 @@ public final class DataflowBuilder<T> {
 
     /** Spaces the calls of the step evenly, or of the reader if there is no step yet: at most so many in each period. */
     public DataflowBuilder<T> rateLimit(int calls, Duration period) {
-        Rate rate = new Rate(calls, period);
+        RateLimiter rate = new RateLimiter(calls, period);
         return steps.isEmpty() && writers.isEmpty()
                 ? new DataflowBuilder<>(reader, rate, steps, writers, limits)
                 : changeLastStep("rateLimit", step -> step.withRate(rate));
@@ -106,7 +116,7 @@ public final class DataflowBuilder<T> {
 
     /** Retries the step's transient faults this often, doubling the wait each time. The default is 3, from 200 ms. */
     public DataflowBuilder<T> retry(int times, Duration firstWait) {
-        return changeLastStep("retry", step -> step.withRetry(new Retry(times, firstWait)));
+        return changeLastStep("retry", step -> step.withRetry(new RetryPolicy(times, firstWait)));
     }
 
     /** Declares that the step {@link Step#hasEffects has effects}. */
@@ -161,7 +171,7 @@ public final class DataflowBuilder<T> {
         if (writers.isEmpty()) {
             throw new IllegalStateException("A dataflow needs a writer. Call writer(...) before build().");
         }
-        return new Dataflow(Plan.of(reader, readRate, steps, writers, limits));
+        return new Dataflow(DataflowPlan.of(reader, readRate, steps, writers, limits));
     }
 
     /** Builds the dataflow and {@link Dataflow#run() runs} it. */
@@ -185,7 +195,7 @@ public final class DataflowBuilder<T> {
         return new DataflowBuilder<>(reader, readRate, changed, writers, limits);
     }
 
-    private DataflowBuilder<T> limited(Limits changed) {
+    private DataflowBuilder<T> limited(RunLimits changed) {
         return new DataflowBuilder<>(reader, readRate, steps, writers, changed);
     }
 

@@ -17,7 +17,7 @@ public enum Guarantee {
     /** Running again might repeat something: the job fails, says how far it got, and leaves the decision to a person. */
     NEVER_RERUN;
 
-    static Guarantee weakest(Set<Guarantee> parts) {
+    public static Guarantee weakest(Set<Guarantee> parts) {
         // The one must start again and the other must not.
         boolean conflict = parts.contains(ALL_OR_NOTHING) && parts.contains(EXACTLY_ONCE);
         return conflict ? NEVER_RERUN : Collections.max(parts);

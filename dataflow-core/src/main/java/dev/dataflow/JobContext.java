@@ -1,5 +1,6 @@
 package dev.dataflow;
 
+import dev.dataflow.internal.StandaloneJob;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Optional;

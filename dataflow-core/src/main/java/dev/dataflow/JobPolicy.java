@@ -1,17 +1,18 @@
 package dev.dataflow;
 
+import dev.dataflow.internal.engine.RetryPolicy;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How the jobs of one type are queued, limited and retried. Each {@code with} method returns a changed copy. */
 public final class JobPolicy {
-    private static final JobPolicy DEFAULTS = new JobPolicy(0, null, null, new Retry(0, Duration.ZERO), 0, false);
+    private static final JobPolicy DEFAULTS = new JobPolicy(0, null, null, new RetryPolicy(0, Duration.ZERO), 0, false);
 
     private final int concurrency;
     private final @Nullable String mutex;
     private final @Nullable Duration timeout;
-    private final Retry retry;
+    private final RetryPolicy retry;
     private final int priority;
     private final boolean brief;
 
@@ -19,7 +20,7 @@ public final class JobPolicy {
             int concurrency,
             @Nullable String mutex,
             @Nullable Duration timeout,
-            Retry retry,
+            RetryPolicy retry,
             int priority,
             boolean brief) {
         this.concurrency = concurrency;
@@ -66,7 +67,7 @@ public final class JobPolicy {
      * 256 times the first.
      */
     public JobPolicy withRetries(int times, Duration firstWait) {
-        return new JobPolicy(concurrency, mutex, timeout, new Retry(times, firstWait), priority, brief);
+        return new JobPolicy(concurrency, mutex, timeout, new RetryPolicy(times, firstWait), priority, brief);
     }
 
     /** The priority of jobs that are given none. Of the jobs that are due, the highest runs first. */

@@ -1,5 +1,6 @@
 package dev.dataflow;
 
+import dev.dataflow.internal.commit.MemoryJournal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

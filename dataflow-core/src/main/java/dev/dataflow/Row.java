@@ -135,7 +135,7 @@ public final class Row {
         return Collections.unmodifiableMap(map);
     }
 
-    List<@Nullable Object> values() {
+    public List<@Nullable Object> values() {
         return Arrays.asList(values);
     }
 

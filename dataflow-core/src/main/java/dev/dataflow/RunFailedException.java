@@ -7,7 +7,7 @@ public final class RunFailedException extends DataflowException {
     private final transient Result result;
     private final boolean retryable;
 
-    RunFailedException(String message, Throwable cause, Result result, boolean retryable) {
+    public RunFailedException(String message, Throwable cause, Result result, boolean retryable) {
         super(message, cause);
         this.result = result;
         this.retryable = retryable;

@@ -4,11 +4,11 @@ import java.util.function.BooleanSupplier;
 
 /** How to run a dataflow once. Each {@code with} method returns a changed copy. */
 public final class RunOptions {
-    final Journal journal;
-    final JobContext job;
-    final long limit;
-    final boolean dryRun;
-    final BooleanSupplier stop;
+    public final Journal journal;
+    public final JobContext job;
+    public final long limit;
+    public final boolean dryRun;
+    public final BooleanSupplier stop;
 
     private RunOptions(Journal journal, JobContext job, long limit, boolean dryRun, BooleanSupplier stop) {
         this.journal = journal;

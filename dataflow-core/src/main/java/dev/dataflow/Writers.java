@@ -1,5 +1,9 @@
 package dev.dataflow;
 
+import dev.dataflow.internal.parts.CompositeWriter;
+import dev.dataflow.internal.parts.ConvertingWriter;
+import dev.dataflow.internal.parts.DelegatingWriter;
+import dev.dataflow.internal.parts.EachElementWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +52,7 @@ public final class Writers {
             }
 
             @Override
-            Set<Guarantee> guarantees(RunContext context) throws Exception {
+            public Set<Guarantee> guarantees(RunContext context) throws Exception {
                 Set<Guarantee> declared = super.guarantees(context);
                 if (declared.remove(Guarantee.NEVER_RERUN)) {
                     declared.add(Guarantee.AT_LEAST_ONCE);
@@ -72,7 +76,7 @@ public final class Writers {
      * elements stay written, and a replay writes only the refused ones.
      */
     public static <E> Writer<Iterable<? extends E>> eachElement(Writer<? super E> inner) {
-        return new CollectionWriter<>(inner);
+        return new EachElementWriter<>(inner);
     }
 
     /** Starts a writer that gives each item to the first delegate that supports it, and rejects an item that none does. */

@@ -21,42 +21,45 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExample:%n")
 public abstract class CliCommand {
     @Option(names = "--json", order = 100, description = "Print the result as one JSON value.")
-    boolean json;
+    public boolean json;
 
     @Option(
             names = "--connection",
             order = 101,
             paramLabel = "NAME",
             description = "The DataSource bean that holds the job tables.")
-    @Nullable
-    String connection;
+    public @Nullable String connection;
 
     @Option(
             names = {"-v", "--verbose"},
             order = 102,
             description = "Show the application's log, and stack traces.")
-    boolean verbose;
+    public boolean verbose;
 
     @Option(
             names = {"-h", "--help"},
             order = 103,
             usageHelp = true,
             description = "Show this help.")
-    boolean help;
+    public boolean help;
 
     /** Does the work. A {@link dev.dataflow.UsageException} ends the command with 2, any other exception with 1. */
     protected abstract ExitCode run(Session session) throws Exception;
 
-    final String name() {
+    public final String name() {
         return annotation().name();
     }
 
-    final String summary() {
+    public final String summary() {
         String[] description = annotation().description();
         return description.length == 0 ? "" : description[0];
     }
 
     private Command annotation() {
         return getClass().getAnnotation(Command.class);
+    }
+
+    public final ExitCode execute(Session session) throws Exception {
+        return run(session);
     }
 }

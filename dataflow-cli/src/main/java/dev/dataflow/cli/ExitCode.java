@@ -20,7 +20,7 @@ public enum ExitCode {
         return value;
     }
 
-    static ExitCode of(boolean failed, boolean rejected) {
+    public static ExitCode of(boolean failed, boolean rejected) {
         if (failed) {
             return FAILED;
         }

@@ -1,6 +1,6 @@
 package dev.dataflow.cli;
 
-import dev.dataflow.cli.Invocation.Beans;
+import dev.dataflow.cli.internal.Invocation.Beans;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
@@ -15,7 +15,7 @@ public final class Session {
     private final Terminal terminal;
     private final boolean json;
 
-    Session(Beans beans, Terminal terminal, boolean json) {
+    public Session(Beans beans, Terminal terminal, boolean json) {
         this.beans = beans;
         this.terminal = terminal;
         this.json = json;
@@ -35,31 +35,31 @@ public final class Session {
         return ExitCode.OK;
     }
 
-    void onJobEvent(Consumer<JobEvent> listener) {
+    public void onJobEvent(Consumer<JobEvent> listener) {
         beans.onJobEvent(listener);
     }
 
-    boolean wantsJson() {
+    public boolean wantsJson() {
         return json;
     }
 
-    Terminal terminal() {
+    public Terminal terminal() {
         return terminal;
     }
 
-    Jobs jobs() {
+    public Jobs jobs() {
         return bean(Jobs.class);
     }
 
-    Schedules schedules() {
+    public Schedules schedules() {
         return bean(Schedules.class);
     }
 
-    Watermarks watermarks() {
+    public Watermarks watermarks() {
         return bean(Watermarks.class);
     }
 
-    DataflowTypes types() {
+    public DataflowTypes types() {
         return bean(DataflowTypes.class);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dataflow.cli;
 
+import dev.dataflow.cli.internal.render.StyledText;
 import java.lang.Character.UnicodeScript;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,36 +16,36 @@ public final class Table {
             Set.of(UnicodeScript.HAN, UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA, UnicodeScript.HANGUL);
     private static final int FIRST_EMOJI = 0x1F300;
 
-    private final List<Styled> header;
-    private final List<List<Styled>> rows = new ArrayList<>();
+    private final List<StyledText> header;
+    private final List<List<StyledText>> rows = new ArrayList<>();
     private final Set<Integer> numeric = new HashSet<>();
 
     /** A table without headings has no header line. */
     public Table(String... headings) {
-        this.header = Arrays.stream(headings).map(Styled::bold).toList();
+        this.header = Arrays.stream(headings).map(StyledText::bold).toList();
     }
 
     /** Aligns these columns, counted from 0, as numbers. */
-    Table toTheRight(Integer... columns) {
+    public Table toTheRight(Integer... columns) {
         numeric.addAll(List.of(columns));
         return this;
     }
 
     /** Adds a row; null is an empty cell. */
     public Table row(@Nullable Object... cells) {
-        List<Styled> row = new ArrayList<>();
+        List<StyledText> row = new ArrayList<>();
         for (Object cell : cells) {
             if (cell instanceof Number) {
                 numeric.add(row.size());
             }
-            row.add(Styled.of(cell));
+            row.add(StyledText.of(cell));
         }
         rows.add(row);
         return this;
     }
 
     /** Adds a name and its value, if there is one; a value of several lines goes on under its first. */
-    Table field(String name, @Nullable Object value) {
+    public Table field(String name, @Nullable Object value) {
         List<String> lines =
                 value == null ? List.of() : value.toString().lines().toList();
         for (int i = 0; i < lines.size(); i++) {
@@ -54,7 +55,7 @@ public final class Table {
     }
 
     List<String> lines(boolean colour) {
-        List<List<Styled>> all = new ArrayList<>(rows);
+        List<List<StyledText>> all = new ArrayList<>(rows);
         if (!header.isEmpty()) {
             all.add(0, header);
         }
@@ -64,7 +65,7 @@ public final class Table {
         return all.stream().map(row -> line(row, widths, colour)).toList();
     }
 
-    private String line(List<Styled> row, int[] widths, boolean colour) {
+    private String line(List<StyledText> row, int[] widths, boolean colour) {
         StringBuilder line = new StringBuilder();
         for (int column = 0; column < widths.length; column++) {
             if (widths[column] > 0) {
@@ -77,11 +78,11 @@ public final class Table {
         return line.toString().stripTrailing();
     }
 
-    private static int widest(List<List<Styled>> rows, int column) {
+    private static int widest(List<List<StyledText>> rows, int column) {
         return rows.stream().mapToInt(row -> width(row.get(column))).max().orElse(0);
     }
 
-    private static int width(Styled cell) {
+    private static int width(StyledText cell) {
         return cell.text().codePoints().map(Table::width).sum();
     }
 

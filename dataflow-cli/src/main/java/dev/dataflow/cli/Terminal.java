@@ -1,6 +1,9 @@
 package dev.dataflow.cli;
 
 import dev.dataflow.UsageException;
+import dev.dataflow.cli.internal.render.DisplayText;
+import dev.dataflow.cli.internal.render.StyledText;
+import dev.dataflow.cli.internal.render.TerminalCapabilities;
 import dev.dataflow.job.internal.PlainJson;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
@@ -23,10 +26,10 @@ public final class Terminal {
     private final PrintWriter out;
     private final PrintWriter err;
     private final BufferedReader in;
-    private final Screen screen;
+    private final TerminalCapabilities screen;
     private boolean printed;
 
-    Terminal(PrintWriter out, PrintWriter err, BufferedReader in, Screen screen) {
+    public Terminal(PrintWriter out, PrintWriter err, BufferedReader in, TerminalCapabilities screen) {
         this.out = out;
         this.err = err;
         this.in = in;
@@ -34,18 +37,18 @@ public final class Terminal {
     }
 
     /** This process's streams, in UTF-8 whatever the locale. */
-    static Terminal ofProcess() {
+    public static Terminal ofProcess() {
         return new Terminal(
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8),
                 new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
                 new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8.newDecoder())),
-                Screen.ofProcess());
+                TerminalCapabilities.ofProcess());
     }
 
     /** Prints one line of the result. */
     public void print(String line) {
         printed = true;
-        out.println(Texts.harmless(line));
+        out.println(DisplayText.harmless(line));
     }
 
     public void print(Table table) {
@@ -53,37 +56,37 @@ public final class Terminal {
         table.lines(screen.colour()).forEach(out::println);
     }
 
-    /** Prints one line of the result from its pieces, of which some may be {@link Styled}. */
-    void printStyled(Object... pieces) {
+    /** Prints one line of the result from its pieces, of which some may be {@link StyledText}. */
+    public void printStyled(Object... pieces) {
         printed = true;
         out.println(Arrays.stream(pieces)
-                .map(piece -> Styled.of(piece).render(screen.colour()))
+                .map(piece -> StyledText.of(piece).render(screen.colour()))
                 .collect(Collectors.joining()));
     }
 
     /** Replaces the passing line at the bottom. The cursor stays at its start, so that other output writes over it. */
-    void redraw(String line) {
+    public void redraw(String line) {
         err.print("\r" + line + "\u001b[K\r");
         err.flush();
     }
 
-    Screen screen() {
+    public TerminalCapabilities screen() {
         return screen;
     }
 
     /** Tells the user something that is not the result. */
     public void note(String text) {
         out.flush();
-        text.lines().forEach(line -> err.println(Texts.harmless(line) + (screen.redraws() ? "\u001b[K" : "")));
+        text.lines().forEach(line -> err.println(DisplayText.harmless(line) + (screen.redraws() ? "\u001b[K" : "")));
         err.flush();
     }
 
-    void printJson(@Nullable Object value) {
+    public void printJson(@Nullable Object value) {
         print(PlainJson.write(value));
     }
 
     /** Prints an array of any length, an element to a line. */
-    void printJsonArray(Iterator<?> elements) {
+    public void printJsonArray(Iterator<?> elements) {
         if (!elements.hasNext()) {
             print("[]");
         }
@@ -94,9 +97,9 @@ public final class Terminal {
     }
 
     /** Asks until the check accepts the answer, and returns what the check made of it. */
-    <T> T ask(String question, Function<String, T> check) throws IOException {
+    public <T> T ask(String question, Function<String, T> check) throws IOException {
         while (true) {
-            err.print(Texts.harmless(question) + ": ");
+            err.print(DisplayText.harmless(question) + ": ");
             err.flush();
             String answer = in.readLine();
             if (answer == null) {
@@ -111,20 +114,20 @@ public final class Terminal {
         }
     }
 
-    BufferedReader input() {
+    public BufferedReader input() {
         return in;
     }
 
-    boolean isInteractive() {
+    public boolean isInteractive() {
         return screen.prompts();
     }
 
-    boolean hasPrinted() {
+    public boolean hasPrinted() {
         return printed;
     }
 
     /** Returns whether all of the result could be written. */
-    boolean flush() {
+    public boolean flush() {
         return !out.checkError();
     }
 }

@@ -1,4 +1,4 @@
-/** The command line: each command parses its arguments, calls the job API and prints. */
+/** Lets an application or an extension add commands. */
 @NullMarked
 package dev.dataflow.cli;
 

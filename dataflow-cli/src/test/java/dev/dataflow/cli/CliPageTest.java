@@ -2,6 +2,8 @@ package dev.dataflow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.cli.internal.Commands;
+import dev.dataflow.cli.internal.schedule.ScheduleListCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.cli.Invocation.Beans;
+import dev.dataflow.cli.internal.Commands;
+import dev.dataflow.cli.internal.Invocation;
+import dev.dataflow.cli.internal.Invocation.Beans;
+import dev.dataflow.cli.internal.OptionFlags;
+import dev.dataflow.cli.internal.render.TerminalCapabilities;
 import dev.dataflow.job.internal.PlainJson;
 import java.io.BufferedReader;
 import java.io.PrintWriter;
@@ -126,6 +130,7 @@ class CommandsTest {
     private Invocation parse(String... arguments) {
         BufferedReader nothing = new BufferedReader(new StringReader(""));
         return commands.parse(
-                List.of(arguments), new Terminal(new PrintWriter(out), new PrintWriter(err), nothing, Screen.NONE));
+                List.of(arguments),
+                new Terminal(new PrintWriter(out), new PrintWriter(err), nothing, TerminalCapabilities.NONE));
     }
 }

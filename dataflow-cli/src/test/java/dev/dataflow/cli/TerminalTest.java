@@ -8,7 +8,13 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
 import dev.dataflow.Progress;
-import dev.dataflow.cli.Invocation.Beans;
+import dev.dataflow.cli.internal.Commands;
+import dev.dataflow.cli.internal.Invocation;
+import dev.dataflow.cli.internal.Invocation.Beans;
+import dev.dataflow.cli.internal.render.LiveProgressLine;
+import dev.dataflow.cli.internal.render.RowRate;
+import dev.dataflow.cli.internal.render.StyledText;
+import dev.dataflow.cli.internal.render.TerminalCapabilities;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.internal.DataflowTypes;
 import java.io.BufferedReader;
@@ -31,16 +37,19 @@ class TerminalTest {
 
     @Test
     void colourAndTheBarNeedATerminalThatWantsThem() {
-        assertThat(Screen.ofTerminal(Map.of("TERM", "xterm"), true)).isEqualTo(new Screen(true, true, true));
-        assertThat(Screen.ofTerminal(Map.of("TERM", "xterm", "NO_COLOR", "1"), true))
-                .isEqualTo(new Screen(true, false, true));
-        assertThat(Screen.ofTerminal(Map.of("TERM", "xterm"), false)).isEqualTo(new Screen(true, true, false));
-        assertThat(Screen.ofTerminal(Map.of("TERM", "dumb"), true)).isEqualTo(new Screen(true, false, false));
+        assertThat(TerminalCapabilities.ofTerminal(Map.of("TERM", "xterm"), true))
+                .isEqualTo(new TerminalCapabilities(true, true, true));
+        assertThat(TerminalCapabilities.ofTerminal(Map.of("TERM", "xterm", "NO_COLOR", "1"), true))
+                .isEqualTo(new TerminalCapabilities(true, false, true));
+        assertThat(TerminalCapabilities.ofTerminal(Map.of("TERM", "xterm"), false))
+                .isEqualTo(new TerminalCapabilities(true, true, false));
+        assertThat(TerminalCapabilities.ofTerminal(Map.of("TERM", "dumb"), true))
+                .isEqualTo(new TerminalCapabilities(true, false, false));
     }
 
     @Test
     void colourMovesNoColumnAndDataBringsNone() {
-        Table table = new Table("A", "B").row(new Styled("bad", Styled.Style.RED), "\u001b[31m");
+        Table table = new Table("A", "B").row(new StyledText("bad", StyledText.Style.RED), "\u001b[31m");
 
         assertThat(table.lines(false)).containsExactly("A    B", "bad  \\u001b[31m");
         assertThat(table.lines(true).get(1)).isEqualTo("\u001b[31mbad\u001b[0m  \\u001b[31m");
@@ -48,7 +57,7 @@ class TerminalTest {
 
     @Test
     void theRateAndTheTimeLeftComeFromRecentProgressAlone() {
-        Pace pace = new Pace();
+        RowRate pace = new RowRate();
         pace.add(0, 0, 0);
         pace.add(Duration.ofSeconds(100).toNanos(), 5_000, 0.5);
         assertThat(pace.timeLeft()).isEmpty();
@@ -60,12 +69,12 @@ class TerminalTest {
 
     @Test
     void theBarIsDrawnOnATerminalOnlyAndThenErased() {
-        try (LiveLine line = new LiveLine(terminal(Screen.NONE))) {
+        try (LiveProgressLine line = new LiveProgressLine(terminal(TerminalCapabilities.NONE))) {
             line.show(running(1_000, 0.1));
         }
         assertThat(err.toString()).isEmpty();
 
-        try (LiveLine line = new LiveLine(terminal(new Screen(true, true, true)))) {
+        try (LiveProgressLine line = new LiveProgressLine(terminal(new TerminalCapabilities(true, true, true)))) {
             line.show(running(1_000, 0.1));
             line.show(running(4_200, 0.42));
         }
@@ -78,8 +87,8 @@ class TerminalTest {
     @Test
     @EnabledOnOs({OS.LINUX, OS.MAC})
     void bashCompletesCommandsFlagsAndTypes() throws Exception {
-        Invocation command =
-                new Commands(List.of()).parse(List.of("dataflow:completion", "shop"), terminal(Screen.NONE));
+        Invocation command = new Commands(List.of())
+                .parse(List.of("dataflow:completion", "shop"), terminal(TerminalCapabilities.NONE));
         ((Invocation.Ready) command).run(new Beans() {
             @Override
             public <T> T get(Class<T> type) {
@@ -111,7 +120,7 @@ class TerminalTest {
         return new String(bash.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
     }
 
-    private Terminal terminal(Screen screen) {
+    private Terminal terminal(TerminalCapabilities screen) {
         return new Terminal(
                 new PrintWriter(out), new PrintWriter(err), new BufferedReader(new StringReader("")), screen);
     }

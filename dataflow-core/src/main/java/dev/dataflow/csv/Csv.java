@@ -4,13 +4,16 @@ import dev.dataflow.Partition;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.Writer;
+import dev.dataflow.csv.internal.CsvCells;
+import dev.dataflow.csv.internal.CsvEncoder;
+import dev.dataflow.csv.internal.CsvSplitter;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.FileReader;
-import dev.dataflow.file.internal.RowFileWriter;
-import dev.dataflow.file.internal.Table;
+import dev.dataflow.file.internal.FormatReader;
+import dev.dataflow.file.internal.FormatWriter;
+import dev.dataflow.file.internal.table.TableRows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,9 +55,9 @@ public final class Csv {
     }
 
     public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions options) {
-        return new FileReader<>(source, type, (name, content, expected, context) -> {
+        return new FormatReader<>(source, type, (name, content, expected, context) -> {
             CsvCells cells = CsvCells.open(name, content, options, expected, context::notice);
-            return new Table(name, cells, options, expected, /* ragged= */ false, context);
+            return new TableRows(name, cells, options, expected, /* ragged= */ false, context);
         });
     }
 
@@ -65,7 +68,7 @@ public final class Csv {
      * @param options those that it will be read with
      */
     public static List<Partition> partitions(FileSource source, ReadOptions options, int count) throws IOException {
-        return ByteRanges.of(source, options, count);
+        return CsvSplitter.of(source, options, count);
     }
 
     public static Writer<Object> write(Path path) {
@@ -81,6 +84,6 @@ public final class Csv {
     }
 
     public static Writer<Object> write(FileTarget target, WriteOptions options) {
-        return new RowFileWriter(output -> new CsvEncoder(output, options), target, options);
+        return new FormatWriter(output -> new CsvEncoder(output, options), target, options);
     }
 }

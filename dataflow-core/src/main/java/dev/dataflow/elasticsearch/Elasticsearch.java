@@ -1,6 +1,9 @@
 package dev.dataflow.elasticsearch;
 
 import dev.dataflow.Writer;
+import dev.dataflow.elasticsearch.internal.BulkEndpoint;
+import dev.dataflow.elasticsearch.internal.BulkSender;
+import dev.dataflow.elasticsearch.internal.IndexWriter;
 import dev.dataflow.http.internal.BasicAuth;
 import java.time.Duration;
 import java.util.List;
@@ -14,17 +17,17 @@ import javax.net.ssl.SSLContext;
 public final class Elasticsearch {
     private static final int DEFAULT_REQUEST_BYTES = 5 << 20;
 
-    private final Endpoint endpoint;
+    private final BulkEndpoint endpoint;
     private final int maxRequestBytes;
 
-    private Elasticsearch(Endpoint endpoint, int maxRequestBytes) {
+    private Elasticsearch(BulkEndpoint endpoint, int maxRequestBytes) {
         this.endpoint = endpoint;
         this.maxRequestBytes = maxRequestBytes;
     }
 
     /** The server at this URL. A user and password in the URL are sent as basic authentication. */
     public static Elasticsearch at(String url) {
-        return new Elasticsearch(Endpoint.at(url), DEFAULT_REQUEST_BYTES);
+        return new Elasticsearch(BulkEndpoint.at(url), DEFAULT_REQUEST_BYTES);
     }
 
     public Elasticsearch withBasicAuth(String user, String password) {
@@ -79,11 +82,11 @@ public final class Elasticsearch {
      * @throws dev.dataflow.DataflowException if it refused a whole request
      */
     public List<Refusal> send(List<Operation> operations) throws InterruptedException {
-        return bulk(Bulk.Patience.BRIEF).send(operations);
+        return bulk(BulkSender.Patience.BRIEF).send(operations);
     }
 
-    Bulk bulk(Bulk.Patience patience) {
-        return new Bulk(endpoint, maxRequestBytes, patience);
+    public BulkSender bulk(BulkSender.Patience patience) {
+        return new BulkSender(endpoint, maxRequestBytes, patience);
     }
 
     @Override

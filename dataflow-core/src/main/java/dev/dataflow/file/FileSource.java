@@ -2,8 +2,9 @@ package dev.dataflow.file;
 
 import dev.dataflow.JobContext;
 import dev.dataflow.Partition;
+import dev.dataflow.file.internal.ChangeCheckingStream;
+import dev.dataflow.file.internal.FileSlice;
 import dev.dataflow.file.internal.LocalFiles;
-import dev.dataflow.file.internal.Slice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -43,13 +44,13 @@ public interface FileSource {
 
     /** Shares the files out among at most so many partitions. Each fails if any of the files has changed since. */
     default List<Partition> partitions(int count) throws IOException {
-        return Slice.byFile(name(), list(), count);
+        return FileSlice.byFile(name(), list(), count);
     }
 
     /** The share of this source that is the job's partition; all of it in a job that is none. */
     default FileSource partitionOf(JobContext job) {
         return job.partition()
-                .<FileSource>map(partition -> new Slice.Source(this, Slice.of(partition)))
+                .<FileSource>map(partition -> new FileSlice.Source(this, FileSlice.of(partition)))
                 .orElse(this);
     }
 
@@ -92,7 +93,8 @@ public interface FileSource {
                 if (fingerprint == null || now == null) {
                     return new Listing(List.of(new Part(name, opener)), null);
                 }
-                Opener checked = () -> new CheckedAtEnd(name, opener.open(), () -> now.equals(fingerprint.get()));
+                Opener checked =
+                        () -> new ChangeCheckingStream(name, opener.open(), () -> now.equals(fingerprint.get()));
                 return new Listing(List.of(new Part(name, checked)), () -> now);
             }
         };

@@ -1,6 +1,8 @@
 package dev.dataflow.file;
 
 import dev.dataflow.Default;
+import dev.dataflow.file.internal.Copies;
+import dev.dataflow.file.internal.OptionChecks;
 import dev.dataflow.value.TextFormat;
 import java.nio.charset.Charset;
 import java.util.List;

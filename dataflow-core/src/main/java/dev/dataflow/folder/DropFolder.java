@@ -4,6 +4,7 @@ import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
+import dev.dataflow.folder.internal.DropFolderReader;
 import dev.dataflow.format.Formats;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,11 +18,11 @@ import java.util.function.Function;
 public final class DropFolder {
     private static final Duration QUIET = Duration.ofSeconds(30);
 
-    final Path folder;
-    final String glob;
-    final Duration quiet;
-    final Path archive;
-    final Path quarantine;
+    public final Path folder;
+    public final String glob;
+    public final Duration quiet;
+    public final Path archive;
+    public final Path quarantine;
 
     private DropFolder(Path folder, String glob, Duration quiet, Path archive, Path quarantine) {
         if (archive.equals(folder) || quarantine.equals(folder) || quarantine.equals(archive)) {

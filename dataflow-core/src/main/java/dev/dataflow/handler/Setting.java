@@ -1,7 +1,7 @@
 package dev.dataflow.handler;
 
 import dev.dataflow.UsageException;
-import dev.dataflow.job.internal.Durations;
+import dev.dataflow.job.internal.DurationText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -69,7 +69,7 @@ public interface Setting {
     }
 
     default Optional<Duration> duration() {
-        return as(Durations::parse);
+        return as(DurationText::parse);
     }
 
     /** One of the enum's constants, whatever its case. */

@@ -3,11 +3,12 @@ package dev.dataflow.http;
 import dev.dataflow.DataflowException;
 import dev.dataflow.RunContext;
 import dev.dataflow.http.internal.BasicAuth;
+import dev.dataflow.http.internal.ClientCredentials;
 import java.util.Map;
 
 /** The credentials for an API. They go only to the origin that the request names, and appear in no message. */
 public abstract class Auth {
-    Auth() {}
+    public Auth() {}
 
     public static Auth bearer(String token) {
         return new Fixed(bearerHeader(token));
@@ -29,12 +30,12 @@ public abstract class Auth {
     }
 
     /** The value of the Authorization header. */
-    abstract String header(HttpOptions options, RunContext context);
+    public abstract String header(HttpOptions options, RunContext context);
 
     /** Drops a header that a server has refused, and says whether another can be had. */
-    abstract boolean renew(String refused);
+    public abstract boolean renew(String refused);
 
-    static String bearerHeader(String token) {
+    public static String bearerHeader(String token) {
         // A token from a file often ends with a line break.
         String bare = token.strip();
         if (bare.isEmpty() || !Request.fitsHeader(bare)) {
@@ -51,12 +52,12 @@ public abstract class Auth {
         }
 
         @Override
-        String header(HttpOptions options, RunContext context) {
+        public String header(HttpOptions options, RunContext context) {
             return header;
         }
 
         @Override
-        boolean renew(String refused) {
+        public boolean renew(String refused) {
             return false;
         }
     }

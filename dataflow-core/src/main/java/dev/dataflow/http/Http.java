@@ -6,6 +6,10 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
+import dev.dataflow.http.internal.CallStep;
+import dev.dataflow.http.internal.HttpReader;
+import dev.dataflow.http.internal.ResultsStep;
+import dev.dataflow.http.internal.RetryingCaller;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -41,7 +45,7 @@ public final class Http {
             Method method, Function<? super T, Request> request, Class<R> type, HttpOptions options) {
         return new ResultsStep<T, R, Iterable<R>>(method, request, type, options) {
             @Override
-            Iterable<R> combine(T item, Taken results) {
+            public Iterable<R> combine(T item, Taken results) {
                 return () -> results;
             }
         };
@@ -56,7 +60,7 @@ public final class Http {
             HttpOptions options) {
         return new ResultsStep<T, V, R>(method, request, type, options) {
             @Override
-            R combine(T item, Taken results) {
+            public R combine(T item, Taken results) {
                 if (!results.hasNext()) {
                     throw new RejectedItemException("The call gave no result.");
                 }
@@ -74,7 +78,7 @@ public final class Http {
     public static <T> Step<T, T> send(Method method, Function<? super T, Request> request, HttpOptions options) {
         return new CallStep<T, T>(method, request, options) {
             @Override
-            T call(T item, Request made, Caller opened) {
+            public T call(T item, Request made, RetryingCaller opened) {
                 opened.call(made).close();
                 return item;
             }

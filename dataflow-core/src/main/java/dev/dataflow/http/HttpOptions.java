@@ -1,6 +1,7 @@
 package dev.dataflow.http;
 
 import dev.dataflow.http.internal.Backoff;
+import dev.dataflow.http.internal.JsonPaths;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.Arrays;
@@ -15,28 +16,23 @@ public final class HttpOptions {
     private static final Duration LONGEST = Duration.ofDays(365);
 
     // Set only on a copy that nobody else has seen yet.
-    Duration timeout = Duration.ofSeconds(60);
-    Backoff backoff = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
+    public Duration timeout = Duration.ofSeconds(60);
+    public Backoff backoff = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
 
-    @Nullable
-    Integer statedRetries;
+    public @Nullable Integer statedRetries;
 
     Set<Integer> expectedStatus = Set.of();
 
-    @Nullable
-    String resultsAt;
+    public @Nullable String resultsAt;
 
-    @Nullable
-    Paging paging;
+    public @Nullable Paging paging;
 
-    @Nullable
-    Auth auth;
+    public @Nullable Auth auth;
 
-    @Nullable
-    HttpClient client;
+    public @Nullable HttpClient client;
 
-    boolean withoutEffects;
-    boolean incompleteAllowed;
+    public boolean withoutEffects;
+    public boolean incompleteAllowed;
 
     private HttpOptions() {}
 
@@ -115,20 +111,20 @@ public final class HttpOptions {
         return with(copy -> copy.client = own);
     }
 
-    int retries() {
+    public int retries() {
         return statedRetries == null ? DEFAULT_RETRIES : statedRetries;
     }
 
-    boolean expects(int status) {
+    public boolean expects(int status) {
         return expectedStatus.isEmpty() ? status / 100 == 2 : expectedStatus.contains(status);
     }
 
-    boolean hasEffects(Method method) {
+    public boolean hasEffects(Method method) {
         return !method.onlyReads() && !withoutEffects;
     }
 
     /** The same patience and client, for fetching an access token. */
-    HttpOptions forToken() {
+    public HttpOptions forToken() {
         return with(copy -> {
             copy.expectedStatus = Set.of();
             copy.auth = null;

@@ -9,11 +9,11 @@ public enum Method {
     PATCH,
     DELETE;
 
-    boolean onlyReads() {
+    public boolean onlyReads() {
         return this == GET || this == HEAD;
     }
 
-    boolean isIdempotent() {
+    public boolean isIdempotent() {
         return this != POST && this != PATCH;
     }
 }

@@ -1,28 +1,29 @@
 package dev.dataflow.http;
 
+import dev.dataflow.http.internal.JsonPaths;
 import org.jspecify.annotations.Nullable;
 
 /** How an API gives its results a page at a time. Each method returns a changed copy. */
 public final class Paging {
     private static final long DEFAULT_MAX_PAGES = 100_000;
 
-    enum Kind {
+    public enum Kind {
         LINK,
         CURSOR,
         PAGE,
         OFFSET
     }
 
-    final Kind kind;
+    public final Kind kind;
     /** The parameter that carries the cursor or the number; empty for links. */
-    final String parameter;
+    public final String parameter;
     /** Where the body holds the next cursor or link; empty for the Link header and for numbers. */
-    final String path;
+    public final String path;
 
-    final long start;
-    final @Nullable String flag;
-    final long maxPages;
-    final boolean inBody;
+    public final long start;
+    public final @Nullable String flag;
+    public final long maxPages;
+    public final boolean inBody;
 
     private Paging(
             Kind kind,
@@ -102,7 +103,7 @@ public final class Paging {
         return new Paging(kind, parameter, path, start, flag, maxPages, true);
     }
 
-    boolean counts() {
+    public boolean counts() {
         return kind == Kind.PAGE || kind == Kind.OFFSET;
     }
 }

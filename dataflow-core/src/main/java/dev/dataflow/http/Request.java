@@ -3,6 +3,7 @@ package dev.dataflow.http;
 import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.http.internal.BasicAuth;
+import dev.dataflow.http.internal.Urls;
 import dev.dataflow.internal.JsonText;
 import java.net.URI;
 import java.util.ArrayList;
@@ -27,17 +28,17 @@ public final class Request {
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
     private static final Set<String> CLIENTS_OWN = Set.of("connection", "content-length", "expect", "host", "upgrade");
 
-    final URI uri;
+    public final URI uri;
     /** The origin that the user named, which alone is given their headers and credentials. */
-    final String home;
+    public final String home;
     /** By name in lower case. */
-    final Map<String, Field> headers;
+    public final Map<String, Field> headers;
 
-    final @Nullable Body body;
+    public final @Nullable Body body;
 
-    record Field(String name, String value) {}
+    public record Field(String name, String value) {}
 
-    record Body(String text, String type) {}
+    public record Body(String text, String type) {}
 
     private Request(URI uri, String home, Map<String, Field> headers, @Nullable Body body) {
         this.uri = uri;
@@ -121,17 +122,17 @@ public final class Request {
     }
 
     /** This request, sent on to where a server pointed. */
-    Request at(URI target) {
+    public Request at(URI target) {
         return new Request(Urls.withPairs(target, Urls.pairs(target)), home, headers, body);
     }
 
-    Request withoutBody() {
+    public Request withoutBody() {
         Map<String, Field> kept = new LinkedHashMap<>(headers);
         kept.keySet().removeIf(name -> name.startsWith("content-") || name.equals("digest"));
         return new Request(uri, home, kept, null);
     }
 
-    boolean isHome() {
+    public boolean isHome() {
         return home.equals(Urls.origin(uri));
     }
 

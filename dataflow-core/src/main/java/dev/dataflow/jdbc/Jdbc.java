@@ -1,6 +1,11 @@
 package dev.dataflow.jdbc;
 
 import dev.dataflow.Row;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.load.ReplaceGuards;
+import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.SqlQuery;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +21,7 @@ public final class Jdbc {
 
     /** Reads a table or a view. One with a primary key is read in its order, and can resume. */
     public static JdbcReader<Row> read(DataSource dataSource, String table) {
-        return JdbcReader.of(dataSource, Selection.ofTable(table));
+        return JdbcReader.of(dataSource, ReadSelection.ofTable(table));
     }
 
     /** Reads a table or a view into records or beans. */
@@ -26,7 +31,7 @@ public final class Jdbc {
 
     /** Reads a query, with a parameter for each {@code ?}. It can resume if it is {@link JdbcReader#orderedBy ordered}. */
     public static JdbcReader<Row> query(DataSource dataSource, String sql, @Nullable Object... parameters) {
-        return JdbcReader.of(dataSource, Selection.ofQuery(new Query(sql, parameters)));
+        return JdbcReader.of(dataSource, ReadSelection.ofQuery(new SqlQuery(sql, parameters)));
     }
 
     /** Adds each item as a new row. */
@@ -56,7 +61,7 @@ public final class Jdbc {
     /** Makes the items the table's whole content, in one transaction at the end of the run. */
     public static ReplacingWriter replace(DataSource dataSource, String table) {
         return new ReplacingWriter(
-                new Database(dataSource), TableOptions.of(table, TableOptions.Mode.INSERT), ReplaceGuards.STRICT);
+                new DatabaseAccess(dataSource), TableOptions.of(table, TableOptions.Mode.INSERT), ReplaceGuards.STRICT);
     }
 
     /** Writes with the caller's own statements, in each batch's transaction, and rejects only the items that fail. */
@@ -65,6 +70,6 @@ public final class Jdbc {
     }
 
     private static JdbcWriter writer(DataSource dataSource, String table, TableOptions.Mode mode, String... key) {
-        return new JdbcWriter(new Database(dataSource), TableOptions.of(table, mode, key));
+        return new JdbcWriter(new DatabaseAccess(dataSource), TableOptions.of(table, mode, key));
     }
 }

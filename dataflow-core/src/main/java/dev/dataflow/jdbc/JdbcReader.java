@@ -12,9 +12,18 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.internal.HeldConnections;
 import dev.dataflow.internal.SourceObserver;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.read.DatabaseClock;
+import dev.dataflow.jdbc.internal.read.KeyOrder;
+import dev.dataflow.jdbc.internal.read.KeyRange;
+import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.RowCursor;
+import dev.dataflow.jdbc.internal.read.SqlQuery;
+import dev.dataflow.jdbc.internal.read.TableScan;
 import dev.dataflow.value.FromRow;
-import dev.dataflow.value.Spellings;
 import dev.dataflow.value.ToRow;
+import dev.dataflow.value.internal.JobSpellings;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,14 +38,14 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the items
  */
 public final class JdbcReader<T> implements Reader<T> {
-    private final Database database;
-    private final Selection selection;
+    private final DatabaseAccess database;
+    private final ReadSelection selection;
     private final Class<T> type;
     private final @Nullable KeyRange range;
     private final @Nullable ZoneId zone;
     private @Nullable Connection connection;
     private Runnable release = () -> {};
-    private @Nullable Cursor cursor;
+    private @Nullable RowCursor cursor;
     private @Nullable Header header;
     private @Nullable FromRow<T> fromRow;
     private @Nullable KeyOrder order;
@@ -45,7 +54,11 @@ public final class JdbcReader<T> implements Reader<T> {
     private @Nullable String alreadyRead;
 
     private JdbcReader(
-            Database database, Selection selection, Class<T> type, @Nullable KeyRange range, @Nullable ZoneId zone) {
+            DatabaseAccess database,
+            ReadSelection selection,
+            Class<T> type,
+            @Nullable KeyRange range,
+            @Nullable ZoneId zone) {
         this.zone = zone;
         this.range = range;
         this.database = database;
@@ -53,8 +66,8 @@ public final class JdbcReader<T> implements Reader<T> {
         this.type = type;
     }
 
-    static JdbcReader<Row> of(DataSource dataSource, Selection selection) {
-        return new JdbcReader<>(new Database(dataSource), selection, Row.class, null, null);
+    static JdbcReader<Row> of(DataSource dataSource, ReadSelection selection) {
+        return new JdbcReader<>(new DatabaseAccess(dataSource), selection, Row.class, null, null);
     }
 
     /** Gives records or beans, whose components are matched to the columns by name. */
@@ -64,7 +77,7 @@ public final class JdbcReader<T> implements Reader<T> {
 
     /** Reads only the rows that meet this SQL condition, which has a parameter for each {@code ?}. */
     public JdbcReader<T> where(String condition, @Nullable Object... parameters) {
-        return new JdbcReader<>(database, selection.where(new Query(condition, parameters)), type, range, zone);
+        return new JdbcReader<>(database, selection.where(new SqlQuery(condition, parameters)), type, range, zone);
     }
 
     /**
@@ -105,13 +118,14 @@ public final class JdbcReader<T> implements Reader<T> {
     public void open(RunContext context) throws SQLException {
         connection = database.connect();
         release = HeldConnections.hold(database.dataSource());
-        Dialect dialect = Dialect.of(connection).forReading(selection);
+        JdbcDialect dialect = JdbcDialect.of(connection).forReading(selection);
         SourceObserver watermark = SourceObserver.of(context.job().watermark());
         try {
             if (watermark.needsClock()) {
                 DatabaseClock.report(connection, zone, watermark, context);
             }
-            Scan scan = Scan.of(range == null ? selection : range.narrow(selection, dialect), connection, dialect);
+            TableScan scan =
+                    TableScan.of(range == null ? selection : range.narrow(selection, dialect), connection, dialect);
             List<Object> from = List.of();
             if (!scan.key().isEmpty()) {
                 order = new KeyOrder(scan);
@@ -124,16 +138,16 @@ public final class JdbcReader<T> implements Reader<T> {
                 }
             }
             cursor = dialect.reading()
-                    .open(connection, dialect, scan.query(from), new Cursor.Wanted(scan.types(), type != Row.class));
+                    .open(connection, dialect, scan.query(from), new RowCursor.Wanted(scan.types(), type != Row.class));
         } catch (SQLException e) {
             throw new DataflowException("The %s could not be read: %s".formatted(name(), dialect.reason(e)), e);
         }
         header = Header.of(cursor.names());
         if (zone != null) {
             header = header.withTextSource(new Header.TextSource(List.of(), null, null, zone));
-            Spellings.note(header, context);
+            JobSpellings.note(header, context);
         } else if (dialect.types().keepsInstantsWithoutOffset()) {
-            Spellings.noteUtcByConvention(context);
+            JobSpellings.noteUtcByConvention(context);
         }
         if (order != null) {
             order.start(header);
@@ -203,7 +217,7 @@ public final class JdbcReader<T> implements Reader<T> {
         release.run();
         release = () -> {};
         try (Connection borrowed = connection;
-                Cursor open = cursor) {
+                RowCursor open = cursor) {
             connection = null;
             cursor = null;
         } catch (SQLException e) {

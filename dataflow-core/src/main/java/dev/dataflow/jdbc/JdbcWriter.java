@@ -10,6 +10,16 @@ import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.UsageException;
 import dev.dataflow.Writer;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.load.DryRunTableWriter;
+import dev.dataflow.jdbc.internal.load.SecondConnection;
+import dev.dataflow.jdbc.internal.load.TableLoad;
+import dev.dataflow.jdbc.internal.load.TargetTable;
+import dev.dataflow.jdbc.internal.load.TypedBatch;
+import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import dev.dataflow.jdbc.internal.mapping.UnmatchedColumnRule;
+import dev.dataflow.jdbc.internal.mapping.UpsertKeys;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -21,24 +31,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Inserts or upserts items into a table. {@link Jdbc} makes one; each option gives a new writer. */
 public final class JdbcWriter implements BatchWriter<Object> {
-    private final Database database;
+    private final DatabaseAccess database;
     private final TableOptions options;
-    private final Target target;
+    private final TargetTable target;
     private final boolean uniqueKeys;
     private @Nullable RunContext context;
-    private @Nullable TableFeed feed;
-    private @Nullable ColumnRule rule;
+    private @Nullable TableLoad feed;
+    private @Nullable UnmatchedColumnRule rule;
     private @Nullable SecondConnection second;
 
-    JdbcWriter(Database database, TableOptions options) {
+    JdbcWriter(DatabaseAccess database, TableOptions options) {
         this(database, options, false);
     }
 
-    private JdbcWriter(Database database, TableOptions options, boolean uniqueKeys) {
+    private JdbcWriter(DatabaseAccess database, TableOptions options, boolean uniqueKeys) {
         this.uniqueKeys = uniqueKeys;
         this.database = database;
         this.options = options;
-        this.target = new Target(database, options);
+        this.target = new TargetTable(database, options);
     }
 
     /** Changes only these columns of an existing row; a new row still gets all. With none, changes all. */
@@ -87,7 +97,7 @@ public final class JdbcWriter implements BatchWriter<Object> {
     @Override
     public Guarantee guarantee(RunContext run) throws SQLException {
         boolean rollsBack = target.find()
-                .filter(table -> table.has(Table.Trait.NOT_TRANSACTIONAL))
+                .filter(table -> table.has(TableDefinition.Trait.NOT_TRANSACTIONAL))
                 .isEmpty();
         if (rollsBack && run.commitsWith(database.dataSource())) {
             return Guarantee.EXACTLY_ONCE;
@@ -108,7 +118,7 @@ public final class JdbcWriter implements BatchWriter<Object> {
         feed = null;
         rule = null;
         second = null;
-        Optional<Table> table = target.find();
+        Optional<TableDefinition> table = target.find();
         if (table.isPresent()) {
             feed = feed(table.get());
             run.header().ifPresent(feed.typer::expect);
@@ -150,7 +160,7 @@ public final class JdbcWriter implements BatchWriter<Object> {
     }
 
     /** Of partitions that all found the table missing, one creates it, and the others take that. */
-    private Table create(Batch<?> first) throws SQLException {
+    private TableDefinition create(Batch<?> first) throws SQLException {
         Connection connection = database.connect(first);
         Savepoint before = connection.setSavepoint();
         try {
@@ -161,15 +171,15 @@ public final class JdbcWriter implements BatchWriter<Object> {
         }
     }
 
-    private Table createdByAnother(Connection connection, DataflowException failure) throws SQLException {
+    private TableDefinition createdByAnother(Connection connection, DataflowException failure) throws SQLException {
         if (!(failure.getCause() instanceof SQLException)) {
             throw failure;
         }
         return target.dialect().catalog().find(connection, options.table()).orElseThrow(() -> failure);
     }
 
-    private TableFeed feed(Table table) throws SQLException {
-        TableFeed made = new TableFeed(target.dialect(), table, table, options, context);
+    private TableLoad feed(TableDefinition table) throws SQLException {
+        TableLoad made = new TableLoad(target.dialect(), table, table, options, context);
         rule = made.typer.rule();
         rule.judgeByBatch();
         return made;
@@ -198,7 +208,7 @@ public final class JdbcWriter implements BatchWriter<Object> {
 
     @Override
     public Writer<Object> forDryRun() {
-        return new TableCheck(target);
+        return new DryRunTableWriter(target);
     }
 
     @Override

@@ -9,6 +9,16 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.load.DryRunTableWriter;
+import dev.dataflow.jdbc.internal.load.ReplaceGuards;
+import dev.dataflow.jdbc.internal.load.ReplacementTable;
+import dev.dataflow.jdbc.internal.load.TableLoad;
+import dev.dataflow.jdbc.internal.load.TableSwap;
+import dev.dataflow.jdbc.internal.load.TargetTable;
+import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
@@ -23,19 +33,19 @@ import org.jspecify.annotations.Nullable;
  * table's size. {@link Jdbc#replace} makes one; each option gives a new writer.
  */
 public final class ReplacingWriter implements BatchWriter<Object> {
-    private final Database database;
+    private final DatabaseAccess database;
     private final TableOptions options;
     private final ReplaceGuards guards;
-    private final Target target;
+    private final TargetTable target;
     private @Nullable Staged staged;
 
-    private record Staged(StagingTable stage, TableFeed feed, RunContext context) {}
+    private record Staged(ReplacementTable stage, TableLoad feed, RunContext context) {}
 
-    ReplacingWriter(Database database, TableOptions options, ReplaceGuards guards) {
+    ReplacingWriter(DatabaseAccess database, TableOptions options, ReplaceGuards guards) {
         this.database = database;
         this.options = options;
         this.guards = guards;
-        this.target = new Target(database, options);
+        this.target = new TargetTable(database, options);
     }
 
     /** Lets a run without items empty the table. */
@@ -75,7 +85,7 @@ public final class ReplacingWriter implements BatchWriter<Object> {
 
     @Override
     public Writer<Object> forDryRun() {
-        return new TableCheck(target);
+        return new DryRunTableWriter(target);
     }
 
     private ReplacingWriter with(ReplaceGuards other) {
@@ -94,14 +104,14 @@ public final class ReplacingWriter implements BatchWriter<Object> {
 
     @Override
     public void prepare(RunContext context) throws SQLException {
-        Table table = target.find().orElseThrow();
+        TableDefinition table = target.find().orElseThrow();
         if (context.isPartial()) {
             throw new DataflowException(
                     "A replay, a partition or a limited run cannot replace the table '%s'. Run the whole source."
                             .formatted(table));
         }
-        StagingTable stage = StagingTable.beside(table, target.dialect());
-        TableFeed feed = new TableFeed(target.dialect(), table, stage.table(), options, context);
+        ReplacementTable stage = ReplacementTable.beside(table, target.dialect());
+        TableLoad feed = new TableLoad(target.dialect(), table, stage.table(), options, context);
         feed.typer.rule().judgeByBatch();
         context.header().ifPresent(feed.typer::expect);
         database.change(stage::create);
@@ -115,14 +125,14 @@ public final class ReplacingWriter implements BatchWriter<Object> {
 
     @Override
     public void writeAll(Batch<?> batch) throws Exception {
-        TableFeed feed = staged().feed();
+        TableLoad feed = staged().feed();
         feed.write(batch, feed.type(batch), database.connect(batch));
     }
 
     @Override
     public void finish() throws SQLException {
         Staged run = staged();
-        try (Undo drop = this::abort) {
+        try (ConnectionReset drop = this::abort) {
             run.feed().typer.rule().finish();
             database.change(
                     connection -> new TableSwap(run.stage(), run.feed(), guards, run.context()).run(connection));

@@ -4,6 +4,9 @@ import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.RefusalSearch;
+import dev.dataflow.jdbc.internal.RejectionReasons;
 import java.sql.Connection;
 import java.util.Collections;
 import java.util.List;
@@ -44,15 +47,15 @@ public final class TransactionalWriter<T> implements BatchWriter<T> {
     public void writeAll(Batch<? extends T> batch) throws Exception {
         Connection connection = batch.connection(dataSource);
         if (search == null) {
-            search = new RefusalSearch(Dialect.of(connection));
+            search = new RefusalSearch(JdbcDialect.of(connection));
         }
-        Dialect dialect = search.dialect;
+        JdbcDialect dialect = search.dialect;
         List<T> items = Collections.unmodifiableList(batch.items());
         search.write(
                 connection,
                 items.size(),
                 (from, to) -> write.write(connection, items.subList(from, to)),
-                (index, failure) -> Reasons.reject(batch, index, failure, dialect));
+                (index, failure) -> RejectionReasons.reject(batch, index, failure, dialect));
     }
 
     /** Nothing is known of the statements' speed. */

@@ -8,7 +8,10 @@ import dev.dataflow.file.FileSource;
 import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.RowFileWriter;
+import dev.dataflow.file.internal.FormatWriter;
+import dev.dataflow.json.internal.JsonArrayRecords;
+import dev.dataflow.json.internal.JsonEncoder;
+import dev.dataflow.json.internal.JsonFileReader;
 import java.nio.file.Path;
 
 /** Readers and writers of a JSON array of objects. Numbers are exact, and nested values are maps and lists. */
@@ -45,8 +48,11 @@ public final class Json {
     }
 
     public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions options) {
-        return new JsonReader<>(
-                source, type, options, (name, text, context) -> new ArrayRecords(name, text, options.sheet(), context));
+        return new JsonFileReader<>(
+                source,
+                type,
+                options,
+                (name, text, context) -> new JsonArrayRecords(name, text, options.sheet(), context));
     }
 
     public static Writer<Object> write(Path path) {
@@ -66,6 +72,6 @@ public final class Json {
             throw new UsageException(
                     "Cannot append to the JSON array %s. Write JSON Lines (.jsonl) instead.".formatted(target.name()));
         }
-        return new RowFileWriter(target, options, out -> new JsonEncoder(out, options, /* array= */ true));
+        return new FormatWriter(target, options, out -> new JsonEncoder(out, options, /* array= */ true));
     }
 }

@@ -7,7 +7,10 @@ import dev.dataflow.file.FileSource;
 import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.RowFileWriter;
+import dev.dataflow.file.internal.FormatWriter;
+import dev.dataflow.json.internal.JsonEncoder;
+import dev.dataflow.json.internal.JsonFileReader;
+import dev.dataflow.json.internal.JsonLineRecords;
 import java.nio.file.Path;
 
 /** Readers and writers of JSON Lines: one object on each line. A line that is no JSON object is a rejection. */
@@ -44,7 +47,7 @@ public final class JsonLines {
     }
 
     public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions options) {
-        return new JsonReader<>(source, type, options, LineRecords::new);
+        return new JsonFileReader<>(source, type, options, JsonLineRecords::new);
     }
 
     public static Writer<Object> write(Path path) {
@@ -60,6 +63,6 @@ public final class JsonLines {
     }
 
     public static Writer<Object> write(FileTarget target, WriteOptions options) {
-        return new RowFileWriter(target, options, out -> new JsonEncoder(out, options, /* array= */ false));
+        return new FormatWriter(target, options, out -> new JsonEncoder(out, options, /* array= */ false));
     }
 }

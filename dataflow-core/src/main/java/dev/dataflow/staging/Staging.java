@@ -5,6 +5,9 @@ import dev.dataflow.Header;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.Step;
+import dev.dataflow.staging.internal.SqlScript;
+import dev.dataflow.staging.internal.StagingAction;
+import dev.dataflow.staging.internal.StagingReader;
 import dev.dataflow.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * {@link #read} gives is opened, in a temporary SQLite file that never outlives the process.
  */
 public final class Staging {
-    private final List<Action> actions;
+    private final List<StagingAction> actions;
 
-    private Staging(List<Action> actions) {
+    private Staging(List<StagingAction> actions) {
         this.actions = actions;
     }
 
@@ -36,13 +39,13 @@ public final class Staging {
 
     /** Adds another reader's items as a table. */
     public Staging stage(String table, Reader<?> reader) {
-        return then(new Action.Stage(table, reader));
+        return then(new StagingAction.Stage(table, reader));
     }
 
     /** Runs statements in SQLite's dialect. The parameters stand for the {@code ?} of the last one. */
     public Staging sql(String statements, @Nullable Object... parameters) {
-        Script script = Script.of(statements, Arrays.asList(parameters.clone()));
-        return then(new Action.Sql(script));
+        SqlScript script = SqlScript.of(statements, Arrays.asList(parameters.clone()));
+        return then(new StagingAction.Sql(script));
     }
 
     /**
@@ -82,10 +85,10 @@ public final class Staging {
 
     private Staging change(String table, Step<Row, Row> step, Step<Header, Header> ifEmpty) {
         long before = actions.stream()
-                .filter(action ->
-                        action instanceof Action.Change change && change.table().equalsIgnoreCase(table))
+                .filter(action -> action instanceof StagingAction.Change change
+                        && change.table().equalsIgnoreCase(table))
                 .count();
-        return then(new Action.Change(table, (int) before + 1, step, ifEmpty));
+        return then(new StagingAction.Change(table, (int) before + 1, step, ifEmpty));
     }
 
     /** The rows of a query, which other statements may precede. The parameters stand for the query's {@code ?}. */
@@ -95,11 +98,11 @@ public final class Staging {
 
     /** As {@link #read(String, Object...)}, with each row as a record or bean. */
     public <T> Reader<T> read(Class<T> type, String query, @Nullable Object... parameters) {
-        return new StagingReader<>(actions, Script.of(query, Arrays.asList(parameters.clone())), type);
+        return new StagingReader<>(actions, SqlScript.of(query, Arrays.asList(parameters.clone())), type);
     }
 
-    private Staging then(Action action) {
-        List<Action> more = new ArrayList<>(actions);
+    private Staging then(StagingAction action) {
+        List<StagingAction> more = new ArrayList<>(actions);
         more.add(action);
         return new Staging(more);
     }

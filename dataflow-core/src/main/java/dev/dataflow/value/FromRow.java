@@ -5,7 +5,11 @@ import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
-import dev.dataflow.value.Shape.Property;
+import dev.dataflow.value.internal.BeanShape;
+import dev.dataflow.value.internal.BeanShape.Property;
+import dev.dataflow.value.internal.Converters;
+import dev.dataflow.value.internal.RecordNotices;
+import dev.dataflow.value.internal.SourceColumn;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -29,14 +33,18 @@ public final class FromRow<T> {
     private final List<Property> properties;
     private final @Nullable Constructor<?> constructor;
     private final boolean isRecord;
-    private final @Nullable Column outer;
+    private final @Nullable SourceColumn outer;
     private final @Nullable RecordNotices notices;
     private RecordNotices.@Nullable Watch watch;
     private @Nullable Header header;
     private Binding[] bindings = {};
 
     /** @param outer the column that holds the record, if it is nested */
-    FromRow(Class<T> type, @Nullable RunContext context, @Nullable Column outer, @Nullable RecordNotices notices) {
+    public FromRow(
+            Class<T> type,
+            @Nullable RunContext context,
+            @Nullable SourceColumn outer,
+            @Nullable RecordNotices notices) {
         this.path = outer == null ? "" : outer.name() + ".";
         this.outer = outer;
         this.notices = notices;
@@ -44,7 +52,7 @@ public final class FromRow<T> {
         this.context = context;
         this.isRecord = type.isRecord();
         this.properties = type == Row.class ? List.of() : settable(type);
-        this.constructor = type == Row.class ? null : Shape.of(type).constructor();
+        this.constructor = type == Row.class ? null : BeanShape.of(type).constructor();
     }
 
     public static <T> FromRow<T> to(Class<T> type, RunContext context) {
@@ -59,7 +67,7 @@ public final class FromRow<T> {
     }
 
     private static List<Property> settable(Class<?> type) {
-        return Shape.of(type).properties().stream()
+        return BeanShape.of(type).properties().stream()
                 .filter(property -> type.isRecord() || property.setter() != null)
                 .toList();
     }
@@ -97,7 +105,7 @@ public final class FromRow<T> {
     }
 
     /** The required columns that the header lacks; all columns if it has none of them. */
-    List<String> missingIn(Header given) {
+    public List<String> missingIn(Header given) {
         int[] columns = Names.match(columnsOf(type), given.names());
         List<String> missing = new ArrayList<>();
         boolean any = false;
@@ -134,7 +142,7 @@ public final class FromRow<T> {
         try {
             return type.cast(isRecord ? constructor.newInstance(values) : bean(constructor, values, row));
         } catch (ReflectiveOperationException e) {
-            Throwable cause = Shape.causeOf(e);
+            Throwable cause = BeanShape.causeOf(e);
             if (cause instanceof DataflowException || cause instanceof RejectedItemException) {
                 throw (RuntimeException) cause;
             }
@@ -161,9 +169,9 @@ public final class FromRow<T> {
         Converter<Object> converter = value -> null;
         if (column >= 0) {
             Header.TextSource text = source.textSource(column).orElse(null);
-            Column typed = outer == null
-                    ? Column.of(name, text, context, null)
-                    : new Column(name, text, context, outer.zone());
+            SourceColumn typed = outer == null
+                    ? SourceColumn.of(name, text, context, null)
+                    : new SourceColumn(name, text, context, outer.zone());
             converter = Converters.of(wanted, typed);
             if (asRead) {
                 Converters.requireZone(wanted, typed, converter);
@@ -184,7 +192,7 @@ public final class FromRow<T> {
             return null;
         }
         try {
-            return Converters.of(wanted, Column.plain(property.name())).convert(property.fallback());
+            return Converters.of(wanted, SourceColumn.plain(property.name())).convert(property.fallback());
         } catch (RejectedItemException e) {
             throw new DataflowException("A @Default of %s is wrong. %s".formatted(type.getName(), e.getMessage()), e);
         }

@@ -1,6 +1,14 @@
 package dev.dataflow.value;
 
 import dev.dataflow.RejectedItemException;
+import dev.dataflow.value.internal.DateConverter;
+import dev.dataflow.value.internal.DatePattern;
+import dev.dataflow.value.internal.DurationConverter;
+import dev.dataflow.value.internal.IsoDates;
+import dev.dataflow.value.internal.NumberSpelling;
+import dev.dataflow.value.internal.NumberText;
+import dev.dataflow.value.internal.UnfitValueException;
+import dev.dataflow.value.internal.ValueFormatter;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,14 +72,14 @@ public final class TextFormat {
         } else if (value instanceof Temporal) {
             return string(value, column);
         } else if (value instanceof Duration duration) {
-            return Durations.clock(duration);
+            return DurationConverter.clock(duration);
         } else if (value instanceof Optional<?> optional) {
             return optional.map(present -> cell(present, column)).orElse("");
         }
-        List<@Nullable Object> elements = Texts.elements(value);
+        List<@Nullable Object> elements = ValueFormatter.elements(value);
         return elements == null
                 ? string(value, column)
-                : Texts.join(elements, listSeparator, element -> cell(element, column));
+                : ValueFormatter.join(elements, listSeparator, element -> cell(element, column));
     }
 
     /** A single value as a string of a format that has numbers of its own. */
@@ -82,7 +90,7 @@ public final class TextFormat {
             }
             return text;
         }
-        Object time = pattern == null && zone == null ? null : Dates.modern(value);
+        Object time = pattern == null && zone == null ? null : DateConverter.modern(value);
         try {
             if (time instanceof LocalDate date) {
                 return date(date.atStartOfDay(), date, column);
@@ -132,7 +140,7 @@ public final class TextFormat {
         try {
             Temporal back = stated.read(iso);
             return back != null && !readsAs(back, value);
-        } catch (DateTimeException | Unfit e) {
+        } catch (DateTimeException | UnfitValueException e) {
             return true;
         }
     }
@@ -151,7 +159,7 @@ public final class TextFormat {
     /** Text stays as it is, since 1.10 may be a version. Whoever set an option for its sake must hear of that. */
     private void lookAt(String text, String column, boolean numbersToo) {
         textsToLookAt--;
-        Numeral numeral = Numeral.parse(text);
+        NumberText numeral = NumberText.parse(text);
         boolean passedOver = numeral == null ? isOtherDate(text) : numbersToo && numeral.mark() == '.';
         if (passedOver) {
             notice(
@@ -168,7 +176,7 @@ public final class TextFormat {
                 return Values.isDate(text) && pattern.read(text) == null;
             }
             return zone != null && IsoDates.parse(text) instanceof OffsetDateTime;
-        } catch (DateTimeException | Unfit e) {
+        } catch (DateTimeException | UnfitValueException e) {
             return false;
         }
     }

@@ -4,6 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
+import dev.dataflow.value.internal.BeanShape;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class ToRow {
 
     /** The columns of a record or bean class; none for any other. */
     public static Header headerOf(Class<?> type) {
-        return Shape.of(type).header();
+        return BeanShape.of(type).header();
     }
 
     /**
@@ -53,14 +54,14 @@ public final class ToRow {
         try {
             return getters[column].invoke(item, (Object[]) null);
         } catch (ReflectiveOperationException e) {
-            Throwable cause = Shape.causeOf(e);
+            Throwable cause = BeanShape.causeOf(e);
             throw new RejectedItemException(
                     "Column '%s': %s".formatted(header.names().get(column), cause), cause);
         }
     }
 
     private void adopt(Class<?> next) {
-        Shape shape = Shape.of(next);
+        BeanShape shape = BeanShape.of(next);
         if (shape.properties().isEmpty()) {
             throw new DataflowException(("An item of the class %s has no columns to write. Add a step that turns it"
                             + " into a record, a Row or a Map.")
@@ -68,7 +69,7 @@ public final class ToRow {
         }
         type = next;
         header = shape.header();
-        getters = shape.properties().stream().map(Shape.Property::getter).toArray(Method[]::new);
+        getters = shape.properties().stream().map(BeanShape.Property::getter).toArray(Method[]::new);
     }
 
     private Row ofMap(Map<?, ?> map) {

@@ -2,6 +2,11 @@ package dev.dataflow.value;
 
 import dev.dataflow.Header;
 import dev.dataflow.RunContext;
+import dev.dataflow.value.internal.Converters;
+import dev.dataflow.value.internal.DateText;
+import dev.dataflow.value.internal.NumberText;
+import dev.dataflow.value.internal.SourceColumn;
+import dev.dataflow.value.internal.ValueFormatter;
 import java.lang.reflect.Type;
 import java.time.ZoneId;
 import java.util.Locale;
@@ -39,7 +44,7 @@ public final class Values {
      */
     public static <T> Converter<T> converter(
             Class<T> type, Header header, int column, RunContext context, @Nullable ZoneId zone) {
-        Column typed = column(header, column, context, zone);
+        SourceColumn typed = column(header, column, context, zone);
         Converter<Object> converter = Converters.of(type, typed);
         // A step may replace what the first rows hold.
         if (context.header().isPresent()) {
@@ -53,13 +58,14 @@ public final class Values {
         return Converters.of(type, column(header, column, context, null));
     }
 
-    private static Column column(Header header, int index, RunContext context, @Nullable ZoneId zone) {
-        return Column.of(header.names().get(index), header.textSource(index).orElse(null), context, zone);
+    private static SourceColumn column(Header header, int index, RunContext context, @Nullable ZoneId zone) {
+        return SourceColumn.of(
+                header.names().get(index), header.textSource(index).orElse(null), context, zone);
     }
 
     /** A converter for values that come from no file, so that only spellings with a single meaning are taken. */
     public static <T> Converter<T> converter(Class<T> type, String column) {
-        return typed(Converters.of(type, Column.plain(column)));
+        return typed(Converters.of(type, SourceColumn.plain(column)));
     }
 
     /** Whether values can be converted to this type. */
@@ -69,24 +75,24 @@ public final class Values {
 
     /** The value as text that converts back to an equal value: plain numbers, ISO dates, bytes as {@code \x00ff}. */
     public static String text(Object value) {
-        return Texts.of(value, LIST_SEPARATOR);
+        return ValueFormatter.of(value, LIST_SEPARATOR);
     }
 
     /** As {@link #text(Object)}, with another separator between the elements of a list. */
     public static String text(Object value, String listSeparator) {
-        return Texts.of(value, listSeparator);
+        return ValueFormatter.of(value, listSeparator);
     }
 
     /** Whether the text is a number in any spelling that is understood, such as {@code -5} or {@code -1.234,50 €}. */
     public static boolean isNumber(String text) {
-        return Numeral.parse(text) != null;
+        return NumberText.parse(text) != null;
     }
 
     /** Whether the text is a date in any spelling that is understood, with or without a time. */
     public static boolean isDate(String text) {
         boolean hasDigit = false;
         for (int i = 0; i < text.length() && !hasDigit; i++) {
-            hasDigit = Numeral.isDigit(text.charAt(i));
+            hasDigit = NumberText.isDigit(text.charAt(i));
         }
         return hasDigit && DateText.parse(text, Locale.ENGLISH) != null;
     }

@@ -9,9 +9,12 @@ import dev.dataflow.file.FileSource;
 import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.FileReader;
-import dev.dataflow.file.internal.RowFileWriter;
+import dev.dataflow.file.internal.FormatReader;
+import dev.dataflow.file.internal.FormatWriter;
 import dev.dataflow.value.Values;
+import dev.dataflow.xlsx.internal.SheetDateFormats;
+import dev.dataflow.xlsx.internal.SheetEncoder;
+import dev.dataflow.xlsx.internal.SheetTable;
 import java.nio.file.Path;
 
 /** Readers and writers of Excel workbooks, one sheet at a time. Numbers, dates and booleans keep their types. */
@@ -49,7 +52,7 @@ public final class Xlsx {
 
     public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions options) {
         require("com.fasterxml.aalto.stax.InputFactoryImpl", "Reading", "com.fasterxml:aalto-xml");
-        return new FileReader<>(
+        return new FormatReader<>(
                 source,
                 type,
                 (name, content, expected, context) -> SheetTable.open(name, content, options, expected, context));
@@ -81,8 +84,8 @@ public final class Xlsx {
                             .formatted(Values.quote(sheet)));
         }
         // Refuses a pattern that no sheet can show before anything is read.
-        DateFormats.of(options.dateFormat());
-        return new RowFileWriter(target, options, out -> new SheetEncoder(out, options));
+        SheetDateFormats.of(options.dateFormat());
+        return new FormatWriter(target, options, out -> new SheetEncoder(out, options));
     }
 
     private static void require(String className, String what, String artifact) {

@@ -10,6 +10,7 @@ import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.TransientException;
 import dev.dataflow.elasticsearch.Operation.Kind;
+import dev.dataflow.elasticsearch.internal.BulkSender;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.SearchProxy;
 import dev.dataflow.testing.SearchServer;
@@ -184,7 +185,8 @@ class ElasticsearchTest {
                 Reply.status(503).header("Retry-After", "3600"),
                 Reply.json(item.formatted(500)),
                 Reply.json(item.formatted(201)))) {
-            Bulk bulk = Elasticsearch.at(busy.url("/")).bulk(new Bulk.Patience(Duration.ZERO, false, waits::add));
+            BulkSender bulk =
+                    Elasticsearch.at(busy.url("/")).bulk(new BulkSender.Patience(Duration.ZERO, false, waits::add));
 
             assertThat(bulk.send(List.of(update("1", Map.of("v", 1))))).isEmpty();
         }

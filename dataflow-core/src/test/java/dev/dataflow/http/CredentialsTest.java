@@ -7,6 +7,7 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Result;
 import dev.dataflow.Writers;
 import dev.dataflow.http.internal.BasicAuth;
+import dev.dataflow.http.internal.RetryingCaller;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestServer;
 import java.net.URI;
@@ -55,7 +56,8 @@ class CredentialsTest extends Calls {
 
     @Test
     void noRedirectLeavesEncryption() {
-        assertThatThrownBy(() -> Caller.follow(Request.to("https://localhost/"), URI.create("http://localhost/")))
+        assertThatThrownBy(
+                        () -> RetryingCaller.follow(Request.to("https://localhost/"), URI.create("http://localhost/")))
                 .hasMessageContaining("not encrypted");
     }
 

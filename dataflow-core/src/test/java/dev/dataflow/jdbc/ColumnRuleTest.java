@@ -21,6 +21,9 @@ import dev.dataflow.csv.Csv;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.format.Formats;
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.json.JsonLines;
 import dev.dataflow.testing.PartitionJob;
 import dev.dataflow.testing.RecordingJournal;
@@ -339,8 +342,8 @@ class ColumnRuleTest {
         RunOptions dry = RunOptions.defaults().withDryRun();
 
         try (Connection other = db.getConnection();
-                Undo end = Database.begin(other)) {
-            Sql.execute(other, "DELETE FROM t");
+                ConnectionReset end = DatabaseAccess.begin(other)) {
+            Statements.execute(other, "DELETE FROM t");
             Result result = DataflowBuilder.from(items)
                     .writer(Writers.eachElement(routed))
                     .build()

@@ -12,6 +12,7 @@ import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.testing.TestDatabase;
 import java.lang.reflect.InvocationHandler;
@@ -105,7 +106,7 @@ final class Flows {
      */
     static List<Integer> resumed(Reader<Row> reader, int rows, DataSource target, String table) throws SQLException {
         try (Connection connection = target.getConnection()) {
-            Sql.execute(connection, "CREATE TABLE %s (id INT)".formatted(table));
+            Statements.execute(connection, "CREATE TABLE %s (id INT)".formatted(table));
         }
         RunOptions options = RunOptions.defaults().withJournal(new RecordingJournal(target));
         int[] seen = {0};
@@ -123,7 +124,7 @@ final class Flows {
         assertThatThrownBy(run::run).hasMessageContaining("It broke.");
         run.run();
         try (Connection connection = target.getConnection()) {
-            return Sql.query(connection, "SELECT id FROM %s ORDER BY id".formatted(table), row -> row.getInt(1));
+            return Statements.query(connection, "SELECT id FROM %s ORDER BY id".formatted(table), row -> row.getInt(1));
         }
     }
 

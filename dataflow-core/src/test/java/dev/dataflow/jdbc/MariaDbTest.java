@@ -9,6 +9,11 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.Header;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.read.KeyOrder;
+import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.TableScan;
 import dev.dataflow.testing.PartitionJob;
 import dev.dataflow.testing.TestDatabase;
 import java.math.BigDecimal;
@@ -66,7 +71,7 @@ class MariaDbTest extends ReaderContract {
     private DataSource withSession(String setting) {
         return Flows.dataSource(() -> {
             Connection connection = source.getConnection();
-            Sql.execute(connection, "SET " + setting);
+            Statements.execute(connection, "SET " + setting);
             return connection;
         });
     }
@@ -132,7 +137,7 @@ class MariaDbTest extends ReaderContract {
                             .orderedBy("s")))
                     .map(row -> row.get(0).toString().replaceFirst(" \\d+$", ""))
                     .containsExactly("0 86400", "last");
-            assertThat(Sql.texts(connection, settings + " UNION ALL SELECT 'last'"))
+            assertThat(Statements.texts(connection, settings + " UNION ALL SELECT 'last'"))
                     .containsExactly("9000 2 1024");
         }
     }
@@ -204,7 +209,8 @@ class MariaDbTest extends ReaderContract {
         String table = tableWithInvisibleKey();
         String then = "SELECT `my_row_id`, `id` FROM `%s`.`%s` ORDER BY `my_row_id`".formatted(db.name(), table);
         try (Connection connection = source.getConnection()) {
-            KeyOrder order = new KeyOrder(Scan.of(Selection.ofTable(table), connection, Dialect.of(connection)));
+            KeyOrder order =
+                    new KeyOrder(TableScan.of(ReadSelection.ofTable(table), connection, JdbcDialect.of(connection)));
 
             assertThat(order.decode(java.util.UUID.nameUUIDFromBytes(then.getBytes(UTF_8)) + " DECIMAL 2"))
                     .containsExactly(new BigDecimal(2));
@@ -237,9 +243,9 @@ class MariaDbTest extends ReaderContract {
                             .get(0)
                             .get(0))
                     .isEqualTo(moment);
-            assertThat(Sql.texts(connection, "SELECT TIMESTAMPDIFF(HOUR, created, NOW()) FROM " + table))
+            assertThat(Statements.texts(connection, "SELECT TIMESTAMPDIFF(HOUR, created, NOW()) FROM " + table))
                     .containsExactly("0");
-            assertThat(Sql.texts(connection, "SELECT @@time_zone")).containsExactly("+05:30");
+            assertThat(Statements.texts(connection, "SELECT @@time_zone")).containsExactly("+05:30");
         }
     }
 
@@ -248,7 +254,8 @@ class MariaDbTest extends ReaderContract {
         String table = table("moment TIMESTAMP NULL, in_utc DATETIME");
         try (Connection connection = withSession("time_zone = '-08:00'").getConnection()) {
             DataSource pool = Flows.dataSource(() -> Flows.answering(Connection.class, connection, "close", null));
-            Sql.execute(connection, "INSERT INTO %s VALUES ('2024-01-31 20:00', '2024-02-01 04:00')".formatted(table));
+            Statements.execute(
+                    connection, "INSERT INTO %s VALUES ('2024-01-31 20:00', '2024-02-01 04:00')".formatted(table));
             Instant moment = Instant.parse("2024-02-01T04:00:00Z");
             String where = "SELECT moment FROM " + table + " WHERE ";
 
@@ -274,7 +281,7 @@ class MariaDbTest extends ReaderContract {
         DataSource pool = withSession("time_zone = '-08:00'");
         try (Connection connection = pool.getConnection()) {
             for (int hour = 20; hour < 24; hour++) {
-                Sql.execute(
+                Statements.execute(
                         connection,
                         "INSERT INTO %s VALUES ('2024-01-31 %d:00', '2024-01-31T%<d:00:00Z')".formatted(table, hour));
             }

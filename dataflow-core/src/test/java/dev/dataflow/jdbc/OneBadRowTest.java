@@ -12,6 +12,8 @@ import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.Writer;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -187,11 +189,11 @@ class OneBadRowTest extends OnEngines {
                 "CREATE TABLE parent (id INT PRIMARY KEY)",
                 "CREATE TABLE t (id INT NOT NULL, FOREIGN KEY (id) REFERENCES parent (id))");
         try (Connection connection = source.getConnection()) {
-            Dialect dialect = Dialect.of(connection);
+            JdbcDialect dialect = JdbcDialect.of(connection);
             assertThat(Stream.of("1", "NULL")
                             .map(id -> catchThrowableOfType(
                                     SQLException.class,
-                                    () -> Sql.execute(connection, "INSERT INTO t VALUES (%s)".formatted(id))))
+                                    () -> Statements.execute(connection, "INSERT INTO t VALUES (%s)".formatted(id))))
                             .map(dialect::isMissingParent))
                     .containsExactly(true, false);
         }

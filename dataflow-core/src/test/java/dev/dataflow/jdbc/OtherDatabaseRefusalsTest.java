@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Result;
 import dev.dataflow.Writer;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.UUID;
@@ -35,11 +37,12 @@ class OtherDatabaseRefusalsTest {
 
     private Result insert(String url, Hazard hazard) throws SQLException {
         source = Flows.at(url.formatted(UUID.randomUUID()));
-        new Database(source).change(connection -> Sql.execute(connection, "CREATE TABLE t (n INT CHECK (n > 0))"));
+        new DatabaseAccess(source)
+                .change(connection -> Statements.execute(connection, "CREATE TABLE t (n INT CHECK (n > 0))"));
         Writer<Integer> writer = Jdbc.transactional(source, (connection, numbers) -> {
             for (int number : numbers) {
                 hazard.meet(connection, number);
-                Sql.execute(connection, "INSERT INTO t VALUES (%s)".formatted(number));
+                Statements.execute(connection, "INSERT INTO t VALUES (%s)".formatted(number));
             }
         });
         return DataflowBuilder.from(IntStream.rangeClosed(1, 40).boxed())
@@ -53,7 +56,7 @@ class OtherDatabaseRefusalsTest {
     }
 
     private long count() throws SQLException {
-        return new Database(source).look((connection, dialect) -> Sql.count(connection, "t"));
+        return new DatabaseAccess(source).look((connection, dialect) -> Statements.count(connection, "t"));
     }
 
     @ParameterizedTest
@@ -61,7 +64,7 @@ class OtherDatabaseRefusalsTest {
     void anErrorForSomeItemsCostsThose(String url) throws SQLException {
         Result result = insert(url, (connection, number) -> {
             switch (number) {
-                case 1, 20, 21 -> Sql.execute(connection, "INSERT INTO t VALUES (0)");
+                case 1, 20, 21 -> Statements.execute(connection, "INSERT INTO t VALUES (0)");
                 case 9 -> throw new SQLException("String or binary data would be truncated", "S0001", 2628);
                 case 39, 40 -> throw tooLarge();
                 default -> {}
@@ -74,7 +77,7 @@ class OtherDatabaseRefusalsTest {
     @Test
     void anUnknownErrorThatComesWithAFullTableFailsTheJob() throws SQLException {
         assertThatThrownBy(() -> insert(HSQLDB, (connection, number) -> {
-                    if (Sql.count(connection, "t") >= 30) {
+                    if (Statements.count(connection, "t") >= 30) {
                         throw new SQLException("No room", "72000", 99_999);
                     }
                 }))

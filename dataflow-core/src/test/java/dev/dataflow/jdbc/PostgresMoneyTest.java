@@ -3,6 +3,9 @@ package dev.dataflow.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.postgres.PostgresMoney;
 import dev.dataflow.value.Converter;
 import dev.dataflow.value.Values;
 import java.math.BigDecimal;
@@ -21,7 +24,7 @@ class PostgresMoneyTest {
     void followsTheCurrencysPlacesAndMarks(
             String thousand, String spelled, BigDecimal amount, String sent, String tooFine) {
         PostgresMoney money = PostgresMoney.of(thousand);
-        Column column = new Column(
+        TableColumn column = new TableColumn(
                 "v",
                 "v",
                 ColumnType.MONEY,
@@ -29,7 +32,7 @@ class PostgresMoneyTest {
                 19,
                 money.places(),
                 true,
-                Column.Fill.NOTHING,
+                TableColumn.Fill.NOTHING,
                 /* invisible= */ false);
         Converter<String> converter = money.converter(column, Values.converter(BigDecimal.class, "v"));
 

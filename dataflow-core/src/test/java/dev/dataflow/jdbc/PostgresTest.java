@@ -10,6 +10,7 @@ import dev.dataflow.Reader;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.csv.Csv;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.testing.SharedData;
 import dev.dataflow.testing.TestDatabase;
 import java.math.BigDecimal;
@@ -223,13 +224,13 @@ class PostgresTest extends ReaderContract {
                 SELECT setting FROM pg_settings
                 WHERE name IN ('statement_timeout', 'idle_in_transaction_session_timeout', 'transaction_timeout')""";
         try (Connection connection = source.getConnection()) {
-            Sql.execute(connection, timeouts.replace("setting FROM", "set_config(name, '9000', false) FROM"));
+            Statements.execute(connection, timeouts.replace("setting FROM", "set_config(name, '9000', false) FROM"));
             DataSource pool = Flows.only(connection);
 
             for (Reader<Row> reader :
                     List.of(Jdbc.query(pool, timeouts), Jdbc.query(pool, timeouts + " AND 1 = ?", 1))) {
                 assertThat(Flows.read(reader)).map(row -> row.get(0)).containsOnly("0");
-                assertThat(Sql.texts(connection, timeouts)).containsOnly("9000");
+                assertThat(Statements.texts(connection, timeouts)).containsOnly("9000");
             }
         }
     }
@@ -254,7 +255,7 @@ class PostgresTest extends ReaderContract {
                     .writer(row -> {
                         if (first.getAndSet(false)) {
                             await().until(() ->
-                                    Sql.texts(watching, overdue, role).contains("t"));
+                                    Statements.texts(watching, overdue, role).contains("t"));
                         }
                     })
                     .run();

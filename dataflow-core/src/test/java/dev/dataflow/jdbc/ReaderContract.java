@@ -14,6 +14,7 @@ import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
 import dev.dataflow.csv.Csv;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.testing.RecordingJournal;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -142,7 +143,7 @@ abstract class ReaderContract extends WriterContract {
                                 .written())
                         .isEqualTo(3);
                 assertThat(connection.getAutoCommit()).isTrue();
-                assertThat(Sql.count(connection, table)).isEqualTo(200);
+                assertThat(Statements.count(connection, table)).isEqualTo(200);
             }
         }
     }

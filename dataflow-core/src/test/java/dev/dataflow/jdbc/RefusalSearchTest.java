@@ -2,6 +2,9 @@ package dev.dataflow.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.jdbc.internal.RefusalSearch;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.sqlite.SqliteDialect;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -53,7 +56,7 @@ class RefusalSearchTest {
 
     private static Numbers search(int size, Set<Integer> bad, boolean naming) throws Exception {
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite::memory:")) {
-            Sql.execute(connection, "CREATE TABLE numbers (n INT NOT NULL)");
+            Statements.execute(connection, "CREATE TABLE numbers (n INT NOT NULL)");
             connection.setAutoCommit(false);
             Numbers numbers = new Numbers(connection, bad, naming);
             List<Integer> refused = new ArrayList<>();
@@ -61,7 +64,7 @@ class RefusalSearchTest {
                     .write(connection, size, numbers, (index, failure) -> refused.add(index));
 
             assertThat(refused).isEqualTo(bad.stream().sorted().toList());
-            assertThat(Sql.query(connection, "SELECT n FROM numbers", row -> row.getInt(1)))
+            assertThat(Statements.query(connection, "SELECT n FROM numbers", row -> row.getInt(1)))
                     .isEqualTo(IntStream.range(0, size)
                             .filter(n -> !bad.contains(n))
                             .boxed()

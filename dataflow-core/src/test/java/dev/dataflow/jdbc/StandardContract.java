@@ -6,6 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.internal.SourceObserver;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
+import dev.dataflow.jdbc.internal.load.LoadPlan;
+import dev.dataflow.jdbc.internal.read.DatabaseClock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -32,11 +38,11 @@ abstract class StandardContract extends ReaderContract {
         String name = table(PRODUCTS);
         db.execute("INSERT INTO %s VALUES (1, 'a', 1)".formatted(name));
 
-        long written = new Database(source).look((connection, dialect) -> {
-            Table table =
+        long written = new DatabaseAccess(source).look((connection, dialect) -> {
+            TableDefinition table =
                     dialect.catalog().find(connection, TableName.parse(name)).orElseThrow();
-            return Sql.update(
-                    connection, dialect.writeOfNoRows(new Load(table, table.columns(), List.of(), List.of())));
+            return Statements.update(
+                    connection, dialect.writeOfNoRows(new LoadPlan(table, table.columns(), List.of(), List.of())));
         });
 
         assertThat(written).isZero();

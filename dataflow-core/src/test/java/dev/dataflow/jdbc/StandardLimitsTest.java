@@ -4,6 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.RejectedItemException;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.catalog.ColumnConverter;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableName;
+import dev.dataflow.jdbc.internal.standard.StandardColumns;
+import dev.dataflow.jdbc.internal.standard.StandardDialect;
+import dev.dataflow.jdbc.internal.standard.Vendor;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.value.Values;
 import java.sql.Connection;
@@ -37,11 +44,12 @@ class StandardLimitsTest {
             ResultSet row = connection.createStatement().executeQuery(described.formatted(code, type, size, scale));
             DatabaseMetaData metaData =
                     Flows.answering(DatabaseMetaData.class, connection.getMetaData(), "getColumns", row);
-            Dialect dialect = new StandardDialect("\"", Vendor.OTHER);
-            Column column = new StandardColumns(dialect, Vendor.OTHER)
+            JdbcDialect dialect = new StandardDialect("\"", Vendor.OTHER);
+            TableColumn column = new StandardColumns(dialect, Vendor.OTHER)
                     .of(Flows.answering(Connection.class, connection, "getMetaData", metaData), new TableName("s", "t"))
                     .get(0);
-            ColumnValue value = new ColumnValue(dialect, column, false, wanted -> Values.converter(wanted, "v"));
+            ColumnConverter value =
+                    new ColumnConverter(dialect, column, false, wanted -> Values.converter(wanted, "v"));
 
             assertThat(Values.text(value.of(kept))).isEqualTo(kept);
             assertThatThrownBy(() -> value.of(rejected)).isInstanceOf(RejectedItemException.class);

@@ -9,6 +9,7 @@ import dev.dataflow.Header;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.csv.Csv;
+import dev.dataflow.jdbc.internal.Statements;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -62,7 +63,7 @@ abstract class TypesContract extends DatabaseContract {
     /** The names of the built-in types, as a sample's type begins. */
     List<String> builtInTypes() {
         try (Connection connection = db.getConnection()) {
-            return Sql.all(
+            return Statements.all(
                     connection.getMetaData().getTypeInfo(),
                     row -> row.getString(1).replace("ARRAY", "INTEGER ARRAY").replace(" ()", ""));
         } catch (SQLException e) {
@@ -250,17 +251,17 @@ abstract class TypesContract extends DatabaseContract {
         try (Connection connection = source.getConnection()) {
             for (Form form : forms) {
                 String select = "SELECT " + shown(form).replace("%", "%%") + " FROM %s WHERE id > 0 ORDER BY id";
-                assertThat(Sql.texts(connection, select.formatted(target)))
+                assertThat(Statements.texts(connection, select.formatted(target)))
                         .as("%s, column %s", how, form.column())
-                        .isEqualTo(Sql.texts(connection, select.formatted(expected)));
+                        .isEqualTo(Statements.texts(connection, select.formatted(expected)));
             }
-            Sql.execute(connection, "DELETE FROM " + target);
+            Statements.execute(connection, "DELETE FROM " + target);
         }
     }
 
     void execute(String sql) throws SQLException {
         try (Connection connection = source.getConnection()) {
-            Sql.execute(connection, sql);
+            Statements.execute(connection, sql);
         }
     }
 }

@@ -13,6 +13,8 @@ import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.testing.TestDatabase;
 import java.math.BigDecimal;
@@ -370,7 +372,7 @@ abstract class WriterContract extends DatabaseContract {
         assertThat(content(table)).containsExactly("1,new,", "2,new,");
         write(rows("id,name"), Jdbc.replace(source, table).allowingEmpty());
         assertThat(content(table)).isEmpty();
-        assertThat(new Database(source)
+        assertThat(new DatabaseAccess(source)
                         .<List<TableName>>look(
                                 (connection, dialect) -> dialect.catalog().tables(connection, null)))
                 .noneMatch(name -> name.table().startsWith("dataflow_stage"));

@@ -6,6 +6,8 @@ import dev.dataflow.Row;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.Resuming;
 import dev.dataflow.format.Runs;
+import dev.dataflow.xlsx.internal.CellRange;
+import dev.dataflow.xlsx.internal.MergedCells;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -69,7 +71,7 @@ class MergedCellsTest {
                 merged.add(area((int) (i * 7_919 % count)));
             }
             for (int i = 0; i < count; i++) {
-                Area area = area(i);
+                CellRange area = area(i);
                 assertThat(merged.find(area.top(), area.left())).isEqualTo(area);
             }
             assertThat(merged.find(2, 0)).isNull();
@@ -77,9 +79,9 @@ class MergedCellsTest {
         }
     }
 
-    private static Area area(int index) {
+    private static CellRange area(int index) {
         int top = index / 3 * 2 + 1;
-        return new Area(top, index % 3, top + 1, index % 3);
+        return new CellRange(top, index % 3, top + 1, index % 3);
     }
 
     private Path sheet(String lines, String... merged) throws IOException {
@@ -95,7 +97,7 @@ class MergedCellsTest {
                 }
             }
             for (String reference : merged) {
-                Area area = Area.parse(reference);
+                CellRange area = CellRange.parse(reference);
                 sheet.range(area.top() - 1, area.left(), area.bottom() - 1, area.right())
                         .merge();
             }

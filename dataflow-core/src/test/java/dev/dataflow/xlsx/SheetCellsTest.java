@@ -10,6 +10,7 @@ import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.format.Runs;
 import dev.dataflow.format.SmallJvm;
+import dev.dataflow.xlsx.internal.NumberStyle;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -2,10 +2,10 @@ package dev.dataflow.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dataflow.cli.Commands;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Invocation;
-import dev.dataflow.cli.Invocation.Beans;
+import dev.dataflow.cli.internal.Commands;
+import dev.dataflow.cli.internal.Invocation;
+import dev.dataflow.cli.internal.Invocation.Beans;
 import dev.dataflow.testing.TestDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;

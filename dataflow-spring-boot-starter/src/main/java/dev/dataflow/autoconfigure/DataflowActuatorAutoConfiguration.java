@@ -1,12 +1,12 @@
 package dev.dataflow.autoconfigure;
 
-import dev.dataflow.actuator.JobMeters;
-import dev.dataflow.actuator.StoreGauges;
-import dev.dataflow.actuator.StoreHealth;
-import dev.dataflow.actuator.Vitals;
+import dev.dataflow.actuator.internal.JobMeters;
+import dev.dataflow.actuator.internal.StoreGauges;
+import dev.dataflow.actuator.internal.StoreHealth;
+import dev.dataflow.actuator.internal.StoreSnapshotCache;
 import dev.dataflow.job.Figures;
-import dev.dataflow.store.Database;
-import dev.dataflow.worker.AttemptWatcher;
+import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.beans.factory.ObjectProvider;
@@ -27,8 +27,8 @@ import org.springframework.context.annotation.Configuration;
 public final class DataflowActuatorAutoConfiguration {
 
     @Bean
-    Vitals dataflowVitals(Database database, DataflowMetricsProperties properties) {
-        return new Vitals(database, properties.interval());
+    StoreSnapshotCache dataflowVitals(StoreDatabase database, DataflowMetricsProperties properties) {
+        return new StoreSnapshotCache(database, properties.interval());
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -47,15 +47,15 @@ public final class DataflowActuatorAutoConfiguration {
         @Bean
         @ConditionalOnProperty(name = "dataflow.command", havingValue = "worker", matchIfMissing = true)
         StoreGauges dataflowStoreGauges(
-                Vitals vitals, ObjectProvider<MeterRegistry> meters, ObjectProvider<Figures> figures) {
+                StoreSnapshotCache vitals, ObjectProvider<MeterRegistry> meters, ObjectProvider<Figures> figures) {
             return new StoreGauges(
                     vitals, meters::getIfUnique, () -> figures.orderedStream().toList());
         }
 
         @Bean
         @ConditionalOnProperty(name = "dataflow.command", havingValue = "worker", matchIfMissing = true)
-        Ticker dataflowGaugeTicker(StoreGauges gauges) {
-            return new Ticker("gauges", gauges.interval(), gauges::runOnce);
+        RepeatingTask dataflowGaugeTicker(StoreGauges gauges) {
+            return new RepeatingTask("gauges", gauges.interval(), gauges::runOnce);
         }
     }
 
@@ -65,7 +65,7 @@ public final class DataflowActuatorAutoConfiguration {
         @Bean
         @ConditionalOnEnabledHealthIndicator("dataflow")
         @ConditionalOnMissingBean(name = "dataflowHealthIndicator")
-        HealthIndicator dataflowHealthIndicator(Vitals vitals, DataflowAlertProperties alerts) {
+        HealthIndicator dataflowHealthIndicator(StoreSnapshotCache vitals, DataflowAlertProperties alerts) {
             return new StoreHealth(vitals, alerts.overdueAfter());
         }
     }

@@ -5,7 +5,7 @@ import dev.dataflow.alert.internal.JobAlerts;
 import dev.dataflow.alert.internal.OverdueSchedules;
 import dev.dataflow.alert.internal.Webhook;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.store.Database;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -31,7 +31,7 @@ public final class DataflowAlertAutoConfiguration {
 
     @Bean
     OverdueSchedules dataflowOverdueSchedules(
-            Database database,
+            StoreDatabase database,
             ObjectProvider<Schedules> schedules,
             DataflowAlertProperties properties,
             ApplicationEventPublisher events) {
@@ -44,8 +44,8 @@ public final class DataflowAlertAutoConfiguration {
     }
 
     @Bean
-    Ticker dataflowOverdueTicker(OverdueSchedules overdue) {
-        return new Ticker("alerts", overdue.interval(), overdue::watch);
+    RepeatingTask dataflowOverdueTicker(OverdueSchedules overdue) {
+        return new RepeatingTask("alerts", overdue.interval(), overdue::watch);
     }
 
     /** Made at once even in a command, so that a wrong URL shows before an alert needs it. */

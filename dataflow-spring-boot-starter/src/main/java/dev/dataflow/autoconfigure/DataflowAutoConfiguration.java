@@ -5,15 +5,15 @@ import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schema;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.store.Database;
-import dev.dataflow.store.Migrations;
-import dev.dataflow.store.SchemaPart;
-import dev.dataflow.worker.AttemptWatcher;
-import dev.dataflow.worker.Duty;
-import dev.dataflow.worker.HistoryPurger;
-import dev.dataflow.worker.JobSource;
-import dev.dataflow.worker.Workers;
-import dev.dataflow.worker.Workplace;
+import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.SchemaPart;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.service.HistoryPurger;
+import dev.dataflow.runtime.internal.worker.Duty;
+import dev.dataflow.runtime.internal.worker.JobSource;
+import dev.dataflow.runtime.internal.worker.WorkerContext;
+import dev.dataflow.runtime.internal.worker.Workers;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -60,14 +60,14 @@ public final class DataflowAutoConfiguration {
 
     @Bean(DATABASE)
     @DependsOnDatabaseInitialization
-    Database dataflowDatabase(
+    StoreDatabase dataflowDatabase(
             ConfigurableListableBeanFactory beans,
             DataflowProperties properties,
             Migrations migrations,
             Environment environment) {
-        Consumer<Database> check = database -> InMemoryStore.check(database, environment);
-        return new Database(
-                StoreConnection.choose(beans, properties.connection(), DATABASE),
+        Consumer<StoreDatabase> check = database -> InMemoryStoreCheck.check(database, environment);
+        return new StoreDatabase(
+                StoreDataSource.choose(beans, properties.connection(), DATABASE),
                 properties.tableNames(),
                 check.andThen(
                         properties.schema().mode() == DataflowProperties.Mode.UPDATE
@@ -76,7 +76,7 @@ public final class DataflowAutoConfiguration {
     }
 
     @Bean
-    SmartInitializingSingleton dataflowSchemaCheck(ObjectProvider<Database> database, Environment environment) {
+    SmartInitializingSingleton dataflowSchemaCheck(ObjectProvider<StoreDatabase> database, Environment environment) {
         return () -> {
             // A command sees to the schema only if it comes to use the store.
             if (!environment.containsProperty("dataflow.command")) {
@@ -87,19 +87,19 @@ public final class DataflowAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    Schema dataflowSchema(Database database, Migrations migrations) {
+    Schema dataflowSchema(StoreDatabase database, Migrations migrations) {
         return migrations.scriptsFor(database);
     }
 
     @Bean
-    Workplace dataflowWorkplace(
-            Database database,
+    WorkerContext dataflowWorkplace(
+            StoreDatabase database,
             ObjectProvider<DataflowTypes> types,
             DataflowProperties properties,
             Environment environment,
             ApplicationEventPublisher events,
             ObjectProvider<AttemptWatcher> watcher) {
-        return new Workplace(
+        return new WorkerContext(
                 database,
                 SingletonSupplier.<DataflowTypes>of(types::getObject)::obtain,
                 properties.workerSettings(),
@@ -109,7 +109,7 @@ public final class DataflowAutoConfiguration {
     }
 
     @Bean
-    Workers dataflowWorkers(Workplace workplace, ObjectProvider<JobSource> sources, ObjectProvider<Duty> duties) {
+    Workers dataflowWorkers(WorkerContext workplace, ObjectProvider<JobSource> sources, ObjectProvider<Duty> duties) {
         return new Workers(
                 workplace,
                 () -> sources.orderedStream().toList(),
@@ -136,7 +136,7 @@ public final class DataflowAutoConfiguration {
 
     @Bean
     @ConditionalOnProperty("dataflow.history.retention")
-    HistoryPurger dataflowHistoryPurger(Database database, DataflowProperties properties) {
+    HistoryPurger dataflowHistoryPurger(StoreDatabase database, DataflowProperties properties) {
         return new HistoryPurger(
                 database, Objects.requireNonNull(properties.history().retention()));
     }

@@ -1,12 +1,12 @@
 package dev.dataflow.autoconfigure;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.dashboard.internal.Dashboard;
 import dev.dataflow.job.Figures;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
 import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.store.Database;
-import dev.dataflow.web.Dashboard;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
 import jakarta.servlet.Filter;
 import jakarta.servlet.Servlet;
 import org.springframework.beans.factory.ObjectProvider;
@@ -51,7 +51,7 @@ public final class DataflowDashboardAutoConfiguration {
                 ObjectProvider<Jobs> jobs,
                 ObjectProvider<Schedules> schedules,
                 ObjectProvider<DataflowTypes> types,
-                ObjectProvider<Database> database,
+                ObjectProvider<StoreDatabase> database,
                 ObjectProvider<Figures> figures) {
             return new Dashboard(
                     properties.access(),

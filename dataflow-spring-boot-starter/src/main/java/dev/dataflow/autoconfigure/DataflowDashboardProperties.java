@@ -1,7 +1,7 @@
 package dev.dataflow.autoconfigure;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.web.Access;
+import dev.dataflow.dashboard.internal.DashboardAccess;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -24,8 +24,8 @@ record DataflowDashboardProperties(
         @DefaultValue("") String role,
         @DefaultValue("") String readRole) {
 
-    Access access() {
-        return new Access(token, readToken, role, readRole);
+    DashboardAccess access() {
+        return new DashboardAccess(token, readToken, role, readRole);
     }
 
     String urlPattern() {

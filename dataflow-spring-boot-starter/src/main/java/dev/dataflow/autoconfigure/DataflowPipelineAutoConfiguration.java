@@ -1,7 +1,7 @@
 package dev.dataflow.autoconfigure;
 
 import dev.dataflow.handler.HandlerType;
-import dev.dataflow.pipeline.Pipelines;
+import dev.dataflow.pipeline.internal.Pipelines;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;

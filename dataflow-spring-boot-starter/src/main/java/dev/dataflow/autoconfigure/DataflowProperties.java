@@ -1,7 +1,7 @@
 package dev.dataflow.autoconfigure;
 
-import dev.dataflow.store.TableNames;
-import dev.dataflow.worker.WorkerSettings;
+import dev.dataflow.runtime.internal.database.TableNames;
+import dev.dataflow.runtime.internal.worker.WorkerSettings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package dev.dataflow.autoconfigure;
 import dev.dataflow.DataflowType;
 import dev.dataflow.job.Schedules;
 import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.schedule.Declaration;
-import dev.dataflow.schedule.DeclaredSchedules;
-import dev.dataflow.schedule.ScheduledJobs;
-import dev.dataflow.schedule.StoredSchedules;
-import dev.dataflow.store.Database;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.schedule.DeclaredSchedules;
+import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
+import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
+import dev.dataflow.runtime.internal.schedule.StoredSchedules;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -25,13 +25,13 @@ public final class DataflowScheduleAutoConfiguration {
 
     @Bean
     DeclaredSchedules dataflowDeclaredSchedules(
-            Database database,
+            StoreDatabase database,
             DataflowTypes types,
             DataflowScheduleProperties properties,
             ObjectProvider<DataflowType<?>> beans,
-            ObjectProvider<Declaration.Source> sources) {
-        List<Declaration> all = new ArrayList<>(properties.declarations());
-        beans.forEach(type -> all.addAll(Declaration.on(type)));
+            ObjectProvider<ScheduleDeclaration.Source> sources) {
+        List<ScheduleDeclaration> all = new ArrayList<>(properties.declarations());
+        beans.forEach(type -> all.addAll(ScheduleDeclaration.on(type)));
         sources.forEach(source -> all.addAll(source.declarations()));
         return new DeclaredSchedules(database, types, all);
     }
@@ -49,14 +49,17 @@ public final class DataflowScheduleAutoConfiguration {
 
     @Bean
     ScheduledJobs dataflowScheduledJobs(
-            Database database, DataflowTypes types, DeclaredSchedules declared, DataflowScheduleProperties properties) {
+            StoreDatabase database,
+            DataflowTypes types,
+            DeclaredSchedules declared,
+            DataflowScheduleProperties properties) {
         return new ScheduledJobs(database, types, declared, properties.catchUp());
     }
 
     @Bean
     @ConditionalOnMissingBean
     Schedules dataflowSchedules(
-            Database database, DataflowTypes types, DeclaredSchedules declared, ScheduledJobs jobs) {
+            StoreDatabase database, DataflowTypes types, DeclaredSchedules declared, ScheduledJobs jobs) {
         return new StoredSchedules(database, types, declared, jobs);
     }
 }

@@ -2,8 +2,8 @@ package dev.dataflow.autoconfigure;
 
 import dev.dataflow.job.Schedule.Missed;
 import dev.dataflow.job.ScheduleRequest;
-import dev.dataflow.schedule.CatchUp;
-import dev.dataflow.schedule.Declaration;
+import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
+import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -47,17 +47,17 @@ record DataflowScheduleProperties(
             @DefaultValue("15m") Duration grace,
             @DefaultValue("100") int maxCatchUp) {}
 
-    CatchUp catchUp() {
-        return new CatchUp(missedSlots.grace, missedSlots.maxCatchUp);
+    CatchUpLimits catchUp() {
+        return new CatchUpLimits(missedSlots.grace, missedSlots.maxCatchUp);
     }
 
-    List<Declaration> declarations() {
+    List<ScheduleDeclaration> declarations() {
         return schedules.entrySet().stream()
                 .map(entry -> declaration(entry.getKey(), entry.getValue()))
                 .toList();
     }
 
-    private static Declaration declaration(String name, Declared declared) {
+    private static ScheduleDeclaration declaration(String name, Declared declared) {
         ScheduleRequest request = new ScheduleRequest(
                 Objects.requireNonNullElse(declared.type, name),
                 declared.frequency,
@@ -67,6 +67,6 @@ record DataflowScheduleProperties(
                 declared.zone,
                 declared.missed,
                 declared.enabled);
-        return new Declaration("dataflow.schedules." + name, request, Declaration.Start.AT_FIRST_SLOT);
+        return new ScheduleDeclaration("dataflow.schedules." + name, request, ScheduleDeclaration.Start.AT_FIRST_SLOT);
     }
 }

@@ -1,6 +1,6 @@
 package dev.dataflow.autoconfigure;
 
-import dev.dataflow.worker.Workers;
+import dev.dataflow.runtime.internal.worker.Workers;
 import org.springframework.context.SmartLifecycle;
 
 /** Starts the embedded worker last, and stops every job first, while the beans that jobs use still work. */

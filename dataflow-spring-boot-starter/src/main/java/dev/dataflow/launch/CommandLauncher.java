@@ -1,6 +1,8 @@
 package dev.dataflow.launch;
 
-import dev.dataflow.cli.Commands;
+import dev.dataflow.cli.internal.Commands;
+import dev.dataflow.launch.internal.ApplicationArgs;
+import dev.dataflow.launch.internal.CommandListener;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +16,7 @@ public final class CommandLauncher {
      * given, {@code --help} lists the commands and any mistyped command is refused.
      */
     public static String[] commandsOnly(String... args) {
-        List<String> words = Arguments.of(args).words();
+        List<String> words = ApplicationArgs.of(args).words();
         if (words.isEmpty()
                 || CommandListener.commands(CommandLauncher.class.getClassLoader())
                         .claims(words.get(0))) {

@@ -1,6 +1,7 @@
 package dev.dataflow.spring;
 
 import dev.dataflow.jdbc.TransactionalWriter;
+import dev.dataflow.spring.internal.JpaParticipation;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /**

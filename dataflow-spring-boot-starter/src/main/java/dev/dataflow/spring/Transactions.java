@@ -3,6 +3,10 @@ package dev.dataflow.spring;
 import dev.dataflow.DataflowException;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.jdbc.TransactionalWriter;
+import dev.dataflow.spring.internal.JdbcParticipation;
+import dev.dataflow.spring.internal.JpaParticipation;
+import dev.dataflow.spring.internal.LentConnection;
+import dev.dataflow.spring.internal.Participation;
 import java.util.List;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -55,7 +59,7 @@ public final class Transactions {
         return JpaParticipation.of(manager);
     }
 
-    static DataflowException unsupported(PlatformTransactionManager manager) {
+    public static DataflowException unsupported(PlatformTransactionManager manager) {
         return new DataflowException(
                 ("A %s cannot join a batch's transaction here. Give the JdbcTransactionManager, or for"
                                 + " entities the JpaTransactionManager, of one data source. JPA needs the dependency"

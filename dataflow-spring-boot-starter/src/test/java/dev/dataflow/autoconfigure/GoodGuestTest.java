@@ -15,9 +15,9 @@ import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schema;
-import dev.dataflow.store.Database;
-import dev.dataflow.store.Migrations;
-import dev.dataflow.store.SchemaPart;
+import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.SchemaPart;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestDatabase.Kind;
 import java.io.IOException;
@@ -157,7 +157,7 @@ class GoodGuestTest {
         ApplicationContextRunner validating = application.withPropertyValues("dataflow.schema.mode=validate");
         validating.run(context -> assertThat(context).getFailure().hasMessageContaining("dump-schema --update"));
         try (TestDatabase unused = TestDatabase.create(Kind.H2)) {
-            Schema schema = new Migrations(List.of(SchemaPart.JOBS)).scriptsFor(Database.of(unused));
+            Schema schema = new Migrations(List.of(SchemaPart.JOBS)).scriptsFor(StoreDatabase.of(unused));
             Path script = Files.writeString(folder.resolve("schema.sql"), schema.dump("h2"));
 
             validating

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dataflow.testing.Generated;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,6 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
@@ -32,11 +35,19 @@ class PropertiesPageTest {
             |---|---|---|
             """;
 
-    private final List<JsonNode> properties = JsonMapper.shared()
-            .readTree(Path.of("target/classes/META-INF/spring-configuration-metadata.json"))
-            .path("properties")
-            .valueStream()
-            .toList();
+    private final List<JsonNode> properties = new ArrayList<>();
+
+    PropertiesPageTest() throws IOException {
+        for (Resource metadata : new PathMatchingResourcePatternResolver()
+                .getResources("classpath*:META-INF/spring-configuration-metadata.json")) {
+            JsonMapper.shared()
+                    .readTree(metadata.getContentAsByteArray())
+                    .path("properties")
+                    .valueStream()
+                    .filter(property -> property.path("name").asString().startsWith("dataflow."))
+                    .forEach(properties::add);
+        }
+    }
 
     @Test
     void everyPropertyHasADescription() {

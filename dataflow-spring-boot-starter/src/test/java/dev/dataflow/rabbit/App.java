@@ -14,6 +14,7 @@ import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
+import dev.dataflow.rabbit.autoconfigure.DataflowRabbitAutoConfiguration;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.JobRequest;
-import dev.dataflow.store.Database;
-import dev.dataflow.store.Lease;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -83,7 +83,7 @@ class PgBouncerTest {
             long id = app.add("mark");
             database.execute(
                     "UPDATE dataflow_job SET status = 'RUNNING', attempt = 1, worker = 'frozen', lease_until = 0");
-            try (var frozen = app.context.getBean(Database.class).lend(new Lease(id, 1, "frozen").owner())) {
+            try (var frozen = app.context.getBean(StoreDatabase.class).lend(new JobLease(id, 1, "frozen").owner())) {
                 frozen.sql().update("UPDATE {job} SET items_read = 0");
 
                 assertThat(app.jobs.runPending().completed()).isEqualTo(1);

@@ -17,6 +17,7 @@ import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.json.JsonLines;
+import dev.dataflow.rabbit.internal.ChannelOpener;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
@@ -216,7 +217,7 @@ abstract class RabbitConnectorsContract {
         queue = rabbit.declare(
                 "full", Map.of("x-queue-type", "quorum", "x-max-length", 3, "x-overflow", "reject-publish"));
         // Messages that a consumer holds do not count towards the length.
-        Channel holder = Channels.forConsuming(broker);
+        Channel holder = ChannelOpener.forConsuming(broker);
         holder.basicConsume(queue, false, new DefaultConsumer(holder));
         fill(600);
         holder.close();

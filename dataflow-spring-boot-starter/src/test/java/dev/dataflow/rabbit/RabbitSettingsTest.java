@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.dataflow.store.Database;
+import dev.dataflow.rabbit.autoconfigure.DataflowRabbitAutoConfiguration;
+import dev.dataflow.rabbit.autoconfigure.DataflowRabbitProperties;
+import dev.dataflow.rabbit.internal.RabbitJobQueues;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -18,14 +21,14 @@ class RabbitSettingsTest {
         new ApplicationContextRunner()
                 .withClassLoader(new FilteredClassLoader("org.springframework.amqp"))
                 .withConfiguration(AutoConfigurations.of(DataflowRabbitAutoConfiguration.class))
-                .withBean(Database.class, () -> Database.of(new HikariDataSource()))
+                .withBean(StoreDatabase.class, () -> StoreDatabase.of(new HikariDataSource()))
                 .withPropertyValues("dataflow.rabbit.enabled=true")
                 .run(context -> assertThat(context).getFailure().hasMessageContaining("spring-boot-starter-rabbitmq"));
     }
 
     @Test
     void aQueueWithoutTypesIsRefused() {
-        assertThatThrownBy(() -> new JobQueues(
+        assertThatThrownBy(() -> new RabbitJobQueues(
                         new DataflowRabbitProperties(true, "jobs", Map.of("big", "heavy"), List.of("hevy"))))
                 .hasMessageContainingAll("'hevy'", "heavy, jobs");
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
+import dev.dataflow.rabbit.internal.ChannelOpener;
 import dev.dataflow.testing.Servers;
 import java.io.IOException;
 import java.net.URI;
@@ -47,7 +48,7 @@ final class TestBroker implements AutoCloseable {
                         .waitingFor(Wait.forLogMessage(".*Server startup complete.*", 1)),
                 server -> "amqp://guest:guest@%s:%d".formatted(server.getHost(), server.getFirstMappedPort()));
         factory = new CachingConnectionFactory(URI.create(url));
-        channel = Channels.forConsuming(factory);
+        channel = ChannelOpener.forConsuming(factory);
         channel.confirmSelect();
     }
 
@@ -95,20 +96,20 @@ final class TestBroker implements AutoCloseable {
 
     void awaitConsumers(String queue, int count) {
         App.until(() -> {
-            Channel probe = Channels.forConsuming(factory);
+            Channel probe = ChannelOpener.forConsuming(factory);
             try {
                 return probe.consumerCount(queue) == count;
             } catch (IOException notYetDeclared) {
                 return false;
             } finally {
-                Channels.close(probe);
+                ChannelOpener.close(probe);
             }
         });
     }
 
     @Override
     public void close() throws IOException {
-        Channel cleaning = Channels.forConsuming(factory);
+        Channel cleaning = ChannelOpener.forConsuming(factory);
         for (String name : names) {
             cleaning.queueDelete(name);
             cleaning.exchangeDelete(name);

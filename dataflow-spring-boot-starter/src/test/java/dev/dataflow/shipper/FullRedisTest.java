@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.dataflow.shipper.queue.ChangeQueue;
-import dev.dataflow.shipper.queue.RedisQueue;
+import dev.dataflow.shipper.internal.queue.ChangeQueue;
+import dev.dataflow.shipper.internal.queue.RedisQueue;
 import dev.dataflow.testing.Servers;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;

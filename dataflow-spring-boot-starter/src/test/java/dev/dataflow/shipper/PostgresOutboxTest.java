@@ -2,7 +2,7 @@ package dev.dataflow.shipper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dataflow.shipper.push.QueueShipper;
+import dev.dataflow.shipper.internal.push.QueueShipper;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,9 +3,9 @@ package dev.dataflow.shipper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.dataflow.shipper.delivery.QueueShipping;
-import dev.dataflow.shipper.delivery.Rules;
-import dev.dataflow.shipper.queue.ChangeQueue;
+import dev.dataflow.shipper.internal.delivery.QueueShipping;
+import dev.dataflow.shipper.internal.delivery.ShippingRules;
+import dev.dataflow.shipper.internal.queue.ChangeQueue;
 import dev.dataflow.testing.TestDatabase;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -315,7 +315,7 @@ abstract class QueueContract extends RulesContract {
         shipping = new QueueShipping(
                 queue,
                 clock,
-                model -> new Rules(1, BACK_OFF, 1_000, 0, Duration.ofMillis(1), LEASE, Duration.ofDays(1)),
+                model -> new ShippingRules(1, BACK_OFF, 1_000, 0, Duration.ofMillis(1), LEASE, Duration.ofDays(1)),
                 List.of(index),
                 List.of());
         resources.push(shipping);

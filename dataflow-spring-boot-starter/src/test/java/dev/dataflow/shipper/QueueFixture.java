@@ -1,17 +1,17 @@
 package dev.dataflow.shipper;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.SchemaPart;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.database.TableNames;
 import dev.dataflow.shipper.Shipping.Report;
-import dev.dataflow.shipper.delivery.QueueShipping;
-import dev.dataflow.shipper.delivery.QueueStatus;
-import dev.dataflow.shipper.delivery.Rules;
-import dev.dataflow.shipper.push.QueueShipper;
-import dev.dataflow.shipper.queue.ChangeQueue;
-import dev.dataflow.shipper.queue.OutboxQueue;
-import dev.dataflow.store.Database;
-import dev.dataflow.store.Migrations;
-import dev.dataflow.store.SchemaPart;
-import dev.dataflow.store.TableNames;
+import dev.dataflow.shipper.internal.delivery.QueueShipping;
+import dev.dataflow.shipper.internal.delivery.QueueStatus;
+import dev.dataflow.shipper.internal.delivery.ShippingRules;
+import dev.dataflow.shipper.internal.push.QueueShipper;
+import dev.dataflow.shipper.internal.queue.ChangeQueue;
+import dev.dataflow.shipper.internal.queue.OutboxQueue;
 import dev.dataflow.testing.TestDatabase;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -35,7 +35,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 abstract class QueueFixture {
     static final Duration BACK_OFF = Duration.ofSeconds(30);
     static final Duration LEASE = Duration.ofMinutes(2);
-    static final Rules RULES = new Rules(10, Duration.ofMinutes(5), 10, 3, BACK_OFF, LEASE, Duration.ofDays(1));
+    static final ShippingRules RULES =
+            new ShippingRules(10, Duration.ofMinutes(5), 10, 3, BACK_OFF, LEASE, Duration.ofDays(1));
     static final String MODEL = "product";
 
     final TestClock clock = new TestClock();
@@ -53,7 +54,7 @@ abstract class QueueFixture {
     abstract TestDatabase.Kind kind();
 
     ChangeQueue newQueue() {
-        Database database = new Database(
+        StoreDatabase database = new StoreDatabase(
                 pool, TableNames.DEFAULT, new Migrations(List.of(SchemaPart.JOBS, OutboxQueue.SCHEMA))::update);
         database.prepare();
         return new OutboxQueue(database);

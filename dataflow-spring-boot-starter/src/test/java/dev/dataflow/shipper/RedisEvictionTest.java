@@ -2,15 +2,15 @@ package dev.dataflow.shipper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dataflow.cli.Commands;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Invocation;
-import dev.dataflow.shipper.command.RetryCommand;
-import dev.dataflow.shipper.command.ShipCommand;
-import dev.dataflow.shipper.command.StatusCommand;
-import dev.dataflow.shipper.delivery.QueueStatus;
-import dev.dataflow.shipper.queue.ChangeQueue;
-import dev.dataflow.shipper.queue.RedisQueue;
+import dev.dataflow.cli.internal.Commands;
+import dev.dataflow.cli.internal.Invocation;
+import dev.dataflow.shipper.internal.command.ShipCommand;
+import dev.dataflow.shipper.internal.command.ShipperRetryCommand;
+import dev.dataflow.shipper.internal.command.ShipperStatusCommand;
+import dev.dataflow.shipper.internal.delivery.QueueStatus;
+import dev.dataflow.shipper.internal.queue.ChangeQueue;
+import dev.dataflow.shipper.internal.queue.RedisQueue;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestRedis;
 import java.io.BufferedReader;
@@ -130,7 +130,8 @@ class RedisEvictionTest extends QueueFixture {
     private String command(ExitCode expected, String... arguments) {
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text);
-        Invocation invocation = new Commands(List.of(new ShipCommand(), new RetryCommand(), new StatusCommand()))
+        Invocation invocation = new Commands(
+                        List.of(new ShipCommand(), new ShipperRetryCommand(), new ShipperStatusCommand()))
                 .parse(List.of(arguments), out, out, new BufferedReader(new StringReader("")), false);
         ExitCode code = ((Invocation.Ready) invocation).run(this::bean);
         assertThat(code).as(text.toString()).isEqualTo(expected);

@@ -1,7 +1,7 @@
 package dev.dataflow.shipper;
 
-import dev.dataflow.shipper.queue.ChangeQueue;
-import dev.dataflow.shipper.queue.RedisQueue;
+import dev.dataflow.shipper.internal.queue.ChangeQueue;
+import dev.dataflow.shipper.internal.queue.RedisQueue;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestRedis;
 import java.util.UUID;

@@ -2,10 +2,10 @@ package dev.dataflow.shipper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dataflow.shipper.delivery.QueueShipping;
-import dev.dataflow.shipper.queue.OutboxQueue;
-import dev.dataflow.store.Database;
-import dev.dataflow.store.TableNames;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.database.TableNames;
+import dev.dataflow.shipper.internal.delivery.QueueShipping;
+import dev.dataflow.shipper.internal.queue.OutboxQueue;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -43,7 +43,7 @@ abstract class ServerOutboxContract extends QueueContract {
                         });
             }
         };
-        return new OutboxQueue(new Database(watched, TableNames.DEFAULT, database -> {}));
+        return new OutboxQueue(new StoreDatabase(watched, TableNames.DEFAULT, database -> {}));
     }
 
     /** A shipment writes its lane to take it, before sending, after sending, and to hand it back. */

@@ -1,4 +1,4 @@
-/** What the search index's writer shares with the shipper. */
+/** Builds, sends and checks bulk requests. */
 @NullMarked
 package dev.dataflow.elasticsearch.internal;
 

@@ -41,7 +41,7 @@ public record LocalFiles(String name, @Nullable Path path) implements FileSource
             files.add(new WatchedFile(checked(file)));
         }
         return new Listing(
-                files.stream().map(file -> new Part(file.path.toString(), file)).toList(), new Fingerprint(files));
+                files.stream().map(file -> new Part(file.path.toString(), file)).toList(), new FileFingerprint(files));
     }
 
     private static Path checked(Path file) {
@@ -64,7 +64,7 @@ public record LocalFiles(String name, @Nullable Path path) implements FileSource
         int split = glob.lastIndexOf('/', wildcard.find() ? wildcard.start() : glob.length()) + 1;
         Path folder = Path.of(glob.substring(0, split)).toAbsolutePath();
         String pattern = glob.substring(split);
-        PassedOver others = new PassedOver();
+        SkippedList others = new SkippedList();
         List<Path> files = Files.isDirectory(folder) ? find(folder.toRealPath(), pattern, others) : List.of();
         if (files.isEmpty()) {
             throw new DataflowException("No file in %s matches %s%s. Check the pattern."
@@ -76,7 +76,7 @@ public record LocalFiles(String name, @Nullable Path path) implements FileSource
         return files;
     }
 
-    private static List<Path> find(Path folder, String pattern, PassedOver others) throws IOException {
+    private static List<Path> find(Path folder, String pattern, SkippedList others) throws IOException {
         PathMatcher matcher = matcher(folder, pattern);
         PathMatcher anyCase = matcher(folder, pattern.contains("[") ? pattern : pattern.toLowerCase(Locale.ROOT));
         int depth = pattern.contains("**") ? Integer.MAX_VALUE : pattern.split("/", -1).length;

@@ -1,4 +1,4 @@
-/** What the file formats share: positions, headers, strict text and atomic output. */
+/** What all file formats share: globs, gzip, positions, strict decoding and atomic targets. */
 @NullMarked
 package dev.dataflow.file.internal;
 

@@ -1,4 +1,4 @@
-/** What the HTTP connector shares with the search index's client. */
+/** Sends requests with retries, and reads their results page by page. */
 @NullMarked
 package dev.dataflow.http.internal;
 

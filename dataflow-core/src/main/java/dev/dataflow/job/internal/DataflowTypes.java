@@ -14,12 +14,12 @@ import java.util.function.Predicate;
 
 /** The dataflow types of an application, found by name, alias, class name or label. */
 public final class DataflowTypes {
-    private final List<KnownType> types;
-    private final Map<String, KnownType> byName = new HashMap<>();
+    private final List<RegisteredType> types;
+    private final Map<String, RegisteredType> byName = new HashMap<>();
 
-    private DataflowTypes(List<KnownType> types) {
+    private DataflowTypes(List<RegisteredType> types) {
         this.types = types;
-        for (KnownType type : types) {
+        for (RegisteredType type : types) {
             register(type.name(), type);
             type.aliases().forEach(alias -> register(alias, type));
         }
@@ -33,30 +33,30 @@ public final class DataflowTypes {
     /** @param secretIsSet whether a secret of this name exists; options that name another are refused */
     public static DataflowTypes of(Collection<? extends DataflowType<?>> types, Predicate<String> secretIsSet) {
         return new DataflowTypes(types.stream()
-                .map(type -> new KnownType(type, secretIsSet))
-                .sorted(Comparator.comparing(KnownType::name))
+                .map(type -> new RegisteredType(type, secretIsSet))
+                .sorted(Comparator.comparing(RegisteredType::name))
                 .toList());
     }
 
     /** All types, by name. */
-    public List<KnownType> all() {
+    public List<RegisteredType> all() {
         return types;
     }
 
     /** The name of each type. */
     public List<String> names() {
-        return types.stream().map(KnownType::name).toList();
+        return types.stream().map(RegisteredType::name).toList();
     }
 
     /** The type of this name or alias; else the only one of this class name (full or simple) or label. */
-    public Optional<KnownType> find(String name) {
+    public Optional<RegisteredType> find(String name) {
         return Optional.ofNullable(byName.get(name))
                 .or(() -> only(type -> type.hasClassName(name)))
                 .or(() -> only(type -> type.label().equalsIgnoreCase(name)));
     }
 
     /** As {@link #find}, but refuses an unknown name with a {@link UsageException} that suggests the nearest. */
-    public KnownType get(String name) {
+    public RegisteredType get(String name) {
         return find(name).orElseThrow(() -> unknown(name));
     }
 
@@ -68,17 +68,17 @@ public final class DataflowTypes {
         return new UsageException("There is no dataflow type '%s'. %s%s".formatted(name, hint, known));
     }
 
-    private Optional<KnownType> only(Predicate<KnownType> test) {
-        List<KnownType> matches = types.stream().filter(test).toList();
+    private Optional<RegisteredType> only(Predicate<RegisteredType> test) {
+        List<RegisteredType> matches = types.stream().filter(test).toList();
         return matches.size() == 1 ? Optional.of(matches.get(0)) : Optional.empty();
     }
 
-    private void register(String name, KnownType type) {
+    private void register(String name, RegisteredType type) {
         if (name.isBlank()) {
             throw new DataflowException(
                     "The dataflow type %s has an empty name or alias. Override name().".formatted(type.className()));
         }
-        KnownType other = byName.putIfAbsent(name, type);
+        RegisteredType other = byName.putIfAbsent(name, type);
         if (other != null && !other.equals(type)) {
             throw new DataflowException(
                     "Two dataflow types are named '%s': %s and %s. Change name() or aliases() in one of them."

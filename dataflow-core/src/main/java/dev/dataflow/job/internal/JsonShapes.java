@@ -120,7 +120,7 @@ public final class JsonShapes {
                 .toMap();
     }
 
-    public static Map<String, @Nullable Object> type(KnownType type) {
+    public static Map<String, @Nullable Object> type(RegisteredType type) {
         return new Shape()
                 .with("name", type.name())
                 .with("aliases", type.aliases())

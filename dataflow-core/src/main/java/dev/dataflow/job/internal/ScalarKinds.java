@@ -48,7 +48,7 @@ final class ScalarKinds {
             case "java.nio.file.Path" -> bound("path", aPath(), ScalarKinds::path);
             case "dev.dataflow.file.FileSource" ->
                 bound("file", aPath() + " or an existing classpath:NAME", ScalarKinds::file);
-            case "java.time.Duration" -> spelt("duration", "a duration such as 30s, 5m or 2h", Durations::parse);
+            case "java.time.Duration" -> spelt("duration", "a duration such as 30s, 5m or 2h", DurationText::parse);
             case "java.time.LocalDate" -> spelt("date", "a date such as 2030-03-31", LocalDate::parse);
             case "java.time.YearMonth" -> spelt("month", "a month such as 2030-03", YearMonth::parse);
             case "java.time.LocalTime" -> spelt("time", "a time such as 06:30", LocalTime::parse);

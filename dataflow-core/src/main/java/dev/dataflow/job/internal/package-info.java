@@ -1,4 +1,4 @@
-/** Finds types, and reads and writes their options and JSON, for the command line and the starter; not an API. */
+/** Finds types by name, and parses and describes their options. */
 @NullMarked
 package dev.dataflow.job.internal;
 

@@ -1,4 +1,4 @@
-/** What the connectors that parse JSON share. */
+/** Parses and encodes JSON records within the limits for one record. */
 @NullMarked
 package dev.dataflow.json.internal;
 

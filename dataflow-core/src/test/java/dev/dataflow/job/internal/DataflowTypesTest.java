@@ -80,7 +80,7 @@ class DataflowTypesTest {
 
     private final PriceList priceList = new PriceList();
     private final DataflowTypes types = DataflowTypes.of(List.of(priceList, new Anything()));
-    private final KnownType type = types.get("price-list");
+    private final RegisteredType type = types.get("price-list");
 
     @Test
     void findsATypeByEachOfItsNames() {
@@ -164,7 +164,7 @@ class DataflowTypesTest {
         record In(@Default("classpath:logback-test.xml") FileSource from) {}
         class Load extends Recording<In> {}
         Load load = new Load();
-        KnownType known = DataflowTypes.of(List.of(load)).get("load");
+        RegisteredType known = DataflowTypes.of(List.of(load)).get("load");
 
         known.with("").build(JobContext.standalone());
 
@@ -190,7 +190,7 @@ class DataflowTypesTest {
                 return List.of(new OptionInfo("shop", "text", true, null, List.of(), List.of()));
             }
         }
-        KnownType sync = DataflowTypes.of(List.of(new Sync())).get("sync");
+        RegisteredType sync = DataflowTypes.of(List.of(new Sync())).get("sync");
 
         assertThat(sync.options()).extracting(OptionInfo::name).containsExactly("shop");
         assertThat(sync.canonical("{\"shop\": \"a\"}")).isEqualTo("{\"shop\":\"a\"}");

@@ -3,8 +3,8 @@ package dev.dataflow.alert.internal;
 import dev.dataflow.alert.Alert;
 import dev.dataflow.job.Schedule;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.store.Database;
-import dev.dataflow.worker.Duty;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.worker.Duty;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class OverdueSchedules implements Duty {
     private static final String MARK =
             "UPDATE {schedule} SET alerted_slot = next_run WHERE id = ? AND next_run = ? AND " + UNMARKED;
 
-    private final Database database;
+    private final StoreDatabase database;
     private final Supplier<Schedules> schedules;
     private final Duration after;
     private final Duration interval;
@@ -30,7 +30,7 @@ public final class OverdueSchedules implements Duty {
     private record Slot(long scheduleId, Instant time) {}
 
     public OverdueSchedules(
-            Database database,
+            StoreDatabase database,
             Supplier<Schedules> schedules,
             Duration after,
             Duration interval,

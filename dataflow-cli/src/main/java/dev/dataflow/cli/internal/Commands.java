@@ -1,0 +1,146 @@
+package dev.dataflow.cli.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
+import dev.dataflow.cli.CliCommand;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Table;
+import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.job.ExecuteCommand;
+import dev.dataflow.cli.internal.job.JobAddCommand;
+import dev.dataflow.cli.internal.job.JobCancelCommand;
+import dev.dataflow.cli.internal.job.JobCleanupCommand;
+import dev.dataflow.cli.internal.job.JobListCommand;
+import dev.dataflow.cli.internal.job.JobRejectionsCommand;
+import dev.dataflow.cli.internal.job.JobReplayCommand;
+import dev.dataflow.cli.internal.job.JobRetryCommand;
+import dev.dataflow.cli.internal.job.JobShowCommand;
+import dev.dataflow.cli.internal.job.RunPendingCommand;
+import dev.dataflow.cli.internal.job.WorkerCommand;
+import dev.dataflow.cli.internal.render.TerminalCapabilities;
+import dev.dataflow.cli.internal.schedule.ScheduleAddCommand;
+import dev.dataflow.cli.internal.schedule.ScheduleChangeStatusCommand;
+import dev.dataflow.cli.internal.schedule.ScheduleListCommand;
+import dev.dataflow.cli.internal.schedule.ScheduleRemoveCommand;
+import dev.dataflow.cli.internal.schedule.ScheduleRunNowCommand;
+import dev.dataflow.cli.internal.schedule.ScheduleUpdateCommand;
+import dev.dataflow.cli.internal.state.StateResetCommand;
+import dev.dataflow.cli.internal.state.StateSetCommand;
+import dev.dataflow.cli.internal.state.StateShowCommand;
+import dev.dataflow.job.internal.NearestName;
+import java.io.BufferedReader;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The commands of one process: ours, and those that optional features and the application add. */
+public final class Commands {
+    /** Lists the commands. The plain word {@code help} may be the application's own. */
+    public static final String HELP = "dataflow:help";
+
+    private static final int MISTYPED_EDITS = 2;
+
+    private final Map<String, CliCommand> byName = new LinkedHashMap<>();
+
+    public Commands(List<? extends CliCommand> added) {
+        List<CliCommand> all = new ArrayList<>(List.of(
+                new TypeListCommand(),
+                new ExecuteCommand(),
+                new RunPendingCommand(),
+                new WorkerCommand(),
+                new JobAddCommand(),
+                new JobShowCommand(),
+                new JobListCommand(),
+                new JobCancelCommand(),
+                new JobRetryCommand(),
+                new JobRejectionsCommand(),
+                new JobReplayCommand(),
+                new JobCleanupCommand(),
+                new ScheduleAddCommand(),
+                new ScheduleListCommand(),
+                new ScheduleChangeStatusCommand(),
+                new ScheduleUpdateCommand(),
+                new ScheduleRemoveCommand(),
+                new ScheduleRunNowCommand(),
+                new StateShowCommand(),
+                new StateSetCommand(),
+                new StateResetCommand(),
+                new DumpSchemaCommand(),
+                new CompletionCommand(byName.values())));
+        all.addAll(added);
+        for (CliCommand command : all) {
+            if (byName.put(command.name(), command) != null) {
+                throw new DataflowException("Two commands are named '%s'. Rename %s."
+                        .formatted(command.name(), command.getClass().getName()));
+            }
+        }
+    }
+
+    public List<String> names() {
+        return List.copyOf(byName.keySet());
+    }
+
+    /**
+     * Whether an application's first argument is meant for us: a command, or a slip in one with a colon in its name. A
+     * word near {@code worker} or {@code execute} may well be the application's own.
+     */
+    public boolean claims(String word) {
+        return byName.containsKey(word)
+                || word.equals(HELP)
+                || (word.contains(":")
+                        && NearestName.to(word, names(), MISTYPED_EDITS)
+                                .filter(name -> name.contains(":"))
+                                .isPresent());
+    }
+
+    /** Parses the arguments, of which the first names the command. Help and wrong usage are answered at once. */
+    public Invocation parse(List<String> arguments) {
+        return parse(arguments, Terminal.ofProcess());
+    }
+
+    /** As {@link #parse(List)}, on these streams in place of the process's. */
+    public Invocation parse(
+            List<String> arguments, PrintWriter out, PrintWriter err, BufferedReader in, boolean prompts) {
+        return parse(arguments, new Terminal(out, err, in, new TerminalCapabilities(prompts, false, false)));
+    }
+
+    public Invocation parse(List<String> arguments, Terminal terminal) {
+        String name = arguments.get(0);
+        List<String> rest = arguments.subList(1, arguments.size());
+        if (name.equals(HELP)) {
+            return rest.isEmpty() || rest.get(0).startsWith("-")
+                    ? overview(terminal)
+                    : parse(List.of(rest.get(0), "--help"), terminal);
+        }
+        FailureMessages failures = new FailureMessages(terminal, rest.contains("--json"), false);
+        try {
+            CliCommand command = named(name);
+            return new ArgumentParser(command).parse(rest, terminal)
+                    ? new Invocation.Ready(command, terminal)
+                    : new Invocation.Answered(ExitCode.OK);
+        } catch (UsageException e) {
+            return new Invocation.Answered(failures.report(e));
+        }
+    }
+
+    public CliCommand named(String name) {
+        CliCommand command = byName.get(name);
+        if (command == null) {
+            throw new UsageException("There is no command '%s'. %s%s lists the commands."
+                    .formatted(name, NearestName.hint(name, names()), HELP));
+        }
+        return command;
+    }
+
+    private Invocation overview(Terminal terminal) {
+        Table table = new Table("COMMAND", "WHAT IT DOES");
+        byName.values().forEach(command -> table.row(command.name(), command.summary()));
+        terminal.print(table);
+        terminal.print("");
+        terminal.print("COMMAND --help shows its arguments and an example. Any command takes --some.property=value.");
+        terminal.flush();
+        return new Invocation.Answered(ExitCode.OK);
+    }
+}

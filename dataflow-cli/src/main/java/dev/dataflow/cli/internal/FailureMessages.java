@@ -1,0 +1,57 @@
+package dev.dataflow.cli.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Terminal;
+import dev.dataflow.job.internal.Passwords;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Turns whatever was thrown into one message and an exit code. */
+record FailureMessages(Terminal terminal, boolean json, boolean verbose) {
+    private static final int DEEPEST_CAUSE = 30;
+
+    ExitCode report(Throwable failure) {
+        List<Throwable> chain = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(DEEPEST_CAUSE)
+                .toList();
+        Optional<Throwable> worded =
+                chain.stream().filter(DataflowException.class::isInstance).findFirst();
+        String message = Passwords.hide(worded.map(FailureMessages::messageOf).orElseGet(() -> unforeseen(chain)));
+        if (json && !terminal.hasPrinted()) {
+            terminal.printJson(Map.of("error", message));
+        }
+        terminal.flush();
+        if (verbose) {
+            StringWriter trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            terminal.note(Passwords.hide(trace.toString()).replace("\t", "    "));
+        }
+        terminal.note(message);
+        return worded.orElse(failure) instanceof UsageException ? ExitCode.USAGE : ExitCode.FAILED;
+    }
+
+    /** The root cause says what went wrong, and the outermost exception that is not about wiring says with what. */
+    private String unforeseen(List<Throwable> chain) {
+        String cause = messageOf(chain.get(chain.size() - 1));
+        String context = chain.stream()
+                .map(FailureMessages::messageOf)
+                .filter(text -> !text.startsWith("Error creating bean"))
+                .findFirst()
+                .orElse(cause);
+        return "The command failed: %s%s"
+                .formatted(
+                        context.contains(cause) ? context : context + ": " + cause,
+                        verbose ? "" : "\nAdd --verbose to see where.");
+    }
+
+    private static String messageOf(Throwable failure) {
+        return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    }
+}

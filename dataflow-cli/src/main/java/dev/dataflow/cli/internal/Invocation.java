@@ -1,0 +1,68 @@
+package dev.dataflow.cli.internal;
+
+import dev.dataflow.cli.CliCommand;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Session;
+import dev.dataflow.cli.Terminal;
+import dev.dataflow.job.JobEvent;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** What came of parsing a command line. Like {@link Commands}, it is for whoever launches commands. */
+public sealed interface Invocation {
+
+    /** The application's services. Each is made when a command first asks for it, so a command pays only for its own. */
+    interface Beans {
+        <T> T get(Class<T> type);
+
+        /** Passes on the events of the jobs that this process runs from now on. Without them, no bar is drawn. */
+        default void onJobEvent(Consumer<JobEvent> listener) {}
+    }
+
+    /** Help or a complaint has been printed, and the application need not start. */
+    record Answered(ExitCode exitCode) implements Invocation {}
+
+    /** A command with its arguments, waiting for the application. */
+    final class Ready implements Invocation {
+        private final CliCommand command;
+        private final Terminal terminal;
+
+        Ready(CliCommand command, Terminal terminal) {
+            this.command = command;
+            this.terminal = terminal;
+        }
+
+        public String name() {
+            return command.name();
+        }
+
+        public Optional<String> connection() {
+            return Optional.ofNullable(command.connection);
+        }
+
+        public boolean verbose() {
+            return command.verbose;
+        }
+
+        /** Whether it may keep a progress bar on standard error. */
+        public boolean drawsBar() {
+            return terminal.screen().redraws();
+        }
+
+        /** Runs the command. Whatever goes wrong is printed, not thrown. */
+        public ExitCode run(Beans beans) {
+            try {
+                ExitCode code = command.execute(new Session(beans, terminal, command.json));
+                // A full disk behind "dump-schema > file" must not look like success.
+                return terminal.flush() ? code : ExitCode.FAILED;
+            } catch (Exception | LinkageError e) {
+                return report(e);
+            }
+        }
+
+        /** Prints why the command, or the start of its application, failed. */
+        public ExitCode report(Throwable failure) {
+            return new FailureMessages(terminal, command.json, command.verbose).report(failure);
+        }
+    }
+}

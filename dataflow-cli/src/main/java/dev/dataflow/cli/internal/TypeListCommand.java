@@ -1,0 +1,64 @@
+package dev.dataflow.cli.internal;
+
+import dev.dataflow.cli.CliCommand;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Session;
+import dev.dataflow.cli.Table;
+import dev.dataflow.cli.Terminal;
+import dev.dataflow.job.OptionInfo;
+import dev.dataflow.job.internal.JsonShapes;
+import dev.dataflow.job.internal.RegisteredType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "type:list", description = "List the dataflow types and their options.", footer = "  type:list import")
+final class TypeListCommand extends CliCommand {
+    @Parameters(arity = "0..1", paramLabel = "TYPE", description = "Only this type.")
+    private @Nullable String only;
+
+    @Override
+    protected ExitCode run(Session session) {
+        List<RegisteredType> types =
+                only == null ? session.types().all() : List.of(session.types().get(only));
+        return session.show(types.stream().map(JsonShapes::type).toList(), terminal -> {
+            if (types.isEmpty()) {
+                terminal.print("There are no types. Declare a bean that implements DataflowType.");
+            }
+            types.forEach(type -> print(type, terminal));
+        });
+    }
+
+    private static void print(RegisteredType type, Terminal terminal) {
+        if (terminal.hasPrinted()) {
+            terminal.print("");
+        }
+        terminal.print(type.name()
+                + (type.aliases().isEmpty() ? "" : " (also " + String.join(", ", type.aliases()) + ")")
+                + (type.label().equals(type.name()) ? "" : ": " + type.label()));
+        Table table = new Table();
+        addRows(table, "  ", type.options());
+        terminal.print(table);
+    }
+
+    private static void addRows(Table table, String prefix, List<OptionInfo> options) {
+        for (OptionInfo option : options) {
+            if (option.kind().equals("group")) {
+                addRows(table, prefix + option.name() + ".", option.options());
+            } else {
+                String kind = option.kind().replace("choice", String.join("|", option.choices()));
+                table.row(prefix + option.name(), kind, need(option));
+            }
+        }
+    }
+
+    private static String need(OptionInfo option) {
+        if (option.required()) {
+            return "required";
+        }
+        return option.defaultValue() == null || option.defaultValue().isEmpty()
+                ? ""
+                : "default: " + option.defaultValue();
+    }
+}

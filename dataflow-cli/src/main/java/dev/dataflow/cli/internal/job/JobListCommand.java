@@ -1,0 +1,56 @@
+package dev.dataflow.cli.internal.job;
+
+import dev.dataflow.cli.CliCommand;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Session;
+import dev.dataflow.cli.internal.render.JobView;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.internal.JsonShapes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "job:list", description = "List jobs, newest first.", footer = "  job:list --status failed --limit 5")
+public final class JobListCommand extends CliCommand {
+    @Option(names = "--status", paramLabel = "STATUS", description = "One of ${COMPLETION-CANDIDATES}.")
+    private Job.@Nullable Status status;
+
+    @Mixin
+    private JobFilter filter = new JobFilter();
+
+    @Option(names = "--parent-id", paramLabel = "ID", description = "The partitions of this job.")
+    private @Nullable Long parentId;
+
+    @Option(names = "--before", paramLabel = "ID", description = "Older than this job, for the next page.")
+    private @Nullable Long beforeId;
+
+    @Option(names = "--limit", paramLabel = "N", description = "At most this many; by default ${DEFAULT-VALUE}.")
+    private int limit = JobQuery.newest().limit();
+
+    @Override
+    protected ExitCode run(Session session) {
+        List<Job> jobs = filter.list(query(), session);
+        return session.show(
+                jobs.stream().map(job -> JsonShapes.job(job).toMap()).toList(), terminal -> {
+                    if (jobs.isEmpty()) {
+                        terminal.print("No jobs.");
+                    } else {
+                        terminal.print(JobView.table(jobs));
+                    }
+                });
+    }
+
+    private JobQuery query() {
+        JobQuery query = JobQuery.newest().withLimit(limit);
+        if (status != null) {
+            query = query.withStatus(status);
+        }
+        if (parentId != null) {
+            query = query.withParentId(parentId);
+        }
+        return beforeId == null ? query : query.withBeforeId(beforeId);
+    }
+}

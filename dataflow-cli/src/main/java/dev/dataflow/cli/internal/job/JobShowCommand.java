@@ -1,0 +1,105 @@
+package dev.dataflow.cli.internal.job;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Rejection;
+import dev.dataflow.UsageException;
+import dev.dataflow.cli.CliCommand;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Session;
+import dev.dataflow.cli.Table;
+import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.render.DisplayText;
+import dev.dataflow.cli.internal.render.JobDetails;
+import dev.dataflow.cli.internal.render.JobFollower;
+import dev.dataflow.cli.internal.render.JobView;
+import dev.dataflow.cli.internal.render.StyledText;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.LogLine;
+import dev.dataflow.job.RejectionSummary;
+import dev.dataflow.job.internal.JsonShapes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "job:show",
+        description = "Show a job: by its id, or the last of a schedule, of a type or of all.",
+        footer = "  job:show --schedule-id 1 --details")
+public final class JobShowCommand extends CliCommand {
+    private static final int REJECTIONS_AS_TEXT = 10;
+    private static final int REJECTIONS_AS_JSON = 1_000;
+
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The same as --job-id.")
+    private @Nullable Long bareId;
+
+    @Option(names = "--job-id", paramLabel = "ID", description = "The job's id.")
+    private @Nullable Long jobId;
+
+    @Mixin
+    private JobFilter filter = new JobFilter();
+
+    @Option(names = "--details", description = "Also its log, where the time went, and why rows were rejected.")
+    private boolean details;
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Wait until it ends, showing its log and progress.")
+    private boolean follow;
+
+    @Override
+    protected ExitCode run(Session session) throws InterruptedException {
+        Job job = follow ? new JobFollower(session.jobs(), session.terminal()).follow(find(session)) : find(session);
+        if (!details) {
+            return JobView.show(session, job);
+        }
+        List<LogLine> log = session.jobs().log(job.id());
+        RejectionSummary reasons = session.jobs().rejectionSummary(job.id());
+        JsonShapes.Shape shape = JsonShapes.job(job);
+        if (session.wantsJson()) {
+            shape.with("rejections", rejections(session, job))
+                    .with("rejectionSummary", JsonShapes.rejectionSummary(reasons))
+                    .with("log", log.stream().map(JsonShapes::logLine).toList());
+        }
+        return session.show(shape.toMap(), terminal -> {
+            JobView.print(job, terminal);
+            JobDetails.printTimes(job, terminal);
+            print(log, terminal);
+            JobDetails.printReasons(reasons, terminal);
+            JobView.printRejections(session, job, REJECTIONS_AS_TEXT);
+        });
+    }
+
+    private Job find(Session session) {
+        Long id = jobId == null ? bareId : jobId;
+        if (id == null) {
+            return filter.list(JobQuery.newest().withLimit(1), session).stream()
+                    .findFirst()
+                    .orElseThrow(() -> new DataflowException(
+                            filter.isEmpty() ? "There is no job yet." : "There is no such job yet."));
+        }
+        if (!filter.isEmpty() || (jobId != null && bareId != null)) {
+            throw new UsageException(
+                    "A job's id says which job to show. Give it once, without --type or --schedule-id.");
+        }
+        return session.jobs().get(id);
+    }
+
+    private static List<?> rejections(Session session, Job job) {
+        try (Stream<Rejection> all = session.jobs().rejections(job.id())) {
+            return all.limit(REJECTIONS_AS_JSON).map(JsonShapes::rejection).toList();
+        }
+    }
+
+    private static void print(List<LogLine> log, Terminal terminal) {
+        Table table = new Table();
+        log.forEach(line -> table.field(DisplayText.time(line.at()) + "  " + line.level(), line.message()));
+        terminal.print("");
+        terminal.printStyled(log.isEmpty() ? "Its log is empty." : StyledText.bold("Log"));
+        terminal.print(table);
+    }
+}

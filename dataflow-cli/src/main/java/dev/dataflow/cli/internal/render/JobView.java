@@ -1,0 +1,186 @@
+package dev.dataflow.cli.internal.render;
+
+import dev.dataflow.Counts;
+import dev.dataflow.Guarantee;
+import dev.dataflow.Rejection;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.Session;
+import dev.dataflow.cli.Table;
+import dev.dataflow.cli.Terminal;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.JsonShapes;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs and their rejections as text. */
+public final class JobView {
+    private static final int REJECTIONS_AFTER_A_RUN = 5;
+
+    private JobView() {}
+
+    public static ExitCode show(Session session, Job job) {
+        return session.show(JsonShapes.job(job).toMap(), terminal -> print(job, terminal));
+    }
+
+    /** Shows a job that this command ran, and gives its outcome as the exit code. */
+    public static ExitCode showOutcome(Session session, Job job) {
+        session.show(JsonShapes.job(job).toMap(), terminal -> {
+            print(job, terminal);
+            // After Ctrl-C the job is pending again, and the store is being closed.
+            if (job.status().hasEnded()) {
+                printRejections(session, job, REJECTIONS_AFTER_A_RUN);
+            }
+        });
+        if (!job.status().hasEnded()) {
+            session.terminal()
+                    .note("Job %d is back in the queue. run-pending or a worker will go on with it."
+                            .formatted(job.id()));
+        }
+        return ExitCode.of(job.status() != Job.Status.COMPLETED, job.counts().rejected() > 0);
+    }
+
+    public static void print(Job job, Terminal terminal) {
+        boolean running = job.status() == Job.Status.RUNNING;
+        ZoneId zone = ZoneId.systemDefault();
+        terminal.printStyled(
+                "Job %d (%s): ".formatted(job.id(), job.type()),
+                status(job, ""),
+                job.dryRun() ? ", a dry run that wrote nothing" : "");
+        terminal.print(new Table()
+                .field("  Label", job.label().equals(job.type()) ? null : job.label())
+                .field("  Options", job.options().equals("{}") ? null : job.options())
+                .field("  Schedule", job.scheduleId())
+                .field("  Slot", DisplayText.time(job.scheduledFor()))
+                .field("  Part of job", job.parentId())
+                .field("  After job", job.afterId())
+                .field("  Replay of job", job.replayOf())
+                .field("  Priority", job.priority() == 0 ? null : job.priority())
+                .field(
+                        "  Due",
+                        job.status() == Job.Status.PENDING ? DisplayText.timeAndDistance(job.runAt(), zone) : null)
+                .field("  Started", DisplayText.timeAndDistance(job.startedAt(), zone))
+                .field("  Took", took(job))
+                .field("  Attempt", job.attempt() > 1 ? job.attempt() : null)
+                .field("  Worker", running ? job.worker() : null)
+                .field("  Heartbeat", running ? DisplayText.timeAndDistance(job.heartbeatAt(), zone) : null)
+                .field("  Progress", running ? DisplayText.timeAndDistance(job.progressAt(), zone) : null)
+                .field("  Rows", job.startedAt() == null ? null : counts(job.counts()))
+                .field("  Source", running ? shareRead(job) : null)
+                .field("  On a crash", job.guarantee() == null ? null : meaning(job.guarantee()))
+                .field("  Wrote", String.join("\n", job.outputs()))
+                .field("  Would write", String.join("\n", job.preview()))
+                .field("  Notices", String.join("\n", job.notices()))
+                .field("  Error", job.error()));
+    }
+
+    public static void printRejections(Session session, Job job, int most) {
+        if (job.counts().rejected() == 0) {
+            return;
+        }
+        Terminal terminal = session.terminal();
+        try (Stream<Rejection> rejections = session.jobs().rejections(job.id())) {
+            terminal.print("");
+            terminal.print(table(rejections.limit(most).toList(), false));
+        }
+        if (job.counts().rejected() > most) {
+            terminal.print(
+                    "... and %s more.".formatted(DisplayText.number(job.counts().rejected() - most)));
+        }
+        if (!job.dryRun()) {
+            terminal.print("");
+            terminal.print("To correct them: job:rejections %d --to rejected.csv".formatted(job.id()));
+        }
+    }
+
+    public static Table table(List<Rejection> rejections, boolean withItems) {
+        Table table = new Table("ROW", "LINE", "STAGE", "REASON", "ITEM");
+        for (Rejection rejection : rejections) {
+            table.row(
+                    rejection.position(),
+                    rejection.line() == 0 ? null : rejection.line(),
+                    rejection.stage(),
+                    oneLine(rejection.reason()),
+                    withItems ? DisplayText.shortened(rejection.item(), 120) : null);
+        }
+        return table;
+    }
+
+    public static Table table(List<Job> jobs) {
+        Table table = new Table(
+                        "ID",
+                        "TYPE",
+                        "SCHEDULE",
+                        "STATUS",
+                        "STARTED",
+                        "TOOK",
+                        "READ",
+                        "WRITTEN",
+                        "REJECTED",
+                        "NOTICES",
+                        "ERROR")
+                .toTheRight(5, 6, 7, 8);
+        for (Job job : jobs) {
+            table.row(
+                    job.id(),
+                    job.type(),
+                    job.scheduleId(),
+                    status(job, job.dryRun() ? " (dry run)" : ""),
+                    DisplayText.time(job.startedAt()),
+                    took(job),
+                    DisplayText.number(job.counts().read()),
+                    DisplayText.number(job.counts().written()),
+                    DisplayText.number(job.counts().rejected()),
+                    job.notices().isEmpty() ? null : job.notices().size(),
+                    DisplayText.shortened(job.error(), 50));
+        }
+        return table;
+    }
+
+    static String oneLine(String reason) {
+        return DisplayText.shortened(reason.replaceAll("\\R\\s*", " "), 300);
+    }
+
+    private static StyledText status(Job job, String suffix) {
+        return new StyledText(
+                job.status() + suffix,
+                switch (job.status()) {
+                    case COMPLETED -> job.counts().rejected() > 0 ? StyledText.Style.YELLOW : StyledText.Style.GREEN;
+                    case FAILED -> StyledText.Style.RED;
+                    case RUNNING -> StyledText.Style.CYAN;
+                    case PENDING, CANCELLED -> StyledText.Style.PLAIN;
+                });
+    }
+
+    private static @Nullable String shareRead(Job job) {
+        Double share = job.progress() == null ? null : job.progress().share();
+        return share == null ? null : (int) (share * 100) + "% read";
+    }
+
+    private static @Nullable String took(Job job) {
+        return job.startedAt() == null || job.endedAt() == null
+                ? null
+                : DisplayText.duration(Duration.between(job.startedAt(), job.endedAt()));
+    }
+
+    private static String counts(Counts counts) {
+        return "%s read, %s%s written, %s filtered, %s rejected"
+                .formatted(
+                        DisplayText.number(counts.read()),
+                        counts.added() == 0 ? "" : DisplayText.number(counts.added()) + " added, ",
+                        DisplayText.number(counts.written()),
+                        DisplayText.number(counts.filtered()),
+                        DisplayText.number(counts.rejected()));
+    }
+
+    private static String meaning(Guarantee guarantee) {
+        return switch (guarantee) {
+            case EXACTLY_ONCE -> "resumes, and writes each row exactly once";
+            case AT_LEAST_ONCE -> "resumes, and may send its last batch again";
+            case ALL_OR_NOTHING -> "starts again; its output is all or nothing";
+            case NEVER_RERUN -> "fails, and runs again only on job:retry";
+        };
+    }
+}

@@ -1,0 +1,5 @@
+/** Shows jobs, schedules and progress as text. */
+@NullMarked
+package dev.dataflow.cli.internal.render;
+
+import org.jspecify.annotations.NullMarked;

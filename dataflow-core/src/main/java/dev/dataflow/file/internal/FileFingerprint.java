@@ -1,0 +1,61 @@
+package dev.dataflow.file.internal;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
+
+/**
+ * Tells whether files have changed. Their content decides, so that a fresh copy of the same file resumes; where reading
+ * it all would hold up the first commit, their times of change do. A run that stores no position never pays for it.
+ */
+final class FileFingerprint implements Supplier<String> {
+    private static final long MAX_HASHED_BYTES = 256L << 20;
+    private static final String CHANGED = "changed-";
+
+    private final List<WatchedFile> files;
+
+    FileFingerprint(List<WatchedFile> files) {
+        this.files = files;
+    }
+
+    @Override
+    public String get() {
+        try {
+            long size = files.stream().mapToLong(WatchedFile::size).sum();
+            CRC32C hash = new CRC32C();
+            byte[] buffer = new byte[1 << 16];
+            for (WatchedFile file : files) {
+                String label =
+                        file.size() + (size > MAX_HASHED_BYTES ? file.path.toString() + file.modifiedMillis() : "/");
+                hash.update(label.getBytes(StandardCharsets.UTF_8));
+                if (size <= MAX_HASHED_BYTES) {
+                    add(file.path, buffer, hash);
+                }
+                if (file.hasChanged()) {
+                    return unrepeatable();
+                }
+            }
+            return size + "-" + Long.toHexString(hash.getValue());
+        } catch (IOException e) {
+            return unrepeatable();
+        }
+    }
+
+    /** What this run is reading is gone from its path, so no later run may go on from it. */
+    private static String unrepeatable() {
+        return CHANGED + PathTemplate.token();
+    }
+
+    private static void add(Path file, byte[] buffer, CRC32C hash) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                hash.update(buffer, 0, count);
+            }
+        }
+    }
+}

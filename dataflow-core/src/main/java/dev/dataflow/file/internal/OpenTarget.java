@@ -1,0 +1,230 @@
+package dev.dataflow.file.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Guarantee;
+import dev.dataflow.RunContext;
+import dev.dataflow.file.FileSource;
+import dev.dataflow.file.FileTarget;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open target. A writer opens it in {@code prepare}, writes to its {@link #stream}, calls {@link #commit} in {@code
+ * finish}, and closes it in any case. Closing without a commit leaves a file as it was.
+ */
+public final class OpenTarget implements Closeable {
+    private static final int BUFFER = 1 << 16;
+
+    private final FileTarget target;
+    private final boolean append;
+    private final RunContext context;
+    private final String name;
+    private final @Nullable DraftFile draft;
+    private final OutputStream sink;
+    private final OutputStream stream;
+
+    /** Gives what must stand between a file's content and what is appended, such as a header or a line end. */
+    @FunctionalInterface
+    public interface Joint {
+        /** Takes the file as it is now, with other appenders locked out; null if it is missing or empty. */
+        byte[] after(FileSource.@Nullable Part existing) throws IOException;
+    }
+
+    private OpenTarget(FileTarget target, boolean append, RunContext context, String name) throws IOException {
+        this.target = target;
+        this.append = append;
+        this.context = context;
+        this.name = name;
+        if (target instanceof FileTarget.Streamed streamed) {
+            draft = null;
+            sink = CloseShieldOutputStream.wrap(streamed.stream());
+        } else if (isDevice(target)) {
+            draft = null;
+            sink = Files.newOutputStream(Path.of(name), StandardOpenOption.APPEND);
+        } else if (target instanceof FileTarget.Remote) {
+            draft = DraftFile.in(Path.of(System.getProperty("java.io.tmpdir")));
+            draft.protectFromOthers();
+            sink = draft.stream();
+        } else {
+            draft = draftFor(Path.of(name));
+            sink = draft.stream();
+        }
+        stream = new BufferedOutputStream(Gzip.packing(target.name(), CloseShieldOutputStream.wrap(sink)), BUFFER);
+    }
+
+    /** What a writer to this target can promise. */
+    public static Guarantee guarantee(FileTarget target) {
+        return target instanceof FileTarget.Streamed || isDevice(target)
+                ? Guarantee.NEVER_RERUN
+                : Guarantee.ALL_OR_NOTHING;
+    }
+
+    /** Such as a named pipe or /dev/stdout, which a rename would destroy. */
+    private static boolean isDevice(FileTarget target) {
+        if (!(target instanceof FileTarget.Local) || target.name().contains("{")) {
+            return false;
+        }
+        Path path = Path.of(target.name());
+        return path.equals(Path.of("/dev/stdout"))
+                || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+    }
+
+    public static OpenTarget open(FileTarget target, boolean append, RunContext context) {
+        String name = target instanceof FileTarget.Streamed
+                ? target.name()
+                : PathTemplate.fill(target.name(), context.job().slot());
+        boolean file = target instanceof FileTarget.Local && !isDevice(target);
+        if (append && !file) {
+            throw new DataflowException("The option append needs a local file, which %s is not.".formatted(name));
+        }
+        if (file) {
+            name = Path.of(name).toAbsolutePath().normalize().toString();
+        }
+        boolean replaces = file ? !append && Files.exists(Path.of(name)) : target instanceof FileTarget.Remote;
+        if (replaces && context.isPartial()) {
+            throw mustNotReplace(name);
+        }
+        try {
+            return new OpenTarget(target, append, context, name);
+        } catch (IOException e) {
+            throw failure(name, e);
+        }
+    }
+
+    private static DataflowException mustNotReplace(String name) {
+        return new DataflowException(("This run reads only part of its source, so it must not replace %s. Write to"
+                        + " a new local file, or set the option append.")
+                .formatted(name));
+    }
+
+    private static DraftFile draftFor(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new DataflowException("%s is a folder. Name a file to write.".formatted(file));
+        }
+        Path folder = Objects.requireNonNull(followed(file).getParent());
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        DraftFile draft = DraftFile.in(folder);
+        draft.protectLike(file);
+        return draft;
+    }
+
+    /** A link stays a link: the file that it leads to is replaced. */
+    private static Path followed(Path file) throws IOException {
+        return Files.exists(file) ? file.toRealPath() : file;
+    }
+
+    /** The target's name, with its placeholders filled in. */
+    public String name() {
+        return name;
+    }
+
+    /** Takes the content, and packs it if the name says so. It is buffered, and a writer may close it. */
+    public OutputStream stream() {
+        return stream;
+    }
+
+    /** The file to which this run appends; null if it does not, or the file is missing or empty. */
+    public FileSource.@Nullable Part existing() throws IOException {
+        Path file = append ? Path.of(name) : null;
+        return file == null || !Files.exists(file) || Files.size(file) == 0
+                ? null
+                : new FileSource.Part(name, () -> Files.newInputStream(file));
+    }
+
+    public void commit() {
+        commit(existing -> new byte[0]);
+    }
+
+    /** Publishes what was written. The joint is asked only when appending. */
+    public void commit(Joint joint) {
+        try {
+            stream.close();
+            sink.flush();
+            if (draft != null) {
+                publish(draft, joint);
+                context.addOutput(name);
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private void publish(DraftFile written, Joint joint) throws IOException {
+        if (target instanceof FileTarget.Remote remote) {
+            try (OutputStream out = remote.opener().open(name)) {
+                written.copyTo(out);
+            }
+            return;
+        }
+        Path file = followed(Path.of(name));
+        if (append) {
+            AppendLock.holding(file, () -> appendTo(file, written, joint));
+            return;
+        }
+        written.sync();
+        if (context.isPartial()) {
+            // Another partition may have made the file since this one found it missing.
+            AppendLock.holding(file, () -> {
+                if (Files.exists(file)) {
+                    throw mustNotReplace(name);
+                }
+                written.renameTo(file);
+            });
+        } else {
+            written.renameTo(file);
+        }
+    }
+
+    /** Through a copy, since a crash in the middle of a real append would leave half a row. */
+    private void appendTo(Path file, DraftFile written, Joint joint) throws IOException {
+        FileSource.Part existing = existing();
+        byte[] between = joint.after(existing);
+        try (DraftFile whole = draftFor(file)) {
+            if (existing != null) {
+                Files.copy(file, whole.stream());
+            }
+            try (OutputStream out = Gzip.packing(name, whole.stream())) {
+                out.write(between);
+            }
+            written.copyTo(whole.stream());
+            whole.sync();
+            context.forbidRerun();
+            whole.renameTo(file);
+        }
+    }
+
+    /** The failure to report when writing went wrong. */
+    public DataflowException failure(IOException cause) {
+        return failure(name, cause);
+    }
+
+    private static DataflowException failure(String name, IOException cause) {
+        String reason = Objects.requireNonNullElseGet(cause.getMessage(), cause::toString);
+        if (cause instanceof AccessDeniedException) {
+            reason = "permission denied";
+        } else if (cause instanceof FileAlreadyExistsException) {
+            reason += " is no folder";
+        }
+        return new DataflowException(
+                "Cannot write %s: %s. Check its folder's path, permissions and free space.".formatted(name, reason),
+                cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(sink, draft);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.dataflow.file.internal.table;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.RunContext;
+import dev.dataflow.file.ReadOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that stands above a table's data: titles, the header, and units.
+ *
+ * @param found null if the file has no header
+ * @param first the file's first row, if it was parsed
+ * @param firstLine the first line that is not the parser's own
+ * @param given the names that the user gave the columns
+ */
+record TableHead(
+        HeaderFinder.@Nullable Found found,
+        @Nullable Cells first,
+        long firstLine,
+        long firstDataLine,
+        @Nullable List<String> given) {
+
+    /** How far above a stated line the header of a sheet may begin. */
+    private static final int ROWS_ABOVE = 3;
+
+    /** Leaves the cells at the first row of data. */
+    static TableHead read(
+            String file,
+            RowLookahead cells,
+            Cells.Source source,
+            ReadOptions options,
+            List<String> expected,
+            RunContext context)
+            throws IOException {
+        Integer stated = options.headerLine();
+        if (stated != null) {
+            cells.skipTo(stated - ROWS_ABOVE);
+        }
+        List<Cells> rows = stated == null && options.headers() != null
+                ? List.of()
+                : cells.peek().stream().dropWhile(row -> row.filled() == 0).toList();
+        if (stated == null && rows.isEmpty()) {
+            return new TableHead(null, null, 1, 1, options.headers());
+        }
+        HeaderFinder finder = new HeaderFinder(file, rows, expected, source);
+        HeaderFinder.Found found = stated == null ? finder.find() : finder.at(indexOf(stated, rows, file));
+        long last = found.titles().line();
+        if (found.units() != null && passesUnits(context)) {
+            last = found.units().line();
+        }
+        long firstLine = stated != null ? 1 : cells.firstLine();
+        cells.skipTo(last + 1);
+        return new TableHead(found, rows.get(0), firstLine, last + 1, options.headers());
+    }
+
+    private static int indexOf(int line, List<Cells> rows, String file) {
+        return IntStream.range(0, rows.size())
+                .filter(i -> rows.get(i).line() == line && rows.get(i).filled() > 0)
+                .findFirst()
+                .orElseThrow(() -> new DataflowException(
+                        "%s has no header on line %d. Correct the option headerLine.".formatted(file, line)));
+    }
+
+    /** A position counts rows, so a checkpoint that does not record this choice may have counted the units as one. */
+    private static boolean passesUnits(RunContext context) {
+        return Boolean.parseBoolean(context.settle(
+                "pass over units", () -> Boolean.toString(context.resumeFrom().isEmpty())));
+    }
+
+    /** A sheet's table may begin in any column; the empty ones before it are none of its own. */
+    TableHead withoutMargin(RowLookahead cells) throws IOException {
+        if (found == null || given != null) {
+            return this;
+        }
+        List<Cells> rows =
+                Stream.concat(Stream.of(found.titles()), cells.peek().stream()).toList();
+        int margin =
+                rows.stream().flatMapToInt(row -> row.columns().limit(1)).min().orElse(0);
+        if (margin == 0) {
+            return this;
+        }
+        cells.dropMargin(margin, rows.stream().mapToInt(Cells::extent).max().orElse(0) - margin);
+        Cells titles = found.titles().withoutMargin(margin, 0);
+        return new TableHead(
+                new HeaderFinder.Found(titles, found.firstLine(), found.units(), found.rival()),
+                first,
+                firstLine,
+                firstDataLine,
+                given);
+    }
+
+    @Nullable
+    Cells titles() {
+        return found == null ? null : found.titles();
+    }
+
+    TableLayout layout(List<Cells> firstRows, boolean ragged) {
+        return given != null || found == null
+                ? TableLayout.named(
+                        Objects.requireNonNullElse(given, List.of()), given == null ? List.of() : firstRows, ragged)
+                : TableLayout.under(found.titles(), firstRows, ragged);
+    }
+
+    void tell(TableNotices notices, List<String> names, List<Cells> firstRows) {
+        if (found == null) {
+            return;
+        }
+        if (firstLine < found.firstLine()) {
+            notices.titles(
+                    firstLine, found.firstLine() - 1, first != null && first.line() < found.firstLine() ? first : null);
+        }
+        if (found.firstLine() < found.titles().line()) {
+            notices.joinedHeader(found.firstLine(), found.titles());
+        }
+        if (found.units() != null && found.units().line() < firstDataLine) {
+            notices.units(found.units());
+        }
+        if (found.rival() != null) {
+            notices.add(
+                    TableNotices.Topic.HEADER,
+                    found.rival().line(),
+                    found.rival().line());
+        }
+        if (given == null) {
+            notices.madeUpNames(found.titles(), names, firstRows);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.dataflow.folder.internal;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A file that a job has taken. Its name says all of this, so that it outlives any crash: {@code
+ * 20300131T020000-job12-1-orders.csv}.
+ *
+ * @param owner the job, the same for all its attempts
+ * @param number the nth file that the job took, from 1
+ * @param name the name that it was dropped under
+ */
+record ClaimedFile(String owner, long number, String name) {
+    private static final Pattern NAME = Pattern.compile("(?s)(\\d{8}T\\d{6}-\\w+)-(\\d{1,18})-(.+)");
+
+    static Optional<ClaimedFile> parse(Path file) {
+        Matcher parts = NAME.matcher(file.getFileName().toString());
+        return parts.matches()
+                ? Optional.of(new ClaimedFile(parts.group(1), Long.parseLong(parts.group(2)), parts.group(3)))
+                : Optional.empty();
+    }
+
+    Path in(Path folder) {
+        return folder.resolve(owner + "-" + number + "-" + name);
+    }
+
+    /** The note that says why the file cannot be read. */
+    Path unreadableNote(Path folder) {
+        return note(folder, ".unreadable.txt");
+    }
+
+    /** The note that says that its job left it unfinished. */
+    Path unfinishedNote(Path folder) {
+        return note(folder, ".unfinished.txt");
+    }
+
+    private Path note(Path folder, String ending) {
+        return folder.resolve(owner + "-" + number + ending);
+    }
+}

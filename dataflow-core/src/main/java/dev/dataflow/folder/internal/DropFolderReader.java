@@ -1,0 +1,268 @@
+package dev.dataflow.folder.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.JobContext;
+import dev.dataflow.Position;
+import dev.dataflow.Reader;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.file.internal.WatchedFile;
+import dev.dataflow.folder.DropFolder;
+import dev.dataflow.internal.FromStart;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a drop folder's files one after another, and puts each away when the commits have passed its end. */
+@SuppressWarnings("NullAway.Init") // Set by open, which the engine calls first.
+public final class DropFolderReader<T> implements Reader<T> {
+    private static final Header UNREADABLE = Header.of("unreadable_file");
+
+    /** The column of a stored rejection that names its file, since each file may have a reader of another kind. */
+    private static final String FILE = "_dropped_file";
+
+    private final DropFolder drop;
+    private final Function<Path, Reader<T>> readers;
+    private final Deque<Path> arrivals = new ArrayDeque<>();
+    private final Deque<ClaimedFile> inherited = new ArrayDeque<>();
+    private final Deque<ClaimedFile> uncommitted = new ArrayDeque<>();
+
+    /** Of the uncommitted files, as they were read; by their numbers. */
+    private final Map<Long, String> stamps = new HashMap<>();
+
+    private RunContext context;
+    private DropFolderPosition place;
+    private long lastNumber;
+
+    /** Null in a dry run, which reads the files where they are. */
+    private @Nullable ClaimedFiles desk;
+
+    private @Nullable OpenDropFile<T> current;
+
+    /** A file that this attempt has taken, and of which it has handed on nothing. */
+    private @Nullable ClaimedFile untouched;
+
+    private @Nullable Reader<T> restorer;
+    private String restorerFor = "";
+
+    public DropFolderReader(DropFolder drop, Function<Path, Reader<T>> readers) {
+        this.drop = drop;
+        this.readers = readers;
+    }
+
+    @Override
+    public void open(RunContext run) throws Exception {
+        if (run.isPartial() && !run.isDryRun()) {
+            throw new DataflowException(
+                    "A limit would leave a file of the drop folder half imported. Use it only with a dry run.");
+        }
+        context = new FromStart(run);
+        place = run.resumeFrom()
+                .map(DropFolderPosition::decode)
+                .orElseGet(() -> DropFolderPosition.start(ownerFor(run.job())));
+        lastNumber = place.file();
+        arrivals.addAll(ArrivalCheck.in(drop, run));
+        if (!run.isDryRun()) {
+            desk = new ClaimedFiles(drop, place.owner());
+            inherit(desk.open(run));
+        }
+        advance();
+    }
+
+    /** The slot tells apart the jobs of two stores, and those of a store that was set up anew. */
+    private static String ownerFor(JobContext job) {
+        String time = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss")
+                .format(job.slot().withZoneSameInstant(ZoneOffset.UTC));
+        return time + (job.id() == 0 ? "-run" + UUID.randomUUID().toString().substring(0, 8) : "-job" + job.id());
+    }
+
+    private void inherit(List<ClaimedFile> files) throws IOException {
+        for (ClaimedFile file : files) {
+            (place.isPast(file) ? uncommitted : inherited).add(file);
+            lastNumber = Math.max(lastNumber, file.number());
+        }
+        stamps.put(place.file(), place.stamp());
+        committed(place);
+        if (!place.atEnd() && (inherited.isEmpty() || inherited.element().number() != place.file())) {
+            throw notAsLeft();
+        }
+    }
+
+    private DataflowException notAsLeft() {
+        return new DataflowException(
+                ("The file %s-%d-…, of which the job has committed %d items, was changed or taken out"
+                                + " of %s. Put it back as it was, or look at what was written and drop the rest of it.")
+                        .formatted(place.owner(), place.file(), place.items(), drop.quarantine));
+    }
+
+    /** Opens files until one has an item left; returns null if none has. */
+    private @Nullable OpenDropFile<T> advance() throws Exception {
+        while (current == null || current.isAtEnd()) {
+            if (current != null) {
+                current.close();
+                current = null;
+                untouched = null;
+            }
+            if (inherited.isEmpty() && arrivals.isEmpty()) {
+                return null;
+            }
+            openNext();
+        }
+        return current;
+    }
+
+    private void openNext() throws Exception {
+        ClaimedFile file = inherited.poll();
+        Path path = drop.folder;
+        if (file == null) {
+            path = arrivals.remove();
+            file = new ClaimedFile(
+                    place.owner(), ++lastNumber, path.getFileName().toString());
+            if (desk != null && !desk.take(path, file)) {
+                return;
+            }
+            untouched = file;
+        }
+        uncommitted.add(file);
+        current = new OpenDropFile<>(file, desk == null ? path : desk.pathOf(file), readers, context);
+        boolean resumes = file.number() == place.file();
+        String fault = current.fault();
+        if (resumes && !current.stamp.equals(place.stamp())) {
+            throw notAsLeft();
+        } else if (resumes && fault != null) {
+            throw new DataflowException(fault);
+        } else if (fault == null) {
+            context.job().log().info("Reading {}.", file.name());
+        }
+        if (desk != null) {
+            desk.mark(file, fault);
+        }
+        stamps.put(file.number(), current.stamp);
+        if (!resumes && current.isAtEnd()) {
+            context.notice(file.name() + " holds no rows.");
+        }
+        current.open(context, resumes ? place.items() : 0);
+    }
+
+    @Override
+    public @Nullable T read() throws Exception {
+        OpenDropFile<T> file = advance();
+        if (file == null) {
+            return null;
+        }
+        untouched = null;
+        try {
+            return file.next();
+        } finally {
+            place = file.place();
+        }
+    }
+
+    @Override
+    public void committed(Position position) throws IOException {
+        while (!uncommitted.isEmpty() && ((DropFolderPosition) position).isPast(uncommitted.element())) {
+            ClaimedFile file = uncommitted.remove();
+            String stamp = stamps.remove(file.number());
+            if (desk != null) {
+                // What was added after its last row was read would pass for imported in the archive.
+                if (stamp != null && !stamp.equals(OpenDropFile.stampOf(new WatchedFile(desk.pathOf(file))))) {
+                    throw OpenDropFile.changed(file);
+                }
+                desk.putAway(file);
+            }
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        committed(new DropFolderPosition(place.owner(), lastNumber, 0, true, ""));
+    }
+
+    @Override
+    public Position position() {
+        return place;
+    }
+
+    private @Nullable Reader<T> reader() {
+        return current == null ? null : current.reader;
+    }
+
+    @Override
+    public long line() {
+        Reader<T> reader = reader();
+        return reader == null ? 0 : reader.line();
+    }
+
+    @Override
+    public @Nullable Row input() {
+        if (current == null) {
+            return null;
+        }
+        if (current.reader == null) {
+            return UNREADABLE.row(current.taken.name());
+        }
+        Row input = current.reader.input();
+        return input == null ? null : input.with(FILE, current.taken.name());
+    }
+
+    @Override
+    public int size() {
+        Reader<T> reader = reader();
+        return reader == null ? 0 : reader.size();
+    }
+
+    @Override
+    public @Nullable Header header() {
+        Reader<T> reader = reader();
+        return reader == null ? null : reader.header();
+    }
+
+    @Override
+    public T restore(Row input, RunContext run) throws Exception {
+        if (input.header().equals(UNREADABLE)) {
+            throw new RejectedItemException("A whole file cannot be replayed. Mend it, and drop it again.");
+        }
+        String name = input.header().indexOf(FILE) < 0 ? null : input.text(FILE);
+        if (name == null || name.contains(drop.archive.getFileSystem().getSeparator())) {
+            throw new RejectedItemException(
+                    "It does not name the file that it came from. Put that name back under %s.".formatted(FILE));
+        }
+        if (restorer == null || !name.equals(restorerFor)) {
+            if (restorer != null) {
+                restorer.close();
+            }
+            restorer = readers.apply(drop.archive.resolve(name));
+            restorerFor = name;
+        }
+        return restorer.restore(input.without(FILE), run);
+    }
+
+    @Override
+    public String name() {
+        return "drop folder";
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (ClaimedFiles open = desk;
+                Reader<T> replayed = restorer) {
+            if (current != null) {
+                current.close();
+            }
+            if (open != null && untouched != null) {
+                open.putBack(untouched);
+            }
+        }
+    }
+}

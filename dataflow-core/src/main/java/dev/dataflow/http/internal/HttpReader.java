@@ -1,0 +1,164 @@
+package dev.dataflow.http.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Position;
+import dev.dataflow.Reader;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.http.HttpOptions;
+import dev.dataflow.http.Method;
+import dev.dataflow.http.Request;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the results of one request and its further pages. */
+public final class HttpReader<T> implements Reader<T> {
+    private final Method method;
+    private final Request request;
+    private final Class<T> type;
+    private final HttpOptions options;
+    private @Nullable RunContext context;
+    private @Nullable PagedResults results;
+    private @Nullable ResultMapper<T> typed;
+    private @Nullable Row row;
+    private @Nullable Position position;
+    private boolean started;
+
+    /** So many results after the start of a page. The last of them shows later that the pages have not shifted. */
+    private record Place(
+            PagedResults.Anchor anchor, long skip, @Nullable Row last) implements Position {
+        @Override
+        public String encode() {
+            String page = anchor.page() + "/" + anchor.tally().read() + "/"
+                    + anchor.tally().total();
+            return page + ":" + skip + ":" + digest(last) + ":" + anchor.bookmark();
+        }
+
+        static String digest(@Nullable Row row) {
+            return row == null
+                    ? ""
+                    : UUID.nameUUIDFromBytes(row.toString().getBytes(UTF_8)).toString();
+        }
+    }
+
+    public HttpReader(Method method, Request request, Class<T> type, HttpOptions options) {
+        this.method = method;
+        this.request = request;
+        this.type = type;
+        this.options = options;
+    }
+
+    @Override
+    public void open(RunContext run) {
+        if (run.isDryRun() && options.hasEffects(method)) {
+            throw new DataflowException(("A dry run does not send %s %s, which may change something. If it only reads,"
+                            + " declare the call to be without effects.")
+                    .formatted(method, request));
+        }
+        context = run;
+        typed = new ResultMapper<>(type, run);
+        results = new PagedResults(
+                new RetryingCaller(method, options, run), request, new ObjectRows(), /* ofItem= */ false);
+        row = null;
+        started = false;
+        position = new Place(PagedResults.Anchor.START, 0, null);
+        run.resumeFrom().ifPresent(this::resume);
+    }
+
+    private void resume(String stored) {
+        PagedResults source = Objects.requireNonNull(results);
+        String[] parts = stored.split(":", 4);
+        long skip;
+        try {
+            skip = Long.parseLong(parts[1]);
+            String[] page = parts[0].split("/", -1);
+            // Positions that earlier versions stored have the page alone.
+            CompletenessCheck.Tally tally = page.length == 1
+                    ? PagedResults.Anchor.START.tally()
+                    : new CompletenessCheck.Tally(Long.parseLong(page[1]), Long.parseLong(page[2]));
+            source.startAt(new PagedResults.Anchor(Long.parseLong(page[0]), parts[3], tally));
+        } catch (NumberFormatException | IndexOutOfBoundsException e) {
+            throw changed();
+        }
+        for (long skipped = 0; skipped < skip; skipped++) {
+            if (advance(source) == null) {
+                throw changed();
+            }
+        }
+        if (!Place.digest(row).equals(parts[2])) {
+            throw changed();
+        }
+        position = new Place(source.anchor(), source.sinceAnchor(), row);
+    }
+
+    private DataflowException changed() {
+        return new DataflowException(("The results from %s have changed since this job last read them, so going on"
+                        + " could skip or repeat some. Start a new job.")
+                .formatted(request));
+    }
+
+    @Override
+    public @Nullable T read() {
+        PagedResults source = Objects.requireNonNull(results);
+        if (!started && options.hasEffects(method)) {
+            Objects.requireNonNull(context).forbidRerun();
+        }
+        started = true;
+        Row next = advance(source);
+        if (next == null) {
+            return null;
+        }
+        position = new Place(source.anchor(), source.sinceAnchor(), next);
+        source.checkKeys();
+        return Objects.requireNonNull(typed).apply(next);
+    }
+
+    private @Nullable Row advance(PagedResults source) {
+        try {
+            row = source.next();
+            return row;
+        } catch (RejectedItemException | DataflowException e) {
+            String place = options.paging == null ? "" : " at page " + source.pageNumber();
+            throw new DataflowException("The source failed%s: %s".formatted(place, e.getMessage()), e.getCause());
+        }
+    }
+
+    @Override
+    public @Nullable Row input() {
+        return row;
+    }
+
+    @Override
+    public int size() {
+        return results == null ? 0 : results.size();
+    }
+
+    @Override
+    public @Nullable Position position() {
+        return options.hasEffects(method) ? null : position;
+    }
+
+    @Override
+    public T restore(Row input, RunContext run) {
+        if (typed == null) {
+            typed = new ResultMapper<>(type, run);
+        }
+        return typed.apply(input);
+    }
+
+    @Override
+    public String name() {
+        return method + " " + request;
+    }
+
+    @Override
+    public void close() {
+        if (results != null) {
+            results.close();
+        }
+    }
+}

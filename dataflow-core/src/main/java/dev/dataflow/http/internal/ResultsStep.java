@@ -1,0 +1,92 @@
+package dev.dataflow.http.internal;
+
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.http.HttpOptions;
+import dev.dataflow.http.Method;
+import dev.dataflow.http.Request;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an item's first call at once, so that calls overlap under a scale, and reads on as results are taken. */
+public abstract class ResultsStep<T, V, R> extends CallStep<T, R> {
+    private final Class<V> type;
+    private final ObjectRows rows = new ObjectRows();
+    /** Those that hold an answer, which a run that fails or stops would leave open. */
+    private final Set<PagedResults> unfinished = ConcurrentHashMap.newKeySet();
+
+    private volatile @Nullable ResultMapper<V> typed;
+
+    public ResultsStep(Method method, Function<? super T, Request> requests, Class<V> type, HttpOptions options) {
+        super(method, requests, options);
+        this.type = type;
+    }
+
+    public abstract R combine(T item, Taken results);
+
+    @Override
+    public final void open(RunContext context) {
+        typed = new ResultMapper<>(type, context);
+        super.open(context);
+    }
+
+    @Override
+    public final R call(T item, Request request, RetryingCaller opened) {
+        PagedResults results = new PagedResults(opened, request, rows, /* ofItem= */ true);
+        results.fetch();
+        unfinished.add(results);
+        return combine(item, new Taken(results));
+    }
+
+    @Override
+    public final void close() {
+        unfinished.forEach(PagedResults::close);
+        unfinished.clear();
+    }
+
+    /** The results of one call, which can be gone through once. */
+    public final class Taken implements Iterator<V> {
+        private final PagedResults results;
+        private @Nullable V ahead;
+
+        Taken(PagedResults results) {
+            this.results = results;
+        }
+
+        @Override
+        public boolean hasNext() {
+            try {
+                Row row = ahead == null ? results.next() : null;
+                if (row != null) {
+                    results.checkKeys();
+                    ahead = Objects.requireNonNull(typed).apply(row);
+                }
+                return ahead != null;
+            } finally {
+                if (ahead == null) {
+                    close();
+                }
+            }
+        }
+
+        @Override
+        public V next() {
+            if (!hasNext()) {
+                throw new NoSuchElementException();
+            }
+            V next = Objects.requireNonNull(ahead);
+            ahead = null;
+            return next;
+        }
+
+        public void close() {
+            results.close();
+            unfinished.remove(results);
+        }
+    }
+}

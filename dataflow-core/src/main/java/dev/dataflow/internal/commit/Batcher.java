@@ -1,0 +1,107 @@
+package dev.dataflow.internal.commit;
+
+import dev.dataflow.internal.engine.Outcome;
+import dev.dataflow.internal.engine.RejectionLimiter;
+import dev.dataflow.internal.engine.RunTicker;
+import dev.dataflow.internal.engine.Stage;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The end of the chain: cuts the outcomes into batches by number, bytes and age. */
+public final class Batcher implements Stage {
+    private static final int COMMIT_TICKS = 3;
+
+    /** One item of the source commits whole, unless it expands beyond these. */
+    private static final int MAX_OUTCOMES = 100_000;
+
+    private static final long MAX_BYTES = 4 * BatchWeigher.BATCH_BYTES;
+
+    private final CommitQueue commits;
+    private final RunTicker pulse;
+    private final RejectionLimiter rejections;
+    private final BatchWeigher weigher = new BatchWeigher();
+    private List<Outcome> pending = new ArrayList<>();
+    private List<Object> plainItems = new ArrayList<>();
+    private int whole;
+    private long bytes;
+    private int cutAt;
+    private int batchSize;
+
+    public Batcher(CommitQueue commits, RejectionLimiter rejections, RunTicker pulse) {
+        this.commits = commits;
+        this.pulse = pulse;
+        this.rejections = rejections;
+        this.batchSize = commits.batchSize();
+        this.cutAt = pulse.ticks();
+    }
+
+    @Override
+    public void accept(Outcome outcome) {
+        pending.add(outcome);
+        if (outcome.isPlain()) {
+            plainItems.add(outcome.value());
+        }
+        bytes += weigher.weigh(outcome);
+        rejections.see(outcome);
+        if (outcome.last) {
+            whole = pending.size();
+            // At a breach, the ledger fails the run; no later item should be written before it does.
+            if (rejections.isBreached()) {
+                commits.commitNow(cut(whole));
+            } else if (whole >= batchSize || bytes >= BatchWeigher.BATCH_BYTES || isOverdue()) {
+                handOn(whole);
+            }
+        } else if (pending.size() - whole >= MAX_OUTCOMES || bytes >= MAX_BYTES) {
+            handOn(whole > 0 ? whole : pending.size());
+        }
+    }
+
+    private boolean isOverdue() {
+        return pulse.ticks() - cutAt >= COMMIT_TICKS;
+    }
+
+    private void handOn(int count) {
+        commits.add(cut(count));
+        batchSize = commits.batchSize();
+    }
+
+    /** Takes the first outcomes, once there is room for another batch. */
+    private PendingBatch cut(int count) {
+        pulse.meters.leave();
+        commits.awaitRoom();
+        List<Outcome> batch = pending;
+        List<Outcome> rest = batch.subList(count, batch.size());
+        pending = new ArrayList<>(count);
+        pending.addAll(rest);
+        bytes = bytes * rest.size() / batch.size();
+        PendingBatch lot = new PendingBatch(batch, rest.isEmpty() && plainItems.size() == count ? plainItems : null);
+        rest.clear();
+        plainItems = new ArrayList<>(count);
+        whole = 0;
+        cutAt = pulse.ticks();
+        return lot;
+    }
+
+    @Override
+    public void nudge() {
+        commits.collect();
+        if (whole > 0 && isOverdue()) {
+            handOn(whole);
+        }
+    }
+
+    /** Commits every item of the source that has arrived whole. */
+    @Override
+    public void drain() {
+        pulse.meters.leave();
+        if (whole > 0) {
+            commits.commitNow(cut(whole));
+        }
+        commits.awaitAll();
+    }
+
+    @Override
+    public void close() {
+        commits.close();
+    }
+}

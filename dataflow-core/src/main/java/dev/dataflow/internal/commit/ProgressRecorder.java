@@ -1,0 +1,159 @@
+package dev.dataflow.internal.commit;
+
+import dev.dataflow.Checkpoint;
+import dev.dataflow.Checkpoint.Recovery;
+import dev.dataflow.Counts;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Guarantee;
+import dev.dataflow.Journal;
+import dev.dataflow.Position;
+import dev.dataflow.Rejection;
+import dev.dataflow.internal.Faults;
+import dev.dataflow.internal.engine.CrashSafety;
+import dev.dataflow.internal.engine.DataflowPlan;
+import dev.dataflow.internal.engine.Outcome;
+import dev.dataflow.internal.engine.RejectionLimiter;
+import dev.dataflow.internal.engine.RunState;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what became of each batch's items, and commits its rejections and the checkpoint with it. One thread at a time. */
+public final class ProgressRecorder {
+    private static final int REJECTIONS_KEPT = 1_000;
+    private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    public final DryRunPreview preview = new DryRunPreview();
+
+    /** Set once the writers are prepared, if the journal wants keys and they have any. */
+    public @Nullable ItemKeys keys;
+
+    private final boolean dry;
+    private final boolean stored;
+    private final Journal journal;
+    private final CrashSafety safety;
+    private final Map<String, String> settled;
+    private final RejectionLimiter watch;
+    private final List<Rejection> firstRejections = new ArrayList<>();
+    private volatile Counts counts;
+    private long awaitingParent;
+    private @Nullable Position position;
+    private long storedAt = System.nanoTime() - PROGRESS_NANOS;
+
+    public ProgressRecorder(DataflowPlan plan, Journal journal, CrashSafety safety, RunState state) {
+        this.dry = state.isDryRun();
+        this.stored = state.job().id() != 0;
+        this.journal = journal;
+        this.safety = safety;
+        this.settled = state.settled;
+        this.counts = state.start.counts();
+        this.position = plan.reader().position();
+        this.watch = new RejectionLimiter(plan.limits(), counts.rejected());
+    }
+
+    BatchTransaction begin() {
+        return new BatchTransaction(journal);
+    }
+
+    void record(PendingBatch lot, BatchTransaction transaction) throws SQLException {
+        int all = lot.outcomes.size();
+        List<Rejection> rejections = new ArrayList<>();
+        long read = all;
+        long live = all;
+        long orphans = 0;
+        if (lot.isPlain()) {
+            watch.see(lot.outcomes.get(0));
+        } else {
+            for (Outcome outcome : lot.outcomes) {
+                watch.see(outcome);
+                read -= outcome.last ? 0 : 1;
+                live -= outcome.isLive() && !outcome.droppedByTarget ? 0 : 1;
+                if (outcome.isRefused()) {
+                    rejections.add(outcome.toRejection());
+                    orphans += outcome.lacksParent && keys != null ? 1 : 0;
+                }
+            }
+        }
+        if (dry) {
+            preview.add(lot.outcomes);
+        }
+        long written = dry ? 0 : live;
+        Counts total = counts.plus(
+                new Counts(read, all - read, written, all - written - rejections.size(), rejections.size()));
+        Outcome last = lot.outcomes.get(all - 1);
+        // In the middle of a huge expansion there is no place in the source to go on from.
+        Position reached = last.last ? last.after : null;
+        if (!rejections.isEmpty() || transaction.isUsed() || !mayPutOffCheckpoint()) {
+            ItemKeys known = keys;
+            transaction.commit(
+                    checkpoint(total, reached), rejections, known == null ? null : () -> known.of(lot.outcomes));
+            storedAt = System.nanoTime();
+        }
+        counts = total;
+        awaitingParent += orphans;
+        position = reached;
+        firstRejections.addAll(
+                rejections.subList(0, Math.min(rejections.size(), REJECTIONS_KEPT - firstRejections.size())));
+    }
+
+    /** A run that would start again anyway stores its checkpoint only to show progress, and once more at its end. */
+    private boolean mayPutOffCheckpoint() {
+        return safety.ofOutput() == Guarantee.ALL_OR_NOTHING && System.nanoTime() - storedAt < PROGRESS_NANOS;
+    }
+
+    /** Fails the run if too many items have been rejected. */
+    void checkRejections() {
+        watch.check(stored && safety.resumable() && position != null);
+    }
+
+    /** The position up to which the reader may acknowledge its items, if there is one. */
+    @Nullable
+    Position safePosition() {
+        // What a file writer has taken is not safe before it finishes, and a dry run has kept nothing.
+        return safety.publishesAtEnd() ? null : position;
+    }
+
+    private Checkpoint checkpoint(Counts total, @Nullable Position reached) {
+        String encoded = reached != null && safety.resumable() ? reached.encode() : null;
+        return new Checkpoint(total, encoded, safety.recovery(total, encoded != null), safety.guarantee(), settled);
+    }
+
+    /** Commits the current checkpoint once more. That also proves that this attempt still owns its job. */
+    public void confirm() {
+        store(checkpoint(counts, position));
+    }
+
+    public void forbidRerun() {
+        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled));
+    }
+
+    private void store(Checkpoint checkpoint) {
+        try (BatchTransaction transaction = begin()) {
+            transaction.commit(checkpoint, List.of());
+        } catch (SQLException e) {
+            throw commitFailure(e);
+        }
+    }
+
+    DataflowException commitFailure(SQLException cause) {
+        return new DataflowException(
+                "The batch after item %d could not be committed: %s".formatted(counts.read(), Faults.describe(cause)),
+                cause);
+    }
+
+    public Counts counts() {
+        return counts;
+    }
+
+    /** Whether later jobs will try again all that was rejected. */
+    public boolean rejectedOnlyEarlyRows() {
+        return awaitingParent == counts.rejected();
+    }
+
+    public List<Rejection> firstRejections() {
+        return firstRejections;
+    }
+}

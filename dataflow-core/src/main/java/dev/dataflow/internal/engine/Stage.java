@@ -1,0 +1,16 @@
+package dev.dataflow.internal.engine;
+
+/** One link of the chain that outcomes pass along in order. It is called on the job's thread only. */
+public interface Stage {
+
+    void accept(Outcome outcome);
+
+    /** Time has passed: hands on whatever is ready or has been held for long, without waiting for the rest. */
+    void nudge();
+
+    /** Hands on everything that it holds, and has the stages after it do the same. */
+    void drain();
+
+    /** Ends the threads of this stage and those after it. */
+    void close();
+}

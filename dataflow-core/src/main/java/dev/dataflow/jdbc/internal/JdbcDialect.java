@@ -1,0 +1,178 @@
+package dev.dataflow.jdbc.internal;
+
+import dev.dataflow.Batch;
+import dev.dataflow.jdbc.internal.catalog.IdSequence;
+import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
+import dev.dataflow.jdbc.internal.catalog.TableCatalog;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TypeSystem;
+import dev.dataflow.jdbc.internal.load.BatchLoader;
+import dev.dataflow.jdbc.internal.load.LoadPlan;
+import dev.dataflow.jdbc.internal.load.RowLoader;
+import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
+import dev.dataflow.jdbc.internal.mysql.MySqlDialect;
+import dev.dataflow.jdbc.internal.postgres.PostgresDialect;
+import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.sqlite.SqliteDialect;
+import dev.dataflow.jdbc.internal.standard.H2Dialect;
+import dev.dataflow.jdbc.internal.standard.StandardDialect;
+import dev.dataflow.jdbc.internal.standard.StandardSideEffects;
+import dev.dataflow.jdbc.internal.standard.Vendor;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between databases. The defaults are standard SQL and plain JDBC. */
+public interface JdbcDialect {
+
+    static JdbcDialect of(Connection connection) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
+        return switch (database.getDatabaseProductName()) {
+            case "PostgreSQL" -> new PostgresDialect();
+            case "MariaDB", "MySQL" -> MySqlDialect.of(connection);
+            case "SQLite" -> new SqliteDialect();
+            case "H2" -> new H2Dialect();
+            default ->
+                new StandardDialect(
+                        database.getIdentifierQuoteString(), Vendor.named(database.getDatabaseProductName()));
+        };
+    }
+
+    TableCatalog catalog();
+
+    TypeSystem types();
+
+    default SideEffectCheck sideEffects() {
+        return new StandardSideEffects(Vendor.OTHER);
+    }
+
+    /** The sequences behind the table's columns that do not follow given ids by themselves. */
+    default List<IdSequence> sequences(Connection connection, TableDefinition table) throws SQLException {
+        return List.of();
+    }
+
+    /** Whether the column's numbers come from a source that neither follows given ids nor is among the {@link #sequences}. */
+    default boolean leavesCounterBehind(TableColumn column) {
+        return false;
+    }
+
+    /** What follows ORDER BY to give only the row after so many. */
+    default String rowAfter(long rows) {
+        return " LIMIT 1 OFFSET " + rows;
+    }
+
+    default String writeOfNoRows(LoadPlan load) {
+        return load.writeOfNoRows();
+    }
+
+    /** The dialect for every query of one reader, whatever keys and bounds are added to what its user asked for. */
+    default JdbcDialect forReading(ReadSelection selection) {
+        return this;
+    }
+
+    default ReadDialect reading() {
+        return new ReadDialect() {};
+    }
+
+    default String quote(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    /** Whether CREATE TABLE is part of a transaction, instead of committing it. */
+    default boolean createsInTransaction() {
+        return false;
+    }
+
+    /** Locks the table for deleting all rows, and keeps other writers from adding any where the delete itself does not. */
+    default void lockAgainstWriters(Connection connection, TableDefinition table) throws SQLException {
+        if (catalog().locksShape()) {
+            Statements.execute(connection, "DELETE FROM %s WHERE 1 = 0".formatted(table.sql()));
+        }
+    }
+
+    /** Whether a savepoint outlives a rollback to it, and can be released. */
+    default boolean reusesSavepoints() {
+        return true;
+    }
+
+    /** A value that differs for connections only if they are different ones, behind any pool or proxy. */
+    default Object sessionOf(Connection connection) throws SQLException {
+        return this;
+    }
+
+    /** Whether a transaction may change a row that another has changed since it began, as a checkpoint is. */
+    default boolean updatesLatestRows(Connection connection) throws SQLException {
+        return connection.getTransactionIsolation() == Connection.TRANSACTION_READ_COMMITTED;
+    }
+
+    /** Readies the connection, until the result is closed, for writing or reading these columns. */
+    default ConnectionReset enter(Connection connection, TableDefinition table, List<TableColumn> columns)
+            throws SQLException {
+        return ConnectionReset.NOTHING;
+    }
+
+    /** The fastest way to do this load, for any number of batches. */
+    default RowLoader loader(LoadPlan load) {
+        return load.key().isEmpty() ? new BatchLoader(this, load) : new TwoStepUpsert(this, load);
+    }
+
+    /** Whether a bent value may be reported by a mere warning, which a batch keeps only for its last row. */
+    default boolean warnsOnly(Connection connection) throws SQLException {
+        return false;
+    }
+
+    /** Whether a JDBC batch stores what single statements would. */
+    default boolean batches() {
+        return true;
+    }
+
+    default boolean batchesInsertSelect() {
+        return true;
+    }
+
+    /** Throws if the statement succeeded only by bending a value. */
+    default void checkWarnings(Statement statement) throws SQLException {}
+
+    /** Throws if a statement with these values is larger than the server takes, which would end the connection. */
+    default void checkSize(String sql, @Nullable Object[] values) throws SQLException {}
+
+    /** Throws if the rows written since {@link #enter} break a constraint that the database checks only at the commit. */
+    default void checkDeferred(Connection connection, TableDefinition table) throws SQLException {}
+
+    /** Runs now whatever the transaction has put off until its commit. */
+    default void runDeferredTriggers(Connection connection) throws SQLException {}
+
+    /** A count that grows with each row that this session adds to a table that inherits from this one. */
+    default long rowsAddedBelow(Connection connection, TableDefinition table) throws SQLException {
+        return 0;
+    }
+
+    /** Whether the failure is known to be about one row. */
+    default boolean isRowFault(Exception failure) {
+        return Batch.isItemFault(failure);
+    }
+
+    /** Whether it is known not to be, even if other rows can be written: a lock, a right, a full disk and the like. */
+    default boolean isTargetFault(SQLException failure) {
+        return TargetFaults.isStandard(failure);
+    }
+
+    /** Whether the failure may have been raised by a trigger or the like, which a write of no rows does not run. */
+    default boolean mayComeFromTrigger(Exception failure, TableDefinition table) {
+        return table.has(TableDefinition.Trait.TRIGGERS);
+    }
+
+    /** Whether a row was refused because a foreign key found no parent for it. */
+    default boolean isMissingParent(SQLException failure) {
+        return "23503".equals(failure.getSQLState());
+    }
+
+    default String reason(SQLException failure) {
+        return RejectionReasons.oneLine(failure);
+    }
+}

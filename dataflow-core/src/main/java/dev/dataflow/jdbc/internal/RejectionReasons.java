@@ -1,0 +1,58 @@
+package dev.dataflow.jdbc.internal;
+
+import dev.dataflow.Batch;
+import dev.dataflow.RejectedItemException;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Makes one readable line of a driver's message. */
+public final class RejectionReasons {
+    private static final int LONGEST = 500;
+    private static final Pattern NOISE = Pattern.compile(
+            "(?s)^(ERROR: |\\(conn=\\d+\\) |Data truncation: |\\[SQLITE_\\w+] [^(]*\\((?=.*\\)$))|; SQL statement:.*| at row \\d+$");
+
+    private RejectionReasons() {}
+
+    public static String oneLine(Throwable failure) {
+        String raw = Objects.toString(failure.getMessage(), failure.getClass().getSimpleName());
+        String message = NOISE.matcher(raw).replaceAll("");
+        if (raw.startsWith("[SQLITE_") && message.length() < raw.length()) {
+            message = message.substring(0, message.length() - 1);
+        }
+        return tidy(message);
+    }
+
+    public static String tidy(String message) {
+        String line = message.strip().replaceAll("[\\s\\p{Cntrl}]+", " ");
+        return line.length() <= LONGEST ? line : line.substring(0, line.offsetByCodePoints(LONGEST + 1, -1)) + "…";
+    }
+
+    /** Rejects an item for this failure, in the database's words where it is the database's. */
+    public static void reject(Batch<?> batch, int index, Exception failure, JdbcDialect dialect) throws Exception {
+        Optional<SQLException> refusal =
+                failure instanceof RejectedItemException ? Optional.empty() : sqlCause(failure);
+        if (refusal.isPresent() && dialect.isMissingParent(refusal.get())) {
+            batch.rejectForMissingParent(index, dialect.reason(refusal.get()));
+        } else if (refusal.isPresent()) {
+            batch.reject(index, dialect.reason(refusal.get()));
+        } else {
+            batch.rejectOrThrow(index, failure);
+        }
+    }
+
+    /** The database's own error behind a failure, if there is one. */
+    public static Optional<SQLException> sqlCause(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(20)
+                .filter(SQLException.class::isInstance)
+                .map(SQLException.class::cast)
+                .findFirst()
+                .map(sql -> sql instanceof BatchUpdateException && sql.getNextException() != null
+                        ? sql.getNextException()
+                        : sql);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.dataflow.jdbc.internal.catalog;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.load.LoadPlan;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a database about its tables, and makes the like of one. */
+public interface TableCatalog {
+
+    /** The tables and views of the schema, in any case; without one, those that a bare name finds, nearest first. */
+    List<TableName> tables(Connection connection, @Nullable String schema) throws SQLException;
+
+    TableDefinition describe(Connection connection, TableName name) throws SQLException;
+
+    /** Creates an empty table that refuses the rows that the original would, foreign keys aside. */
+    void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException;
+
+    /** A text that is cheap to get, and changes when the table does in a way that matters to a load. */
+    String shape(Connection connection, TableName name) throws SQLException;
+
+    /** The shape of the load's table, which then cannot be altered until the transaction ends, if {@link #locksShape}. */
+    default String lockedShape(Connection connection, LoadPlan load) throws SQLException {
+        if (locksShape()) {
+            Statements.execute(connection, load.writeOfNoRows());
+        }
+        return shape(connection, load.table().name());
+    }
+
+    /** Whether a write of no rows locks a table's definition, and does nothing else. */
+    default boolean locksShape() {
+        return true;
+    }
+
+    /** Describes the table after noting its shape, so that a change in between is noticed later. */
+    default TableDefinition read(Connection connection, TableName name) throws SQLException {
+        String shape = shape(connection, name);
+        return describe(connection, name).withShape(shape);
+    }
+
+    /** Finds the table with exactly this name, or else the one whose name differs only in case. */
+    default Optional<TableDefinition> find(Connection connection, TableName typed) throws SQLException {
+        List<TableName> alike = tables(connection, typed.schema()).stream()
+                .filter(name -> name.table().equalsIgnoreCase(typed.table()))
+                .toList();
+        List<TableName> exact = alike.stream()
+                .filter(name -> name.table().equals(typed.table()))
+                .sorted(Comparator.comparing(name -> !Objects.equals(name.schema(), typed.schema())))
+                .toList();
+        if (exact.isEmpty() && alike.stream().map(TableName::table).distinct().count() > 1) {
+            throw new DataflowException(
+                    "'%s' could be any of the tables %s. Spell it exactly.".formatted(typed, alike));
+        }
+        return alike.isEmpty()
+                ? Optional.empty()
+                : Optional.of(read(connection, (exact.isEmpty() ? alike : exact).get(0)));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.dataflow.jdbc.internal.load;
+
+import dev.dataflow.Batch;
+import dev.dataflow.Writer;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a batch beside the one before it, where the two have nothing to do with each other. */
+public final class SecondConnection implements Writer.Overlap<Object> {
+    private final DatabaseAccess database;
+    private final JdbcDialect dialect;
+    private final TableLoad feed;
+    private volatile @Nullable Seen latest;
+    private volatile @Nullable Object firstSession;
+    private volatile boolean exists;
+
+    /** Spares the next batch a look at this one's rows. */
+    private record Seen(Object firstItem, Optional<KeyHashes> keys) {}
+
+    public SecondConnection(DatabaseAccess database, JdbcDialect dialect, TableLoad feed) {
+        this.database = database;
+        this.dialect = dialect;
+        this.feed = feed;
+    }
+
+    /** Takes note of a batch that is written in its turn. */
+    public void noteInTurn(Batch<?> batch, TypedBatch typed, Connection connection) throws SQLException {
+        latest = new Seen(batch.items().get(0), typed.keysIfOverlapping());
+        if (firstSession == null) {
+            firstSession = dialect.sessionOf(connection);
+        }
+    }
+
+    @Override
+    public boolean write(Batch<?> batch, List<?> earlier) throws Exception {
+        Optional<KeyHashes> taken = keysOf(earlier);
+        TypedBatch typed = feed.type(batch);
+        Optional<KeyHashes> keys = typed.keysIfOverlapping();
+        latest = new Seen(batch.items().get(0), keys);
+        if (taken.isEmpty() || keys.isEmpty() || !keys.get().areApartFrom(taken.get()) || !exists()) {
+            return false;
+        }
+        return feed.writeIfUnaltered(batch, typed, database.connect(batch));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Optional<KeyHashes> keysOf(List<?> items) {
+        Seen seen = latest;
+        return seen != null && !items.isEmpty() && seen.firstItem == items.get(0)
+                ? seen.keys
+                : new TypedBatch(items.size(), index -> (TypedRow) items.get(index)).keysIfOverlapping();
+    }
+
+    /** Some data sources lend the same connection to everybody. */
+    private boolean exists() throws SQLException {
+        Object first = firstSession;
+        if (!exists && first != null) {
+            try (Connection other = database.connect()) {
+                exists = !dialect.sessionOf(other).equals(first) && dialect.updatesLatestRows(other);
+            }
+        }
+        return exists;
+    }
+}

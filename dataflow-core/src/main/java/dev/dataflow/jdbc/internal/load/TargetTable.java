@@ -1,0 +1,100 @@
+package dev.dataflow.jdbc.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.Batch;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RunContext;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.catalog.NewTable;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table that a writer was told to write to: looks it up once, and creates it if that was asked for. */
+public final class TargetTable {
+    private final DatabaseAccess database;
+    private final TableOptions options;
+    private @Nullable JdbcDialect dialect;
+    private @Nullable TableDefinition table;
+
+    public TargetTable(DatabaseAccess database, TableOptions options) {
+        this.database = database;
+        this.options = options;
+    }
+
+    TableOptions options() {
+        return options;
+    }
+
+    public JdbcDialect dialect() throws SQLException {
+        if (dialect == null) {
+            dialect = database.look((connection, found) -> {
+                table = found.catalog().find(connection, options.table()).orElse(null);
+                return found;
+            });
+        }
+        return dialect;
+    }
+
+    /** The table; none only if it is yet to be created. */
+    public Optional<TableDefinition> find() throws SQLException {
+        dialect();
+        if (table == null && !options.create()) {
+            throw new DataflowException(
+                    "The table '%s' does not exist. Check its name, or create it (the option 'create' does)."
+                            .formatted(options.table()));
+        }
+        return Optional.ofNullable(table);
+    }
+
+    /** The table, if it has been found or created. */
+    public Optional<TableDefinition> known() {
+        return Optional.ofNullable(table);
+    }
+
+    /** The titles that the source should have. Looks afresh, since each run asks this first, and a writer may serve another run much later. */
+    public List<String> columnNames() throws SQLException {
+        dialect = null;
+        Optional<TableDefinition> found = find();
+        if (found.isEmpty() || options.choices().byPosition()) {
+            return List.copyOf(options.choices().titles().values());
+        }
+        Map<TableColumn, String> titles = options.choices().titlesIn(found.get());
+        return found.get().columns().stream()
+                .map(column -> titles.getOrDefault(column, column.name()))
+                .toList();
+    }
+
+    public TableDefinition findOrCreate(Batch<?> first, @Nullable RunContext context) throws SQLException {
+        Optional<TableDefinition> found = find();
+        if (found.isPresent()) {
+            return found.get();
+        }
+        NewTable definition = NewTable.holding(first.items(), options, context);
+        // Beside the batch's transaction, a second one could wait for ever on SQLite.
+        if (dialect().createsInTransaction()) {
+            table = definition.create(database.connect(first), dialect());
+        } else {
+            create(definition);
+        }
+        return requireNonNull(table);
+    }
+
+    public void createEmpty(Header header) throws SQLException {
+        if (header.size() > 0) {
+            create(NewTable.ofText(header, options));
+        }
+    }
+
+    private void create(NewTable definition) throws SQLException {
+        database.change(connection -> table = definition.create(connection, dialect()));
+    }
+}

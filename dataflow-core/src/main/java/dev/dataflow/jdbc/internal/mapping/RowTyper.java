@@ -1,0 +1,178 @@
+package dev.dataflow.jdbc.internal.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.load.CopyBuffer;
+import dev.dataflow.jdbc.internal.load.LoadPlan;
+import dev.dataflow.jdbc.internal.load.TypedRow;
+import dev.dataflow.value.ToRow;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes items into rows for a table. Items with different headers fill different columns. For one thread at a time. */
+public final class RowTyper {
+
+    /** A source that makes a header for each row must not grow the cache without end. */
+    private static final int MOST_CACHED = 256;
+
+    private final TableDefinition table;
+    private final TableDefinition destination;
+    private final TableOptions options;
+    private final UnmatchedColumnRule rule;
+
+    /** A dry run has no database to do it. */
+    private final boolean checksNulls;
+
+    private final CopyBuffer packing = new CopyBuffer();
+    private final ToRow toRow = new ToRow();
+    private final IdentityHashMap<Header, Prepared> headers = new IdentityHashMap<>();
+    private final RowLayouts layouts;
+    private final Set<TableColumn> filled = new LinkedHashSet<>();
+    private @Nullable Header lastHeader;
+    private @Nullable Prepared last;
+
+    private static final class Prepared {
+        final ColumnMapping mapping;
+        final RowLayout layout;
+
+        /** Null until an item has come with the header. */
+        @Nullable
+        ValueWatch watch;
+
+        Prepared(ColumnMapping mapping, RowLayout layout) {
+            this.mapping = mapping;
+            this.layout = layout;
+        }
+    }
+
+    /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
+    public RowTyper(
+            JdbcDialect dialect,
+            TableDefinition table,
+            TableDefinition destination,
+            TableOptions options,
+            @Nullable RunContext context) {
+        this.layouts = new RowLayouts(dialect, options, context);
+        this.table = table;
+        this.destination = destination;
+        this.options = options;
+        this.checksNulls = context != null && context.isDryRun() && !table.has(TableDefinition.Trait.TRIGGERS);
+        this.rule = new UnmatchedColumnRule(table, options, context);
+    }
+
+    public UnmatchedColumnRule rule() {
+        return rule;
+    }
+
+    /** Fails now if rows with this header could not be written. */
+    public void expect(Header header) {
+        if (header.size() > 0) {
+            if (!header.isSparse()) {
+                options.choices().requireTitlesAmong(header.names());
+            }
+            prepared(header);
+        }
+    }
+
+    /** The columns that any row has had. */
+    public Set<TableColumn> filled() {
+        return filled;
+    }
+
+    /**
+     * The item's values for its columns.
+     *
+     * @throws RejectedItemException if one does not fit
+     */
+    @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
+    public TypedRow type(Object item) {
+        Row row = toRow.apply(item);
+        Prepared prepared = last;
+        if (prepared == null || row.header() != lastHeader) {
+            prepared = preparedForItem(row.header());
+            last = prepared;
+            lastHeader = row.header();
+        }
+        if (prepared.watch == null) {
+            prepared.watch = rule.meet(item, row, prepared.mapping);
+        }
+        prepared.watch.see(row);
+        RowLayout layout = prepared.layout;
+        return row.hasGaps() && layout.mustLeaveOutGaps(row) ? typeGiven(row.given()) : type(layout, row);
+    }
+
+    private TypedRow type(RowLayout layout, Row row) {
+        if (checksNulls) {
+            rejectNulls(layout.load(), layout.valuesOf(row));
+        }
+        return layout.type(row, packing);
+    }
+
+    private static void rejectNulls(LoadPlan load, @Nullable Object[] values) {
+        for (int i = 0; i < values.length; i++) {
+            TableColumn column = load.columns().get(i);
+            // A row that exists keeps what is not updated.
+            boolean stored = load.key().isEmpty() || load.updated().contains(column);
+            if (values[i] == null && stored && !column.nullable() && column.fill() != TableColumn.Fill.COUNTER) {
+                throw new RejectedItemException(
+                        "Column '%s' is empty, but the table needs a value.".formatted(column.name()));
+            }
+        }
+    }
+
+    private TypedRow typeGiven(Row row) {
+        RowLayout layout;
+        try {
+            layout = prepared(row.header()).layout;
+        } catch (DataflowException e) {
+            // The source has the columns, so the fault is with this item.
+            throw new RejectedItemException(requireNonNull(e.getMessage()), e);
+        }
+        return type(layout, row);
+    }
+
+    private Prepared preparedForItem(Header header) {
+        try {
+            return prepared(header);
+        } catch (DataflowException e) {
+            if (filled.isEmpty() || header.textSource().isPresent()) {
+                throw e;
+            }
+            // Other items have had the columns, and this is no file's header, so the fault is with this one.
+            throw new RejectedItemException(requireNonNull(e.getMessage()), e);
+        }
+    }
+
+    private Prepared prepared(Header header) {
+        Prepared prepared = headers.get(header);
+        if (prepared == null) {
+            if (headers.size() >= MOST_CACHED) {
+                headers.clear();
+            }
+            ColumnMapping mapping = ColumnMapping.of(header, table, options);
+            prepared = new Prepared(mapping, plan(header, mapping));
+            headers.put(header, prepared);
+        }
+        return prepared;
+    }
+
+    private RowLayout plan(Header header, ColumnMapping mapping) {
+        LoadPlan load = new LoadPlan(
+                destination,
+                mapping.load().columns(),
+                mapping.load().key(),
+                mapping.load().updated());
+        filled.addAll(load.columns());
+        return layouts.of(load, header, mapping.sources());
+    }
+}

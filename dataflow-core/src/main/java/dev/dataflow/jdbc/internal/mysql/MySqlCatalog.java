@@ -1,0 +1,87 @@
+package dev.dataflow.jdbc.internal.mysql;
+
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.TableCatalog;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads information_schema, since the two drivers' metadata differ. */
+record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
+    private static final String TABLES = """
+            SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = ?""";
+    private static final String SCHEMAS = """
+            SELECT schema_name FROM information_schema.schemata WHERE lower(schema_name) = lower(coalesce(?, database()))
+            AND (? IS NOT NULL OR schema_name = CAST(database() AS BINARY))""";
+    private static final String KEYS = """
+            SELECT index_name, CASE WHEN sub_part IS NULL THEN column_name END FROM information_schema.statistics
+            WHERE table_schema = ? AND table_name = ? AND non_unique = 0
+            ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index""";
+    /** InnoDB locks gaps between the entries of any unique key but the primary one, and the whole table for a counter. */
+    private static final String TRAITS = """
+            SELECT CASE WHEN t.engine IS NULL THEN 'STATEMENTS_ONLY' ELSE 'NOT_TRANSACTIONAL' END
+            FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine
+            WHERE table_schema = ? AND table_name = ? AND NOT e.transactions <=> 'YES'
+            UNION SELECT 'TRIGGERS' FROM information_schema.triggers
+            WHERE event_object_schema = ? AND event_object_table = ?
+            UNION SELECT 'SEPARATE_ROWS' FROM information_schema.tables
+            WHERE table_schema = ? AND table_name = ? AND engine = 'InnoDB' AND auto_increment IS NULL
+              AND table_type = 'BASE TABLE' AND version() LIKE '%MariaDB%'
+              AND EXISTS (SELECT 1 FROM information_schema.statistics
+                WHERE table_schema = ? AND table_name = ? AND index_name = 'PRIMARY')
+              AND NOT EXISTS (SELECT 1 FROM information_schema.columns
+                WHERE table_schema = ? AND table_name = ? AND extra LIKE '%on update%')
+              AND NOT EXISTS (SELECT 1 FROM information_schema.referential_constraints
+                WHERE constraint_schema = ? AND table_name = ? AND referenced_table_name = table_name)""";
+
+    /** Even the usual binary collations ignore trailing spaces. */
+    private static final String LOOSE_COLUMNS = """
+            SELECT column_name, '' FROM information_schema.columns WHERE table_schema = ? AND table_name = ?
+            AND data_type IN ('char', 'varchar') AND collation_name NOT REGEXP '(nopad|0900)_bin$'\
+            """;
+
+    @Override
+    public List<TableName> tables(Connection connection, @Nullable String schema) throws SQLException {
+        List<TableName> tables = new ArrayList<>();
+        for (String found : Statements.texts(connection, SCHEMAS, schema, schema)) {
+            tables.addAll(Statements.query(
+                    connection, TABLES, row -> new TableName(row.getString(1), row.getString(2)), found));
+        }
+        return tables;
+    }
+
+    @Override
+    public TableDefinition describe(Connection connection, TableName name) throws SQLException {
+        Object[] names = Stream.generate(() -> Arrays.asList(name.schema(), name.table()))
+                .flatMap(List::stream)
+                .limit(TRAITS.chars().filter(character -> character == '?').count())
+                .toArray();
+        Set<TableDefinition.Trait> traits = Set.copyOf(
+                Statements.query(connection, TRAITS, row -> TableDefinition.Trait.valueOf(row.getString(1)), names));
+
+        List<TableColumn> columns = new MySqlColumns(dialect).of(connection, name);
+        return TableDefinition.of(
+                        name, dialect, columns, Statements.keys(connection, KEYS, name.schema(), name.table()), traits)
+                .withLooseColumns(Statements.pairs(connection, LOOSE_COLUMNS, name.schema(), name.table()));
+    }
+
+    @Override
+    public void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException {
+        Statements.execute(connection, "CREATE TABLE %s LIKE %s".formatted(copy.sql(dialect), original.sql()));
+    }
+
+    @Override
+    public String shape(Connection connection, TableName name) throws SQLException {
+        return Statements.query(connection, "SHOW FULL COLUMNS FROM " + name.sql(dialect), Statements::fields)
+                .toString();
+    }
+}

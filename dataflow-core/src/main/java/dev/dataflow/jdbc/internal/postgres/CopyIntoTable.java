@@ -1,0 +1,152 @@
+package dev.dataflow.jdbc.internal.postgres;
+
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.RefusalSearch;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableName;
+import dev.dataflow.jdbc.internal.load.CopyBuffer;
+import dev.dataflow.jdbc.internal.load.DroppedRows;
+import dev.dataflow.jdbc.internal.load.LoadPlan;
+import dev.dataflow.jdbc.internal.load.RowLoader;
+import dev.dataflow.jdbc.internal.load.TypedRow;
+import dev.dataflow.jdbc.internal.load.TypedRows;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Loads by COPY, sending each few rows at once so that the server works at the same time. */
+final class CopyIntoTable implements RowLoader {
+    private static final int SEND_AT = 128 * 1024;
+
+    /** The last line of an error's context, in any language: "COPY products, line 7, column price". */
+    private static final Pattern LINE = Pattern.compile("^[,、] ?\\D{0,12}(\\d{1,9})");
+
+    private final String sql;
+    private final String table;
+    private final TableColumn[] columns;
+    private final boolean numbered;
+    private final boolean binary;
+    private final @Nullable DroppedRows dropped;
+
+    CopyIntoTable(JdbcDialect dialect, LoadPlan load) {
+        this(load.table().name(), load.table().sql(), load.columns(), new DroppedRows(dialect, load, false));
+    }
+
+    /** Into a table of our own, which has just these columns and then one for each row's index. */
+    static CopyIntoTable numbered(TableName name, List<TableColumn> columns) {
+        return new CopyIntoTable(name, name.toString(), columns, null);
+    }
+
+    private CopyIntoTable(TableName name, String table, List<TableColumn> columns, @Nullable DroppedRows dropped) {
+        this.dropped = dropped;
+        this.table = name.table();
+        this.columns = columns.toArray(TableColumn[]::new);
+        this.numbered = dropped == null;
+        this.binary = columns.stream().allMatch(PostgresBinary::encodes);
+        this.sql = "COPY %s %s FROM STDIN (FORMAT %s)"
+                .formatted(table, numbered ? "" : "(" + TableColumn.list(columns) + ")", binary ? "binary" : "text");
+    }
+
+    /** All but the row's index, which is not known yet. */
+    @Override
+    public void pack(@Nullable Object[] values, CopyBuffer into) {
+        if (binary) {
+            into.putShort(numbered ? values.length + 1 : values.length);
+        }
+        for (int i = 0; i < values.length; i++) {
+            Object value = values[i];
+            if (binary) {
+                PostgresBinary.put(into, columns[i], value);
+            } else {
+                into.putField(
+                        value == null ? null : PostgresText.of(value), numbered || i < values.length - 1 ? '\t' : '\n');
+            }
+        }
+    }
+
+    @Override
+    public boolean overlaps() {
+        return true;
+    }
+
+    @Override
+    public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
+        rows.write(connection, search, new RefusalSearch.Attempt() {
+            @Override
+            public void write(int from, int to) throws SQLException {
+                if (dropped == null) {
+                    copy(connection, rows, from, to);
+                } else {
+                    dropped.write(connection, rows, rows.indexes(from, to), () -> copy(connection, rows, from, to));
+                }
+            }
+
+            @Override
+            public int culprit(Exception failure, int from) {
+                return PostgresDialect.serverError(failure)
+                        .map(ServerErrorMessage::getWhere)
+                        .map(context -> rows.nth(from, line(context)))
+                        .orElse(-1);
+            }
+        });
+    }
+
+    private int line(String context) {
+        String copy = "COPY " + table;
+        // The context may quote a value, which could say anything: only one mention can be trusted.
+        int start = context.indexOf(copy);
+        if (start < 0 || start != context.lastIndexOf(copy)) {
+            return 0;
+        }
+        Matcher line = LINE.matcher(context.substring(start + copy.length()));
+        return line.find() ? Integer.parseInt(line.group(1)) : 0;
+    }
+
+    private long copy(Connection connection, TypedRows rows, int from, int to) throws SQLException {
+        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+        try (ConnectionReset cancel = () -> {
+            if (copy.isActive()) {
+                copy.cancelCopy();
+            }
+        }) {
+            CopyBuffer buffer = new CopyBuffer();
+            if (binary) {
+                buffer.put(PostgresBinary.COPY_HEADER);
+            }
+            for (int index = fill(buffer, rows, from, to); index < to; index = fill(buffer, rows, index, to)) {
+                copy.writeToCopy(buffer.array(), 0, buffer.size());
+                copy.flushCopy();
+                buffer.clear();
+            }
+            if (binary) {
+                buffer.putShort(-1);
+            }
+            copy.writeToCopy(buffer.array(), 0, buffer.size());
+            return copy.endCopy();
+        }
+    }
+
+    /** Adds rows until there are enough to send, and gives the index of the next. */
+    private int fill(CopyBuffer buffer, TypedRows rows, int from, int to) {
+        int index = from;
+        for (; index < to && buffer.size() < SEND_AT; index++) {
+            TypedRow row = rows.get(index);
+            if (row != null) {
+                buffer.put(row.packed);
+                if (numbered && binary) {
+                    buffer.putInt(4).putInt(index);
+                } else if (numbered) {
+                    buffer.putField(Integer.toString(index), '\n');
+                }
+            }
+        }
+        return index;
+    }
+}

@@ -1,0 +1,177 @@
+package dev.dataflow.jdbc.internal.postgres;
+
+import dev.dataflow.Batch;
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.RejectionReasons;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.IdSequence;
+import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
+import dev.dataflow.jdbc.internal.catalog.TableCatalog;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TypeSystem;
+import dev.dataflow.jdbc.internal.load.DroppedRows;
+import dev.dataflow.jdbc.internal.load.LoadPlan;
+import dev.dataflow.jdbc.internal.load.MultiRowLoader;
+import dev.dataflow.jdbc.internal.load.RowLoader;
+import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
+import dev.dataflow.jdbc.internal.read.ReadDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** PostgreSQL, through its own driver. */
+public final class PostgresDialect implements JdbcDialect {
+
+    private static final String DEFERRED = PostgresCatalog.OWN_TABLES + """
+            SELECT DISTINCT format('%s.%I', connamespace::regnamespace, conname) FROM own, pg_constraint
+            WHERE conrelid = ANY (tables) AND condeferred AND has_schema_privilege(connamespace, 'USAGE')""";
+
+    private static final String ADDED_BELOW = """
+            WITH RECURSIVE below(child) AS (
+                SELECT inhrelid FROM pg_inherits WHERE inhparent = ?::regclass
+                UNION SELECT inhrelid FROM below JOIN pg_inherits ON inhparent = child)
+            SELECT sum(pg_stat_get_xact_tuples_inserted(child)) FROM below""";
+
+    @Override
+    public TypeSystem types() {
+        return new PostgresTypes();
+    }
+
+    @Override
+    public TableCatalog catalog() {
+        return new PostgresCatalog(this);
+    }
+
+    @Override
+    public ReadDialect reading() {
+        return new PostgresReading();
+    }
+
+    @Override
+    public SideEffectCheck sideEffects() {
+        return new PostgresSideEffects();
+    }
+
+    @Override
+    public List<IdSequence> sequences(Connection connection, TableDefinition table) throws SQLException {
+        return PostgresSequence.of(connection, table);
+    }
+
+    @Override
+    public boolean createsInTransaction() {
+        return true;
+    }
+
+    @Override
+    public void lockAgainstWriters(Connection connection, TableDefinition table) throws SQLException {
+        Statements.execute(connection, "LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE".formatted(table.sql()));
+    }
+
+    @Override
+    public Object sessionOf(Connection connection) throws SQLException {
+        return connection.unwrap(PGConnection.class);
+    }
+
+    @Override
+    public ConnectionReset enter(Connection connection, TableDefinition table, List<TableColumn> columns)
+            throws SQLException {
+        List<String> deferred = table.has(TableDefinition.Trait.DEFERRED_CONSTRAINTS)
+                ? Statements.texts(connection, DEFERRED, table.sql())
+                : List.of();
+        if (!deferred.isEmpty()) {
+            // At the commit, one bad row would cost the whole batch. The setting ends with the transaction.
+            Statements.execute(connection, "SET CONSTRAINTS %s IMMEDIATE".formatted(String.join(", ", deferred)));
+        }
+        return ConnectionReset.NOTHING;
+    }
+
+    @Override
+    public RowLoader loader(LoadPlan load) {
+        return RoundTripLoader.around(fastestLoader(load), load);
+    }
+
+    private RowLoader fastestLoader(LoadPlan load) {
+        boolean statementsOnly = load.table().has(TableDefinition.Trait.STATEMENTS_ONLY);
+        if (load.key().isEmpty()) {
+            return statementsOnly ? new MultiRowLoader(this, load, "") : new CopyIntoTable(this, load);
+        }
+        // ON CONFLICT knows no rules, and takes each key only once in a statement. By an index with a collation of its
+        // own, it would change a row whose key the column itself holds to be another.
+        boolean onConflict = load.canInsert()
+                && !statementsOnly
+                && !load.table().has(TableDefinition.Trait.NO_ON_CONFLICT)
+                && load.collatedKey().isEmpty();
+        RowLoader few;
+        if (load.table().has(TableDefinition.Trait.DROPS_ROWS)) {
+            few = new DroppedRows(this, load, onConflict);
+        } else {
+            few = onConflict ? new MultiRowLoader(this, load, load.onConflict(this), 1) : new TwoStepUpsert(this, load);
+        }
+        return load.table().has(TableDefinition.Trait.NO_TEMPORARY_TABLES)
+                ? few
+                : new StagedUpsert(this, load, onConflict, few);
+    }
+
+    @Override
+    public boolean isRowFault(Exception failure) {
+        // A row that breaks a security policy has the state of any other lack of privilege.
+        return Batch.isItemFault(failure)
+                || serverError(failure)
+                        .filter(error -> "ExecWithCheckOptions".equals(error.getRoutine()))
+                        .isPresent();
+    }
+
+    @Override
+    public boolean mayComeFromTrigger(Exception failure, TableDefinition table) {
+        // In any language, an error's context names that of the function in which it arose.
+        return serverError(failure)
+                .map(ServerErrorMessage::getWhere)
+                .filter(context -> context.contains("PL/") || context.contains("SQL"))
+                .isPresent();
+    }
+
+    @Override
+    public void runDeferredTriggers(Connection connection) throws SQLException {
+        Statements.execute(connection, "SET CONSTRAINTS ALL IMMEDIATE");
+    }
+
+    @Override
+    public boolean isMissingParent(SQLException failure) {
+        // A parent that still has children has the same state.
+        return JdbcDialect.super.isMissingParent(failure) && !reason(failure).startsWith("update or delete");
+    }
+
+    @Override
+    public long rowsAddedBelow(Connection connection, TableDefinition table) throws SQLException {
+        return table.has(TableDefinition.Trait.INHERITED)
+                ? Statements.query(connection, ADDED_BELOW, row -> row.getLong(1), table.sql())
+                        .get(0)
+                : 0;
+    }
+
+    @Override
+    public String reason(SQLException failure) {
+        return serverError(failure)
+                .map(error -> {
+                    String detail = error.getDetail();
+                    // The detail of these two repeats the whole row, which the rejection has anyway.
+                    boolean telling =
+                            detail != null && !Set.of("23502", "23514").contains(failure.getSQLState());
+                    return RejectionReasons.tidy(error.getMessage() + (telling ? ": " + detail : ""));
+                })
+                .orElseGet(() -> RejectionReasons.oneLine(failure));
+    }
+
+    static Optional<ServerErrorMessage> serverError(Exception failure) {
+        return RejectionReasons.sqlCause(failure)
+                .filter(PSQLException.class::isInstance)
+                .map(sql -> ((PSQLException) sql).getServerErrorMessage());
+    }
+}

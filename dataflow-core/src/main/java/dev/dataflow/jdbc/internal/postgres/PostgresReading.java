@@ -1,0 +1,126 @@
+package dev.dataflow.jdbc.internal.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ResultCursor;
+import dev.dataflow.jdbc.internal.read.RowCursor;
+import dev.dataflow.jdbc.internal.read.SortKey;
+import dev.dataflow.jdbc.internal.read.SqlQuery;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.temporal.Temporal;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reads by COPY where it can, and else by a cursor, which the driver uses only inside a transaction. */
+final class PostgresReading implements ReadDialect {
+    private static final AtomicLong QUERIES = new AtomicLong();
+    private static final Map<Object, String> SPECIALS = Map.of(
+            LocalDate.MAX,
+            "infinity",
+            LocalDate.MIN,
+            "-infinity",
+            LocalDateTime.MAX,
+            "infinity",
+            LocalDateTime.MIN,
+            "-infinity",
+            OffsetDateTime.MAX.toInstant(),
+            "infinity",
+            OffsetDateTime.MIN.toInstant(),
+            "-infinity",
+            LocalTime.MAX,
+            "24:00:00");
+
+    /** A read lasts as long as its writers take. The settings end with the transaction; older servers lack the last. */
+    private static final String NO_TIMEOUTS = """
+            SELECT set_config(name, '0', true)
+            FROM unnest('{statement_timeout,idle_in_transaction_session_timeout,transaction_timeout}'::text[]) name
+            WHERE current_setting(name, true) <> '0'""";
+
+    private @Nullable Connection session;
+    private @Nullable PostgresMoney money;
+
+    @Override
+    public RowCursor run(Connection connection, JdbcDialect dialect, SqlQuery query, RowCursor.Wanted wanted)
+            throws SQLException {
+        // A query may call a function that writes, which auto-commit would have kept.
+        ConnectionReset finish = connection.getAutoCommit() ? connection::commit : ConnectionReset.NOTHING;
+        ConnectionReset end = DatabaseAccess.begin(connection);
+        try {
+            Statements.execute(connection, NO_TIMEOUTS);
+            Optional<RowCursor> copy = CopyCursor.open(connection, dialect, query, wanted, finish, end);
+            if (copy.isPresent()) {
+                return copy.get();
+            }
+        } catch (SQLException | RuntimeException e) {
+            try (end) {
+                throw e;
+            }
+        }
+        session = connection;
+        return ResultCursor.open(
+                dialect,
+                this,
+                () -> {
+                    // A statement that the driver has seen before is fetched in binary, and its arrays lose their
+                    // bounds.
+                    SqlQuery unseen = query.within("", "-- " + QUERIES.incrementAndGet());
+                    return ReadDialect.fetching(unseen.prepare(connection, dialect), ResultCursor.FIRST_FETCH);
+                },
+                wanted,
+                end);
+    }
+
+    @Override
+    public boolean comparesAsItSorts(TableColumn column) {
+        return true;
+    }
+
+    @Override
+    public Optional<SortKey.StandIn> standIn(TableColumn column) {
+        // Money can be compared with its own spelling, but not with a number.
+        return column.type() == ColumnType.MONEY
+                ? Optional.of(new SortKey.StandIn("CAST(%s AS text)".formatted(column.sql()), ColumnType.TEXT))
+                : Optional.empty();
+    }
+
+    @Override
+    public ColumnType typeOf(ResultSetMetaData result, int column) throws SQLException {
+        return switch (result.getColumnType(column)) {
+            case Types.ARRAY -> ColumnType.ARRAY;
+            case Types.STRUCT -> ColumnType.OTHER;
+            case Types.VARCHAR -> ColumnType.TEXT;
+            default -> PostgresColumns.type(result.getColumnTypeName(column));
+        };
+    }
+
+    @Override
+    public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
+        if (type == ColumnType.MONEY) {
+            String text = result.getString(column);
+            money = money == null ? PostgresMoney.of(requireNonNull(session)) : money;
+            return text == null ? null : money.read(text);
+        } else if (type == ColumnType.DECIMAL) {
+            Object number = result.getObject(column);
+            return number instanceof Double special ? special.toString() : number;
+        }
+        Object value = ReadDialect.super.get(result, column, type);
+        return value instanceof Temporal && SPECIALS.containsKey(value) ? SPECIALS.get(value) : value;
+    }
+}

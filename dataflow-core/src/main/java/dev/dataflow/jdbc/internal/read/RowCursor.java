@@ -1,0 +1,52 @@
+package dev.dataflow.jdbc.internal.read;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a running query. Closing it leaves the connection as it was found. */
+public interface RowCursor extends AutoCloseable {
+
+    /**
+     * How the values are wanted.
+     *
+     * @param types the columns' types; none, to take them from the result
+     * @param lists whether an array is wanted as a list, instead of as its literal
+     */
+    record Wanted(List<ColumnType> types, boolean lists) {
+
+        public ColumnType[] typesOf(ResultSetMetaData result, JdbcDialect dialect) throws SQLException {
+            ColumnType[] all = new ColumnType[result.getColumnCount()];
+            for (int i = 0; i < all.length; i++) {
+                all[i] = types.isEmpty() ? dialect.reading().typeOf(result, i + 1) : types.get(i);
+            }
+            return all;
+        }
+    }
+
+    List<String> names();
+
+    /** The next row's values, or null at the end. */
+    @Nullable
+    Object @Nullable [] next() throws SQLException;
+
+    @Override
+    void close() throws SQLException;
+
+    static List<String> names(ResultSetMetaData result) throws SQLException {
+        Set<String> names = new LinkedHashSet<>();
+        for (int i = 1; i <= result.getColumnCount(); i++) {
+            if (!names.add(result.getColumnLabel(i))) {
+                throw new DataflowException("The query has two columns named '%s'. Rename one with AS."
+                        .formatted(result.getColumnLabel(i)));
+            }
+        }
+        return List.copyOf(names);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.dataflow.jdbc.internal.sqlite;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.TableCatalog;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads SQLite's pragmas. */
+record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
+    private static final String TABLES = """
+            SELECT schema, name FROM pragma_table_list WHERE ?1 IS NULL OR lower(schema) = lower(?1)""";
+    private static final String KEYS = """
+            SELECT key, name FROM (
+                SELECT '' AS key, name, pk AS place FROM pragma_table_info(?1, ?2) WHERE pk > 0
+                UNION ALL
+                SELECT i.name, CASE WHEN NOT i.partial THEN c.name END, c.seqno
+                FROM pragma_index_list(?1, ?2) i, pragma_index_info(i.name, ?2) c WHERE i."unique")
+            ORDER BY key, place""";
+    private static final String LOOSE_COLUMNS = """
+            SELECT c.name, ' COLLATE ' || c.coll FROM pragma_index_list(?1, ?2) i, pragma_index_xinfo(i.name, ?2) c
+            WHERE i."unique" AND c.key AND c.name IS NOT NULL AND upper(c.coll) <> 'BINARY'\
+            """;
+
+    /** No pragma shows these, so they are looked for in the definitions. */
+    private static final Map<TableDefinition.Trait, Pattern> TRAITS = Map.of(
+            TableDefinition.Trait.DROPS_ROWS, Pattern.compile("(?i)\\b(RAISE\\s*\\(\\s*|ON\\s+CONFLICT\\s+)IGNORE\\b"),
+            TableDefinition.Trait.HARMFUL_CONFLICT_CLAUSE,
+                    Pattern.compile("(?i)\\bON\\s+CONFLICT\\s+(REPLACE|ROLLBACK)\\b"),
+            TableDefinition.Trait.DEFERRED_CONSTRAINTS,
+                    Pattern.compile("(?i)(?<!NOT\\s)\\bDEFERRABLE\\s+INITIALLY\\s+DEFERRED\\b"));
+
+    private static final String NAME = "(?:\"(?:[^\"]|\"\")*\"|`[^`]*`|'[^']*'|\\[[^]]*]|[^\\s(]+)";
+    private static final Pattern CREATE_TABLE = Pattern.compile("(?i)CREATE TABLE\\s+" + NAME);
+    private static final Pattern REFERENCES =
+            Pattern.compile("(?i)\\bREFERENCES\\s+(" + NAME.replace("[^\\s(]", "[^\\s(),]") + ")");
+    private static final Pattern CREATE_INDEX =
+            Pattern.compile("(?i)CREATE UNIQUE INDEX\\s+" + NAME + "\\s+ON\\s+" + NAME);
+
+    @Override
+    public List<TableName> tables(Connection connection, @Nullable String schema) throws SQLException {
+        return Statements.query(connection, TABLES, row -> new TableName(row.getString(1), row.getString(2)), schema);
+    }
+
+    @Override
+    public TableDefinition describe(Connection connection, TableName name) throws SQLException {
+        List<TableColumn> columns = new SqliteColumns(dialect).of(connection, name);
+        String definitions = shape(connection, name);
+        // What a view's triggers write is not counted, so all its rows would seem to be dropped.
+        Set<TableDefinition.Trait> traits = TRAITS.entrySet().stream()
+                .filter(trait -> !definitions.startsWith("CREATE VIEW")
+                        && trait.getValue().matcher(definitions).find())
+                .map(Map.Entry::getKey)
+                .collect(toSet());
+        return TableDefinition.of(
+                        name, dialect, columns, Statements.keys(connection, KEYS, name.table(), name.schema()), traits)
+                .withLooseColumns(Statements.pairs(connection, LOOSE_COLUMNS, name.table(), name.schema()));
+    }
+
+    @Override
+    public void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException {
+        int indexes = 0;
+        for (String definition : definitions(connection, original.name())) {
+            Matcher table = CREATE_TABLE.matcher(definition);
+            Matcher index = CREATE_INDEX.matcher(definition);
+            if (table.lookingAt()) {
+                // A foreign key to itself must not tie the copy to the original, whose rows are about to go.
+                String columns = REFERENCES
+                        .matcher(definition.substring(table.end()))
+                        .replaceAll(parent -> Matcher.quoteReplacement(
+                                TableName.unquote(parent.group(1))
+                                                .equalsIgnoreCase(
+                                                        original.name().table())
+                                        ? "REFERENCES " + dialect.quote(copy.table())
+                                        : parent.group()));
+                Statements.execute(connection, "CREATE TABLE " + copy.sql(dialect) + columns);
+            } else if (index.lookingAt()) {
+                String name = copy.sibling(copy.table() + "_" + indexes++).sql(dialect);
+                Statements.execute(
+                        connection,
+                        "CREATE UNIQUE INDEX %s ON %s%s"
+                                .formatted(name, dialect.quote(copy.table()), definition.substring(index.end())));
+            }
+        }
+    }
+
+    @Override
+    public String shape(Connection connection, TableName name) throws SQLException {
+        return String.join(";", definitions(connection, name));
+    }
+
+    static boolean hasTriggers(TableDefinition table) {
+        return table.shape().contains("CREATE TRIGGER");
+    }
+
+    /** The statements that made the table, its triggers and its indexes. A view's comes first, a table's before its indexes. */
+    private List<String> definitions(Connection connection, TableName name) throws SQLException {
+        return Statements.texts(
+                connection,
+                "SELECT sql FROM %s WHERE tbl_name = ? COLLATE NOCASE AND sql IS NOT NULL ORDER BY type DESC, name"
+                        .formatted(name.sibling("sqlite_master").sql(dialect)),
+                name.table());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.dataflow.jdbc.internal.sqlite;
+
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
+import dev.dataflow.jdbc.internal.catalog.TableCatalog;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TypeSystem;
+import dev.dataflow.jdbc.internal.load.DroppedRows;
+import dev.dataflow.jdbc.internal.load.LoadPlan;
+import dev.dataflow.jdbc.internal.load.MultiRowLoader;
+import dev.dataflow.jdbc.internal.load.RowLoader;
+import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
+import dev.dataflow.jdbc.internal.read.ReadDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** SQLite, through the Xerial driver. */
+public final class SqliteDialect implements JdbcDialect {
+    private static final int SQLITE_ERROR = 1;
+
+    @Override
+    public SideEffectCheck sideEffects() {
+        return new SqliteSideEffects(this);
+    }
+
+    @Override
+    public TypeSystem types() {
+        return new SqliteTypes();
+    }
+
+    @Override
+    public TableCatalog catalog() {
+        return new SqliteCatalog(this);
+    }
+
+    @Override
+    public ReadDialect reading() {
+        return new SqliteReading();
+    }
+
+    @Override
+    public boolean createsInTransaction() {
+        return true;
+    }
+
+    @Override
+    public RowLoader loader(LoadPlan load) {
+        if (load.key().isEmpty()) {
+            return new MultiRowLoader(this, load, "");
+        }
+        if (load.table().has(TableDefinition.Trait.DROPS_ROWS)) {
+            return new DroppedRows(this, load, load.canInsert());
+        }
+        return load.canInsert() ? new MultiRowLoader(this, load, load.onConflict(this)) : new TwoStepUpsert(this, load);
+    }
+
+    @Override
+    public ConnectionReset enter(Connection connection, TableDefinition table, List<TableColumn> columns)
+            throws SQLException {
+        return table.has(TableDefinition.Trait.DEFERRED_CONSTRAINTS)
+                ? new SqliteOrphans(this).watch(connection, table)
+                : ConnectionReset.NOTHING;
+    }
+
+    @Override
+    public void checkDeferred(Connection connection, TableDefinition table) throws SQLException {
+        if (table.has(TableDefinition.Trait.DEFERRED_CONSTRAINTS)) {
+            SqliteOrphans.check(connection);
+        }
+    }
+
+    /** The general code is also that of a function that refuses its argument. All others name a cause. */
+    @Override
+    public boolean isTargetFault(SQLException failure) {
+        return failure.getErrorCode() != SQLITE_ERROR
+                || String.valueOf(failure.getMessage()).contains("(no such ");
+    }
+
+    @Override
+    public boolean mayComeFromTrigger(Exception failure, TableDefinition table) {
+        return SqliteCatalog.hasTriggers(table);
+    }
+
+    @Override
+    public boolean isMissingParent(SQLException failure) {
+        return String.valueOf(failure.getMessage()).contains(SqliteOrphans.MESSAGE);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.dataflow.json.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.RunContext;
+import dev.dataflow.file.internal.SkippedList;
+import dev.dataflow.file.internal.StrictTextReader;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.exc.StreamConstraintsException;
+
+/** The records of JSON Lines. Each line is parsed alone, so that a bad one costs no other. */
+public final class JsonLineRecords implements JsonRecords {
+    private final String file;
+    private final StrictTextReader text;
+    private final RunContext context;
+    private final SkippedList blankLines = new SkippedList();
+    private final JsonValues values = new JsonValues();
+    private char[] buffer = new char[1 << 16];
+    private int start;
+    private int end;
+    private long line;
+    private boolean afterCarriageReturn;
+
+    public JsonLineRecords(String file, StrictTextReader text, RunContext context) {
+        this.context = context;
+        this.file = file;
+        this.text = text;
+    }
+
+    @Override
+    public @Nullable Entry next() throws IOException {
+        for (int length = lineLength(); length >= 0; length = lineLength()) {
+            int from = start;
+            char ending = from + length < end ? buffer[from + length] : 0;
+            boolean restOfLineEnd = afterCarriageReturn && length == 0 && ending == '\n';
+            afterCarriageReturn = ending == '\r';
+            start = Math.min(end, from + length + 1);
+            if (!restOfLineEnd) {
+                line++;
+                Entry entry = parse(file, buffer, from, length, line, values);
+                if (line == 1 && entry != null && entry.text().matches("(?s)\\s*\\[\\s*(\\{.*)?")) {
+                    throw new DataflowException(file
+                            + " holds a JSON array, not JSON Lines. Name it .json, or set the option format to json.");
+                }
+                if (entry == null) {
+                    blankLines.add(Long.toString(line));
+                    continue;
+                }
+                if (ending == 0) {
+                    context.notice("end of " + file, StrictTextReader.openLineNotice(file, line));
+                }
+                return entry;
+            }
+        }
+        if (!blankLines.isEmpty()) {
+            context.notice(
+                    "blank lines in " + file, "%s: passed over line %s, with no value.".formatted(file, blankLines));
+        }
+        return null;
+    }
+
+    /** Returns null for a blank line. */
+    static @Nullable Entry parse(String file, char[] chars, int from, int length, long line, JsonValues values) {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(ObjectReadContext.empty(), chars, from, length)) {
+            if (parser.nextToken() == null) {
+                return null;
+            }
+            Object value = values.read(parser);
+            if (parser.nextToken() != null) {
+                return Entry.bad(
+                        "The line holds more than one value. Put each on a line of its own.",
+                        new String(chars, from, length),
+                        line);
+            }
+            return Entry.of(value, values, line, values.repeatedKey() == null ? null : new String(chars, from, length));
+        } catch (StreamConstraintsException e) {
+            throw JsonValues.pastLimit(file, line, e);
+        } catch (JacksonException | NumberFormatException e) {
+            String reason = e instanceof JacksonException json ? JsonValues.explain(json) : "a number is out of range";
+            return Entry.bad("The line is not valid JSON: " + reason + ".", new String(chars, from, length), line);
+        }
+    }
+
+    /** Brings the next line into the buffer, at {@code start}; -1 at the end of the file. */
+    private int lineLength() throws IOException {
+        int length = 0;
+        do {
+            for (; start + length < end; length++) {
+                char c = buffer[start + length];
+                if (c == '\n' || c == '\r') {
+                    return length;
+                }
+            }
+        } while (fill());
+        return length == 0 ? -1 : length;
+    }
+
+    private boolean fill() throws IOException {
+        if (start > 0) {
+            System.arraycopy(buffer, start, buffer, 0, end - start);
+            end -= start;
+            start = 0;
+        } else if (end >= JsonValues.MAX_RECORD) {
+            throw JsonValues.pastLimit(file, line + 1, null);
+        } else if (end == buffer.length) {
+            buffer = Arrays.copyOf(buffer, Math.min(2 * end, JsonValues.MAX_RECORD));
+        }
+        try {
+            int count = text.read(buffer, end, buffer.length - end);
+            end += Math.max(count, 0);
+            return count >= 0;
+        } catch (CharacterCodingException e) {
+            throw text.misfit(file, line + 1);
+        }
+    }
+}

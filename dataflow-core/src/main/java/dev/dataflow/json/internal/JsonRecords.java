@@ -1,0 +1,49 @@
+package dev.dataflow.json.internal;
+
+import dev.dataflow.RunContext;
+import dev.dataflow.file.internal.StrictTextReader;
+import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.Values;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a JSON file, before they have columns. */
+public interface JsonRecords {
+
+    /** Starts to read a file. */
+    interface Opener {
+        JsonRecords open(String file, StrictTextReader text, RunContext context) throws IOException;
+    }
+
+    /**
+     * @param fields the object's; none if it has a fault
+     * @param fault why the record is no row, if so
+     * @param text the JSON of a record that has a fault
+     */
+    record Entry(
+            Map<?, ?> fields, long line, int size, @Nullable String fault, String text) {
+
+        static Entry bad(String fault, String text, long line) {
+            return new Entry(Map.of(), line, text.length(), fault, text);
+        }
+
+        /** The value that was just read. */
+        static Entry of(@Nullable Object value, JsonValues reader, long line, @Nullable String text) {
+            String repeated = reader.repeatedKey();
+            if (value instanceof Map<?, ?> fields && repeated == null) {
+                return new Entry(fields, line, reader.size(), null, "");
+            }
+            String fault = repeated != null
+                    ? "The key %s is there twice. Remove one.".formatted(Values.quote(repeated))
+                    : "The record is %s, but a row must be an object in braces."
+                            .formatted(value instanceof List ? "an array" : value == null ? "null" : "a single value");
+            return bad(fault, text != null ? text : JsonText.write(value), line);
+        }
+    }
+
+    /** Returns null at the end. */
+    @Nullable
+    Entry next() throws IOException;
+}

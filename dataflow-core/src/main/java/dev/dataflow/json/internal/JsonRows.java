@@ -1,0 +1,174 @@
+package dev.dataflow.json.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.internal.FileRows;
+import dev.dataflow.file.internal.table.Cells;
+import dev.dataflow.internal.RecordLimit;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives objects their columns: all the keys of the file's first objects, since writers of JSON often leave out what is
+ * null. A later object with further keys gets further columns.
+ */
+final class JsonRows implements FileRows {
+    static final Header MALFORMED = Header.of("malformed_json");
+    private static final String COLUMNS = "json columns";
+    private static final String BETWEEN_NAMES = "\u001f";
+    private static final int FIRST_ROWS = 1_000;
+    private static final int FIRST_BYTES = 2 << 20;
+    private static final int FIRST_CELLS = 1 << 20;
+
+    private final String file;
+    private final JsonRecords records;
+    private final RunContext context;
+    private final Deque<JsonRecords.Entry> ahead = new ArrayDeque<>();
+    private final Set<String> keys = new LinkedHashSet<>();
+    private final List<String> nulls;
+    private Header header;
+    private Header wider;
+    private JsonRecords.Entry current = JsonRecords.Entry.bad("", "", 0);
+
+    JsonRows(String file, JsonRecords records, ReadOptions options, RunContext context) throws IOException {
+        this.context = context;
+        this.file = file;
+        this.records = records;
+        this.nulls = Objects.requireNonNullElse(options.nulls(), List.of());
+        long bytes = 0;
+        while (ahead.size() < FIRST_ROWS && bytes < FIRST_BYTES && (long) ahead.size() * keys.size() < FIRST_CELLS) {
+            JsonRecords.Entry entry = pull();
+            if (entry == null) {
+                break;
+            }
+            ahead.add(entry);
+            bytes += entry.size();
+            addKeys(entry);
+        }
+        header = wider = Header.of(List.copyOf(keys)).sparse();
+        List<Row> firstRows = new ArrayList<>();
+        ahead.forEach(entry -> firstRows.add(row(entry)));
+        header = header.withTextSource(options.textSource(firstRows));
+        if (keys.size() > FIRST_ROWS / 2) {
+            lookForMoreKeys();
+        }
+    }
+
+    private JsonRecords.@Nullable Entry pull() throws IOException {
+        JsonRecords.Entry entry = records.next();
+        if (entry != null && !nulls.isEmpty()) {
+            for (Map.Entry<?, ?> field : entry.fields().entrySet()) {
+                if (field.getValue() instanceof String text && nulls.contains(text)) {
+                    field.setValue(null);
+                }
+            }
+        }
+        return entry;
+    }
+
+    /** Reads on while new keys keep coming. Rows of ever new columns are slow to write, so the limit is better met here. */
+    private void lookForMoreKeys() throws IOException {
+        long bytes = 0;
+        for (int withoutNew = 0; withoutNew < FIRST_ROWS && bytes < RecordLimit.CHARACTERS; ) {
+            JsonRecords.Entry entry = pull();
+            if (entry == null) {
+                return;
+            }
+            ahead.add(entry);
+            bytes += entry.size();
+            withoutNew = addKeys(entry) ? 0 : withoutNew + 1;
+        }
+    }
+
+    /** Returns whether any is new to the file. */
+    private boolean addKeys(JsonRecords.Entry entry) {
+        int before = keys.size();
+        entry.fields().keySet().forEach(key -> keys.add((String) key));
+        if (keys.size() > Cells.MAX_COLUMNS) {
+            throw new DataflowException(
+                    "%s, line %d: the objects have more different keys than the limit of %d columns."
+                                    .formatted(file, entry.line(), Cells.MAX_COLUMNS)
+                            + " Make each row an object of its own, with the same keys as the others.");
+        }
+        return keys.size() > before;
+    }
+
+    @Override
+    public @Nullable Header header() {
+        return header.size() == 0 ? null : header;
+    }
+
+    @Override
+    public @Nullable Row next() throws IOException {
+        JsonRecords.Entry entry = ahead.isEmpty() ? pull() : ahead.remove();
+        if (entry == null) {
+            return null;
+        }
+        current = entry;
+        if (entry.fault() != null) {
+            throw new RejectedItemException(entry.fault());
+        }
+        Row row = row(entry);
+        if (row.header().size() > header.size() && addKeys(entry)) {
+            lookForMoreKeys();
+        }
+        if (row.hasGaps()) {
+            context.settle(COLUMNS, () -> String.join(BETWEEN_NAMES, header.names()));
+        }
+        return row;
+    }
+
+    private Row row(JsonRecords.Entry entry) {
+        Row row = header.rowOf(entry.fields());
+        if (row != null) {
+            return row;
+        }
+        Set<String> columns = new LinkedHashSet<>(header.names());
+        entry.fields().keySet().forEach(key -> columns.add((String) key));
+        List<String> names = List.copyOf(columns);
+        if (!names.equals(wider.names())) {
+            wider = header.textSource()
+                    .map(Header.of(names).sparse()::withTextSource)
+                    .orElseThrow();
+        }
+        return Objects.requireNonNull(wider.rowOf(entry.fields()));
+    }
+
+    /** A rejection stores only the keys that its object had. This gives it the other columns back. */
+    static Row widened(Row stored, RunContext context) {
+        Set<String> names = new LinkedHashSet<>();
+        context.settled(COLUMNS).ifPresent(columns -> names.addAll(List.of(columns.split(BETWEEN_NAMES, -1))));
+        if (stored.header().names().containsAll(names)) {
+            return stored;
+        }
+        names.addAll(stored.header().names());
+        return Objects.requireNonNull(Header.of(List.copyOf(names)).rowOf(stored.toMap()));
+    }
+
+    @Override
+    public Row malformed() {
+        return MALFORMED.row(current.text());
+    }
+
+    @Override
+    public long line() {
+        return current.line();
+    }
+
+    @Override
+    public int size() {
+        return current.size() + header.size();
+    }
+}

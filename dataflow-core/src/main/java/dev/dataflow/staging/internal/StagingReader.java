@@ -1,0 +1,190 @@
+package dev.dataflow.staging.internal;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.Reader;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.value.FromRow;
+import dev.dataflow.value.Names;
+import dev.dataflow.value.ToRow;
+import dev.dataflow.value.internal.JobSpellings;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Stages and transforms when it is opened, then gives the items that were rejected on the way, and the result's rows. */
+public final class StagingReader<T> implements Reader<T> {
+
+    private final List<StagingAction> actions;
+    private final SqlScript query;
+    private final Class<T> type;
+
+    /** The unclear columns of which the job has yet to be told. */
+    private final List<String> guessed = new ArrayList<>();
+
+    private @Nullable StagingWorkspace workspace;
+    private @Nullable StagingReplay replay;
+    private @Nullable ResultRows rows;
+    private List<String> doubtful = List.of();
+    private @Nullable RunContext run;
+    private @Nullable FromRow<T> mapper;
+    private @Nullable Row input;
+    private long line;
+    private boolean afterGood;
+    private boolean ended;
+
+    public StagingReader(List<StagingAction> actions, SqlScript query, Class<T> type) {
+        this.actions = actions;
+        this.query = query;
+        this.type = type;
+    }
+
+    @Override
+    public void open(RunContext context) throws Exception {
+        workspace = new StagingWorkspace(context, /* undoable= */ false);
+        try {
+            for (StagingAction action : actions) {
+                workspace.run(action);
+            }
+            rows = workspace.query(query);
+        } catch (DataflowException e) {
+            // Sources with no rows and no columns, such as an empty drop folder, leave nothing to run SQL on.
+            if (!workspace.isVoid() || !String.valueOf(e.getMessage()).contains("no such table")) {
+                throw e;
+            }
+            return;
+        }
+        mapper = FromRow.to(type, context);
+        mapper.prepare(rows.header());
+        Names written = Names.of(context.targetColumns());
+        doubtful = rows.unclear().stream()
+                .filter(name -> written.indexOf(name) >= 0)
+                .toList();
+        guessed.addAll(rows.unclear());
+        run = context;
+    }
+
+    @Override
+    public @Nullable T read() throws Exception {
+        StagingWorkspace staged = Objects.requireNonNull(workspace);
+        RejectionSpool.Entry entry = staged.rejected.take();
+        if (entry != null) {
+            afterGood = entry.afterGood();
+            line = entry.line();
+            input = entry.item();
+            throw new RejectedItemException("Staged table '%s': %s".formatted(entry.table(), entry.reason()));
+        }
+        Row row = nextRow(staged);
+        afterGood = false;
+        line = 0;
+        input = row;
+        if (row == null) {
+            return null;
+        }
+        for (String column : doubtful) {
+            refuseGap(row, column);
+        }
+        if (type == Row.class && row.hasGaps()) {
+            guessed.removeIf(column -> noticeGap(row, column));
+        }
+        return Objects.requireNonNull(mapper).apply(row);
+    }
+
+    private boolean noticeGap(Row row, String column) {
+        boolean gap = !row.has(row.header().indexOf(column));
+        if (gap) {
+            Objects.requireNonNull(run)
+                    .notice(("Staged column '%1$s' has both nulls and missing keys, which SQL cannot tell apart, so all"
+                                    + " were handed on as missing. Select coalesce(%1$s, NULL) AS %1$s to have nulls.")
+                            .formatted(column));
+        }
+        return gap;
+    }
+
+    /** A gap would keep what a target has stored and a null would erase it, so neither may be guessed. */
+    private static void refuseGap(Row row, String column) {
+        if (!row.has(row.header().indexOf(column))) {
+            throw new RejectedItemException(
+                    ("Column '%1$s' is NULL, and SQL cannot tell whether the source had null there or lacked the"
+                                    + " key, since it does both. Select coalesce(%1$s, NULL) AS %1$s to write null for both.")
+                            .formatted(column));
+        }
+    }
+
+    private @Nullable Row nextRow(StagingWorkspace staged) throws InterruptedException {
+        try {
+            Row row = rows == null || ended ? null : rows.next();
+            ended = row == null;
+            return row;
+        } catch (SQLException e) {
+            throw staged.database.failure(query, e);
+        }
+    }
+
+    @Override
+    public boolean passedGoodItems() {
+        return afterGood;
+    }
+
+    @Override
+    public long line() {
+        return line;
+    }
+
+    @Override
+    public @Nullable Row input() {
+        return input;
+    }
+
+    @Override
+    public @Nullable Header header() {
+        if (type != Row.class) {
+            return ToRow.headerOf(type);
+        }
+        return rows == null ? null : rows.header();
+    }
+
+    @Override
+    public T restore(Row stored, RunContext context) throws Exception {
+        RejectionPoint entrance = RejectionPoint.of(stored);
+        Row row;
+        if (entrance == null) {
+            row = JobSpellings.restored(stored);
+        } else {
+            if (replay == null) {
+                replay = new StagingReplay(actions, query, context);
+            }
+            row = replay.resultOf(entrance, stored.without(RejectionPoint.COLUMN));
+        }
+        if (mapper == null) {
+            mapper = FromRow.to(type, context);
+        }
+        try {
+            return mapper.apply(row);
+        } catch (DataflowException e) {
+            // A rejection stores no gap, so one that was rejected for it lacks the column.
+            throw new RejectedItemException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public void finish() throws Exception {
+        Objects.requireNonNull(workspace).finish();
+    }
+
+    @Override
+    public String name() {
+        return "staging";
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(workspace, replay);
+    }
+}

@@ -1,0 +1,5 @@
+/** Fills and queries the temporary SQLite database. */
+@NullMarked
+package dev.dataflow.staging.internal;
+
+import org.jspecify.annotations.NullMarked;

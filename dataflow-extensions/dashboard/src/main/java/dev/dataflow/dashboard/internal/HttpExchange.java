@@ -1,0 +1,76 @@
+package dev.dataflow.dashboard.internal;
+
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.JsonShapes;
+import dev.dataflow.job.internal.JsonShapes.Shape;
+import dev.dataflow.job.internal.PlainJson;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** One request and its answer. It writes bytes itself, so that no setting of the application's shapes them. */
+record HttpExchange(HttpServletRequest request, HttpServletResponse response, RequestSender caller) {
+
+    static final Pattern ID = Pattern.compile("(?<=/)\\d{1,18}(?=/|$)");
+
+    private static final int MAX_JSON_BYTES = 1 << 20;
+
+    /** The number in the path. */
+    long id() {
+        return Long.parseLong(ID.matcher(request.getPathInfo())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group());
+    }
+
+    /** From the query alone: asking the container would have it read a body that is declared as a form. */
+    RequestFields query() {
+        return RequestFields.ofQuery(Objects.requireNonNullElse(request.getQueryString(), ""));
+    }
+
+    RequestFields body() throws IOException {
+        byte[] bytes = request.getInputStream().readNBytes(MAX_JSON_BYTES + 1);
+        if (bytes.length > MAX_JSON_BYTES) {
+            throw new HttpStatusException(
+                    413, "The body is larger than 1 MiB. Pass large input as a file that an option names.");
+        }
+        try {
+            return RequestFields.ofJson(StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString());
+        } catch (CharacterCodingException e) {
+            throw new UsageException("The body is not UTF-8. Send JSON in that encoding.", e);
+        }
+    }
+
+    void json(Object value) throws IOException {
+        json(200, value);
+    }
+
+    void json(int status, Object value) throws IOException {
+        Object plain = value instanceof Shape shape ? shape.toMap() : value;
+        send(status, "application/json", PlainJson.write(plain).getBytes(StandardCharsets.UTF_8));
+    }
+
+    void send(int status, String type, byte[] content) throws IOException {
+        // Not sendError, which would hand the answer to the application's error pages.
+        response.setStatus(status);
+        response.setContentType(type);
+        response.setContentLength(content.length);
+        response.getOutputStream().write(content);
+    }
+
+    /** Answers with a job that has been queued, and says where its state can be read. */
+    void queued(Job job) throws IOException {
+        response.setHeader("Location", request.getContextPath() + request.getServletPath() + "/api/jobs/" + job.id());
+        json(202, JsonShapes.job(job));
+    }
+}

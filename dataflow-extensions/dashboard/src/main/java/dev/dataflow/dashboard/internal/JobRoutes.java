@@ -1,0 +1,112 @@
+package dev.dataflow.dashboard.internal;
+
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.internal.DataflowTypes;
+import dev.dataflow.job.internal.JsonShapes;
+import dev.dataflow.job.internal.RegisteredType;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Lists, queues, shows, cancels and retries jobs. */
+record JobRoutes(Jobs jobs, DataflowTypes types) {
+
+    private static final List<String> MEMBERS =
+            List.of("type", "options", "at", "priority", "after", "slot", "limit", "dryRun");
+
+    List<HttpRoute> routes() {
+        return List.of(
+                HttpRoute.get(
+                        "/api/types",
+                        call -> call.json(
+                                types.all().stream().map(JsonShapes::type).toList())),
+                HttpRoute.get("/api/jobs", this::list, "status", "type", "scheduleId", "parentId", "beforeId", "limit"),
+                HttpRoute.post("/api/jobs", this::add),
+                HttpRoute.get("/api/jobs/{id}", call -> call.json(JsonShapes.job(jobOf(call, jobs)))),
+                HttpRoute.get("/api/jobs/{id}/log", this::log),
+                HttpRoute.post("/api/jobs/{id}/cancel", call -> change(call, jobs::cancel)),
+                HttpRoute.post(
+                        "/api/jobs/{id}/retry",
+                        call -> change(call, call.query().flag("fromStart") ? jobs::retryFromStart : jobs::retry),
+                        "fromStart"));
+    }
+
+    static Job jobOf(HttpExchange call, Jobs jobs) {
+        return HttpStatusException.as(404, () -> jobs.get(call.id()));
+    }
+
+    private void list(HttpExchange call) throws IOException {
+        RequestFields given = call.query();
+        JobQuery query = JobQuery.newest().withLimit(given.limit(50, 1_000));
+        query = narrowed(query, JobQuery::withStatus, given.choice("status", Job.Status.class));
+        query = narrowed(query, JobQuery::withType, given.text("type"));
+        query = narrowed(query, JobQuery::withScheduleId, given.positive("scheduleId"));
+        query = narrowed(query, JobQuery::withParentId, given.positive("parentId"));
+        query = narrowed(query, JobQuery::withBeforeId, given.positive("beforeId"));
+        List<Job> found = jobs.list(query);
+        call.json(found.stream().map(job -> JsonShapes.job(job).toMap()).toList());
+    }
+
+    private static <T> JobQuery narrowed(JobQuery query, BiFunction<JobQuery, T, JobQuery> filter, @Nullable T value) {
+        return value == null ? query : filter.apply(query, value);
+    }
+
+    private void add(HttpExchange call) throws IOException {
+        JobRequest request = requestOf(call.body().only(MEMBERS), call.request().getHeader("Idempotency-Key"));
+        Job job = jobs.get(jobs.add(request));
+        if (request.key() != null && !isAnswerTo(request, job)) {
+            throw new HttpStatusException(
+                    422,
+                    "This Idempotency-Key belongs to job %d, which is a different request. Use a new key."
+                            .formatted(job.id()));
+        }
+        call.queued(job);
+    }
+
+    private static JobRequest requestOf(RequestFields body, @Nullable String key) {
+        String type = body.text("type");
+        if (type == null) {
+            throw new UsageException("The member 'type' is required. api/types lists the types.");
+        }
+        Long priority = body.number("priority", Integer.MIN_VALUE, Integer.MAX_VALUE);
+        Instant slot = body.time("slot");
+        return new JobRequest(
+                type,
+                Objects.requireNonNullElse(body.text("options"), "{}"),
+                body.time("at"),
+                priority == null ? null : priority.intValue(),
+                body.positive("after"),
+                slot == null ? null : slot.atZone(ZoneId.systemDefault()),
+                body.positive("limit"),
+                body.flag("dryRun"),
+                key,
+                null);
+    }
+
+    private boolean isAnswerTo(JobRequest request, Job job) {
+        RegisteredType type = types.get(request.type());
+        return job.type().equals(type.name())
+                && job.dryRun() == request.dryRun()
+                && job.options().equals(type.canonical(request.options()));
+    }
+
+    private void log(HttpExchange call) throws IOException {
+        call.json(HttpStatusException.as(404, () -> jobs.log(call.id())).stream()
+                .map(JsonShapes::logLine)
+                .toList());
+    }
+
+    private void change(HttpExchange call, LongFunction<Job> change) throws IOException {
+        long id = jobOf(call, jobs).id();
+        call.json(JsonShapes.job(HttpStatusException.as(409, () -> change.apply(id))));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.dataflow.pipeline.internal;
+
+import dev.dataflow.handler.HandlerType;
+import dev.dataflow.pipeline.internal.handlers.BeanHandler;
+import dev.dataflow.pipeline.internal.handlers.FileHandler;
+import dev.dataflow.pipeline.internal.handlers.FilterHandler;
+import dev.dataflow.pipeline.internal.handlers.HttpHandler;
+import dev.dataflow.pipeline.internal.handlers.JdbcHandler;
+import dev.dataflow.pipeline.internal.handlers.MapHandler;
+import dev.dataflow.pipeline.internal.handlers.SqlHandler;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.env.Environment;
+import org.springframework.core.io.Resource;
+
+/** Reads pipelines with an application's handler types, beans and properties. It opens no database. */
+final class PipelineCompiler {
+    private final Environment environment;
+    private final Map<String, HandlerType> types = new TreeMap<>();
+
+    /** @param added a type with the name of a built-in one replaces that */
+    PipelineCompiler(Environment environment, ListableBeanFactory beans, List<HandlerType> added) {
+        this.environment = environment;
+        Stream.of(
+                        new HttpHandler(),
+                        new FilterHandler(),
+                        new FileHandler(),
+                        new JdbcHandler(beans),
+                        new MapHandler(),
+                        new SqlHandler(),
+                        new BeanHandler(beans))
+                .forEach(type -> types.put(type.name(), type));
+        added.forEach(type -> types.put(type.name(), type));
+    }
+
+    /**
+     * The type of each file, by name.
+     *
+     * @throws BrokenPipelineException with the problems of all the files
+     */
+    Map<String, PipelineType> load(Map<String, Resource> files) {
+        Map<String, PipelineType> loaded = new LinkedHashMap<>();
+        Map<String, String> paths = new HashMap<>();
+        List<PipelineProblem> problems = new ArrayList<>();
+        files.forEach((path, resource) -> {
+            String name = PipelineFile.nameOf(path);
+            String other = paths.putIfAbsent(name, path);
+            if (other != null) {
+                problems.add(new PipelineProblem(
+                        path, 0, 0, "%s is also named '%s'. Rename one of the files.".formatted(other, name)));
+            }
+            try {
+                loaded.put(name, new PipelineType(PipelineFile.read(path, resource), this));
+            } catch (BrokenPipelineException e) {
+                problems.addAll(e.problems());
+            }
+        });
+        if (!problems.isEmpty()) {
+            throw new BrokenPipelineException(problems);
+        }
+        return loaded;
+    }
+
+    /** @throws BrokenPipelineException if anything is wrong in it */
+    Pipeline compile(PipelineFile file) {
+        return compile(file, root -> {});
+    }
+
+    /** @param reading is shown the settings once they have been read */
+    Pipeline compile(PipelineFile file, Consumer<YamlSetting> reading) {
+        PipelineDocument document = new PipelineDocument(file.path(), file.text());
+        PlaceholderScope scope = new PlaceholderScope(document, new PropertyValues(environment), new JobValues());
+        Optional<YamlSetting> root = document.parse().map(node -> new YamlSetting(scope, "", node, node));
+        Optional<Pipeline> pipeline =
+                root.map(settings -> new Pipeline(PipelineFile.nameOf(file.path()), settings, types));
+        root.ifPresent(reading);
+        if (!document.problems().isEmpty()) {
+            throw new BrokenPipelineException(document.problems());
+        }
+        return pipeline.orElseThrow();
+    }
+}

@@ -1,0 +1,12 @@
+package dev.dataflow.pipeline.internal;
+
+import dev.dataflow.handler.Item;
+import org.jspecify.annotations.Nullable;
+
+/** A value that is looked up for each item. */
+@FunctionalInterface
+public interface Placeholder {
+    /** @throws dev.dataflow.RejectedItemException if the item lacks it */
+    @Nullable
+    Object valueIn(Item item);
+}

@@ -1,0 +1,152 @@
+package dev.dataflow.pipeline.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.RunContext;
+import dev.dataflow.UsageException;
+import dev.dataflow.handler.Handler;
+import dev.dataflow.job.internal.NearestName;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the placeholders of one pipeline can name at the handler that is being read, and the job that fills them. */
+public final class PlaceholderScope {
+    static final Set<String> RESERVED = Set.of("options", "slot", "previous_slot", "watermark");
+
+    private final PipelineDocument document;
+    private final PropertyValues properties;
+    private final JobValues job;
+    private final Set<String> handlers = new LinkedHashSet<>();
+    private final Map<String, String> unreachable = new HashMap<>();
+    private String source = "";
+    private final Set<String> named = new HashSet<>();
+    private final PipelineLog log = new PipelineLog();
+    private List<String> promised = List.of();
+    private List<String> latestColumns = List.of();
+    private boolean reshaped;
+    private boolean readsFile;
+    private @Nullable RunContext run;
+
+    PlaceholderScope(PipelineDocument document, PropertyValues properties, JobValues job) {
+        this.document = document;
+        this.properties = properties;
+        this.job = job;
+    }
+
+    PipelineDocument document() {
+        return document;
+    }
+
+    public PropertyValues properties() {
+        return properties;
+    }
+
+    PipelineLog log() {
+        return log;
+    }
+
+    JobValues job() {
+        return job;
+    }
+
+    void declare(Collection<String> names) {
+        handlers.addAll(names);
+        names.forEach(
+                name -> unreachable.put(name, "has not run yet at this point. Only earlier handlers can be named"));
+    }
+
+    /** From now on, the handler's results can be named. */
+    void passed(String name, Handler handler) {
+        unreachable.remove(name);
+        if (handler instanceof Handler.Steps) {
+            latestColumns = promised;
+            promised = List.of();
+        }
+        if (handler instanceof Handler.Reread && !source.isEmpty()) {
+            unreachable.put(source, "is read as a whole by '%1$s'. Name a column of '%1$s'".formatted(name));
+        }
+        if (handler instanceof Handler.Source || handler instanceof Handler.Reread) {
+            source = name;
+        } else if (!(handler instanceof Handler.Steps)) {
+            unreachable.put(name, "has no results. Name the handler that the field comes from");
+        }
+    }
+
+    /** @throws UsageException if the path names nothing that can be reached from here */
+    Placeholder placeholder(String path) {
+        List<String> names = ResultPlaceholder.split(path);
+        String head = names.get(0);
+        List<String> rest = names.subList(1, names.size());
+        if (RESERVED.contains(head)) {
+            return job.placeholder(head, String.join(".", rest));
+        }
+        if (!handlers.contains(head)) {
+            throw new UsageException("There is no handler '%s'. %sThe handlers are: %s."
+                    .formatted(
+                            head,
+                            NearestName.hint(
+                                    head,
+                                    Stream.concat(handlers.stream(), RESERVED.stream())
+                                            .toList()),
+                            String.join(", ", handlers)));
+        }
+        if (unreachable.containsKey(head)) {
+            throw new UsageException("'%s' %s.".formatted(head, unreachable.get(head)));
+        }
+        named.add(head);
+        return new ResultPlaceholder(path, head, head.equals(source), rest);
+    }
+
+    /** Whether nothing follows the handler, and nothing names its results. */
+    public boolean isFinal(String handler) {
+        return !named.contains(handler) && List.copyOf(handlers).indexOf(handler) == handlers.size() - 1;
+    }
+
+    /** Notes that the results of the handler being read have these columns. */
+    public void promise(List<String> columns) {
+        promised = columns;
+    }
+
+    /** The columns of the latest result; none if only a run can tell. */
+    public List<String> latestColumns() {
+        return latestColumns;
+    }
+
+    /** Notes that a writer is given other columns than the source has. */
+    public void reshape() {
+        reshaped = true;
+    }
+
+    public boolean isReshaped() {
+        return reshaped;
+    }
+
+    /** Notes that the source is a file, which is the same for every attempt of a job. */
+    public void sourceIsFile() {
+        readsFile = true;
+    }
+
+    boolean readsFile() {
+        return readsFile;
+    }
+
+    public RunContext opened(RunContext context) {
+        if (run == null) {
+            run = log.in(context);
+            job.settleIn(context);
+        }
+        return run;
+    }
+
+    /** The run, with the pipeline's own log, once its reader is open. */
+    public RunContext run() {
+        return requireNonNull(run);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.dataflow.pipeline.internal.handlers;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.JobContext;
+import dev.dataflow.Row;
+import dev.dataflow.Step;
+import dev.dataflow.Writer;
+import dev.dataflow.Writers;
+import dev.dataflow.handler.Handler;
+import dev.dataflow.handler.HandlerType;
+import dev.dataflow.handler.Item;
+import dev.dataflow.handler.Setting;
+import dev.dataflow.handler.Template;
+import dev.dataflow.internal.SourceObserver;
+import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.jdbc.JdbcReader;
+import dev.dataflow.jdbc.JdbcWriter;
+import dev.dataflow.jdbc.ReplacingWriter;
+import dev.dataflow.pipeline.internal.PipelineSchedule;
+import dev.dataflow.pipeline.internal.PlaceholderScope;
+import dev.dataflow.pipeline.internal.YamlSetting;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
+
+/** {@code jdbc}: reads a table or a query as the first handler; as any other, runs a query for each item or writes a table. */
+public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
+    private static final Pattern CHANGE = Pattern.compile("(?i)\\s*(insert|update|delete|merge|replace|truncate)\\s");
+
+    private enum Mode {
+        INSERT,
+        UPSERT,
+        INSERT_IGNORE,
+        REPLACE
+    }
+
+    @Override
+    public String name() {
+        return "jdbc";
+    }
+
+    @Override
+    public Handler configure(Setting settings, boolean first) {
+        Function<JobContext, DataSource> database = database(settings.get("connection"));
+        Setting table = settings.get("table");
+        Setting query = settings.get("query");
+        if (table.isPresent() == query.isPresent()) {
+            settings.problem("Give either 'table' or 'query'.");
+            YamlSetting.of(settings).passOver();
+            return first ? new Handler.Source(job -> () -> null) : new Handler.Steps((flow, name, job) -> flow);
+        }
+        if (query.isPresent()
+                && CHANGE.matcher(query.template().literals().get(0)).lookingAt()) {
+            query.problem("A query only reads. To write rows, give 'table' instead, with 'key' for an upsert.");
+        }
+        if (first) {
+            return source(settings, database);
+        }
+        return query.isPresent() ? lookup(query, database) : sink(settings, database);
+    }
+
+    private Function<JobContext, DataSource> database(Setting connection) {
+        if (!connection.isPresent()) {
+            return JobContext::dataSource;
+        }
+        String name = connection.text();
+        if (!beans.containsBean(name) || !beans.isTypeMatch(name, DataSource.class)) {
+            connection.problem("There is no DataSource bean of this name. The application has %s."
+                    .formatted(List.of(beans.getBeanNamesForType(DataSource.class, true, false))));
+        }
+        return job -> beans.getBean(name, DataSource.class);
+    }
+
+    private static Handler source(Setting settings, Function<JobContext, DataSource> database) {
+        Setting query = settings.get("query");
+        BiFunction<DataSource, Item, JdbcReader<Row>> reader;
+        if (query.isPresent()) {
+            SqlTemplate sql = SqlTemplate.of(query, query.template());
+            reader = (source, item) -> Jdbc.query(source, sql.sql(), sql.parameters(item));
+        } else {
+            Template table = settings.get("table").template();
+            reader = (source, item) -> Jdbc.read(source, table.text(item));
+        }
+        String[] order = settings.get("order_by").texts().toArray(String[]::new);
+        Optional<ZoneId> zone = settings.get("zone").as(PipelineSchedule::zone);
+        return new Handler.Source(job -> {
+            JdbcReader<Row> plain = reader.apply(database.apply(job), Item.NONE);
+            JdbcReader<Row> rows = zone.map(plain::inZone).orElse(plain);
+            return order.length == 0 ? rows : rows.orderedBy(order);
+        });
+    }
+
+    private static Handler lookup(Setting query, Function<JobContext, DataSource> database) {
+        SqlTemplate sql = SqlTemplate.of(query, query.template());
+        PlaceholderScope scope = YamlSetting.of(query).scope();
+        return new Handler.Steps((flow, name, job) -> {
+            DataSource source = database.apply(job);
+            SourceObserver watermark = SourceObserver.of(job.watermark());
+            return flow.expand(item -> {
+                List<Item> found = new ArrayList<>();
+                try (JdbcReader<Row> rows = Jdbc.query(source, sql.sql(), sql.parameters(item))) {
+                    rows.open(scope.run());
+                    for (Row row = rows.read(); row != null; row = rows.read()) {
+                        found.add(item.with(name, row));
+                    }
+                } catch (DataflowException e) {
+                    // To a reader any refusal is fatal. Here the engine must judge it, since one item's value may be at
+                    // fault.
+                    throw e.getCause() instanceof SQLException refusal ? refusal : e;
+                }
+                if (found.isEmpty() && watermark.isUsed()) {
+                    scope.run()
+                            .notice(
+                                    "nothing found by " + name,
+                                    ("'%s' found no row for some items, which count as filtered. The watermark passes them, so they do"
+                                                    + " not come again when the row does. To read them again, move it back with state:set.")
+                                            .formatted(name));
+                }
+                return found;
+            });
+        });
+    }
+
+    private static Handler sink(Setting settings, Function<JobContext, DataSource> database) {
+        Template table = settings.get("table").jobTemplate();
+        String[] key = settings.get("key").texts().toArray(String[]::new);
+        String[] update = settings.get("update").texts().toArray(String[]::new);
+        Mode mode = settings.get("mode").choice(Mode.class).orElse(key.length > 0 ? Mode.UPSERT : Mode.INSERT);
+        boolean create = settings.get("create").flag(false);
+        Map<String, String> columns = new LinkedHashMap<>();
+        settings.get("columns").entries().forEach((column, title) -> columns.put(column, title.text()));
+        String[] ignore = settings.get("ignore").texts().toArray(String[]::new);
+        Optional<ZoneId> zone = settings.get("zone").as(PipelineSchedule::zone);
+        refuse(settings, "key", key.length > 0 && (mode == Mode.INSERT || mode == Mode.REPLACE), mode);
+        refuse(settings, "update", update.length > 0 && mode != Mode.UPSERT, mode);
+        refuse(settings, "create", create && mode == Mode.REPLACE, mode);
+        Step<Item, ?> row = RowTemplate.toWrite(settings);
+        return new Handler.Sink((handler, job) -> {
+            DataSource target = database.apply(job);
+            String name = table.text(Item.NONE);
+            UnaryOperator<JdbcWriter> configured = plain -> {
+                JdbcWriter writer = (create ? plain.creatingTable() : plain)
+                        .columns(columns)
+                        .ignoring(ignore);
+                return zone.map(writer::inZone).orElse(writer);
+            };
+            Writer<Object> writer = switch (mode) {
+                case INSERT -> configured.apply(Jdbc.insert(target, name));
+                case UPSERT -> configured.apply(Jdbc.upsert(target, name, key).updating(update));
+                case INSERT_IGNORE -> configured.apply(Jdbc.insertIgnore(target, name, key));
+                case REPLACE -> {
+                    ReplacingWriter replacing =
+                            Jdbc.replace(target, name).columns(columns).ignoring(ignore);
+                    yield zone.map(replacing::inZone).orElse(replacing);
+                }
+            };
+            return Writers.converting(handler, row, writer);
+        });
+    }
+
+    private static void refuse(Setting settings, String key, boolean senseless, Mode mode) {
+        if (senseless) {
+            settings.get(key)
+                    .problem("'%s' means nothing in the mode %s. Remove it, or set 'mode: upsert'."
+                            .formatted(key, mode.name().toLowerCase(Locale.ROOT)));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.dataflow.pipeline.internal.handlers;
+
+import dev.dataflow.Header;
+import dev.dataflow.Row;
+import dev.dataflow.Step;
+import dev.dataflow.handler.Item;
+import dev.dataflow.handler.Setting;
+import dev.dataflow.pipeline.internal.ResultPlaceholder;
+import dev.dataflow.pipeline.internal.YamlSetting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a row of the named values from each item. For one thread at a time. */
+final class RowTemplate implements Step<Item, Row> {
+    private final List<Function<Item, @Nullable Object>> values = new ArrayList<>();
+    private final List<Copy> copies = new ArrayList<>();
+    private Header header;
+
+    RowTemplate(Setting fields) {
+        Map<String, Setting> entries = fields.entries();
+        if (entries.isEmpty()) {
+            fields.problem("'fields' needs at least one 'name: value' under it.");
+        }
+        header = Header.of(List.copyOf(entries.keySet()));
+        for (String name : entries.keySet()) {
+            YamlSetting field = YamlSetting.of(fields.get(name));
+            Optional<ResultPlaceholder> lone =
+                    field.isPresent() && field.isScalar() ? field.template().loneField() : Optional.empty();
+            lone.ifPresent(source -> copies.add(new Copy(name, source)));
+            values.add(lone.isPresent() ? lone.get()::valueIn : field.value());
+        }
+    }
+
+    /** What a handler that writes rows is given: its {@code fields}, or else the latest result. */
+    static Step<Item, ?> toWrite(Setting settings) {
+        Setting fields = settings.get("fields");
+        if (!fields.isPresent()) {
+            return Item::result;
+        }
+        YamlSetting.of(settings).scope().reshape();
+        return new RowTemplate(fields);
+    }
+
+    List<String> columns() {
+        return header.names();
+    }
+
+    @Override
+    public Row apply(Item item) {
+        @Nullable Object[] row = new Object[values.size()];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = values.get(i).apply(item);
+        }
+        return headerFor(item).row(row);
+    }
+
+    /** A column copied from a file is spelled as it is there, and each file of a glob may have its own way. */
+    private Header headerFor(Item item) {
+        for (Copy copy : copies) {
+            ResultPlaceholder.Column from = copy.field.columnIn(item);
+            if (from != null && !ResultPlaceholder.Column.isSame(from, copy.last)) {
+                header = header.withTextSourceOf(copy.name, from.header(), from.index());
+                copy.last = from;
+            }
+        }
+        return header;
+    }
+
+    private static final class Copy {
+        final String name;
+        final ResultPlaceholder field;
+        ResultPlaceholder.@Nullable Column last;
+
+        Copy(String name, ResultPlaceholder field) {
+            this.name = name;
+            this.field = field;
+        }
+    }
+}

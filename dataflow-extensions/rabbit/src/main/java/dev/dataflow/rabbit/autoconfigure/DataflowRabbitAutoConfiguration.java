@@ -1,0 +1,55 @@
+package dev.dataflow.rabbit.autoconfigure;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.handler.HandlerType;
+import dev.dataflow.rabbit.internal.RabbitHandler;
+import dev.dataflow.rabbit.internal.RabbitLibraryCheck;
+import dev.dataflow.rabbit.internal.RabbitMessenger;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.worker.JobMessenger;
+import dev.dataflow.runtime.internal.worker.Workers;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Wires the YAML handler {@code rabbit} and, if it is enabled, messaging mode. */
+@AutoConfiguration
+public final class DataflowRabbitAutoConfiguration {
+    @Bean
+    HandlerType dataflowRabbitHandler(ConfigurableListableBeanFactory beans) {
+        return new RabbitHandler(beans);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnBooleanProperty("dataflow.rabbit.enabled")
+    @EnableConfigurationProperties(DataflowRabbitProperties.class)
+    static final class Messaging {
+        @Bean
+        JobMessenger dataflowMessenger(
+                StoreDatabase database, ConfigurableListableBeanFactory beans, DataflowRabbitProperties properties) {
+            RabbitLibraryCheck.whatIsMissing(beans).ifPresent(mend -> {
+                throw new DataflowException("dataflow.rabbit.enabled needs RabbitMQ. " + mend);
+            });
+            return RabbitMessenger.of(database, beans, properties);
+        }
+
+        /** A command makes only the beans that it asks for, so the messenger has to come with the workers. */
+        @Bean
+        static BeanPostProcessor dataflowMessengerForWorkers(ObjectProvider<JobMessenger> messenger) {
+            return new BeanPostProcessor() {
+                @Override
+                public Object postProcessAfterInitialization(Object bean, String name) {
+                    if (bean instanceof Workers workers) {
+                        workers.use(messenger.getObject());
+                    }
+                    return bean;
+                }
+            };
+        }
+    }
+}

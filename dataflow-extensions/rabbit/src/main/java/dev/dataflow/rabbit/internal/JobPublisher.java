@@ -1,0 +1,165 @@
+package dev.dataflow.rabbit.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.rabbitmq.client.AMQP;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.database.StoreSql;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+
+/** Publishes the ids of due jobs on a thread of its own, so that nobody who adds a job waits for the broker. */
+final class JobPublisher implements AutoCloseable {
+    private static final int AT_ONCE = 1_000;
+    private static final int MOST_WAITING = 100_000;
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    // The status is spelled so that the planner takes the primary key.
+    private static final String DUE_OF =
+            "SELECT id, type FROM {job} WHERE id IN (%s) AND COALESCE(status, '') = 'PENDING' AND run_at <= {now}";
+
+    private static final String FIRST_DUE = """
+            SELECT id, type FROM {job} j {by job_due} WHERE status = 'PENDING' AND run_at <= {now}
+            ORDER BY priority DESC, run_at, id LIMIT\s""" + AT_ONCE;
+
+    private final StoreDatabase database;
+    private final ConnectionFactory factory;
+    private final RabbitJobQueues queues;
+    private final BlockingQueue<Long> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+    private final AtomicBoolean scheduled = new AtomicBoolean();
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
+        Thread publisher = new Thread(work, "dataflow-rabbit-publisher");
+        publisher.setDaemon(true);
+        return publisher;
+    });
+    private final BrokerOutageLog outage = new BrokerOutageLog("Publishing jobs to RabbitMQ");
+    private volatile @Nullable ConfirmedChannel open;
+
+    private record Due(long id, String queue) {}
+
+    JobPublisher(StoreDatabase database, ConnectionFactory factory, RabbitJobQueues queues) {
+        this.database = database;
+        this.factory = factory;
+        this.queues = queues;
+    }
+
+    /** Publishes those of the jobs that are still pending and due. Any that overflow are left to the workers' polls. */
+    void announce(List<Long> jobIds) {
+        jobIds.forEach(waiting::offer);
+        if (scheduled.compareAndSet(false, true)) {
+            inBackground(this::publishWaiting);
+        }
+    }
+
+    /** Makes up for lost messages. A queue that still holds some gets none, or it would grow while no worker runs. */
+    void refillEmptyQueues() {
+        inBackground(() -> publish(FIRST_DUE, true));
+    }
+
+    /** Waits a short while for what has been announced to be confirmed. */
+    void flush() {
+        CountDownLatch done = new CountDownLatch(1);
+        try {
+            if (inBackground(done::countDown) && !done.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                outage.began("No answer within %d seconds".formatted(PATIENCE.toSeconds()));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean inBackground(Runnable work) {
+        try {
+            thread.execute(work);
+            return true;
+        } catch (RejectedExecutionException closed) {
+            return false;
+        }
+    }
+
+    private void publishWaiting() {
+        scheduled.set(false);
+        for (List<Long> ids = new ArrayList<>(); waiting.drainTo(ids, AT_ONCE) > 0; ids.clear()) {
+            if (!publish(DUE_OF.formatted(StoreSql.ids(ids)), false)) {
+                waiting.clear();
+            }
+        }
+    }
+
+    private boolean publish(String query, boolean onlyToEmpty) {
+        boolean reused = open != null;
+        try {
+            List<Due> due = database.read(sql -> sql.list(query, row -> new Due(row.number(), queues.of(row.text()))));
+            if (!due.isEmpty()) {
+                send(due, onlyToEmpty);
+                outage.ended();
+            }
+            return true;
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (IOException | RuntimeException e) {
+            disconnect();
+            if (reused) {
+                // The channel may have died while it was idle, or a queue been deleted.
+                return publish(query, onlyToEmpty);
+            }
+            outage.began(ChannelOpener.reason(e));
+            return false;
+        }
+    }
+
+    private void send(List<Due> due, boolean onlyToEmpty) throws IOException, InterruptedException {
+        ConfirmedChannel channel = connect();
+        for (var queue : due.stream().collect(Collectors.groupingBy(Due::queue)).entrySet()) {
+            if (onlyToEmpty && channel.channel().messageCount(queue.getKey()) > 0) {
+                continue;
+            }
+            for (Due job : queue.getValue()) {
+                channel.publish(
+                        "",
+                        job.queue,
+                        new AMQP.BasicProperties.Builder().contentType("text/plain"),
+                        Long.toString(job.id).getBytes(UTF_8));
+            }
+        }
+        channel.confirm();
+    }
+
+    private ConfirmedChannel connect() throws IOException {
+        ConfirmedChannel channel = open;
+        if (channel == null) {
+            channel = new ConfirmedChannel(factory);
+            open = channel;
+            queues.declare(channel.channel());
+        }
+        return channel;
+    }
+
+    private void disconnect() {
+        ConfirmedChannel channel = open;
+        open = null;
+        if (channel != null) {
+            channel.close();
+        }
+    }
+
+    /** The channel is left to close with Spring's connection: closing it here could wait for a silent broker. */
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.dataflow.rabbit.internal;
+
+import dev.dataflow.rabbit.autoconfigure.DataflowRabbitProperties;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.worker.JobIntake;
+import dev.dataflow.runtime.internal.worker.JobMessenger;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.context.SmartLifecycle;
+
+/** Messaging mode. It stops after the workers and before Spring's connection, so that the last jobs are published. */
+public final class RabbitMessenger implements JobMessenger, SmartLifecycle, AutoCloseable {
+    private final ConnectionFactory factory;
+    private final RabbitJobQueues queues;
+    private final JobPublisher publisher;
+    private volatile boolean running = true;
+
+    private RabbitMessenger(StoreDatabase database, ConnectionFactory factory, RabbitJobQueues queues) {
+        this.factory = factory;
+        this.queues = queues;
+        this.publisher = new JobPublisher(database, factory, queues);
+        database.announceTo(publisher::announce);
+    }
+
+    public static JobMessenger of(StoreDatabase database, BeanFactory beans, DataflowRabbitProperties properties) {
+        return new RabbitMessenger(database, beans.getBean(ConnectionFactory.class), new RabbitJobQueues(properties));
+    }
+
+    @Override
+    public boolean takes(String type) {
+        return queues.consumed().contains(queues.of(type));
+    }
+
+    @Override
+    public void publishDue() {
+        publisher.refillEmptyQueues();
+        publisher.flush();
+    }
+
+    @Override
+    public Subscription subscribe(JobIntake intake) {
+        return new JobConsumer(factory, queues, publisher, intake).start();
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        publisher.flush();
+        running = false;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+
+    @Override
+    public void close() {
+        publisher.close();
+    }
+}

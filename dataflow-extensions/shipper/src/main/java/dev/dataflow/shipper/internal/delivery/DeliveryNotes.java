@@ -1,0 +1,89 @@
+package dev.dataflow.shipper.internal.delivery;
+
+import dev.dataflow.shipper.internal.delivery.SubscriberCall.Objection;
+import dev.dataflow.shipper.internal.queue.ChangeQueue;
+import dev.dataflow.shipper.internal.queue.ChangeQueue.Note;
+import dev.dataflow.shipper.internal.queue.ChangeQueue.Shelf;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The notes on some ids of a leased lane, and how each outcome changes them. */
+final class DeliveryNotes {
+    private final LaneRoute route;
+    private final Map<String, UndeliveredChange> undelivered = new HashMap<>();
+    private final Map<String, UncertainDelivery> watches = new HashMap<>();
+    private final List<Note> notes = new ArrayList<>();
+
+    /** Looks the ids up on those shelves that hold anything. */
+    DeliveryNotes(LaneRoute route, Set<Shelf> inUse, Collection<String> ids) {
+        this.route = route;
+        lookUp(Shelf.UNDELIVERED, inUse, ids)
+                .map(UndeliveredChange::read)
+                .forEach(kept -> undelivered.put(kept.entry().id(), kept));
+        lookUp(Shelf.WATCHED, inUse, ids).map(UncertainDelivery::read).forEach(watch -> watches.put(watch.id(), watch));
+    }
+
+    private Stream<String> lookUp(Shelf shelf, Set<Shelf> inUse, Collection<String> ids) {
+        return inUse.contains(shelf) ? route.queue().notesOf(route.lane(), shelf, ids).stream() : Stream.empty();
+    }
+
+    /** What to write to the queue. */
+    List<Note> notes() {
+        return notes;
+    }
+
+    /** A postponed change goes along with the next. A failed one does not, because it would spoil it. */
+    void addPostponedTo(ChangePage page) {
+        undelivered.forEach((id, kept) -> {
+            if (kept.due() != ChangeQueue.NEVER) {
+                page.entries()
+                        .computeIfPresent(id, (same, entry) -> kept.entry().then(entry));
+            }
+        });
+    }
+
+    /** Whether none of the ids has a note, so that delivering them changes none. */
+    boolean isBlank() {
+        return undelivered.isEmpty() && watches.isEmpty();
+    }
+
+    void delivered(MergedChange entry, long now) {
+        UndeliveredChange kept = undelivered.get(entry.id());
+        if (kept != null && kept.entry().supersededBy(entry)) {
+            notes.add(new Note(Shelf.UNDELIVERED, entry.id(), 0, null));
+        } else if (kept != null) {
+            notes.add(new UndeliveredChange(kept.entry().then(entry), kept.reason(), kept.postponed(), kept.due())
+                    .note());
+        }
+        UncertainDelivery watch = watches.get(entry.id());
+        if (watch != null) {
+            notes.add(watch.after(entry).note(now, route.rules().repairWindow()));
+        }
+    }
+
+    void notDelivered(MergedChange entry, Objection objection, long now) {
+        UndeliveredChange kept = undelivered.get(entry.id());
+        MergedChange all = kept == null ? entry : kept.entry().then(entry);
+        if (objection.passing()) {
+            int times = kept == null ? 1 : kept.postponed() + 1;
+            notes.add(new UndeliveredChange(
+                            all, objection.reason(), times, now + route.rules().waitMillis(times))
+                    .note());
+        } else {
+            notes.add(new UndeliveredChange(all, objection.reason(), 0, ChangeQueue.NEVER).note());
+        }
+    }
+
+    /** The change with this number was in a request that may yet arrive. */
+    void inDoubt(String id, long number, long now) {
+        UncertainDelivery watch = watches.get(id);
+        UncertainDelivery next =
+                watch == null ? new UncertainDelivery(id, number, now, null) : watch.renewed(number, now);
+        notes.add(next.note(now, route.rules().repairWindow()));
+    }
+}

@@ -1,0 +1,176 @@
+package dev.dataflow.runtime.internal.attempt;
+
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Partition;
+import dev.dataflow.Result;
+import dev.dataflow.RunFailedException;
+import dev.dataflow.RunOptions;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobEvent;
+import dev.dataflow.job.internal.RegisteredType;
+import dev.dataflow.runtime.internal.database.StoreException;
+import dev.dataflow.runtime.internal.service.JobLineage;
+import dev.dataflow.runtime.internal.store.PartitionStore;
+import dev.dataflow.runtime.internal.store.RejectionStore;
+import dev.dataflow.runtime.internal.store.StoredJob;
+import dev.dataflow.runtime.internal.worker.Heartbeat;
+import dev.dataflow.runtime.internal.worker.WorkerContext;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Builds an attempt's dataflow and runs it on this thread. Whatever happens, it returns how the attempt ended. */
+public final class AttemptRunner {
+    private static final int MAX_CAUSES = 20;
+
+    private final WorkerContext workplace;
+    private final Heartbeat heartbeat;
+    private final Logger application;
+
+    public AttemptRunner(WorkerContext workplace, Heartbeat heartbeat) {
+        this.workplace = workplace;
+        this.heartbeat = heartbeat;
+        this.application = LoggerFactory.getLogger(workplace.settings().logger());
+    }
+
+    public AttemptOutcome run(Attempt attempt) {
+        GuardedWatcher watch = new GuardedWatcher(workplace.watcher(), attempt.stored.job());
+        AttemptOutcome ending = run(attempt, watch);
+        watch.end(ending);
+        return ending;
+    }
+
+    private AttemptOutcome run(Attempt attempt, GuardedWatcher watch) {
+        FencedJournal journal = null;
+        try (LogScope scope = new LogScope(attempt.stored.job(), attempt.log)) {
+            if (attempt.stopReason() != null) {
+                return attempt.stopped();
+            }
+            StoredJob stored = attempt.stored;
+            if (!stored.isSplit()) {
+                workplace.announce(new JobEvent.Started(stored.job()));
+            }
+            JobWatermark watermark = new JobWatermark(workplace.database(), attempt.stored, attempt::notice);
+            JobLineage lineage = new JobLineage(workplace.database(), stored);
+            RunningJob job = new RunningJob(
+                    attempt,
+                    lineage,
+                    new JobLogger(application, attempt.log, attempt.secrets),
+                    workplace.database().dataSource(),
+                    watermark,
+                    new ScheduleMemory(workplace.database(), lineage),
+                    new AtomicBoolean());
+            journal = new FencedJournal(workplace, job, watch);
+            MissingParentRetry retry = new MissingParentRetry(workplace.database(), job);
+            if (stored.isSplit()) {
+                return new SplitJobFinisher(attempt, job, journal, retry)
+                        .reach(workplace.database().read(sql -> new PartitionStore(sql).of(stored.id())));
+            }
+            RegisteredType.WithOptions type = attempt.type.with(stored.job().options());
+            List<Partition> partitions = partitions(attempt, type, job);
+            if (!partitions.isEmpty()) {
+                String from = watermark.get().orElse(null);
+                return new AttemptOutcome.Split(partitions, from, watermark.notes());
+            }
+            Result result = runDataflow(attempt, type.build(job), journal, job);
+            if (result.stopped()) {
+                return attempt.stopped();
+            }
+            retry.run();
+            boolean moves = watermark.willMove();
+            return new AttemptOutcome.Completed(
+                    attempt.secrets.hide(result.outputs()),
+                    attempt.secrets.hide(result.preview()),
+                    moves ? watermark : null,
+                    job.memory(),
+                    !moves
+                            && !journal.wasUsed()
+                            && result.outputs().isEmpty()
+                            && attempt.log.isEmpty()
+                            && stored.job().notices().isEmpty()
+                            && job.memory().isUnchanged());
+        } catch (Throwable failure) {
+            // Errors too: a job that runs out of memory or misses a class must end, and the worker must go on.
+            return attempt.stopReason() != null
+                    ? attempt.stopped()
+                    : failed(attempt, failure, journal != null && journal.lostConnection());
+        }
+    }
+
+    /** None for a job that reads only part of its source, or has begun to read it whole. */
+    private static List<Partition> partitions(Attempt attempt, RegisteredType.WithOptions type, RunningJob job)
+            throws Exception {
+        StoredJob stored = attempt.stored;
+        Job it = stored.job();
+        if (it.parentId() != null
+                || it.replayOf() != null
+                || it.dryRun()
+                || stored.limit() != null
+                || stored.saved() != null) {
+            return List.of();
+        }
+        List<Partition> partitions = type.partitions(job);
+        if (partitions.isEmpty()) {
+            return partitions;
+        }
+        Partition.checkCount(partitions.size());
+        return partitions.stream()
+                .map(partition -> new Partition(attempt.secrets.hide(partition.label()), partition.value()))
+                .toList();
+    }
+
+    private Result runDataflow(Attempt attempt, Dataflow built, FencedJournal journal, RunningJob job) {
+        StoredJob stored = attempt.stored;
+
+        if (stored.job().parentId() != null && !job.partitionAsked().get()) {
+            throw new UsageException(
+                    "The type '%s' lists partitions but builds its dataflow without asking for one, so each would read everything. Use partitionOf(job) on the source, or job.partition()."
+                            .formatted(attempt.type.name()));
+        }
+        job.watermark().dataflowBuilt();
+        Dataflow dataflow = stored.job().replayOf() == null
+                ? built
+                : built.replaying(RejectionStore.inputOf(workplace.database(), stored.id()));
+        attempt.runs(dataflow);
+        RunOptions options = RunOptions.of(job).withJournal(journal).withStopSignal(() -> attempt.stopReason() != null);
+        if (stored.limit() != null) {
+            options = options.withLimit(stored.limit());
+        }
+        return dataflow.run(stored.job().dryRun() ? options.withDryRun() : options);
+    }
+
+    private AttemptOutcome failed(Attempt attempt, Throwable failure, boolean lostConnection) {
+        String error = attempt.secrets.hide(
+                failure instanceof DataflowException ? String.valueOf(failure.getMessage()) : failure.toString());
+        boolean passing = failure instanceof RunFailedException run && run.isTransient();
+        if (lostConnection
+                || causes(failure).anyMatch(cause -> cause instanceof StoreException store && store.isPassing())
+                || (passing && heartbeat.hadOutageSince(attempt.claimedAt))) {
+            return new AttemptOutcome.CutOff("It lost the job store's database (%s).".formatted(error));
+        }
+        if (causes(failure).anyMatch(AttemptRunner::isBug)) {
+            attempt.log.add("ERROR", JobLogger.traceOf(failure));
+        }
+        if (application.isDebugEnabled()) {
+            application.debug(attempt.secrets.hide(JobLogger.traceOf(failure)));
+        }
+        return new AttemptOutcome.Failed(error, !(failure instanceof UsageException));
+    }
+
+    /** A fault in code, which its trace helps to find. Bad input gets a message alone. */
+    private static boolean isBug(Throwable failure) {
+        return failure instanceof Error
+                || failure instanceof NullPointerException
+                || failure instanceof ClassCastException
+                || failure instanceof IndexOutOfBoundsException;
+    }
+
+    private static Stream<Throwable> causes(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
+    }
+}

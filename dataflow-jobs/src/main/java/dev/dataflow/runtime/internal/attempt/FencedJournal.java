@@ -1,0 +1,132 @@
+package dev.dataflow.runtime.internal.attempt;
+
+import dev.dataflow.Checkpoint;
+import dev.dataflow.Counts;
+import dev.dataflow.Guarantee;
+import dev.dataflow.Journal;
+import dev.dataflow.Rejection;
+import dev.dataflow.internal.HeldConnections;
+import dev.dataflow.runtime.internal.database.BorrowedConnection;
+import dev.dataflow.runtime.internal.store.AttemptStore;
+import dev.dataflow.runtime.internal.store.RejectionStore;
+import dev.dataflow.runtime.internal.worker.WorkerContext;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The journal of one attempt: the job's row, which only the attempt that holds the lease can change. */
+final class FencedJournal implements Journal {
+    private final WorkerContext workplace;
+    private final Attempt attempt;
+    private final JobWatermark watermark;
+    private final GuardedWatcher watch;
+    private final MissingParentTracker parents;
+    private volatile boolean used;
+    private volatile boolean lostConnection;
+
+    FencedJournal(WorkerContext workplace, RunningJob job, GuardedWatcher watch) {
+        this.watch = watch;
+        this.workplace = workplace;
+        this.attempt = job.attempt();
+        this.watermark = job.watermark();
+        this.parents = new MissingParentTracker(job);
+    }
+
+    @Override
+    public Checkpoint start() {
+        return attempt.stored.checkpoint();
+    }
+
+    @Override
+    public boolean shares(DataSource dataSource) {
+        return workplace.database().isOn(dataSource);
+    }
+
+    @Override
+    public boolean followsKeys() {
+        return parents.applies();
+    }
+
+    @Override
+    public Transaction begin() throws SQLException {
+        if (attempt.isDisowned()) {
+            throw attempt.disown();
+        }
+        HeldConnections.requireSpare(workplace.database().dataSource());
+        used = true;
+        return new Fenced(workplace.database().lend(attempt.lease.owner()));
+    }
+
+    boolean wasUsed() {
+        return used;
+    }
+
+    boolean lostConnection() {
+        return lostConnection;
+    }
+
+    private final class Fenced implements Transaction {
+        private final BorrowedConnection session;
+        private @Nullable Counts recorded;
+        private int rejected;
+
+        Fenced(BorrowedConnection session) {
+            this.session = session;
+        }
+
+        @Override
+        public Connection connection() {
+            return session.connection();
+        }
+
+        @Override
+        public void record(Checkpoint checkpoint, List<Rejection> rejections) {
+            if (!new AttemptStore(session.sql())
+                    .checkpoint(
+                            attempt.lease,
+                            checkpoint,
+                            watermark.notes(),
+                            attempt.progress(),
+                            attempt.notices.byTopic(),
+                            workplace.settings().lease())) {
+                throw attempt.disown();
+            }
+            new RejectionStore(session.sql())
+                    .add(
+                            attempt.lease.jobId(),
+                            rejections.stream().map(attempt.secrets::hide).toList(),
+                            checkpoint.counts().rejected());
+            recorded = checkpoint.counts();
+            rejected = rejections.size();
+            attempt.rerunnable = checkpoint.guarantee() != Guarantee.NEVER_RERUN;
+        }
+
+        @Override
+        public void recordKeys(Supplier<List<KeyedItem>> items) {
+            if (rejected > 0 || parents.hasWaiting(session.sql())) {
+                parents.record(
+                        session.sql(), items, Objects.requireNonNull(recorded).rejected() - rejected + 1);
+            }
+        }
+
+        @Override
+        public void commit() throws SQLException {
+            session.commit();
+            if (recorded != null) {
+                watch.committed(recorded);
+            }
+        }
+
+        @Override
+        public void close() {
+            session.close();
+            if (session.wasBroken()) {
+                lostConnection = true;
+            }
+        }
+    }
+}

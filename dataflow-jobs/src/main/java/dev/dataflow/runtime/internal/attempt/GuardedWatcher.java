@@ -1,0 +1,43 @@
+package dev.dataflow.runtime.internal.attempt;
+
+import dev.dataflow.Counts;
+import dev.dataflow.job.Job;
+import dev.dataflow.runtime.internal.attempt.AttemptWatcher.Outcome;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** Tells the watcher of one attempt. A watcher that throws is logged, and changes nothing about the job. */
+final class GuardedWatcher {
+    private AttemptWatcher.Watch watch = new AttemptWatcher.Watch() {};
+
+    GuardedWatcher(Supplier<AttemptWatcher> watcher, Job job) {
+        safely(() -> watch = watcher.get().begin(job));
+    }
+
+    void committed(Counts counts) {
+        safely(() -> watch.committed(counts));
+    }
+
+    void end(AttemptOutcome ending) {
+        safely(() ->
+                watch.end(outcomeOf(ending), ending instanceof AttemptOutcome.Failed failed ? failed.error() : null));
+    }
+
+    private static Outcome outcomeOf(AttemptOutcome ending) {
+        if (ending instanceof AttemptOutcome.Completed || ending instanceof AttemptOutcome.Split) {
+            return Outcome.COMPLETED;
+        }
+        if (ending instanceof AttemptOutcome.Failed) {
+            return Outcome.FAILED;
+        }
+        return ending instanceof AttemptOutcome.Cancelled ? Outcome.CANCELLED : Outcome.INTERRUPTED;
+    }
+
+    private static void safely(Runnable call) {
+        try {
+            call.run();
+        } catch (RuntimeException | Error e) {
+            LoggerFactory.getLogger(GuardedWatcher.class).warn("Measuring a job failed", e);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.dataflow.runtime.internal.attempt;
+
+import dev.dataflow.JobContext;
+import dev.dataflow.Partition;
+import dev.dataflow.Secret;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.Watermarks;
+import dev.dataflow.runtime.internal.service.JobLineage;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+
+/** What the dataflow of one attempt is told about its job. */
+record RunningJob(
+        Attempt attempt,
+        JobLineage lineage,
+        @Override Logger log,
+        @Override DataSource dataSource,
+        @Override JobWatermark watermark,
+        ScheduleMemory memory,
+        AtomicBoolean partitionAsked)
+        implements JobContext {
+
+    /** The sync that it belongs to, which is what keeps its watermark. */
+    Watermarks.Key sync() {
+        Job root = lineage.root().job();
+        return root.scheduleId() != null
+                ? Watermarks.Key.ofSchedule(root.scheduleId())
+                : Watermarks.Key.ofType(root.type(), root.options());
+    }
+
+    @Override
+    public long id() {
+        return attempt.stored.id();
+    }
+
+    @Override
+    public ZonedDateTime slot() {
+        return Objects.requireNonNullElse(
+                        attempt.stored.origin().slot(), attempt.stored.job().createdAt())
+                .atZone(attempt.stored.zone());
+    }
+
+    @Override
+    public Optional<ZoneId> zone() {
+        return lineage.hasGivenZone() ? Optional.of(attempt.stored.zone()) : Optional.empty();
+    }
+
+    @Override
+    public Optional<ZonedDateTime> previousSlot() {
+        return Optional.ofNullable(attempt.stored.origin().previousSlot())
+                .map(slot -> slot.atZone(attempt.stored.zone()));
+    }
+
+    @Override
+    public Optional<Partition> partition() {
+        partitionAsked.set(true);
+        return attempt.stored.partition();
+    }
+
+    @Override
+    public void notice(String topic, String text) {
+        attempt.notice(topic, text);
+    }
+
+    @Override
+    public void remember(String key, String value) {
+        memory.remember(key, value);
+    }
+
+    @Override
+    public Optional<String> recall(String key) {
+        return memory.recall(key);
+    }
+
+    @Override
+    public String reveal(Secret secret) {
+        return attempt.secrets.reveal(secret);
+    }
+
+    @Override
+    public void conceal(String value, String shownAs) {
+        attempt.secrets.conceal(value, shownAs);
+    }
+}

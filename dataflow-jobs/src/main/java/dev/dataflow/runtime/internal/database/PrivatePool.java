@@ -1,0 +1,34 @@
+package dev.dataflow.runtime.internal.database;
+
+import com.zaxxer.hikari.HikariDataSource;
+import javax.sql.DataSource;
+
+/** One connection with the settings of the application's pool, which neither waits for that pool nor takes from it. */
+final class PrivatePool implements AutoCloseable {
+    private final HikariDataSource pool = new HikariDataSource();
+
+    PrivatePool(DataSource original) {
+        ((HikariDataSource) original).copyStateTo(pool);
+        pool.setPoolName("dataflow");
+        pool.setMaximumPoolSize(1);
+        pool.setMinimumIdle(1);
+        pool.setLeakDetectionThreshold(0);
+        pool.setRegisterMbeans(false);
+        pool.setMetricRegistry(null);
+        pool.setMetricsTrackerFactory(null);
+        pool.setHealthCheckRegistry(null);
+    }
+
+    static boolean canCopy(DataSource original) {
+        return original instanceof HikariDataSource;
+    }
+
+    DataSource dataSource() {
+        return pool;
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,170 @@
+package dev.dataflow.runtime.internal.database;
+
+import dev.dataflow.DataflowException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig.TransactionMode;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteErrorCode;
+
+/**
+ * SQLite has one write lock and no queue for it, so a load that commits batch after batch would starve every other
+ * writer. Here waiters try each millisecond, and a process that writes without a break leaves them gaps.
+ */
+final class SqliteStoreDialect implements StoreDialect {
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+    private static final long TURN_NANOS = Duration.ofMillis(250).toNanos();
+    private static final long GAP_NANOS = Duration.ofMillis(3).toNanos();
+
+    private volatile long turnBegan = System.nanoTime();
+    private volatile long lastEnded = turnBegan;
+
+    @Override
+    public String name() {
+        return "sqlite";
+    }
+
+    @Override
+    public Map<String, String> changelogWords() {
+        return Map.of(
+                "generatedKey", "INTEGER PRIMARY KEY AUTOINCREMENT",
+                "text", "TEXT",
+                "tableOptions", "",
+                "ifNew", "IF NOT EXISTS");
+    }
+
+    @Override
+    public String now() {
+        return "CAST(round(unixepoch('subsec') * 1000) AS INTEGER)";
+    }
+
+    @Override
+    public boolean isDuplicateKey(SQLException failure) {
+        return String.valueOf(failure.getMessage()).contains("UNIQUE constraint failed");
+    }
+
+    @Override
+    public boolean isAlreadyThere(SQLException failure) {
+        return String.valueOf(failure.getMessage()).contains("duplicate column name");
+    }
+
+    @Override
+    public boolean isMissingTable(SQLException failure) {
+        return String.valueOf(failure.getMessage()).contains("no such table");
+    }
+
+    @Override
+    public boolean hasRowLocks() {
+        return false;
+    }
+
+    @Override
+    public boolean hasSchemas() {
+        return false;
+    }
+
+    @Override
+    public boolean batchesReturnKeys() {
+        return false;
+    }
+
+    @Override
+    public String indexHint(String index) {
+        return "INDEXED BY " + index;
+    }
+
+    /** In any other journal mode, a job that reads this database would block its own commits. */
+    @Override
+    public void prepare(StoreSql sql) {
+        try {
+            untilFree(sql, "PRAGMA journal_mode = WAL");
+        } catch (SQLException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    @Override
+    public Undo begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
+        leaveGap();
+        SQLiteConnection connection = sql.connection().unwrap(SQLiteConnection.class);
+        TransactionMode mode = connection.getConnectionConfig().getTransactionMode();
+        int busyTimeout = connection.getBusyTimeout();
+        // The driver follows each commit with a BEGIN, which must not wait for the lock again.
+        connection.getConnectionConfig().setTransactionMode(TransactionMode.DEFERRED);
+        Undo undo = () -> {
+            connection.getConnectionConfig().setTransactionMode(mode);
+            lastEnded = System.nanoTime();
+        };
+        connection.setBusyTimeout(1);
+        try {
+            sql.connection().setAutoCommit(false);
+            untilFree(sql, "DELETE FROM " + sql.names().of("mutex") + " WHERE 0");
+            return undo;
+        } catch (SQLException e) {
+            undo.run();
+            throw e;
+        } finally {
+            connection.setBusyTimeout(busyTimeout);
+        }
+    }
+
+    private void leaveGap() {
+        long now = System.nanoTime();
+        if (now - lastEnded > GAP_NANOS) {
+            turnBegan = now;
+        } else if (now - turnBegan > TURN_NANOS) {
+            LockSupport.parkNanos(GAP_NANOS);
+            turnBegan = System.nanoTime();
+        }
+    }
+
+    private static void untilFree(StoreSql sql, String write) throws SQLException {
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+        while (true) {
+            try (Statement statement = sql.connection().createStatement()) {
+                statement.execute(write);
+                return;
+            } catch (SQLException e) {
+                if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code) {
+                    throw e;
+                }
+                if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+                    throw new SQLTransientException("Another connection has not let go of SQLite's write lock", e);
+                }
+            }
+        }
+    }
+
+    @Override
+    public Undo lockSchema(StoreSql sql) {
+        String file = sql.list("SELECT file FROM pragma_database_list WHERE name = 'main'", ResultRow::text)
+                .get(0);
+        if (file.isEmpty()) {
+            return Undo.NOTHING;
+        }
+        // Not the database file itself: closing that would drop SQLite's own locks on it.
+        Path path = Path.of(file + "-schema.lock");
+        try {
+            FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            channel.lock();
+            return () -> {
+                try {
+                    channel.close();
+                } catch (IOException e) {
+                    throw new SQLException(e);
+                }
+            };
+        } catch (IOException e) {
+            throw new DataflowException("Cannot lock %s in order to update the job tables: %s".formatted(path, e), e);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.dataflow.runtime.internal.database;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.UsageException;
+import dev.dataflow.runtime.internal.store.ShortJobCompletion;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** All that differs between the databases that can hold the store. */
+public interface StoreDialect {
+    /** Takes back what a method did to a session. */
+    @FunctionalInterface
+    interface Undo {
+        Undo NOTHING = () -> {};
+
+        void run() throws SQLException;
+    }
+
+    static StoreDialect named(String name) {
+        return find(name)
+                .orElseThrow(() -> new UsageException(
+                        "There is no dialect '%s'. Give postgresql, mariadb, mysql, sqlite or h2.".formatted(name)));
+    }
+
+    static StoreDialect of(Connection connection) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
+        // MySQL's driver calls a MariaDB server MySQL.
+        String product = database.getDatabaseProductVersion().contains("MariaDB")
+                ? "MariaDB"
+                : database.getDatabaseProductName();
+        return find(product)
+                .orElseThrow(() -> new DataflowException(
+                        ("%s cannot hold the job store. Set dataflow.connection to the name of a DataSource bean on"
+                                        + " PostgreSQL, MariaDB, MySQL or SQLite.")
+                                .formatted(product)));
+    }
+
+    private static Optional<StoreDialect> find(String name) {
+        return Optional.ofNullable(
+                switch (name.toLowerCase(Locale.ROOT)) {
+                    case "postgresql", "postgres" -> new PostgresStoreDialect();
+                    case "mariadb" -> new MariaDbStoreDialect("mariadb");
+                    case "mysql" -> new MariaDbStoreDialect("mysql");
+                    case "sqlite" -> new SqliteStoreDialect();
+                    case "h2" -> new H2StoreDialect();
+                    default -> null;
+                });
+    }
+
+    /** As Liquibase spells it. */
+    String name();
+
+    /** The changelogs' {@code generatedKey}, {@code text}, {@code tableOptions} and {@code ifNew}. */
+    Map<String, String> changelogWords();
+
+    /** An expression for the time in milliseconds since 1970. */
+    String now();
+
+    boolean isDuplicateKey(SQLException failure);
+
+    boolean isMissingTable(SQLException failure);
+
+    /** Whether a change of schema failed because its column or index exists. */
+    boolean isAlreadyThere(SQLException failure);
+
+    /** False where a transaction locks the whole database. */
+    default boolean hasRowLocks() {
+        return true;
+    }
+
+    /** An expression for the most bytes that a statement may have. */
+    default String largestStatement() {
+        return "1000000000";
+    }
+
+    default boolean hasSchemas() {
+        return true;
+    }
+
+    default boolean batchesReturnKeys() {
+        return true;
+    }
+
+    default String indexHint(String index) {
+        return "";
+    }
+
+    /** Called once, before the store is first used. */
+    default void prepare(StoreSql sql) {}
+
+    /**
+     * Turns auto-commit off, for a transaction that reads committed rows.
+     *
+     * @param owner a name by which {@link #endSessionOf} finds the transaction while it is open
+     * @param lent whether users' statements run in it too
+     * @return what to do when it has ended
+     */
+    Undo begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException;
+
+    /** Readies a connection with auto-commit on for queries. */
+    default void beginReading(StoreSql sql) {}
+
+    /** Ends every session in which this owner has a transaction open, and so frees its locks. */
+    default void endSessionOf(StoreSql sql, String owner) {}
+
+    /** Waits for a lock against other processes that change the schema. It dies with this process. */
+    Undo lockSchema(StoreSql sql) throws SQLException;
+
+    /** Creates Liquibase's table of changes, where the server might refuse the one that Liquibase would create. */
+    default void createChangelogTable(StoreSql sql) {}
+
+    /** Notes the settings of the session that Liquibase changes. */
+    default Undo rememberSettings(StoreSql sql) {
+        return Undo.NOTHING;
+    }
+
+    /** Tells listening workers, when this transaction commits, that there are new jobs. */
+    default void announceJobs(StoreSql sql) {}
+
+    /** Starts listening for new jobs; empty where the database cannot announce them. */
+    default Optional<Announcements> listen(StoreSql sql) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** News of jobs. */
+    interface Announcements {
+        /** Waits at most this long, and returns whether there is news. */
+        boolean await(Duration longest) throws SQLException;
+
+        void stop();
+    }
+
+    /** @param change an UPDATE without its WHERE */
+    default void updateByIds(StoreSql sql, String change, List<Long> ids, @Nullable Object... values) {
+        sql.update(change + " WHERE id IN (" + StoreSql.ids(ids) + ")", values);
+    }
+
+    /** Completes those of the jobs that the worker still owns, and returns their ids. */
+    default List<Long> completeAll(StoreSql sql, String worker, List<ShortJobCompletion> jobs) {
+        return ShortJobCompletion.oneByOne(sql, worker, jobs);
+    }
+}

@@ -1,0 +1,219 @@
+package dev.dataflow.runtime.internal.service;
+
+import dev.dataflow.Rejection;
+import dev.dataflow.UsageException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.LogLine;
+import dev.dataflow.job.RejectionSummary;
+import dev.dataflow.job.RunSummary;
+import dev.dataflow.job.internal.DataflowTypes;
+import dev.dataflow.job.internal.RegisteredType;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.store.JobFamily;
+import dev.dataflow.runtime.internal.store.JobHistory;
+import dev.dataflow.runtime.internal.store.JobStore;
+import dev.dataflow.runtime.internal.store.LogStore;
+import dev.dataflow.runtime.internal.store.NewJob;
+import dev.dataflow.runtime.internal.store.RejectionStore;
+import dev.dataflow.runtime.internal.store.StoredJob;
+import dev.dataflow.runtime.internal.store.StoredRejection;
+import dev.dataflow.runtime.internal.worker.Worker;
+import dev.dataflow.runtime.internal.worker.WorkerContext;
+import dev.dataflow.runtime.internal.worker.Workers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The {@link Jobs} of an application: checks each request, and passes it to the store or to a worker. */
+public final class StoredJobs implements Jobs {
+    private final Workers workers;
+    private final WorkerContext workplace;
+    private final StoreDatabase database;
+    private final JobControl interventions;
+
+    public StoredJobs(Workers workers) {
+        this.workers = workers;
+        this.workplace = workers.workplace();
+        this.database = workplace.database();
+        this.interventions = new JobControl(database, workers::rescue);
+    }
+
+    @Override
+    public Job execute(JobRequest request) {
+        if (request.at() != null || request.after() != null) {
+            throw new UsageException("A job that is executed starts now. To have one wait, add it to the queue.");
+        }
+        List<NewJob> job = List.of(checked(request, workplace.types()));
+        return workers.execute(
+                workplace.types().get(request.type()),
+                sql -> new JobStore(sql).addAll(job).get(0));
+    }
+
+    @Override
+    public List<Long> addAll(List<JobRequest> requests) {
+        DataflowTypes types = workplace.types();
+        List<NewJob> jobs =
+                requests.stream().map(request -> checked(request, types)).toList();
+        return database.callersTransaction(sql -> {
+            JobStore store = new JobStore(sql);
+            requests.stream()
+                    .map(JobRequest::after)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .forEach(store::get);
+            return store.addAll(jobs);
+        });
+    }
+
+    private static NewJob checked(JobRequest it, DataflowTypes types) {
+        RegisteredType type = types.get(it.type());
+        return NewJob.requested(
+                new JobRequest(
+                        type.name(),
+                        type.canonical(it.options()),
+                        it.at(),
+                        it.priority(),
+                        it.after(),
+                        it.slot(),
+                        it.limit(),
+                        it.dryRun(),
+                        it.key(),
+                        it.zone()),
+                type.label(),
+                type.policy().priority());
+    }
+
+    @Override
+    public RunSummary runPending() {
+        return runPending(workplace.settings().concurrency());
+    }
+
+    @Override
+    public RunSummary runPending(int concurrency) {
+        return workers.dispatch(Worker.Kind.DRAINING, concurrency);
+    }
+
+    @Override
+    public void work() {
+        work(workplace.settings().concurrency());
+    }
+
+    @Override
+    public void work(int concurrency) {
+        workers.dispatch(Worker.Kind.ENDLESS, concurrency);
+    }
+
+    @Override
+    public Job get(long id) {
+        return database.callersRead(sql -> new JobStore(sql).get(id).job());
+    }
+
+    @Override
+    public List<Job> list(JobQuery query) {
+        // The jobs of a type that is gone can still be listed, by the name that it had.
+        JobQuery byOwnName = query.type() == null
+                ? query
+                : workplace
+                        .types()
+                        .find(query.type())
+                        .map(type -> query.withType(type.name()))
+                        .orElse(query);
+        return database.callersRead(sql -> new JobStore(sql).list(byOwnName));
+    }
+
+    @Override
+    public List<LogLine> log(long id) {
+        get(id);
+        return database.callersRead(sql -> new LogStore(sql).lines(id));
+    }
+
+    @Override
+    public Job cancel(long id) {
+        return interventions.cancel(id);
+    }
+
+    @Override
+    public Job retry(long id) {
+        return interventions.retry(id, false);
+    }
+
+    @Override
+    public Job retryFromStart(long id) {
+        return interventions.retry(id, true);
+    }
+
+    @Override
+    public Stream<Rejection> rejections(long id) {
+        JobFamily family = family(id);
+        return stored(family).map(family::shown);
+    }
+
+    private JobFamily family(long id) {
+        return database.callersRead(sql -> JobFamily.of(sql, id));
+    }
+
+    @Override
+    public RejectionSummary rejectionSummary(long id) {
+        return database.callersRead(sql -> JobFamily.of(sql, id).summary(sql));
+    }
+
+    private Stream<StoredRejection> stored(JobFamily family) {
+        return family.rejections(
+                (id, after) -> database.callersRead(sql -> new RejectionStore(sql).pageAfter(id, after)));
+    }
+
+    @Override
+    public long exportRejections(long id, Path to) {
+        JobFamily family = family(id);
+        return RejectionFile.write(() -> stored(family), to);
+    }
+
+    @Override
+    public Job replay(long id) {
+        return runReplay(id, ReplayCreator.Selection.ALL);
+    }
+
+    @Override
+    public Job replay(long id, Path corrected) {
+        return runReplay(id, ReplayCreator.Selection.in(corrected));
+    }
+
+    private Job runReplay(long id, ReplayCreator.Selection selection) {
+        return workers.execute(typeToReplay(id), sql -> new ReplayCreator(sql).create(id, selection));
+    }
+
+    @Override
+    public long addReplay(long id) {
+        return queueReplay(id, ReplayCreator.Selection.ALL);
+    }
+
+    @Override
+    public long addReplay(long id, Path corrected) {
+        return queueReplay(id, ReplayCreator.Selection.in(corrected));
+    }
+
+    private long queueReplay(long id, ReplayCreator.Selection selection) {
+        typeToReplay(id);
+        return database.transaction(sql -> new ReplayCreator(sql).create(id, selection));
+    }
+
+    /** Refuses a job that cannot be replayed, or whose type is gone. */
+    private RegisteredType typeToReplay(long id) {
+        StoredJob original = database.read(sql -> new JobStore(sql).get(id));
+        ReplayCreator.check(original);
+        return workplace.types().get(original.job().type());
+    }
+
+    @Override
+    public long cleanup(Duration olderThan) {
+        if (olderThan.isNegative()) {
+            throw new UsageException("No job is older than a negative time. Give an age such as 30d.");
+        }
+        return new JobHistory(database).deleteOlderThan(olderThan);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.dataflow.runtime.internal.store;
+
+import dev.dataflow.Checkpoint;
+import dev.dataflow.Counts;
+import dev.dataflow.Progress;
+import dev.dataflow.job.Job;
+import dev.dataflow.runtime.internal.database.StoreSql;
+import dev.dataflow.runtime.internal.database.StoredText;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Records how far a job has got and how it ended. Unless a method says otherwise, the caller has the job locked. */
+public record AttemptStore(StoreSql sql) {
+    // MySQL assigns from left to right, so what compares with the old count comes first.
+    private static final String CHECKPOINT = """
+            UPDATE {job} SET
+                progress_at = CASE WHEN items_read + items_added = ? THEN progress_at ELSE {now} END,
+                stalls = CASE WHEN items_read < ? THEN 0 ELSE stalls END,
+                items_read = ?, items_added = ?, items_written = ?, items_filtered = ?, items_rejected = ?,
+                guarantee = ?, recovery = ?, checkpoint = ?, progress = ?, notices = ?,
+                heartbeat_at = {now}, lease_until = {now} + ?
+            WHERE id = ? AND attempt = ? AND worker = ? AND\s""" + JobRows.IS_RUNNING;
+
+    private static final String END = """
+            UPDATE {job} SET status = ?, ended_at = {now}, error = ?, outputs = ?, preview = ?,
+                progress = COALESCE(?, progress)
+            WHERE id = ?""";
+
+    private static final String REQUEUE = """
+            UPDATE {job} SET status = 'PENDING', run_at = COALESCE({now} + ?, run_at), stalls = ?, retries = ?,
+                error = ?, ended_at = NULL, cancel_requested = FALSE
+            WHERE id = ?""";
+
+    private static final String FORGET = """
+            UPDATE {job} SET items_read = 0, items_added = 0, items_written = 0, items_filtered = 0, items_rejected = 0,
+                recovery = NULL, checkpoint = NULL, progress = NULL, started_at = NULL, progress_at = NULL
+            WHERE id = ?""";
+
+    /** Stores the checkpoint and renews the lease, or returns false if the attempt no longer holds it. */
+    public boolean checkpoint(
+            JobLease lease,
+            Checkpoint checkpoint,
+            Map<String, String> notes,
+            @Nullable Progress progress,
+            Map<String, String> notices,
+            Duration leaseTime) {
+        Counts counts = checkpoint.counts();
+        // Progress that a crash would throw away does not show that running the job again is worth while.
+        long kept = checkpoint.recovery() == Checkpoint.Recovery.RESUME ? counts.read() : 0;
+        return sql.update(
+                        CHECKPOINT,
+                        counts.read() + counts.added(),
+                        kept,
+                        counts.read(),
+                        counts.added(),
+                        counts.written(),
+                        counts.filtered(),
+                        counts.rejected(),
+                        checkpoint.guarantee(),
+                        checkpoint.recovery(),
+                        StoredJob.save(checkpoint, notes),
+                        StoredJson.ofProgress(progress),
+                        StoredJson.ofMap(notices),
+                        leaseTime.toMillis(),
+                        lease.jobId(),
+                        lease.attempt(),
+                        lease.worker())
+                > 0;
+    }
+
+    /** @param progress null to keep that of the last checkpoint */
+    public void end(
+            long id,
+            Job.Status status,
+            @Nullable String error,
+            List<String> outputs,
+            List<String> preview,
+            @Nullable Progress progress) {
+        sql.update(
+                END,
+                status,
+                storable(error),
+                StoredJson.ofList(outputs),
+                StoredJson.ofList(preview),
+                StoredJson.ofProgress(progress),
+                id);
+    }
+
+    public void setNotices(long id, Map<String, String> byTopic) {
+        sql.update("UPDATE {job} SET notices = ? WHERE id = ?", StoredJson.ofMap(byTopic), id);
+    }
+
+    /** @param wait null to keep the job's place in the queue */
+    public void requeue(long id, @Nullable Duration wait, int stalls, int retries, @Nullable String error) {
+        sql.update(REQUEUE, wait == null ? null : wait.toMillis(), stalls, retries, storable(error), id);
+        sql.announce(List.of(id));
+    }
+
+    /** Forgets the checkpoint, the counts and the rejections, so that the next attempt starts from the beginning. */
+    public void forgetProgress(long id) {
+        sql.update("DELETE FROM {rejection} WHERE job_id = ?", id);
+        sql.update(FORGET, id);
+    }
+
+    /** Cancels a pending job, or asks the worker of a running one to. False if another transaction has it locked. */
+    public boolean tryToCancel(long id) {
+        Job.Status status = new JobStore(sql)
+                .tryLock(id)
+                .map(stored -> stored.job().status())
+                .orElse(null);
+        if (status == Job.Status.PENDING) {
+            end(id, Job.Status.CANCELLED, null, List.of(), List.of(), null);
+        } else if (status == Job.Status.RUNNING) {
+            sql.update("UPDATE {job} SET cancel_requested = TRUE WHERE id = ?", id);
+        }
+        return status != null;
+    }
+
+    private static @Nullable String storable(@Nullable String error) {
+        return error == null ? null : StoredText.storable(error);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.dataflow.runtime.internal.store;
+
+import dev.dataflow.Checkpoint.Recovery;
+import dev.dataflow.Counts;
+import dev.dataflow.Guarantee;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.ProgressJson;
+import dev.dataflow.runtime.internal.database.ResultRow;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** How a row of the job table, called {@code j}, is read. */
+public final class JobRows {
+    static final String SELECT = """
+            SELECT notices, id, type, label, options, status, attempt, priority, dry_run, parent_id, schedule_id, scheduled_for,
+                after_id, replay_of, created_at, run_at, started_at, ended_at,
+                COALESCE(CASE WHEN status = 'RUNNING' THEN (SELECT w.heartbeat_at FROM {worker} w
+                    WHERE w.name = j.worker AND w.heartbeat_at > j.heartbeat_at) END, heartbeat_at),
+                progress_at, worker, items_read, items_added, items_written, items_filtered, items_rejected,
+                guarantee, error, outputs, preview, progress,
+                previous_slot, zone, inherited, read_limit, stalls, retries, cancel_requested, recovery, checkpoint,
+                partition_spec
+            FROM {job} j\s""";
+
+    /** For a statement that names its jobs by id. Spelled so that no planner prefers the index on the status. */
+    public static final String IS_RUNNING = "COALESCE(status, '') = 'RUNNING'";
+
+    private JobRows() {}
+
+    /** The condition under which the index on the status can be used; SQLite does not work out the second half. */
+    static String withStatus(Job.Status status) {
+        return "status = '" + status + "'" + (status == Job.Status.COMPLETED ? "" : " AND status <> 'COMPLETED'");
+    }
+
+    static StoredJob read(ResultRow row) throws SQLException {
+        Map<String, String> notices = Objects.requireNonNullElse(lenient(row.textOrNull(), StoredJson::map), Map.of());
+        Job job = new Job(
+                row.number(),
+                row.text(),
+                row.text(),
+                row.text(),
+                Job.Status.valueOf(row.text()),
+                row.integer(),
+                row.integer(),
+                row.flag(),
+                row.numberOrNull(),
+                row.numberOrNull(),
+                row.instantOrNull(),
+                row.numberOrNull(),
+                row.numberOrNull(),
+                row.instant(),
+                row.instant(),
+                row.instantOrNull(),
+                row.instantOrNull(),
+                row.instantOrNull(),
+                row.instantOrNull(),
+                row.textOrNull(),
+                new Counts(row.number(), row.number(), row.number(), row.number(), row.number()),
+                lenient(row.textOrNull(), Guarantee::valueOf),
+                row.textOrNull(),
+                texts(row.textOrNull()),
+                texts(row.textOrNull()),
+                notices.isEmpty()
+                        ? List.of()
+                        : notices.values().stream().distinct().toList(),
+                lenient(row.textOrNull(), ProgressJson::read));
+        NewJob.Origin origin = new NewJob.Origin(
+                job.scheduleId(),
+                job.scheduledFor(),
+                row.instantOrNull(),
+                row.textOrNull(),
+                job.replayOf(),
+                row.textOrNull());
+        return new StoredJob(
+                job,
+                origin,
+                row.numberOrNull(),
+                row.integer(),
+                row.integer(),
+                row.flag(),
+                recovery(row.textOrNull()),
+                row.textOrNull(),
+                row.textOrNull(),
+                notices);
+    }
+
+    private static Recovery recovery(@Nullable String name) {
+        Recovery known = name == null ? Recovery.RESTART : lenient(name, Recovery::valueOf);
+        return known == null ? Recovery.MANUAL : known;
+    }
+
+    private static List<String> texts(@Nullable String json) {
+        List<String> texts = lenient(json, StoredJson::list);
+        return texts == null ? List.of() : texts;
+    }
+
+    /** A value that a person or a newer version wrote must not stop the claim that reads it with other jobs. */
+    private static <T> @Nullable T lenient(@Nullable String text, Function<String, T> parse) {
+        try {
+            return text == null ? null : parse.apply(text);
+        } catch (RuntimeException e) {
+            return null;
+        }
+    }
+}

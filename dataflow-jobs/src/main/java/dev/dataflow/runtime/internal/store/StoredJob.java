@@ -1,0 +1,194 @@
+package dev.dataflow.runtime.internal.store;
+
+import dev.dataflow.Checkpoint;
+import dev.dataflow.Checkpoint.Recovery;
+import dev.dataflow.Partition;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.TimeArguments;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job, with what only its workers need to know.
+ *
+ * @param stalls how many attempts in a row, the current one included, have kept no progress
+ * @param retries how often it has been queued again after failing
+ * @param saved the text of its last checkpoint; it is read only when needed, so that a bad one harms no other job
+ * @param partitionSpec for a partition, its {@link PartitionShare}; for a job that was split, the number of its partitions
+ */
+public record StoredJob(
+        Job job,
+        NewJob.Origin origin,
+        @Nullable Long limit,
+        int stalls,
+        int retries,
+        boolean cancelRequested,
+        Recovery recovery,
+        @Nullable String saved,
+        @Nullable String partitionSpec,
+        Map<String, String> noticesByTopic) {
+    private static final String POSITION = "position";
+    private static final String SETTLED = "settled.";
+    private static final String NOTE = "note.";
+
+    /** The text for a checkpoint and the worker's own notes, which hold for as long as it does. */
+    static @Nullable String save(Checkpoint checkpoint, Map<String, String> notes) {
+        Map<String, String> all = new HashMap<>();
+        if (checkpoint.position() != null) {
+            all.put(POSITION, checkpoint.position());
+        }
+        checkpoint.settled().forEach((key, value) -> all.put(SETTLED + key, value));
+        notes.forEach((key, value) -> all.put(NOTE + key, value));
+        return StoredJson.ofMap(all);
+    }
+
+    public Checkpoint checkpoint() {
+        if (saved == null) {
+            return Checkpoint.inheriting(StoredJson.map(origin.inherited()));
+        }
+        Map<String, String> all = StoredJson.map(saved);
+        return new Checkpoint(job.counts(), all.get(POSITION), recovery, job.guarantee(), under(SETTLED, all));
+    }
+
+    public Map<String, String> notes() {
+        return under(NOTE, StoredJson.map(saved));
+    }
+
+    private static Map<String, String> under(String prefix, Map<String, String> all) {
+        Map<String, String> some = new HashMap<>();
+        all.forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                some.put(key.substring(prefix.length()), value);
+            }
+        });
+        return some;
+    }
+
+    /** Present for a partition. */
+    public Optional<Partition> partition() {
+        return share().map(PartitionShare::partition);
+    }
+
+    /** For a partition, the watermark at the time when its job was split. */
+    public Optional<String> watermarkAtSplit() {
+        return share().map(PartitionShare::watermark);
+    }
+
+    private Optional<PartitionShare> share() {
+        return job.parentId() == null
+                ? Optional.empty()
+                : Optional.of(PartitionShare.ofJson(Objects.requireNonNull(partitionSpec)));
+    }
+
+    public boolean isSplit() {
+        return job.parentId() == null && partitionSpec != null;
+    }
+
+    /** Whether it waits for its partitions. */
+    public boolean isWaiting() {
+        return isSplit() && job.status() == Job.Status.RUNNING && job.worker() == null;
+    }
+
+    public long id() {
+        return job.id();
+    }
+
+    /** Its latest attempt, which must have been claimed. */
+    public JobLease lease() {
+        return new JobLease(job.id(), job.attempt(), Objects.requireNonNull(job.worker()));
+    }
+
+    /** Whether the lease is that of its latest attempt. */
+    public boolean isAt(JobLease lease) {
+        return job.attempt() == lease.attempt() && lease.worker().equals(job.worker());
+    }
+
+    /** Whether the lease still holds. */
+    public boolean isRunningAt(JobLease lease) {
+        return isAt(lease) && job.status() == Job.Status.RUNNING;
+    }
+
+    public ZoneId zone() {
+        return origin.zone() == null ? ZoneId.systemDefault() : TimeArguments.zone(origin.zone());
+    }
+
+    /** This pending job, as a claim leaves it. */
+    StoredJob claimedBy(String worker, Instant now) {
+        Job running = changed(
+                Job.Status.RUNNING,
+                job.attempt() + 1,
+                worker,
+                job.startedAt() == null ? now : job.startedAt(),
+                null,
+                now);
+        return new StoredJob(
+                running,
+                origin,
+                limit,
+                stalls + 1,
+                retries,
+                cancelRequested,
+                recovery,
+                saved,
+                partitionSpec,
+                noticesByTopic);
+    }
+
+    /** This running job, as its completion leaves it. */
+    public Job after(ShortJobCompletion completion) {
+        return changed(
+                Job.Status.COMPLETED,
+                job.attempt(),
+                job.worker(),
+                completion.startedAt(),
+                completion.endedAt(),
+                job.heartbeatAt());
+    }
+
+    private Job changed(
+            Job.Status status,
+            int attempt,
+            @Nullable String worker,
+            Instant startedAt,
+            @Nullable Instant endedAt,
+            @Nullable Instant heartbeatAt) {
+        return new Job(
+                job.id(),
+                job.type(),
+                job.label(),
+                job.options(),
+                status,
+                attempt,
+                job.priority(),
+                job.dryRun(),
+                job.parentId(),
+                job.scheduleId(),
+                job.scheduledFor(),
+                job.afterId(),
+                job.replayOf(),
+                job.createdAt(),
+                job.runAt(),
+                startedAt,
+                endedAt,
+                heartbeatAt,
+                job.progressAt(),
+                worker,
+                job.counts(),
+                job.guarantee(),
+                null,
+                job.outputs(),
+                job.preview(),
+                job.notices(),
+                job.progress());
+    }
+
+    /** Whether it reads all of its source, or of its partition, and writes it for real. */
+    public boolean isOrdinaryRun() {
+        return !job.dryRun() && limit == null && job.replayOf() == null;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.dataflow.runtime.internal.worker;
+
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** Repeats duties, each on its own thread, so that a slow one holds up no other. */
+final class DutyRunner implements AutoCloseable {
+    private final ScheduledExecutorService threads;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A pass throws nothing, and ends with the executor.
+    DutyRunner(List<Duty> duties) {
+        threads = Executors.newScheduledThreadPool(duties.size(), WorkerThreads.named("duty"));
+        for (Duty duty : duties) {
+            long interval = duty.interval().toMillis();
+            threads.scheduleWithFixedDelay(passOf(duty), Math.min(interval, 1_000), interval, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** One pass, whose failure is logged. */
+    static Runnable passOf(Duty duty) {
+        RepeatedFailureLog trouble = new RepeatedFailureLog(duty.getClass().getSimpleName());
+        return () -> {
+            try {
+                duty.runOnce();
+                trouble.over();
+            } catch (RuntimeException | Error e) {
+                if (!Thread.currentThread().isInterrupted()) {
+                    trouble.failed(e);
+                }
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        try {
+            threads.awaitTermination(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

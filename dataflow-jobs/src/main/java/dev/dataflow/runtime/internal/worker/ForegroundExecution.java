@@ -1,0 +1,104 @@
+package dev.dataflow.runtime.internal.worker;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.RegisteredType;
+import dev.dataflow.runtime.internal.attempt.Attempt;
+import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
+import dev.dataflow.runtime.internal.attempt.AttemptRunner;
+import dev.dataflow.runtime.internal.database.StoreSql;
+import dev.dataflow.runtime.internal.store.JobStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
+/** Runs one job while its caller waits. The job is stored and claimed in one transaction, so no other worker gets it. */
+final class ForegroundExecution {
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    private final WorkerContext workplace;
+    private final Worker worker;
+    private final JobClaimer claimer;
+    private final OutcomeWriter finisher;
+    private final AttemptExecutor crew;
+    private final JobRescuer rescuer;
+    private volatile boolean cutOff;
+    private volatile boolean split;
+    private boolean interrupted;
+
+    private record Started(long id, Optional<Attempt> attempt) {}
+
+    ForegroundExecution(WorkerContext workplace, Worker worker, Heartbeat heartbeat) {
+        this.workplace = workplace;
+        this.worker = worker;
+        this.claimer = new JobClaimer(workplace, worker);
+        this.finisher = new OutcomeWriter(workplace, worker, (job, ending) -> {
+            cutOff = ending instanceof AttemptOutcome.CutOff && job.status() == Job.Status.PENDING;
+            split = ending instanceof AttemptOutcome.Split;
+        });
+        this.crew = new AttemptExecutor(workplace, worker, new AttemptRunner(workplace, heartbeat), finisher);
+        this.rescuer = new JobRescuer(workplace, heartbeat, worker::orphans, job -> finisher.report(job, null));
+    }
+
+    /** @param store stores the job as pending, and returns its id */
+    Job run(RegisteredType type, Function<StoreSql, Long> store) {
+        try (crew) {
+            long id = attempt(type, store);
+            // The database was away for a while; the caller is still waiting for the job.
+            while (cutOff && !worker.isStopping()) {
+                attempt(type, sql -> id);
+            }
+            if (split) {
+                new LocalPartitions(workplace, worker, claimer, crew, rescuer).run(id, type, this::pause);
+            }
+            return workplace.database().read(sql -> new JobStore(sql).get(id).job());
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private long attempt(RegisteredType type, Function<StoreSql, Long> store) {
+        Started started = startWhenThereIsRoom(type, store);
+        cutOff = false;
+        crew.start(started.attempt.map(List::of).orElse(List.of()));
+        while (!worker.holdsNothing() && !worker.isOutOfTime()) {
+            pause();
+        }
+        finisher.failure().ifPresent(failure -> {
+            throw failure;
+        });
+        return started.id;
+    }
+
+    private Started startWhenThereIsRoom(RegisteredType type, Function<StoreSql, Long> store) {
+        for (boolean first = true; !worker.isStopping(); first = false) {
+            Optional<Started> started = worker.transaction(sql -> claimer.hasRoom(sql, type)
+                    ? Optional.of(store.apply(sql)).map(id -> new Started(id, claimer.claim(sql, id)))
+                    : Optional.empty());
+            if (started.isPresent()) {
+                return started.get();
+            }
+            if (first) {
+                LoggerFactory.getLogger(workplace.settings().logger())
+                        .warn("Waiting for other jobs to end: '{}' is at its limit", type.name());
+            }
+            // The job that is in the way may be a dead worker's.
+            rescuer.runOnce();
+            pause();
+        }
+        throw new DataflowException("Stopped before a job of '%s' could start.".formatted(type.name()));
+    }
+
+    private void pause() {
+        try {
+            worker.signal().await(POLL);
+        } catch (InterruptedException e) {
+            interrupted = true;
+            worker.stop();
+        }
+    }
+}

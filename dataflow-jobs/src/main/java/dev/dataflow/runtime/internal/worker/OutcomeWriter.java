@@ -1,0 +1,172 @@
+package dev.dataflow.runtime.internal.worker;
+
+import dev.dataflow.job.Job;
+import dev.dataflow.runtime.internal.attempt.Attempt;
+import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.database.StoreException;
+import dev.dataflow.runtime.internal.database.StoreSql;
+import dev.dataflow.runtime.internal.store.AttemptStore;
+import dev.dataflow.runtime.internal.store.JobQueue;
+import dev.dataflow.runtime.internal.store.JobStore;
+import dev.dataflow.runtime.internal.store.LogStore;
+import dev.dataflow.runtime.internal.store.PartitionStore;
+import dev.dataflow.runtime.internal.store.ShortJobCompletion;
+import dev.dataflow.runtime.internal.store.StoredJob;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Stores how one worker's attempts have ended: each by itself, or short ones that simply completed many at a time. */
+final class OutcomeWriter {
+    private static final Logger LOG = LoggerFactory.getLogger(OutcomeWriter.class);
+
+    private final WorkerContext workplace;
+    private final Worker worker;
+    private final Observer observer;
+    private final BlockingQueue<Done> done = new LinkedBlockingQueue<>();
+    private final List<Done> unstored = new ArrayList<>();
+    private volatile @Nullable RuntimeException failure;
+
+    /** Hears how an attempt has left its job. */
+    @FunctionalInterface
+    interface Observer {
+        /** @param ending null for a job that was completed with others, or recovered from another worker */
+        void settled(Job job, @Nullable AttemptOutcome ending);
+    }
+
+    private record Done(Attempt attempt, ShortJobCompletion completion) {}
+
+    OutcomeWriter(WorkerContext workplace, Worker worker, Observer observer) {
+        this.workplace = workplace;
+        this.worker = worker;
+        this.observer = observer;
+    }
+
+    void finish(Attempt attempt, AttemptOutcome ending) {
+        if (attempt.brief && ending instanceof AttemptOutcome.Completed completed && completed.plain()) {
+            done.add(new Done(
+                    attempt,
+                    new ShortJobCompletion(
+                            attempt.lease.jobId(),
+                            attempt.lease.attempt(),
+                            attempt.timeAt(attempt.startedAt()),
+                            attempt.timeAt(System.nanoTime()))));
+            return;
+        }
+        try {
+            settlePatiently(attempt, ending)
+                    .ifPresentOrElse(
+                            job -> {
+                                report(job, ending);
+                                gather(job);
+                            },
+                            () -> LOG.warn("Job {} has been taken over by another worker", attempt.lease.jobId()));
+        } catch (RuntimeException e) {
+            failure = e;
+            LOG.error(
+                    "The end of job {} was not stored, so it will be recovered: {}",
+                    attempt.lease.jobId(),
+                    e.getMessage());
+        } finally {
+            worker.release(attempt);
+        }
+    }
+
+    /** If this is cut short, the next pass of any {@link JobRescuer} makes up for it. */
+    private void gather(Job partition) {
+        Long parentId = partition.parentId();
+        if (parentId == null || !partition.status().hasEnded()) {
+            return;
+        }
+        try {
+            worker.transaction(sql -> new PartitionCollector(sql).review(new JobStore(sql).lock(parentId)))
+                    .ifPresent(parent -> report(parent, null));
+        } catch (StoreException e) {
+            LOG.warn("Job {} will hear of its partition {} later: {}", parentId, partition.id(), e.getMessage());
+        }
+    }
+
+    /** Why the end of some attempt could not be stored. */
+    Optional<RuntimeException> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    private Optional<Job> settlePatiently(Attempt attempt, AttemptOutcome ending) {
+        StoreDatabase database = workplace.database();
+        List<LogStore.Entry> lines = attempt.log.close();
+        RepeatedFailureLog trouble = new RepeatedFailureLog("Storing the end of job " + attempt.lease.jobId());
+        while (true) {
+            try {
+                return database.as(
+                        attempt.lease.owner(), () -> database.transaction(sql -> settle(sql, attempt, ending, lines)));
+            } catch (StoreException e) {
+                if (worker.isOutOfTime()) {
+                    throw e;
+                }
+                trouble.bear(e);
+                LockSupport.parkNanos(RepeatedFailureLog.PAUSE.toNanos());
+            }
+        }
+    }
+
+    private Optional<Job> settle(StoreSql sql, Attempt attempt, AttemptOutcome ending, List<LogStore.Entry> lines) {
+        StoredJob stored = new JobStore(sql).lock(attempt.lease.jobId());
+        if (!stored.isAt(attempt.lease)) {
+            return Optional.empty();
+        }
+        if (stored.job().status() != Job.Status.RUNNING) {
+            // No one else completes an attempt, so that was an earlier try whose answer was lost.
+            return Optional.of(stored.job()).filter(job -> job.status() == Job.Status.COMPLETED);
+        }
+        new LogStore(sql).append(attempt.lease, lines);
+        Job job = new OutcomePolicy(sql, stored, attempt.progress()).apply(ending, attempt.type.policy());
+        if (ending instanceof AttemptOutcome.Split && worker.kind() == Worker.Kind.SINGLE) {
+            new PartitionStore(sql).reserve(job.id(), workplace.settings().lease());
+        }
+        // Last, since moving the watermark may add one.
+        if (!attempt.notices.texts().equals(job.notices())) {
+            new AttemptStore(sql).setNotices(job.id(), attempt.notices.byTopic());
+            job = new JobStore(sql).get(job.id()).job();
+        }
+        return Optional.of(job);
+    }
+
+    /** Stores the completions that have gathered. Only one thread calls this; after a failure it tries them again. */
+    void flush() {
+        done.drainTo(unstored);
+        if (unstored.isEmpty()) {
+            return;
+        }
+        List<ShortJobCompletion> completions =
+                unstored.stream().map(Done::completion).toList();
+        Set<Long> stored =
+                new HashSet<>(worker.transaction(sql -> new JobQueue(sql).completeAll(worker.name(), completions)));
+        for (Done one : unstored) {
+            worker.release(one.attempt);
+            if (stored.contains(one.completion.id())) {
+                report(one.attempt.stored.after(one.completion), null);
+            }
+        }
+        unstored.clear();
+    }
+
+    boolean hasUnstored() {
+        return !done.isEmpty();
+    }
+
+    void report(Job job, @Nullable AttemptOutcome ending) {
+        observer.settled(job, ending);
+        if (job.status().hasEnded()) {
+            workplace.announceEnd(job);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.dataflow.runtime.internal.worker;
+
+import dev.dataflow.job.Job;
+import dev.dataflow.job.RunSummary;
+import java.util.HashSet;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts and logs what one worker has done. */
+final class WorkerStatistics {
+    private final Logger log;
+    private final Set<Long> awaitingRetry = new HashSet<>();
+    private final Set<String> broken = new HashSet<>();
+    private final boolean endless;
+    private long created;
+    private long completed;
+    private long failed;
+    private long withRejections;
+
+    WorkerStatistics(WorkerContext workplace, boolean endless) {
+        this.log = LoggerFactory.getLogger(workplace.settings().logger());
+        this.endless = endless;
+    }
+
+    synchronized void sourced(JobSource.Created made) {
+        created += made.jobs();
+        made.broken().stream().filter(broken::add).forEach(log::error);
+    }
+
+    /** @param quietly whether it is one of a flood of short jobs, which would drown the log */
+    synchronized void settled(Job job, boolean quietly) {
+        if (!awaitingRetry.isEmpty()) {
+            awaitingRetry.remove(job.id());
+        }
+        // A partition counts through its job.
+        int weight = job.parentId() == null ? 1 : 0;
+        switch (job.status()) {
+            case COMPLETED -> {
+                completed += weight;
+                withRejections += job.counts().rejected() > 0 ? weight : 0;
+                if (!quietly) {
+                    log.info("Job {} ({}) completed: {}", job.id(), job.type(), OutcomePolicy.describe(job.counts()));
+                }
+            }
+            case FAILED -> {
+                failed += weight;
+                log.error("Job {} ({}) failed: {}", job.id(), job.type(), job.error());
+            }
+            case CANCELLED -> log.info("Job {} ({}) was cancelled", job.id(), job.type());
+            case RUNNING -> log.info("Job {} ({}) waits for its partitions", job.id(), job.type());
+            case PENDING -> {
+                if (job.error() != null && !endless) {
+                    awaitingRetry.add(job.id());
+                }
+                log.warn(
+                        "Job {} ({}) is queued again{}",
+                        job.id(),
+                        job.type(),
+                        job.error() == null ? "" : " after failing: " + job.error());
+            }
+        }
+    }
+
+    synchronized RunSummary summary() {
+        return new RunSummary(created, completed, failed + awaitingRetry.size() + broken.size(), withRejections);
+    }
+}

@@ -1,5 +1,0 @@
-/** Shows jobs, the queue and schedules to Micrometer and to Actuator's health. */
-@NullMarked
-package dev.dataflow.actuator;
-
-import org.jspecify.annotations.NullMarked;

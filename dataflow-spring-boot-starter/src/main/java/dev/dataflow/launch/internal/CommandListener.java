@@ -1,0 +1,111 @@
+package dev.dataflow.launch.internal;
+
+import dev.dataflow.cli.CliCommand;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.internal.Commands;
+import dev.dataflow.cli.internal.Invocation;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.SpringApplicationRunListener;
+import org.springframework.boot.bootstrap.ConfigurableBootstrapContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.Ordered;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.io.support.SpringFactoriesLoader;
+
+/**
+ * Steps into {@code SpringApplication.run} when the first argument is a command, runs that once the context is up, and
+ * exits before the application's runners. Otherwise it does nothing.
+ */
+public final class CommandListener implements SpringApplicationRunListener, Ordered {
+    private static final Duration TIME_TO_PRINT = Duration.ofSeconds(1);
+
+    private final SpringApplication application;
+    private final ApplicationArgs arguments;
+    private Invocation.@Nullable Ready command;
+
+    CommandListener(SpringApplication application, String[] args) {
+        this.application = application;
+        this.arguments = ApplicationArgs.of(args);
+    }
+
+    @Override
+    public int getOrder() {
+        // Before the listener that sets up logging and publishes the start-up events.
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public void starting(ConfigurableBootstrapContext bootstrapContext) {
+        if (arguments.words().isEmpty()) {
+            return;
+        }
+        Commands commands = commands(application.getClassLoader());
+        if (!commands.claims(arguments.words().get(0))) {
+            return;
+        }
+
+        Invocation invocation = commands.parse(arguments.words());
+        if (invocation instanceof Invocation.Answered answered) {
+            exit(answered.exitCode());
+        } else {
+            command = (Invocation.Ready) invocation;
+            LogStream.takeOverStandardStreams(command.drawsBar());
+        }
+    }
+
+    @Override
+    public void environmentPrepared(
+            ConfigurableBootstrapContext bootstrapContext, ConfigurableEnvironment environment) {
+        if (command != null) {
+            new CommandProperties(command, arguments).applyTo(environment);
+        }
+    }
+
+    @Override
+    public void contextPrepared(ConfigurableApplicationContext context) {
+        if (command != null) {
+            IdleApplication.keepIdle(context);
+        }
+    }
+
+    @Override
+    public void started(ConfigurableApplicationContext context, @Nullable Duration timeTaken) {
+        if (command == null) {
+            return;
+        }
+        CountDownLatch printed = new CountDownLatch(1);
+        // On SIGTERM, closing the context hands the job back. The JVM then waits here for the command to say so.
+        SpringApplication.getShutdownHandlers().add(() -> awaitBriefly(printed));
+        ExitCode code = command.run(ApplicationBeans.of(context));
+        printed.countDown();
+        exit(code);
+    }
+
+    @Override
+    public void failed(@Nullable ConfigurableApplicationContext context, Throwable exception) {
+        if (command != null) {
+            exit(command.report(exception));
+        }
+    }
+
+    public static Commands commands(ClassLoader loader) {
+        return new Commands(SpringFactoriesLoader.loadFactories(CliCommand.class, loader));
+    }
+
+    private static void awaitBriefly(CountDownLatch latch) {
+        try {
+            latch.await(TIME_TO_PRINT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Spring's shutdown hook closes the context. */
+    private static void exit(ExitCode code) {
+        System.exit(code.value());
+    }
+}

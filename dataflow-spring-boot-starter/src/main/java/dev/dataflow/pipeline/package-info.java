@@ -1,5 +1,0 @@
-/** Compiles pipelines written in YAML into dataflow types. */
-@NullMarked
-package dev.dataflow.pipeline;
-
-import org.jspecify.annotations.NullMarked;

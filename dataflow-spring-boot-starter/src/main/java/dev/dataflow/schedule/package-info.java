@@ -1,5 +1,0 @@
-/** Works out each schedule's slots, and creates the jobs of those that are due. */
-@NullMarked
-package dev.dataflow.schedule;
-
-import org.jspecify.annotations.NullMarked;

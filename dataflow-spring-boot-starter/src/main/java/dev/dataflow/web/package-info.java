@@ -1,5 +1,0 @@
-/** Serves the dashboard and its JSON API from the application's servlet container. */
-@NullMarked
-package dev.dataflow.web;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,151 @@
+package dev.dataflow.runtime.internal.worker;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowBuilder;
+import dev.dataflow.DataflowType;
+import dev.dataflow.Guarantee;
+import dev.dataflow.JobContext;
+import dev.dataflow.JobPolicy;
+import dev.dataflow.Position;
+import dev.dataflow.Reader;
+import dev.dataflow.RunContext;
+import dev.dataflow.Writer;
+import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.JobEvent;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.Watermarks;
+import dev.dataflow.job.internal.DataflowTypes;
+import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
+
+/** One application's workers, with a pool of their own. */
+final class Node implements AutoCloseable {
+    final HikariDataSource pool = new HikariDataSource();
+    final List<JobEvent> events = new CopyOnWriteArrayList<>();
+    final Workers workers;
+    final Jobs jobs;
+    final Watermarks watermarks;
+
+    interface Build {
+        Dataflow build(JobContext job) throws Exception;
+    }
+
+    interface Work {
+        void run(JobContext job) throws Exception;
+    }
+
+    record Type(@Override String name, @Override JobPolicy policy, Build build)
+            implements DataflowType<DataflowType.NoOptions> {
+        @Override
+        public Dataflow build(NoOptions options, JobContext job) throws Exception {
+            return build.build(job);
+        }
+
+        Type with(JobPolicy other) {
+            return new Type(name, other, build);
+        }
+    }
+
+    Node(String url, Duration lease, Duration poll, DataflowType<?>... types) {
+        pool.setJdbcUrl(url);
+        pool.setMinimumIdle(1);
+        pool.setConnectionTimeout(2_000);
+        DataflowTypes known = DataflowTypes.of(List.of(types));
+        WorkerSettings settings = new WorkerSettings(3, lease, poll, true, Duration.ofSeconds(1), "jobs");
+        workers = new Workers(
+                new WorkerContext(
+                        StoreDatabase.of(pool),
+                        () -> known,
+                        settings,
+                        Map.of("token", "s3cr3t")::get,
+                        events::add,
+                        () -> AttemptWatcher.NONE),
+                List::of,
+                List::of);
+        jobs = workers.jobs();
+        watermarks = workers.watermarks();
+    }
+
+    Node(String url, DataflowType<?>... types) {
+        this(url, Duration.ofSeconds(1), Duration.ofMillis(50), types);
+    }
+
+    static Type type(String name, Build build) {
+        return new Type(name, JobPolicy.defaults(), build);
+    }
+
+    /** A type that reads nothing. */
+    static Type task(String name, Work work) {
+        return type(name, job -> {
+            work.run(job);
+            return DataflowBuilder.from(List.of())
+                    .writer(new Writer<Object>() {
+                        @Override
+                        public void write(Object item) {}
+
+                        @Override
+                        public Guarantee guarantee(RunContext context) {
+                            return Guarantee.AT_LEAST_ONCE;
+                        }
+                    })
+                    .build();
+        });
+    }
+
+    /** The numbers from 1, from a reader that can resume. */
+    static DataflowBuilder<Integer> numbers(int count) {
+        return DataflowBuilder.from(new Reader<Integer>() {
+            private int last;
+
+            @Override
+            public void open(RunContext context) {
+                last = context.resumeFrom().map(Integer::parseInt).orElse(0);
+            }
+
+            @Override
+            public Integer read() {
+                return last < count ? ++last : null;
+            }
+
+            @Override
+            public Position position() {
+                String here = Integer.toString(last);
+                return () -> here;
+            }
+        });
+    }
+
+    /** Inserts each number into the table {@code target}, with the checkpoint. */
+    static Dataflow intoTarget(DataflowBuilder<Integer> numbers, JobContext job) {
+        return numbers.step(n -> Map.of("n", n))
+                .writer(Jdbc.insert(job.dataSource(), "target"))
+                .batchSize(5)
+                .build();
+    }
+
+    static void until(Callable<Boolean> condition) {
+        Awaitility.await()
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(40))
+                .until(condition);
+    }
+
+    Job await(long id, Job.Status status) {
+        until(() -> jobs.get(id).status() == status);
+        return jobs.get(id);
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+        pool.close();
+    }
+}

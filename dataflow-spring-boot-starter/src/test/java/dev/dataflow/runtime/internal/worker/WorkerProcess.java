@@ -1,0 +1,88 @@
+package dev.dataflow.runtime.internal.worker;
+
+import static dev.dataflow.runtime.internal.worker.Node.numbers;
+import static dev.dataflow.runtime.internal.worker.Node.type;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.DataflowBuilder;
+import dev.dataflow.jdbc.Jdbc;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+
+/** A {@code run-pending} in a process of its own, which pauses inside the transaction of item 13 until it reads a line. */
+final class WorkerProcess implements AutoCloseable {
+    private static final String PAUSED = "paused";
+
+    private final Process process;
+    private final BufferedReader output;
+
+    WorkerProcess(String url, String type) throws IOException {
+        process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        WorkerProcess.class.getName(),
+                        url,
+                        type)
+                .redirectErrorStream(true)
+                .start();
+        output = process.inputReader(StandardCharsets.UTF_8);
+        assertThat(output.lines().anyMatch(PAUSED::equals)).isTrue();
+    }
+
+    /** @param pause runs with item 13 inserted but not committed */
+    static Node.Type load(String name, Node.Work pause) {
+        return type(name, job -> {
+            DataflowBuilder<Integer> numbers =
+                    name.equals("list") ? DataflowBuilder.from(OnEachDatabase.upTo(20)) : numbers(20);
+            return numbers.writer(Jdbc.<Integer>transactional(job.dataSource(), (connection, batch) -> {
+                        try (var statement = connection.createStatement()) {
+                            for (int n : batch) {
+                                statement.executeUpdate("INSERT INTO target VALUES (" + n + ")");
+                            }
+                            if (batch.contains(13)) {
+                                if (name.equals("fenced")) {
+                                    // The lock that a worker has between its checkpoint and its commit.
+                                    statement.executeUpdate(
+                                            "UPDATE dataflow_job SET items_read = 99 WHERE id = " + job.id());
+                                }
+                                pause.run(job);
+                            }
+                        }
+                    }))
+                    .batchSize(5)
+                    .build();
+        });
+    }
+
+    public static void main(String[] arguments) {
+        try (Node node = new Node(arguments[0], load(arguments[1], job -> {
+            System.out.println(PAUSED);
+            System.in.read();
+        }))) {
+            node.jobs.runPending(1);
+        }
+    }
+
+    void signal(String name) throws Exception {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
+    void finish() throws Exception {
+        process.getOutputStream().close();
+        String rest = String.join("\n", output.lines().toList());
+        assertThat(process.waitFor()).as(rest).isZero();
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}
