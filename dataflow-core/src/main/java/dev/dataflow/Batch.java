@@ -1,123 +1,85 @@
 package dev.dataflow;
 
 import dev.dataflow.internal.Faults;
-import dev.dataflow.internal.commit.BatchTransaction;
-import dev.dataflow.internal.engine.Outcome;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import javax.sql.DataSource;
 
 /**
- * The items that a writer is given at once, in order and never none. It is valid only during {@link Writer#writeAll}.
+ * The items that a writer is given at once, in order and never none. The engine makes it, and it is valid only during {@link Writer#writeAll}.
  *
  * @param <T> the type of the items
  */
-public final class Batch<T> {
-    private final List<T> items;
-    private final IntFunction<Claim> claims;
-    private final BatchTransaction transaction;
-    private int attempted;
-
-    /** What an item of a batch stands for: the whole of an outcome, or one part of it inside a collection writer. */
-    public record Claim(Outcome outcome, int writer, String part) {}
-
-    public Batch(List<T> items, IntFunction<Claim> claims, BatchTransaction transaction) {
-        this.items = Collections.unmodifiableList(items);
-        this.claims = claims;
-        this.transaction = transaction;
+public interface Batch<T> {
+    /** Why an item was refused. */
+    enum Cause {
+        /** Its own values are wrong. */
+        INVALID,
+        /** It may clash with another item, as a repeated key does. If that one is rolled back, it is tried again. */
+        CONFLICT,
+        /** It refers to a row that does not exist yet. See {@link WriterTraits#upsertKeys}. */
+        MISSING_PARENT
     }
 
-    public List<T> items() {
-        return items;
+    List<T> items();
+
+    default int size() {
+        return items().size();
     }
 
-    public int size() {
-        return items.size();
+    /** Refuses the item at this index of {@link #items} for its own values. The writer then must not write it. */
+    default void reject(int index, String reason) {
+        reject(index, reason, Cause.INVALID);
     }
 
-    /** Refuses the item at this index of {@link #items}, which the writer then must not write. */
-    public void reject(int index, String reason) {
-        Claim claim = claims.apply(index);
-        claim.outcome().refuse(claim.part(), reason);
-    }
-
-    /** As {@link #reject}, for an item that refers to a row which does not exist yet. See {@link Writer#upsertKeys}. */
-    public void rejectForMissingParent(int index, String reason) {
-        reject(index, reason);
-        claims.apply(index).outcome().lacksParent = true;
-    }
-
-    /** Counts the item at this index as filtered: the target has dropped it on purpose, as a trigger may. */
-    public void filter(int index) {
-        Claim claim = claims.apply(index);
-        // An item of which only a part was dropped has still been written.
-        claim.outcome().droppedByTarget |= claim.part().isEmpty();
-    }
+    void reject(int index, String reason, Cause cause);
 
     /**
      * Refuses the item at this index if the failure is the item's fault.
      *
      * @throws Exception the failure itself, if it is a fault of the target
      */
-    public void rejectOrThrow(int index, Exception failure) throws Exception {
-        if (!Faults.rejectsInWriter(failure)) {
+    default void rejectOrThrow(int index, Exception failure) throws Exception {
+        if (!isItemFault(failure)) {
             throw failure;
         }
-        reject(index, Faults.describe(failure));
+        reject(
+                index,
+                Faults.describe(failure),
+                failure instanceof RejectedItemException ? Cause.INVALID : Cause.CONFLICT);
     }
 
     /** Whether the failure is the fault of an item's data, so that other items could still be written. */
-    public static boolean isItemFault(Exception failure) {
+    static boolean isItemFault(Exception failure) {
         return Faults.rejectsInWriter(failure);
     }
+
+    /** Counts the item at this index as filtered: the target has dropped it on purpose, as a trigger may. */
+    void filter(int index);
 
     /**
      * This batch's transaction on the data source, which the engine commits or rolls back and closes. On the job
      * store's own data source it is the transaction that holds the checkpoint.
      */
-    public Connection connection(DataSource dataSource) throws SQLException {
-        return transaction.connection(dataSource);
-    }
+    Connection connection(DataSource dataSource) throws SQLException;
 
-    public Claim claim(int index) {
-        return claims.apply(index);
-    }
+    /** Runs the action if what the writer has done is {@link WriterTraits#inTransactionOf rolled back to be done again}. */
+    void onRollback(Runnable action);
 
-    /** A batch in the same transaction, for a writer that hands items on to another. */
-    public <U> Batch<U> derive(List<U> others, List<Claim> theirClaims) {
-        return new Batch<>(others, theirClaims::get, transaction);
-    }
+    /** Calls {@link Writer#write} for each item. If that fails the run, the items before count as written, and a retry does not repeat them. */
+    void writeEach(Writer<? super T> writer) throws Exception;
 
-    /** How many items {@link #writeEach} had dealt with when it ended. */
-    public int attempted() {
-        return attempted;
-    }
+    /**
+     * Gives an inner writer a batch of other items, unless there are none.
+     *
+     * @param origins for an index of {@code others}, that of the item here which it stands for, and which is refused if it is
+     */
+    <U> void handOn(List<U> others, IntUnaryOperator origins, Writer<? super U> inner) throws Exception;
 
-    void writeEach(Writer<? super T> writer) throws Exception {
-        for (; attempted < items.size(); attempted++) {
-            try {
-                writer.write(items.get(attempted));
-            } catch (Exception failure) {
-                rejectOrThrow(attempted, failure);
-            }
-        }
-    }
-
-    static <T> void writeAlone(List<T> items, Writer<T> writer) throws Exception {
-        List<Outcome> outcomes = new ArrayList<>();
-        items.forEach(item -> outcomes.add(Outcome.standIn()));
-        try (BatchTransaction transaction = new BatchTransaction(Journal.inMemory())) {
-            writer.writeAll(new Batch<>(items, index -> new Claim(outcomes.get(index), 0, ""), transaction));
-            transaction.commit(Checkpoint.START, List.of());
-        }
-        for (Outcome outcome : outcomes) {
-            if (outcome.isRefused()) {
-                throw new RejectedItemException(outcome.reason());
-            }
-        }
-    }
+    /** Gives an inner writer a batch of the items' elements. A replay leaves out those that were written before. */
+    <E> void handOnElements(Function<? super T, ? extends Iterable<? extends E>> elements, Writer<? super E> inner)
+            throws Exception;
 }

@@ -1,6 +1,6 @@
 package dev.dataflow;
 
-import java.util.List;
+import dev.dataflow.internal.commit.WriterBatch;
 
 /**
  * A writer that takes whole batches.
@@ -20,11 +20,11 @@ public interface BatchWriter<T> extends Writer<T> {
     @Override
     @SuppressWarnings("FunctionalInterfaceMethodChanged") // That a lambda takes batches is the point of this type.
     default void write(T item) throws Exception {
-        Batch.writeAlone(List.of(item), this);
+        WriterBatch.writeAlone(item, this);
     }
 
     @Override
-    default int batchSize() {
-        return 10_000;
+    default WriterTraits<T> traits() throws Exception {
+        return Writer.super.traits().withBatchSize(10_000);
     }
 }

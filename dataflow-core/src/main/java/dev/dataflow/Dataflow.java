@@ -48,14 +48,14 @@ public final class Dataflow {
      * only to where it had not been written. It is a partial run, and resumes if given the same rejections again.
      */
     public Dataflow replaying(Iterator<Rejection> rejections) {
-        return new Dataflow(plan.replaying(rejections));
+        return new Dataflow(plan.replaying(rejections, /* retry= */ false));
     }
 
     /**
      * As {@link #replaying}, for rows that lacked their parent and may still: no number of rejections fails the run. It
-     * fails before it writes unless every writer has {@link Writer#upsertKeys keys} and no step has effects.
+     * fails before it writes unless every writer has {@link WriterTraits#upsertKeys keys} and no step has effects.
      */
     public Dataflow retrying(Iterator<Rejection> rejections) {
-        return new Dataflow(plan.retrying(rejections));
+        return new Dataflow(plan.replaying(rejections, /* retry= */ true));
     }
 }

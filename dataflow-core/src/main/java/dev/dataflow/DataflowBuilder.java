@@ -129,7 +129,10 @@ public final class DataflowBuilder<T> {
         return changeLastStep("withState", StepPlan::withState);
     }
 
-    /** Adds a writer. Each item goes to the writers in the order added, until one rejects it. */
+    /**
+     * Adds a writer. Each item goes to the writers in the order added, until one rejects it. Writers on one data source
+     * take their turn together, where the first of them was added, and write an item whole or not at all.
+     */
     public DataflowBuilder<T> writer(Writer<? super T> writer) {
         return new DataflowBuilder<>(reader, readRate, steps, append(writers, writer), limits);
     }

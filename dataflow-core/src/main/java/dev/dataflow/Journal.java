@@ -12,7 +12,7 @@ import javax.sql.DataSource;
  * Where one attempt of a run keeps its progress: the engine's only seam with storage.
  *
  * <p>Transactions are recorded and committed one at a time, perhaps on a thread other than the job's, and the next may
- * already be open for a writer that {@link Writer#overlap overlaps}. The engine opens none for
+ * already be open for a table that is loaded on two connections. The engine opens none for
  * a run that reads nothing and has nothing to record.
  */
 public interface Journal {
@@ -44,9 +44,9 @@ public interface Journal {
     }
 
     /**
-     * An item as one writer knows it, whether it was written, filtered or rejected.
+     * The keys of an item, whether it was written, filtered or rejected.
      *
-     * @param awaitingParent if that writer rejected it for a missing parent, its index among the batch's rejections; else -1
+     * @param awaitingParent if a writer rejected it for a missing parent, its index among the batch's rejections; else -1
      */
     record KeyedItem(List<String> keys, int awaitingParent) {}
 
@@ -62,7 +62,7 @@ public interface Journal {
          */
         void record(Checkpoint checkpoint, List<Rejection> rejections) throws SQLException;
 
-        /** Follows {@link #record} with the batch's items in order, if every writer has {@link Writer#upsertKeys keys}. */
+        /** Follows {@link #record} with the batch's items in order, if every writer has {@link WriterTraits#upsertKeys keys}. */
         default void recordKeys(Supplier<List<KeyedItem>> items) throws SQLException {}
 
         void commit() throws SQLException;

@@ -135,10 +135,6 @@ public final class Row {
         return Collections.unmodifiableMap(map);
     }
 
-    public List<@Nullable Object> values() {
-        return Arrays.asList(values);
-    }
-
     private int indexOf(String column) {
         int index = header.indexOf(column);
         if (index < 0) {

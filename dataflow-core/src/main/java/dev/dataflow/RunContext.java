@@ -3,7 +3,6 @@ package dev.dataflow;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
 
 /** What the engine tells a reader, a step or a writer about the current run. Safe to use from any thread. */
 public interface RunContext {
@@ -13,7 +12,7 @@ public interface RunContext {
     /** For the reader: the {@link Position#encode encoded position} after which to go on, if this run resumes. */
     Optional<String> resumeFrom();
 
-    /** For the reader: the writers' {@link Writer#columns columns}; a hint only, since steps may change the items. */
+    /** For the reader: the writers' {@link WriterTraits#columns columns}; a hint only, since steps may change the items. */
     List<String> targetColumns();
 
     /** For writers: the reader's header, if it has one and the steps only filter; behind a conversion, only in {@code finish}. */
@@ -28,9 +27,6 @@ public interface RunContext {
     /** Whether the run was asked to stop. A part that waits for long checks this, and throws if so. */
     boolean isStopping();
 
-    /** Whether {@link Batch#connection} on this data source commits together with the checkpoint. */
-    boolean commitsWith(DataSource dataSource);
-
     /** What has been committed so far; final by the time that writers finish. */
     Counts counts();
 
@@ -39,10 +35,10 @@ public interface RunContext {
      * checkpoint, and resumed attempts and replays get it back without {@code decide} being called. Each
      * partition decides for itself, so decide from what all of them see, such as the first rows of the whole source.
      */
-    String settle(String key, Supplier<String> decide);
+    <T> T settle(Decision<T> key, Supplier<T> decide);
 
     /** The answer that {@link #settle} has given for this key, if it has been asked. */
-    Optional<String> settled(String key);
+    <T> Optional<T> settled(Decision<T> key);
 
     /**
      * Reports something that this run passed over or assumed, in a sentence that names the place and the option that
@@ -61,8 +57,17 @@ public interface RunContext {
     void addOutput(String path);
 
     /**
-     * Records that a crash from here on must not run the job again unasked. A writer calls this in {@code finish} (no part may before the writers are prepared),
+     * Records that a crash from here on must not run the job again unasked. A writer calls this in {@code finish},
      * just before something that must not happen twice, such as appending to a file.
      */
     void forbidRerun();
+
+    /** This run for a reader inside another, which starts from its beginning: the checkpoint is the outer one's. */
+    RunContext fromStart();
+
+    /** This run for a writer inside another, whose items are not the reader's and so may have other columns. */
+    RunContext withHeader(Supplier<Optional<Header>> header);
+
+    /** This run for an inner part that is to see another job, such as one with a log of its own. */
+    RunContext withJob(JobContext job);
 }

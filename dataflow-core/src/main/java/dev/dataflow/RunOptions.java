@@ -2,22 +2,13 @@ package dev.dataflow;
 
 import java.util.function.BooleanSupplier;
 
-/** How to run a dataflow once. Each {@code with} method returns a changed copy. */
-public final class RunOptions {
-    public final Journal journal;
-    public final JobContext job;
-    public final long limit;
-    public final boolean dryRun;
-    public final BooleanSupplier stop;
-
-    private RunOptions(Journal journal, JobContext job, long limit, boolean dryRun, BooleanSupplier stop) {
-        this.journal = journal;
-        this.job = job;
-        this.limit = limit;
-        this.dryRun = dryRun;
-        this.stop = stop;
-    }
-
+/**
+ * How to run a dataflow once. Start from {@link #defaults} or {@link #of}; each {@code with} method returns a changed copy.
+ *
+ * @param limit the most items to read
+ * @param stop turns true when the run should stop
+ */
+public record RunOptions(Journal journal, JobContext job, long limit, boolean dryRun, BooleanSupplier stop) {
     /** A whole run, outside the job store. */
     public static RunOptions defaults() {
         return of(JobContext.standalone());
@@ -42,7 +33,7 @@ public final class RunOptions {
 
     /**
      * Reads and runs the steps, up to the first that has effects, and writes nothing; writers only {@link
-     * Writer#forDryRun check} the items. Those that would have gone on count as filtered, and the first few are in {@link Result#preview}.
+     * WriterTraits#dryRun check} the items. Those that would have gone on count as filtered, and the first few are in {@link Result#preview}.
      */
     public RunOptions withDryRun() {
         return new RunOptions(journal, job, limit, true, stop);

@@ -1,15 +1,13 @@
 package dev.dataflow;
 
-import dev.dataflow.internal.parts.CompositeWriter;
 import dev.dataflow.internal.parts.ConvertingWriter;
 import dev.dataflow.internal.parts.DelegatingWriter;
 import dev.dataflow.internal.parts.EachElementWriter;
+import dev.dataflow.internal.parts.IdempotentWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Writers made from other things, and from other writers. */
 public final class Writers {
@@ -27,44 +25,20 @@ public final class Writers {
             public void writeAll(Batch<? extends T> batch) {}
 
             @Override
-            public Guarantee guarantee(RunContext context) {
-                return Guarantee.EXACTLY_ONCE;
+            public WriterTraits<T> traits() throws Exception {
+                return BatchWriter.super.traits().withTargets(List.of());
             }
         };
     }
 
     /** Declares that the writer can take an item twice with no harm, so that its jobs resume after a crash. */
     public static <T> Writer<T> idempotent(Writer<T> writer) {
-        return new CompositeWriter<>(List.of(writer)) {
-            @Override
-            public void writeAll(Batch<? extends T> batch) throws Exception {
-                writer.writeAll(batch);
-            }
-
-            @Override
-            public Writer<T> forDryRun() {
-                return writer.forDryRun();
-            }
-
-            @Override
-            public @Nullable Step<T, List<String>> upsertKeys() {
-                return writer.upsertKeys();
-            }
-
-            @Override
-            public Set<Guarantee> guarantees(RunContext context) throws Exception {
-                Set<Guarantee> declared = super.guarantees(context);
-                if (declared.remove(Guarantee.NEVER_RERUN)) {
-                    declared.add(Guarantee.AT_LEAST_ONCE);
-                }
-                return declared;
-            }
-        };
+        return new IdempotentWriter<>(writer);
     }
 
     /**
      * Gives the inner writer its own form of each item, where several writers want different ones. The conversion runs
-     * where the inner writer does, which may be {@link Writer#writesInBackground in the background}.
+     * where the inner writer does, which may be {@link WriterTraits#inBackground in the background}.
      */
     public static <T, U> Writer<T> converting(
             String name, Step<? super T, ? extends U> convert, Writer<? super U> inner) {
@@ -72,8 +46,8 @@ public final class Writers {
     }
 
     /**
-     * Gives each element of an item to the inner writer. If it refuses some, the item counts as rejected, the other
-     * elements stay written, and a replay writes only the refused ones.
+     * Gives each element of an item to the inner writer. If it refuses some, the item counts as rejected. A table then
+     * gets none of its elements. In any other target the others stay written, and a replay writes only the refused ones.
      */
     public static <E> Writer<Iterable<? extends E>> eachElement(Writer<? super E> inner) {
         return new EachElementWriter<>(inner);

@@ -23,19 +23,14 @@ class Numbers implements Reader<Integer> {
     }
 
     @Override
-    public long line() {
-        return current + 1L;
+    public Origin origin() {
+        return new Origin(current + 1L, null, 0);
     }
 
     @Override
     public Position position() {
         int after = current;
-        return () -> String.valueOf(after);
-    }
-
-    @Override
-    public void committed(Position position) {
-        acknowledged = Integer.parseInt(position.encode());
+        return Position.of(() -> String.valueOf(after), () -> acknowledged = after);
     }
 
     @Override

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import dev.dataflow.internal.RowPacker;
+import dev.dataflow.internal.commit.BulkLoad;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
@@ -25,19 +27,19 @@ class OverlapTest {
         void write(Batch<? extends Integer> batch) throws Exception;
     }
 
-    private Result run(InTurn first, Writer.Overlap<Integer> second) {
-        Writer<Integer> writer = new BatchWriter<>() {
+    private Result run(InTurn first, BulkLoad.Overlap<Integer> second) {
+        BulkLoad<Integer, Integer> load = new BulkLoad<>() {
             @Override
-            public void writeAll(Batch<? extends Integer> batch) throws Exception {
+            public Integer convert(Integer item) {
+                return item;
+            }
+
+            @Override
+            public void write(Batch<Integer> batch) throws Exception {
                 if (batch.items().get(0) == 1) {
                     first.write(batch);
                 }
                 events.add("in turn " + batch.items());
-            }
-
-            @Override
-            public boolean writesInBackground() {
-                return true;
             }
 
             @Override
@@ -50,6 +52,22 @@ class OverlapTest {
                         secondWritten.countDown();
                     }
                 };
+            }
+        };
+        Writer<Integer> writer = new BulkLoad.Provider<>() {
+            @Override
+            public WriterTraits<Integer> traits() throws Exception {
+                return BulkLoad.Provider.super.traits().withBackgroundWrites();
+            }
+
+            @Override
+            public void write(Integer item) {
+                throw new AssertionError("The bulk load was passed by.");
+            }
+
+            @Override
+            public BulkLoad<Integer, ?> bulkLoad(RowPacker packer) {
+                return load;
             }
         };
         return DataflowBuilder.from(List.of(1, 2))

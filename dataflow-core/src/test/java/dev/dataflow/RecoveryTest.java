@@ -98,8 +98,8 @@ class RecoveryTest {
         expect(resumable.step(n -> n).withState(), NEVER_RERUN, Recovery.MANUAL, false, EXACTLY_ONCE);
         Numbers redelivering = new Numbers(3) {
             @Override
-            public boolean mayRepeat() {
-                return true;
+            public ReaderTraits<Integer> traits() {
+                return super.traits().withRepeats();
             }
         };
         expect(DataflowBuilder.from(redelivering), AT_LEAST_ONCE, Recovery.RESUME, true, EXACTLY_ONCE);
@@ -199,7 +199,7 @@ class RecoveryTest {
         Numbers waiting = new Numbers(3) {
             @Override
             public boolean ready() {
-                return line() < 4 || acknowledged == 3;
+                return origin().line() < 4 || acknowledged == 3;
             }
         };
         Dataflow flow = DataflowBuilder.from(waiting).writer(Writers.discard()).build();

@@ -33,8 +33,8 @@ class Target<T> implements Writer<T> {
     }
 
     @Override
-    public Guarantee guarantee(RunContext context) {
-        return guarantee;
+    public WriterTraits<T> traits() throws Exception {
+        return Writer.super.traits().withGuarantee(guarantee);
     }
 
     @Override

@@ -173,8 +173,8 @@ class WritersTest {
                     }
 
                     @Override
-                    public boolean writesInBackground() {
-                        return true;
+                    public WriterTraits<Integer> traits() throws Exception {
+                        return BatchWriter.super.traits().withBackgroundWrites();
                     }
                 })
                 .batchSize(2)

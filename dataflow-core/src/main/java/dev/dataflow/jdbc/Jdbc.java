@@ -3,6 +3,8 @@ package dev.dataflow.jdbc;
 import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.load.ReplaceGuards;
+import dev.dataflow.jdbc.internal.load.TableReplacer;
+import dev.dataflow.jdbc.internal.load.TableWriter;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
 import dev.dataflow.jdbc.internal.read.SqlQuery;
@@ -60,7 +62,7 @@ public final class Jdbc {
 
     /** Makes the items the table's whole content, in one transaction at the end of the run. */
     public static ReplacingWriter replace(DataSource dataSource, String table) {
-        return new ReplacingWriter(
+        return new TableReplacer(
                 new DatabaseAccess(dataSource), TableOptions.of(table, TableOptions.Mode.INSERT), ReplaceGuards.STRICT);
     }
 
@@ -70,6 +72,6 @@ public final class Jdbc {
     }
 
     private static JdbcWriter writer(DataSource dataSource, String table, TableOptions.Mode mode, String... key) {
-        return new JdbcWriter(new DatabaseAccess(dataSource), TableOptions.of(table, mode, key));
+        return new TableWriter(new DatabaseAccess(dataSource), TableOptions.of(table, mode, key));
     }
 }

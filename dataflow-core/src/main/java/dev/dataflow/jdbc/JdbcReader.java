@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.JobContext;
+import dev.dataflow.Origin;
 import dev.dataflow.Partition;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.internal.HeldConnections;
@@ -103,7 +105,8 @@ public final class JdbcReader<T> implements Reader<T> {
             try {
                 return KeyRange.split(selection, column, count, borrowed, dialect.forReading(selection));
             } catch (SQLException e) {
-                throw new DataflowException("The %s could not be split: %s".formatted(name(), dialect.reason(e)), e);
+                throw new DataflowException(
+                        "The %s could not be split: %s".formatted(selection.name(), dialect.reason(e)), e);
             }
         });
     }
@@ -140,7 +143,8 @@ public final class JdbcReader<T> implements Reader<T> {
             cursor = dialect.reading()
                     .open(connection, dialect, scan.query(from), new RowCursor.Wanted(scan.types(), type != Row.class));
         } catch (SQLException e) {
-            throw new DataflowException("The %s could not be read: %s".formatted(name(), dialect.reason(e)), e);
+            throw new DataflowException(
+                    "The %s could not be read: %s".formatted(selection.name(), dialect.reason(e)), e);
         }
         header = Header.of(cursor.names());
         if (zone != null) {
@@ -185,8 +189,8 @@ public final class JdbcReader<T> implements Reader<T> {
     }
 
     @Override
-    public @Nullable Row input() {
-        return row;
+    public Origin origin() {
+        return new Origin(0, row, 0);
     }
 
     @Override
@@ -194,13 +198,7 @@ public final class JdbcReader<T> implements Reader<T> {
         return position;
     }
 
-    @Override
-    public @Nullable Header header() {
-        return type == Row.class ? header : ToRow.headerOf(type);
-    }
-
-    @Override
-    public T restore(Row input, RunContext context) {
+    private T restore(Row input, RunContext context) {
         if (fromRow == null) {
             fromRow = FromRow.to(type, context);
         }
@@ -208,8 +206,12 @@ public final class JdbcReader<T> implements Reader<T> {
     }
 
     @Override
-    public String name() {
-        return selection.name();
+    public ReaderTraits<T> traits() {
+        return Reader.super
+                .traits()
+                .withName(selection.name())
+                .withHeader(type == Row.class ? header : ToRow.headerOf(type))
+                .withRestorer(this::restore);
     }
 
     @Override

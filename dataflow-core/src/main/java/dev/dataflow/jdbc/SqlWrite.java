@@ -16,4 +16,14 @@ public interface SqlWrite<T> {
      * and it is called again with fewer items; so it must have no effect outside the transaction.
      */
     void write(Connection connection, List<T> items) throws Exception;
+
+    /**
+     * As {@link #write}, for code that changes its items, as JPA gives entities their ids.
+     *
+     * @return puts the items back as they were, if they are rolled back after all and are to be written again
+     */
+    default Runnable writeUndoably(Connection connection, List<T> items) throws Exception {
+        write(connection, items);
+        return () -> {};
+    }
 }

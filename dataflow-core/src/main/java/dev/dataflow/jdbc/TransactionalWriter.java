@@ -3,13 +3,16 @@ package dev.dataflow.jdbc;
 import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.Guarantee;
-import dev.dataflow.RunContext;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.RejectionReasons;
 import java.sql.Connection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +38,14 @@ public final class TransactionalWriter<T> implements BatchWriter<T> {
         return new TransactionalWriter<>(dataSource, write, true);
     }
 
+    /** The batch size is left to the engine, since nothing is known of the statements' speed. */
     @Override
-    public Guarantee guarantee(RunContext context) {
-        if (context.commitsWith(dataSource)) {
-            return Guarantee.EXACTLY_ONCE;
-        }
-        return idempotent ? Guarantee.AT_LEAST_ONCE : Guarantee.NEVER_RERUN;
+    public WriterTraits<T> traits() throws Exception {
+        return BatchWriter.super
+                .traits()
+                .withGuarantee(idempotent ? Guarantee.AT_LEAST_ONCE : Guarantee.NEVER_RERUN)
+                .inTransactionOf(dataSource)
+                .withBatchSize(0);
     }
 
     @Override
@@ -51,16 +56,16 @@ public final class TransactionalWriter<T> implements BatchWriter<T> {
         }
         JdbcDialect dialect = search.dialect;
         List<T> items = Collections.unmodifiableList(batch.items());
+        Map<Integer, Runnable> undoByStart = new HashMap<>();
+        batch.onRollback(() -> undoByStart.values().forEach(Runnable::run));
         search.write(
                 connection,
                 items.size(),
-                (from, to) -> write.write(connection, items.subList(from, to)),
+                (from, to) -> {
+                    // The search may roll back what it has written, and write the same ranges again.
+                    Optional.ofNullable(undoByStart.remove(from)).ifPresent(Runnable::run);
+                    undoByStart.put(from, write.writeUndoably(connection, items.subList(from, to)));
+                },
                 (index, failure) -> RejectionReasons.reject(batch, index, failure, dialect));
-    }
-
-    /** Nothing is known of the statements' speed. */
-    @Override
-    public int batchSize() {
-        return 0;
     }
 }

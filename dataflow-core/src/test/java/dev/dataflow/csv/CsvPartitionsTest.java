@@ -150,9 +150,9 @@ class CsvPartitionsTest {
                     public String read() throws Exception {
                         try {
                             Row row = reader.read();
-                            return row == null ? null : reader.line() + " " + row.toMap();
+                            return row == null ? null : reader.origin().line() + " " + row.toMap();
                         } catch (RejectedItemException e) {
-                            return reader.line() + " " + e.getMessage();
+                            return reader.origin().line() + " " + e.getMessage();
                         }
                     }
 

@@ -11,9 +11,9 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
-import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.format.Runs;
 import dev.dataflow.staging.Staging;
@@ -70,13 +70,11 @@ class FileSourceTest {
                     }
 
                     @Override
-                    public Guarantee guarantee(RunContext context) {
-                        return Guarantee.AT_LEAST_ONCE;
-                    }
-
-                    @Override
-                    public int batchSize() {
-                        return 1;
+                    public WriterTraits<Item> traits() throws Exception {
+                        return Writer.super
+                                .traits()
+                                .withGuarantee(Guarantee.AT_LEAST_ONCE)
+                                .withBatchSize(1);
                     }
                 })
                 .build()

@@ -8,9 +8,9 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.Reader;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
-import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.testing.RecordingJournal;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +39,8 @@ public final class Resuming implements Writer<Row> {
     }
 
     @Override
-    public Guarantee guarantee(RunContext context) {
-        return Guarantee.AT_LEAST_ONCE;
+    public WriterTraits<Row> traits() throws Exception {
+        return Writer.super.traits().withGuarantee(Guarantee.AT_LEAST_ONCE);
     }
 
     @Override

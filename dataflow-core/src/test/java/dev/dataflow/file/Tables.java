@@ -4,6 +4,7 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.format.Formats;
 import dev.dataflow.format.Runs;
 import java.io.IOException;
@@ -46,8 +47,8 @@ enum Tables {
         List<Row> rows = new ArrayList<>();
         Writer<Row> target = new Writer<>() {
             @Override
-            public List<String> columns() {
-                return expected;
+            public WriterTraits<Row> traits() throws Exception {
+                return Writer.super.traits().withColumns(expected);
             }
 
             @Override

@@ -3,14 +3,13 @@ package dev.dataflow.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.Batch;
-import dev.dataflow.BatchWriter;
 import dev.dataflow.DataflowBuilder;
+import dev.dataflow.ForwardingWriter;
 import dev.dataflow.Header;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
-import dev.dataflow.RunContext;
-import dev.dataflow.Step;
-import dev.dataflow.Writer;
+import dev.dataflow.internal.RowPacker;
+import dev.dataflow.internal.commit.BulkLoad;
 import dev.dataflow.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,52 +50,54 @@ class SecondConnectionTest {
     private Result write(List<Row> rows, JdbcWriter table) {
         Semaphore offered = new Semaphore(0);
         CountDownLatch firstWritten = new CountDownLatch(1);
-        Writer<Object> watched = new BatchWriter<>() {
-            private int turns;
-
-            @Override
-            public void prepare(RunContext context) throws SQLException {
-                table.prepare(context);
+        class Watched extends ForwardingWriter<Object> implements BulkLoad.Provider<Object> {
+            Watched() {
+                super(table);
             }
 
             @Override
-            public Step<Object, Object> conversionAhead() {
-                return table.conversionAhead();
+            public BulkLoad<Object, ?> bulkLoad(RowPacker packer) {
+                return watch(BulkLoad.of(table, packer));
             }
 
-            @Override
-            public boolean writesInBackground() {
-                return true;
-            }
+            <R> BulkLoad<Object, R> watch(BulkLoad<Object, R> load) {
+                return new BulkLoad<>() {
+                    private int turns;
 
-            @Override
-            public void writeAll(Batch<?> batch) throws Exception {
-                table.writeAll(batch);
-                if (turns++ == 0 && table.overlap() != null) {
-                    firstWritten.countDown();
-                    assertThat(offered.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
-                }
-            }
+                    @Override
+                    public R convert(Object item) throws Exception {
+                        return load.convert(item);
+                    }
 
-            @Override
-            public Overlap<Object> overlap() {
-                Overlap<Object> overlap = table.overlap();
-                return overlap == null
-                        ? null
-                        : (batch, earlier) -> {
-                            try {
-                                assertThat(firstWritten.await(30, TimeUnit.SECONDS))
-                                        .isTrue();
-                                boolean written = overlap.write(batch, earlier);
-                                writtenBeside.addAndGet(written ? 1 : 0);
-                                return written;
-                            } finally {
-                                offered.release();
-                            }
-                        };
+                    @Override
+                    public void write(Batch<R> batch) throws Exception {
+                        load.write(batch);
+                        if (turns++ == 0 && load.overlap() != null) {
+                            firstWritten.countDown();
+                            assertThat(offered.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
+                        }
+                    }
+
+                    @Override
+                    public Overlap<R> overlap() {
+                        return load.overlap() == null
+                                ? null
+                                : (batch, earlier) -> {
+                                    try {
+                                        assertThat(firstWritten.await(30, TimeUnit.SECONDS))
+                                                .isTrue();
+                                        boolean written = load.overlap().write(batch, earlier);
+                                        writtenBeside.addAndGet(written ? 1 : 0);
+                                        return written;
+                                    } finally {
+                                        offered.release();
+                                    }
+                                };
+                    }
+                };
             }
-        };
-        return DataflowBuilder.from(rows).writer(watched).batchSize(BATCH).run();
+        }
+        return DataflowBuilder.from(rows).writer(new Watched()).batchSize(BATCH).run();
     }
 
     @ParameterizedTest

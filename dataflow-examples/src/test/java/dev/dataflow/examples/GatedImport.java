@@ -8,8 +8,8 @@ import dev.dataflow.DataflowType;
 import dev.dataflow.Guarantee;
 import dev.dataflow.JobContext;
 import dev.dataflow.Row;
-import dev.dataflow.RunContext;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.jdbc.Jdbc;
 import java.io.IOException;
@@ -56,8 +56,8 @@ class GatedImport implements DataflowType<GatedImport.Options> {
         }
 
         @Override
-        public Guarantee guarantee(RunContext context) {
-            return Guarantee.EXACTLY_ONCE;
+        public WriterTraits<Row> traits() throws Exception {
+            return Writer.super.traits().withGuarantee(Guarantee.EXACTLY_ONCE);
         }
     }
 }

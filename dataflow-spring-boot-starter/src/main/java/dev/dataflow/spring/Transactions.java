@@ -2,11 +2,13 @@ package dev.dataflow.spring;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.jdbc.SqlWrite;
 import dev.dataflow.jdbc.TransactionalWriter;
 import dev.dataflow.spring.internal.JdbcParticipation;
 import dev.dataflow.spring.internal.JpaParticipation;
 import dev.dataflow.spring.internal.LentConnection;
 import dev.dataflow.spring.internal.Participation;
+import java.sql.Connection;
 import java.util.List;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -40,9 +42,17 @@ public final class Transactions {
      */
     public static <T> TransactionalWriter<T> writer(PlatformTransactionManager manager, Work<T> work) {
         Participation participation = participation(manager);
-        return Jdbc.transactional(
-                participation.dataSource(),
-                (connection, items) -> participation.run(LentConnection.of(connection), () -> work.write(items)));
+        return Jdbc.transactional(participation.dataSource(), new SqlWrite<T>() {
+            @Override
+            public void write(Connection connection, List<T> items) throws Exception {
+                writeUndoably(connection, items);
+            }
+
+            @Override
+            public Runnable writeUndoably(Connection connection, List<T> items) throws Exception {
+                return participation.run(LentConnection.of(connection), () -> work.write(items));
+            }
+        });
     }
 
     private static Participation participation(PlatformTransactionManager manager) {

@@ -5,6 +5,7 @@ import dev.dataflow.BatchWriter;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import dev.dataflow.TransientException;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.elasticsearch.Elasticsearch;
 import dev.dataflow.elasticsearch.Operation;
 import dev.dataflow.elasticsearch.Refusal;
@@ -58,12 +59,7 @@ public final class IndexWriter<T> implements BatchWriter<T> {
     }
 
     @Override
-    public Guarantee guarantee(RunContext context) {
-        return Guarantee.AT_LEAST_ONCE;
-    }
-
-    @Override
-    public String name() {
-        return "elasticsearch";
+    public WriterTraits<T> traits() throws Exception {
+        return BatchWriter.super.traits().withName("elasticsearch").withGuarantee(Guarantee.AT_LEAST_ONCE);
     }
 }

@@ -2,8 +2,10 @@ package dev.dataflow.file.internal;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
+import dev.dataflow.Origin;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -213,29 +215,22 @@ public final class FormatReader<T> implements Reader<T> {
         return mapper;
     }
 
-    @Override
-    public T restore(Row stored, RunContext run) {
+    private T restore(Row stored, RunContext run) {
         return mapper(run).apply(MalformedRows.checked(stored));
     }
 
     @Override
-    public long line() {
-        return rows.line();
+    public Origin origin() {
+        return new Origin(rows.line(), input, rows.size());
     }
 
     @Override
-    public @Nullable Row input() {
-        return input;
-    }
-
-    @Override
-    public double progress() {
-        return share.get();
-    }
-
-    @Override
-    public int size() {
-        return rows.size();
+    public ReaderTraits<T> traits() {
+        return Reader.super
+                .traits()
+                .withHeader(header())
+                .withProgress(() -> share.get())
+                .withRestorer(this::restore);
     }
 
     @Override
@@ -243,8 +238,7 @@ public final class FormatReader<T> implements Reader<T> {
         return fingerprint == null ? null : new Place(fingerprint, part, taken);
     }
 
-    @Override
-    public @Nullable Header header() {
+    private @Nullable Header header() {
         if (type != Row.class) {
             return ToRow.headerOf(type);
         }

@@ -2,11 +2,11 @@ package dev.dataflow.file.internal;
 
 import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
-import dev.dataflow.Guarantee;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.file.FileTarget;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.value.ToRow;
@@ -66,23 +66,13 @@ public final class FormatWriter implements BatchWriter<Object> {
     }
 
     @Override
-    public List<String> columns() {
-        return Objects.requireNonNullElse(options.headers(), List.of());
-    }
-
-    @Override
-    public Guarantee guarantee(RunContext run) {
-        return OpenTarget.guarantee(target);
-    }
-
-    @Override
-    public boolean writesInBackground() {
-        return true;
-    }
-
-    @Override
-    public int batchSize() {
-        return BATCH;
+    public WriterTraits<Object> traits() throws Exception {
+        return BatchWriter.super
+                .traits()
+                .withColumns(Objects.requireNonNullElse(options.headers(), List.of()))
+                .withGuarantee(OpenTarget.guarantee(target))
+                .withBatchSize(BATCH)
+                .withBackgroundWrites();
     }
 
     @Override
@@ -118,7 +108,9 @@ public final class FormatWriter implements BatchWriter<Object> {
     private SparseRowFiller gaps(Row first, Batch<?> batch) {
         if (gaps == null) {
             gaps = new SparseRowFiller(
-                    options.headers() != null ? columns() : SparseRowFiller.columnsOf(first.header(), batch.items()));
+                    options.headers() != null
+                            ? options.headers()
+                            : SparseRowFiller.columnsOf(first.header(), batch.items()));
         }
         return gaps;
     }

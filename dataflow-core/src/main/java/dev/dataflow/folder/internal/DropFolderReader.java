@@ -3,14 +3,15 @@ package dev.dataflow.folder.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.JobContext;
+import dev.dataflow.Origin;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.internal.WatchedFile;
 import dev.dataflow.folder.DropFolder;
-import dev.dataflow.internal.FromStart;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -67,7 +68,7 @@ public final class DropFolderReader<T> implements Reader<T> {
             throw new DataflowException(
                     "A limit would leave a file of the drop folder half imported. Use it only with a dry run.");
         }
-        context = new FromStart(run);
+        context = run.fromStart();
         place = run.resumeFrom()
                 .map(DropFolderPosition::decode)
                 .orElseGet(() -> DropFolderPosition.start(ownerFor(run.job())));
@@ -169,9 +170,8 @@ public final class DropFolderReader<T> implements Reader<T> {
         }
     }
 
-    @Override
-    public void committed(Position position) throws IOException {
-        while (!uncommitted.isEmpty() && ((DropFolderPosition) position).isPast(uncommitted.element())) {
+    private void committed(DropFolderPosition position) throws IOException {
+        while (!uncommitted.isEmpty() && position.isPast(uncommitted.element())) {
             ClaimedFile file = uncommitted.remove();
             String stamp = stamps.remove(file.number());
             if (desk != null) {
@@ -191,45 +191,23 @@ public final class DropFolderReader<T> implements Reader<T> {
 
     @Override
     public Position position() {
-        return place;
-    }
-
-    private @Nullable Reader<T> reader() {
-        return current == null ? null : current.reader;
+        DropFolderPosition reached = place;
+        return Position.of(reached, () -> committed(reached));
     }
 
     @Override
-    public long line() {
-        Reader<T> reader = reader();
-        return reader == null ? 0 : reader.line();
-    }
-
-    @Override
-    public @Nullable Row input() {
+    public Origin origin() {
         if (current == null) {
-            return null;
+            return Origin.UNKNOWN;
         }
         if (current.reader == null) {
-            return UNREADABLE.row(current.taken.name());
+            return Origin.UNKNOWN.withInput(UNREADABLE.row(current.taken.name()));
         }
-        Row input = current.reader.input();
-        return input == null ? null : input.with(FILE, current.taken.name());
+        Origin origin = current.reader.origin();
+        return origin.input() == null ? origin : origin.withInput(origin.input().with(FILE, current.taken.name()));
     }
 
-    @Override
-    public int size() {
-        Reader<T> reader = reader();
-        return reader == null ? 0 : reader.size();
-    }
-
-    @Override
-    public @Nullable Header header() {
-        Reader<T> reader = reader();
-        return reader == null ? null : reader.header();
-    }
-
-    @Override
-    public T restore(Row input, RunContext run) throws Exception {
+    private T restore(Row input, RunContext run) throws Exception {
         if (input.header().equals(UNREADABLE)) {
             throw new RejectedItemException("A whole file cannot be replayed. Mend it, and drop it again.");
         }
@@ -245,12 +223,15 @@ public final class DropFolderReader<T> implements Reader<T> {
             restorer = readers.apply(drop.archive.resolve(name));
             restorerFor = name;
         }
-        return restorer.restore(input.without(FILE), run);
+        return restorer.traits().restore(input.without(FILE), run);
     }
 
     @Override
-    public String name() {
-        return "drop folder";
+    public ReaderTraits<T> traits() {
+        Header header = current == null || current.reader == null
+                ? null
+                : current.reader.traits().header();
+        return Reader.super.traits().withName("drop folder").withHeader(header).withRestorer(this::restore);
     }
 
     @Override

@@ -32,6 +32,10 @@ final class OpenDropFile<T> implements Closeable {
         this.watched = new WatchedFile(path);
         this.stamp = stampOf(watched);
         try (Reader<T> trial = readers.apply(path)) {
+            if (trial.traits().hasEffects()) {
+                throw new IllegalStateException(
+                        "A drop folder reads each file twice, so its reader must have no effects. Move the step that has them behind the reader.");
+            }
             trial.open(context);
             while (skip(trial, context)) {
                 items++;

@@ -3,8 +3,10 @@ package dev.dataflow.http.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Origin;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -21,12 +23,11 @@ public final class HttpReader<T> implements Reader<T> {
     private final Request request;
     private final Class<T> type;
     private final HttpOptions options;
-    private @Nullable RunContext context;
+
     private @Nullable PagedResults results;
     private @Nullable ResultMapper<T> typed;
     private @Nullable Row row;
     private @Nullable Position position;
-    private boolean started;
 
     /** So many results after the start of a page. The last of them shows later that the pages have not shifted. */
     private record Place(
@@ -59,12 +60,12 @@ public final class HttpReader<T> implements Reader<T> {
                             + " declare the call to be without effects.")
                     .formatted(method, request));
         }
-        context = run;
+
         typed = new ResultMapper<>(type, run);
         results = new PagedResults(
                 new RetryingCaller(method, options, run), request, new ObjectRows(), /* ofItem= */ false);
         row = null;
-        started = false;
+
         position = new Place(PagedResults.Anchor.START, 0, null);
         run.resumeFrom().ifPresent(this::resume);
     }
@@ -104,10 +105,7 @@ public final class HttpReader<T> implements Reader<T> {
     @Override
     public @Nullable T read() {
         PagedResults source = Objects.requireNonNull(results);
-        if (!started && options.hasEffects(method)) {
-            Objects.requireNonNull(context).forbidRerun();
-        }
-        started = true;
+
         Row next = advance(source);
         if (next == null) {
             return null;
@@ -128,13 +126,8 @@ public final class HttpReader<T> implements Reader<T> {
     }
 
     @Override
-    public @Nullable Row input() {
-        return row;
-    }
-
-    @Override
-    public int size() {
-        return results == null ? 0 : results.size();
+    public Origin origin() {
+        return new Origin(0, row, results == null ? 0 : results.size());
     }
 
     @Override
@@ -142,8 +135,7 @@ public final class HttpReader<T> implements Reader<T> {
         return options.hasEffects(method) ? null : position;
     }
 
-    @Override
-    public T restore(Row input, RunContext run) {
+    private T restore(Row input, RunContext run) {
         if (typed == null) {
             typed = new ResultMapper<>(type, run);
         }
@@ -151,8 +143,12 @@ public final class HttpReader<T> implements Reader<T> {
     }
 
     @Override
-    public String name() {
-        return method + " " + request;
+    public ReaderTraits<T> traits() {
+        return Reader.super
+                .traits()
+                .withName(method + " " + request)
+                .withEffects(options.hasEffects(method))
+                .withRestorer(this::restore);
     }
 
     @Override

@@ -1,14 +1,11 @@
 package dev.dataflow.internal.commit;
 
-import dev.dataflow.Batch;
-import dev.dataflow.Position;
-import dev.dataflow.Writer;
+import dev.dataflow.DataflowException;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a batch be written, in a transaction of its own, while the one before it still is. It commits only after that one.
- * If anything goes wrong it is rolled back and written in its turn, so a head start changes nothing but the time.
+ * If anything goes wrong it is rolled back and written in its turn, so overlapping changes nothing but the time.
  */
 final class BatchOverlap {
     /** The earlier batch may be waiting for this one's locks, by way of a third party, and no database can see that circle. */
@@ -21,30 +18,33 @@ final class BatchOverlap {
 
     private static final int LONGEST_PAUSE = 64;
 
-    private final Writer.Overlap<Object> overlap;
-    private final Committer committer;
+    private final BulkLoad.Overlap<Object> overlap;
     private int pause;
     private int toPass;
 
-    BatchOverlap(Writer.Overlap<Object> overlap, Committer committer) {
-        this.overlap = overlap;
-        this.committer = committer;
-    }
+    /** Ends the transaction of a batch that must wait for its turn. */
+    static final class OutOfTurn extends DataflowException {
+        private static final long serialVersionUID = 1L;
 
-    @Nullable
-    Position commit(PendingBatch lot, BackgroundCommit earlier) {
-        if (!lot.offeredTo(0).isEmpty() && !earlier.done.isDone() && isWorthTrying()) {
-            boolean committed = committer.commitIf(lot, (batch, transaction) -> write(batch, earlier, transaction));
-            learn(committed);
-            if (committed) {
-                return committer.accepted();
-            }
+        OutOfTurn() {
+            super("The batch must wait for its turn.");
         }
-        earlier.await();
-        return committer.commit(lot);
     }
 
-    private boolean write(Batch<Object> batch, BackgroundCommit earlier, BatchTransaction transaction) {
+    BatchOverlap(BulkLoad.Overlap<Object> overlap) {
+        this.overlap = overlap;
+    }
+
+    /** Writes a batch and returns once the earlier one has committed, or throws {@link OutOfTurn}. */
+    WriterGroup.Sink beside(BackgroundCommit earlier) {
+        return batch -> {
+            if (!learn(write(batch, earlier))) {
+                throw new OutOfTurn();
+            }
+        };
+    }
+
+    private boolean write(WriterBatch<Object> batch, BackgroundCommit earlier) {
         long start = System.nanoTime();
         try {
             if (!overlap.write(batch, earlier.items())) {
@@ -54,7 +54,7 @@ final class BatchOverlap {
             earlier.done.get(
                     Math.min(LEAST_PATIENCE_NANOS + written - start, MOST_PATIENCE_NANOS), TimeUnit.NANOSECONDS);
             if (System.nanoTime() - written > HARMLESS_WAIT_NANOS) {
-                transaction.requireAlive();
+                batch.transaction().requireAlive();
             }
             return true;
         } catch (InterruptedException e) {
@@ -66,14 +66,18 @@ final class BatchOverlap {
         }
     }
 
-    private synchronized boolean isWorthTrying() {
+    synchronized boolean isWorthTrying(BackgroundCommit earlier) {
+        if (earlier.done.isDone()) {
+            return false;
+        }
         toPass = Math.max(-1, toPass - 1);
         return toPass < 0;
     }
 
     /** Each failure in a row doubles the number of batches that just wait for their turn. */
-    private synchronized void learn(boolean committed) {
-        pause = committed ? 0 : Math.min(LONGEST_PAUSE, Math.max(1, 2 * pause));
+    private synchronized boolean learn(boolean written) {
+        pause = written ? 0 : Math.min(LONGEST_PAUSE, Math.max(1, 2 * pause));
         toPass = pause;
+        return written;
     }
 }

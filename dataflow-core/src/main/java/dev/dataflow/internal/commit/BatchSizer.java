@@ -1,7 +1,6 @@
 package dev.dataflow.internal.commit;
 
-import dev.dataflow.Writer;
-import dev.dataflow.internal.engine.DataflowPlan;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** How many items the next batch takes: as stated, or for writers of unknown speed as many as take half a second. */
@@ -14,17 +13,18 @@ final class BatchSizer {
     private final boolean fitted;
     private volatile int current;
 
-    BatchSizer(DataflowPlan plan) {
-        int stated = plan.limits().batchSize();
-        int least = Integer.MAX_VALUE;
+    /** @param stated 0 leaves it to the writers */
+    BatchSizer(int stated, List<WriterPlan> writers, boolean overlapping) {
+        int least = writers.isEmpty() ? LARGEST : Integer.MAX_VALUE;
         boolean unknown = false;
-        for (Writer<?> writer : plan.writers()) {
-            least = Math.min(least, writer.batchSize() > 0 ? writer.batchSize() : LARGEST);
-            unknown |= writer.batchSize() == 0;
+        for (WriterPlan writer : writers) {
+            int asked = writer.traits().batchSize();
+            least = Math.min(least, asked > 0 ? asked : LARGEST);
+            unknown |= asked == 0;
         }
-        largest = stated > 0 ? stated : plan.writers().isEmpty() ? LARGEST : least;
+        // Three batches are then in memory, instead of two.
+        largest = stated > 0 ? stated : overlapping ? least - least / 5 : least;
         fitted = stated == 0 && unknown;
-
         current = fitted ? 1 : largest;
     }
 

@@ -6,6 +6,9 @@ import dev.dataflow.Rejection;
 import dev.dataflow.internal.HeldConnections;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
@@ -13,19 +16,20 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The transactions of one batch: the journal's, and one on each other data source that a writer asks for. */
-public final class BatchTransaction implements AutoCloseable {
+final class BatchTransaction implements AutoCloseable {
     private final Journal journal;
     private final IdentityHashMap<DataSource, Lent> others = new IdentityHashMap<>();
     private Journal.@Nullable Transaction own;
+    private final Deque<Runnable> undoActions = new ArrayDeque<>();
     private boolean committed;
 
     private record Lent(Connection connection, boolean autoCommit) {}
 
-    public BatchTransaction(Journal journal) {
+    BatchTransaction(Journal journal) {
         this.journal = journal;
     }
 
-    public Connection connection(DataSource dataSource) throws SQLException {
+    Connection connection(DataSource dataSource) throws SQLException {
         if (journal.shares(dataSource)) {
             return own().connection();
         }
@@ -58,8 +62,28 @@ public final class BatchTransaction implements AutoCloseable {
         return own;
     }
 
-    public void commit(Checkpoint checkpoint, List<Rejection> rejections) throws SQLException {
-        commit(checkpoint, rejections, null);
+    /** Marks the place to which {@link #end} may roll back. */
+    Savepoint mark(DataSource dataSource) throws SQLException {
+        undoActions.clear();
+        return connection(dataSource).setSavepoint();
+    }
+
+    void onRollback(Runnable action) {
+        undoActions.push(action);
+    }
+
+    void end(DataSource dataSource, Savepoint mark, boolean undo) throws SQLException {
+        Connection connection = connection(dataSource);
+        if (undo) {
+            connection.rollback(mark);
+            undoActions.forEach(Runnable::run);
+        }
+        try {
+            connection.releaseSavepoint(mark);
+        } catch (SQLException e) {
+            // Some databases cannot release one, and some forget it in a rollback. A real fault comes again at the
+            // commit.
+        }
     }
 
     void commit(Checkpoint checkpoint, List<Rejection> rejections, @Nullable Supplier<List<Journal.KeyedItem>> keys)

@@ -17,7 +17,7 @@ public final class Batcher implements Stage {
     private static final long MAX_BYTES = 4 * BatchWeigher.BATCH_BYTES;
 
     private final CommitQueue commits;
-    private final RunTicker pulse;
+    private final RunTicker ticker;
     private final RejectionLimiter rejections;
     private final BatchWeigher weigher = new BatchWeigher();
     private List<Outcome> pending = new ArrayList<>();
@@ -27,12 +27,12 @@ public final class Batcher implements Stage {
     private int cutAt;
     private int batchSize;
 
-    public Batcher(CommitQueue commits, RejectionLimiter rejections, RunTicker pulse) {
+    public Batcher(CommitQueue commits, RejectionLimiter rejections, RunTicker ticker) {
         this.commits = commits;
-        this.pulse = pulse;
+        this.ticker = ticker;
         this.rejections = rejections;
         this.batchSize = commits.batchSize();
-        this.cutAt = pulse.ticks();
+        this.cutAt = ticker.ticks();
     }
 
     @Override
@@ -45,7 +45,7 @@ public final class Batcher implements Stage {
         rejections.see(outcome);
         if (outcome.last) {
             whole = pending.size();
-            // At a breach, the ledger fails the run; no later item should be written before it does.
+            // At a breach, the recorder fails the run; no later item should be written before it does.
             if (rejections.isBreached()) {
                 commits.commitNow(cut(whole));
             } else if (whole >= batchSize || bytes >= BatchWeigher.BATCH_BYTES || isOverdue()) {
@@ -57,7 +57,7 @@ public final class Batcher implements Stage {
     }
 
     private boolean isOverdue() {
-        return pulse.ticks() - cutAt >= COMMIT_TICKS;
+        return ticker.ticks() - cutAt >= COMMIT_TICKS;
     }
 
     private void handOn(int count) {
@@ -67,19 +67,19 @@ public final class Batcher implements Stage {
 
     /** Takes the first outcomes, once there is room for another batch. */
     private PendingBatch cut(int count) {
-        pulse.meters.leave();
+        ticker.meters.leave();
         commits.awaitRoom();
         List<Outcome> batch = pending;
         List<Outcome> rest = batch.subList(count, batch.size());
         pending = new ArrayList<>(count);
         pending.addAll(rest);
         bytes = bytes * rest.size() / batch.size();
-        PendingBatch lot = new PendingBatch(batch, rest.isEmpty() && plainItems.size() == count ? plainItems : null);
+        PendingBatch taken = new PendingBatch(batch, rest.isEmpty() && plainItems.size() == count ? plainItems : null);
         rest.clear();
         plainItems = new ArrayList<>(count);
         whole = 0;
-        cutAt = pulse.ticks();
-        return lot;
+        cutAt = ticker.ticks();
+        return taken;
     }
 
     @Override
@@ -93,7 +93,7 @@ public final class Batcher implements Stage {
     /** Commits every item of the source that has arrived whole. */
     @Override
     public void drain() {
-        pulse.meters.leave();
+        ticker.meters.leave();
         if (whole > 0) {
             commits.commitNow(cut(whole));
         }

@@ -2,57 +2,41 @@ package dev.dataflow.internal.commit;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Position;
-import dev.dataflow.Reader;
-import dev.dataflow.Writer;
 import dev.dataflow.internal.Faults;
-import dev.dataflow.internal.engine.DataflowPlan;
 import dev.dataflow.internal.engine.RunThreads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Has batches committed in order: in the background if the writers allow it, and then up to two at a time. */
 public final class CommitQueue implements AutoCloseable {
     private final Committer committer;
-    private final Reader<?> reader;
-    private final @Nullable BatchOverlap headStart;
+    private final String reader;
     private final @Nullable RunThreads threads;
-    private final int width;
+
     private final Deque<BackgroundCommit> underWay = new ArrayDeque<>();
 
-    public CommitQueue(DataflowPlan plan, Committer committer) {
+    public CommitQueue(Committer committer, String reader) {
         this.committer = committer;
-        this.reader = plan.reader();
-        List<Writer<Object>> writers = plan.writers();
-        boolean background = plan.writesInBackground();
-        // A failure would leave twice as many effects unrecorded.
-        Writer.Overlap<Object> overlap = background && writers.size() == 1 && !plan.hasEffects()
-                ? writers.get(0).overlap()
-                : null;
-        this.headStart = overlap == null ? null : new BatchOverlap(overlap, committer);
-        this.width = overlap == null ? 1 : 2;
-        this.threads = background ? new RunThreads("writer", width) : null;
+        this.reader = reader;
+        this.threads = committer.lanes() == 0 ? null : new RunThreads("writer", committer.lanes());
     }
 
-    /** Returns once the batch is under way. */
-    void add(PendingBatch lot) {
+    /** Returns once the batch is under way. There must be {@link #awaitRoom room} for it. */
+    void add(PendingBatch batch) {
         if (threads == null) {
-            commitNow(lot);
+            commitNow(batch);
             return;
         }
-        awaitRoom();
         BackgroundCommit earlier = underWay.peek();
-        List<Object> items = headStart == null ? List.of() : lot.itemsOf(lot.offeredTo(0));
-        Supplier<@Nullable Position> work =
-                () -> earlier == null || headStart == null ? committer.commit(lot) : headStart.commit(lot, earlier);
-        underWay.add(new BackgroundCommit(items, work, threads));
+        List<Object> items = committer.lanes() == 1 ? List.of() : batch.itemsOf(batch.offeredTo(0));
+        underWay.add(new BackgroundCommit(items, () -> committer.commit(batch, earlier), threads));
     }
 
-    void commitNow(PendingBatch lot) {
+    void commitNow(PendingBatch batch) {
         awaitAll();
-        acknowledge(committer.commit(lot));
+        acknowledge(committer.commit(batch, null));
     }
 
     /** Takes note of the batches that have ended, without waiting for any. */
@@ -63,7 +47,7 @@ public final class CommitQueue implements AutoCloseable {
     }
 
     void awaitRoom() {
-        awaitAllBut(width - 1);
+        awaitAllBut(Math.max(0, committer.lanes() - 1));
     }
 
     public void awaitAll() {
@@ -82,10 +66,9 @@ public final class CommitQueue implements AutoCloseable {
     private void acknowledge(@Nullable Position position) {
         if (position != null) {
             try {
-                reader.committed(position);
+                position.committed();
             } catch (Exception e) {
-                throw new DataflowException(
-                        "'%s' failed after a commit: %s".formatted(reader.name(), Faults.describe(e)), e);
+                throw new DataflowException("'%s' failed after a commit: %s".formatted(reader, Faults.describe(e)), e);
             }
         }
     }

@@ -1,8 +1,8 @@
 package dev.dataflow.internal.commit;
 
+import dev.dataflow.Batch;
 import dev.dataflow.Journal.KeyedItem;
 import dev.dataflow.Step;
-import dev.dataflow.Writer;
 import dev.dataflow.internal.engine.DataflowPlan;
 import dev.dataflow.internal.engine.Outcome;
 import java.util.ArrayList;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** Works out the keys of a batch's items, in a dataflow that does nothing but upsert by key. */
 public record ItemKeys(List<Step<Object, List<String>>> byWriter) {
 
-    /** Null for any other dataflow. Its writers must be prepared. */
-    public static @Nullable ItemKeys of(DataflowPlan plan) {
+    /** Null for any other dataflow. */
+    public static @Nullable ItemKeys of(DataflowPlan plan, List<WriterPlan> writers) {
         List<Step<Object, List<String>>> byWriter = new ArrayList<>();
-        for (Writer<Object> writer : plan.writers()) {
-            Step<Object, List<String>> keys = writer.upsertKeys();
+        for (WriterPlan writer : writers) {
+            Step<Object, List<String>> keys = writer.traits().upsertKeys();
             if (keys == null) {
                 return null;
             }
@@ -30,9 +30,18 @@ public record ItemKeys(List<Step<Object, List<String>>> byWriter) {
         List<KeyedItem> items = new ArrayList<>();
         int rejections = 0;
         for (Outcome outcome : outcomes) {
+            WriterPlace refuser = outcome.wasRefusedFor(Batch.Cause.MISSING_PARENT) ? outcome.refusingWriter() : null;
+            // It waits under the keys of all the rows that its next try would write, since a newer item may bring any
+            // of them.
+            List<String> awaited = new ArrayList<>();
+            List<String> others = new ArrayList<>();
             for (int writer = 0; writer < byWriter.size(); writer++) {
-                boolean waits = outcome.lacksParent && outcome.refusingWriter() == writer;
-                items.add(new KeyedItem(keys(outcome.keyed, writer), waits ? rejections : -1));
+                (refuser != null && refuser.withholdsFrom(writer) ? awaited : others)
+                        .addAll(keys(outcome.keyed, writer));
+            }
+            items.add(new KeyedItem(others, -1));
+            if (refuser != null) {
+                items.add(new KeyedItem(awaited, rejections));
             }
             rejections += outcome.isRefused() ? 1 : 0;
         }

@@ -1,13 +1,12 @@
 package dev.dataflow.internal.commit;
 
-import dev.dataflow.Batch;
 import dev.dataflow.internal.engine.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The outcomes of one batch, in order and never none. */
+/** The outcomes of one batch, in order, from when it is cut until it is committed. */
 final class PendingBatch {
     final List<Outcome> outcomes;
 
@@ -48,12 +47,25 @@ final class PendingBatch {
         return items;
     }
 
+    List<Outcome> live() {
+        return isPlain() ? outcomes : outcomes.stream().filter(Outcome::isLive).toList();
+    }
+
     /** The offered outcomes as a writer sees them. */
-    Batch<Object> asBatch(List<Outcome> offered, int writer, BatchTransaction transaction) {
-        IntFunction<Batch.Claim> claims = index -> {
+    WriterBatch<Object> asBatch(List<Outcome> offered, WriterPlace writer, BatchTransaction transaction) {
+        IntFunction<WriterBatch.Subject> subjects = index -> {
             plainItems = null;
-            return new Batch.Claim(offered.get(index), writer, "");
+            return new WriterBatch.Subject(offered.get(index), "");
         };
-        return new Batch<>(itemsOf(offered), claims, transaction);
+        return new WriterBatch<>(itemsOf(offered), subjects, writer, transaction);
+    }
+
+    /** The whole items of the source that come before this outcome. */
+    PendingBatch before(Outcome reached) {
+        int end = outcomes.indexOf(reached);
+        while (end > 0 && !outcomes.get(end - 1).last) {
+            end--;
+        }
+        return new PendingBatch(outcomes.subList(0, end), null);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dataflow.internal.commit;
 
+import dev.dataflow.Batch;
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
@@ -58,38 +59,38 @@ public final class ProgressRecorder {
         return new BatchTransaction(journal);
     }
 
-    void record(PendingBatch lot, BatchTransaction transaction) throws SQLException {
-        int all = lot.outcomes.size();
+    void record(PendingBatch batch, BatchTransaction transaction) throws SQLException {
+        int all = batch.outcomes.size();
         List<Rejection> rejections = new ArrayList<>();
         long read = all;
         long live = all;
         long orphans = 0;
-        if (lot.isPlain()) {
-            watch.see(lot.outcomes.get(0));
+        if (batch.isPlain()) {
+            watch.see(batch.outcomes.get(0));
         } else {
-            for (Outcome outcome : lot.outcomes) {
+            for (Outcome outcome : batch.outcomes) {
                 watch.see(outcome);
                 read -= outcome.last ? 0 : 1;
-                live -= outcome.isLive() && !outcome.droppedByTarget ? 0 : 1;
+                live -= outcome.isLive() && !outcome.isDropped() ? 0 : 1;
                 if (outcome.isRefused()) {
                     rejections.add(outcome.toRejection());
-                    orphans += outcome.lacksParent && keys != null ? 1 : 0;
+                    orphans += outcome.wasRefusedFor(Batch.Cause.MISSING_PARENT) && keys != null ? 1 : 0;
                 }
             }
         }
         if (dry) {
-            preview.add(lot.outcomes);
+            preview.add(batch.outcomes);
         }
         long written = dry ? 0 : live;
         Counts total = counts.plus(
                 new Counts(read, all - read, written, all - written - rejections.size(), rejections.size()));
-        Outcome last = lot.outcomes.get(all - 1);
+        Outcome last = batch.outcomes.get(all - 1);
         // In the middle of a huge expansion there is no place in the source to go on from.
         Position reached = last.last ? last.after : null;
         if (!rejections.isEmpty() || transaction.isUsed() || !mayPutOffCheckpoint()) {
             ItemKeys known = keys;
             transaction.commit(
-                    checkpoint(total, reached), rejections, known == null ? null : () -> known.of(lot.outcomes));
+                    checkpoint(total, reached), rejections, known == null ? null : () -> known.of(batch.outcomes));
             storedAt = System.nanoTime();
         }
         counts = total;
@@ -97,6 +98,13 @@ public final class ProgressRecorder {
         position = reached;
         firstRejections.addAll(
                 rejections.subList(0, Math.min(rejections.size(), REJECTIONS_KEPT - firstRejections.size())));
+    }
+
+    /** Records the first part of a batch that failed, where running it again would repeat those items. */
+    void recordIfIrreversible(PendingBatch written, BatchTransaction transaction) throws SQLException {
+        if (!written.outcomes.isEmpty() && safety.ofOutput() == Guarantee.NEVER_RERUN) {
+            record(written, transaction);
+        }
     }
 
     /** A run that would start again anyway stores its checkpoint only to show progress, and once more at its end. */
@@ -131,14 +139,22 @@ public final class ProgressRecorder {
     }
 
     private void store(Checkpoint checkpoint) {
-        try (BatchTransaction transaction = begin()) {
-            transaction.commit(checkpoint, List.of());
+        store(checkpoint, journal);
+    }
+
+    public static void store(Checkpoint checkpoint, Journal journal) {
+        try (BatchTransaction transaction = new BatchTransaction(journal)) {
+            transaction.commit(checkpoint, List.of(), null);
         } catch (SQLException e) {
-            throw commitFailure(e);
+            throw commitFailure(checkpoint.counts(), e);
         }
     }
 
     DataflowException commitFailure(SQLException cause) {
+        return commitFailure(counts, cause);
+    }
+
+    private static DataflowException commitFailure(Counts counts, SQLException cause) {
         return new DataflowException(
                 "The batch after item %d could not be committed: %s".formatted(counts.read(), Faults.describe(cause)),
                 cause);

@@ -42,7 +42,7 @@ interface SizeEstimator {
             return (item, depth) -> ((byte[]) item).length;
         }
         if (type == Row.class) {
-            return (item, depth) -> weighAll(((Row) item).values(), Integer.MAX_VALUE, depth);
+            return (item, depth) -> weighRow((Row) item, depth);
         }
         if (Object[].class.isAssignableFrom(type)) {
             return (item, depth) -> weighAll(Arrays.asList((Object[]) item), ELEMENTS_SAMPLED, depth);
@@ -82,6 +82,14 @@ interface SizeEstimator {
             }
             return total;
         };
+    }
+
+    private static long weighRow(Row row, int depth) {
+        long total = 0;
+        for (int i = 0; i < row.size(); i++) {
+            total += weigh(row.get(i), depth);
+        }
+        return total;
     }
 
     private static long weighAll(Collection<?> elements, int sampled, int depth) {

@@ -13,23 +13,23 @@ final class BatchStepStage implements Stage {
 
     private final StepPlan plan;
     private final StepStage results;
-    private final RunTicker pulse;
+    private final RunTicker ticker;
     private final BatchWeigher weigher = new BatchWeigher();
     private List<Outcome> held = new ArrayList<>();
     private int live;
     private long bytes;
     private int heldSince;
 
-    BatchStepStage(StepPlan plan, RunTicker pulse, StepStage results) {
+    BatchStepStage(StepPlan plan, RunTicker ticker, StepStage results) {
         this.plan = plan;
-        this.pulse = pulse;
+        this.ticker = ticker;
         this.results = results;
     }
 
     @Override
     public void accept(Outcome outcome) {
         if (held.isEmpty()) {
-            heldSince = pulse.ticks();
+            heldSince = ticker.ticks();
         }
         held.add(outcome);
         live += outcome.isLive() ? 1 : 0;
@@ -99,7 +99,7 @@ final class BatchStepStage implements Stage {
 
     @Override
     public void nudge() {
-        if (!held.isEmpty() && pulse.ticks() - heldSince >= HOLD_TICKS) {
+        if (!held.isEmpty() && ticker.ticks() - heldSince >= HOLD_TICKS) {
             flush();
         }
         results.nudge();

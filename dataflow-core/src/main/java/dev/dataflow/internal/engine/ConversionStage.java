@@ -1,32 +1,21 @@
 package dev.dataflow.internal.engine;
 
-import dev.dataflow.Step;
-import dev.dataflow.Writer;
+import dev.dataflow.Batch;
 import dev.dataflow.internal.Faults;
-import java.util.Objects;
+import dev.dataflow.internal.RowPacker;
+import dev.dataflow.internal.commit.BulkLoad;
+import dev.dataflow.internal.commit.WriterPlace;
 
-/** Does the only writer's {@link Writer#conversionAhead conversion} of each item, while the batch before is written. */
-final class ConversionStage implements Stage {
-    private final Step<Object, Object> conversion;
-    private final String writer;
-    private final int steps;
-    private final RunMeters.Meter meter;
-    private final Stage next;
-
-    ConversionStage(DataflowPlan plan, Step<Object, Object> conversion, RunMeters meters, Stage next) {
-        this.conversion = conversion;
-        this.writer = plan.writerName(0);
-        this.steps = plan.steps().size();
-        this.meter = meters.writer(0);
-        this.next = next;
-    }
-
+/** Converts each item for the only writer's {@link BulkLoad}, while the batch before is written. */
+record ConversionStage(
+        BulkLoad<Object, Object> load, RowPacker packer, WriterPlace writer, RunMeters.Meter meter, Stage next)
+        implements Stage {
     @Override
     public void accept(Outcome outcome) {
         if (outcome.isLive()) {
             meter.enter();
             try {
-                outcome.convert(Objects.requireNonNull(conversion.apply(outcome.value())));
+                outcome.convert(load.convert(outcome.value()), packer);
             } catch (Exception e) {
                 failed(outcome, e);
             }
@@ -36,11 +25,9 @@ final class ConversionStage implements Stage {
 
     private void failed(Outcome outcome, Exception failure) {
         if (!Faults.rejectsInWriter(failure)) {
-            throw StageFailure.ofPart("'%s' failed at %s".formatted(writer, outcome.place()), failure, next);
+            throw StageFailure.ofPart("'%s' failed at %s".formatted(writer.name(), outcome.place()), failure, next);
         }
-        meter.rejectedAhead++;
-        outcome.refuse("", Faults.describe(failure));
-        outcome.blameWriter(writer, steps, 0);
+        outcome.refuse(writer, "", Faults.describe(failure), Batch.Cause.INVALID);
     }
 
     @Override

@@ -3,9 +3,13 @@ package dev.dataflow.internal.engine;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
-import dev.dataflow.RunContext;
-import dev.dataflow.internal.parts.PreparedWriters;
-import java.util.Set;
+import dev.dataflow.Journal;
+import dev.dataflow.ReaderTraits;
+import dev.dataflow.WriterTraits;
+import dev.dataflow.internal.commit.WriterPlan;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
 
 /**
  * What a dataflow's parts together promise after a crash.
@@ -19,15 +23,24 @@ public record CrashSafety(Guarantee ofOutput, boolean resumable, boolean publish
     /** A dry run leaves nothing behind. */
     static final CrashSafety DRY = new CrashSafety(Guarantee.ALL_OR_NOTHING, false, true);
 
-    static CrashSafety of(DataflowPlan plan, RunContext context) throws Exception {
-        Set<Guarantee> writers = new PreparedWriters(plan.writers()).guarantees(context);
-        Guarantee weakest = Guarantee.weakest(writers);
-        if (weakest == Guarantee.EXACTLY_ONCE && plan.reader().mayRepeat()) {
-            weakest = Guarantee.AT_LEAST_ONCE;
+    static CrashSafety of(DataflowPlan plan, List<WriterPlan> writers, Journal journal) {
+        EnumSet<Guarantee> all = EnumSet.noneOf(Guarantee.class);
+        for (WriterPlan writer : writers) {
+            for (WriterTraits.Target target : writer.traits().targets()) {
+                boolean shared = target.dataSource() != null && journal.shares(target.dataSource());
+                all.add(shared ? Guarantee.EXACTLY_ONCE : target.guarantee());
+            }
         }
-        boolean publishesAtEnd = writers.contains(Guarantee.ALL_OR_NOTHING);
+        ReaderTraits<?> reader = plan.reader().traits();
+        boolean publishesAtEnd = all.contains(Guarantee.ALL_OR_NOTHING);
+        // A file target must restart after a crash, but a table that has committed rows must not, so neither can be
+        // done unasked.
+        if (plan.hasEffects() || reader.hasEffects() || (publishesAtEnd && all.contains(Guarantee.EXACTLY_ONCE))) {
+            all.add(Guarantee.NEVER_RERUN);
+        }
+        all.add(reader.mayRepeat() ? Guarantee.AT_LEAST_ONCE : Guarantee.EXACTLY_ONCE);
         return new CrashSafety(
-                plan.hasEffects() ? Guarantee.NEVER_RERUN : weakest,
+                Collections.max(all),
                 plan.reader().position() != null && !plan.keepsState() && !publishesAtEnd,
                 publishesAtEnd);
     }

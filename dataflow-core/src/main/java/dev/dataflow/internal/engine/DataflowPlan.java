@@ -8,14 +8,18 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a built dataflow. The builder has checked that their types fit, so from here on items are objects. */
+/**
+ * The parts of a built dataflow. The builder has checked that their types fit, so from here on items are objects.
+ *
+ * @param replay the reader, if it gives the rejections of an earlier run
+ */
 public record DataflowPlan(
         Reader<?> reader,
         @Nullable RateLimiter readRate,
         List<StepPlan> steps,
         List<Writer<Object>> writers,
-        RunLimits limits) {
-
+        RunLimits limits,
+        @Nullable ReplayReader replay) {
     @SuppressWarnings("unchecked")
     public static DataflowPlan of(
             Reader<?> reader,
@@ -23,61 +27,49 @@ public record DataflowPlan(
             List<StepPlan> steps,
             List<Writer<?>> writers,
             RunLimits limits) {
-        return new DataflowPlan(reader, readRate, steps, (List<Writer<Object>>) (List<?>) writers, limits);
+        return new DataflowPlan(reader, readRate, steps, (List<Writer<Object>>) (List<?>) writers, limits, null);
     }
 
-    public DataflowPlan replaying(Iterator<Rejection> rejections) {
-        return new DataflowPlan(new ReplayReader(reader, steps, rejections), readRate, steps, writers, limits);
+    /** @param retry whether the rejections only lacked their parent, and may still */
+    public DataflowPlan replaying(Iterator<Rejection> rejections, boolean retry) {
+        ReplayReader stored = new ReplayReader(reader, steps, rejections, retry);
+        return new DataflowPlan(stored, readRate, steps, writers, retry ? RunLimits.OF_RETRY : limits, stored);
     }
 
-    public DataflowPlan retrying(Iterator<Rejection> rejections) {
-        return new DataflowPlan(
-                new ReplayReader(reader, steps, rejections), readRate, steps, writers, RunLimits.OF_RETRY);
-    }
-
-    /** This plan up to its first step with effects; if it has none, with stand-ins for its writers. */
+    /** This plan up to its first step with effects. */
     DataflowPlan dry() {
         return new DataflowPlan(
                 reader,
                 readRate,
                 steps.stream().takeWhile(step -> !step.hasEffects()).toList(),
-                hasEffects()
-                        ? List.of()
-                        : writers.stream().map(Writer::forDryRun).toList(),
-                limits);
+                writers,
+                limits,
+                replay);
+    }
+
+    boolean isRetry() {
+        return replay != null && replay.isRetry;
     }
 
     public boolean hasEffects() {
-        return any(steps, StepPlan::hasEffects);
+        return anyStep(StepPlan::hasEffects);
     }
 
     boolean keepsState() {
-        return any(steps, StepPlan::keepsState);
+        return anyStep(StepPlan::keepsState);
     }
 
     boolean onlyFilters() {
-        return !any(steps, step -> step.shape() != StepPlan.Shape.FILTER);
-    }
-
-    public boolean writesInBackground() {
-        return !writers.isEmpty() && !any(writers, writer -> !writer.writesInBackground());
+        return !anyStep(step -> step.shape() != StepPlan.Shape.FILTER);
     }
 
     /** Streams here would be a good part of the cost of a job that takes microseconds. */
-    private static <T> boolean any(List<T> parts, Predicate<T> test) {
-        for (T part : parts) {
-            if (test.test(part)) {
+    private boolean anyStep(Predicate<StepPlan> test) {
+        for (StepPlan step : steps) {
+            if (test.test(step)) {
                 return true;
             }
         }
         return false;
-    }
-
-    public String writerName(int index) {
-        String name = writers.get(index).name();
-        if (name != null) {
-            return name;
-        }
-        return writers.size() == 1 ? "writer" : "writer " + (index + 1);
     }
 }

@@ -7,17 +7,25 @@ import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
 import dev.dataflow.RunOptions;
-import dev.dataflow.Step;
+import dev.dataflow.Writer;
 import dev.dataflow.internal.Faults;
+import dev.dataflow.internal.RowPacker;
 import dev.dataflow.internal.commit.Batcher;
+import dev.dataflow.internal.commit.BulkLoad;
 import dev.dataflow.internal.commit.CommitQueue;
 import dev.dataflow.internal.commit.Committer;
 import dev.dataflow.internal.commit.ItemKeys;
 import dev.dataflow.internal.commit.ProgressRecorder;
+import dev.dataflow.internal.commit.WriterPlan;
+import dev.dataflow.internal.parts.CompositeWriter;
+import dev.dataflow.internal.parts.PartLock;
 import dev.dataflow.internal.parts.PreparedWriters;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a dataflow: opens its parts, moves the items, and ends each part whatever happens. */
@@ -27,17 +35,16 @@ public final class DataflowRun {
     private final RunOptions options;
     private final RunMeters meters;
     private final RunState state;
-    private final PreparedWriters writers;
+
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private boolean interrupted;
 
     public DataflowRun(DataflowPlan declared, RunOptions options, RunMeters meters) {
         this.meters = meters;
         this.declared = declared;
-        this.plan = options.dryRun ? declared.dry() : declared;
+        this.plan = options.dryRun() ? declared.dry() : declared;
         this.options = options;
-        this.state = new RunState(options, plan.reader() instanceof ReplayReader);
-        this.writers = new PreparedWriters(plan.writers());
+        this.state = new RunState(options, plan.replay() != null);
     }
 
     public Result execute() {
@@ -82,49 +89,85 @@ public final class DataflowRun {
 
     private void openAndRun() throws Exception {
         Reader<?> reader = plan.reader();
+        lock().acquire(reader);
         opened.push(reader);
-        state.targetColumns = new PreparedWriters(declared.writers()).columns();
+        List<WriterPlan> writers = describeWriters();
+        if (reader.traits().hasEffects() && !options.dryRun()) {
+            state.forbidRerun();
+        }
         reader.open(state);
-        state.header = plan.onlyFilters() ? reader.header() : null;
+        state.header = plan.onlyFilters() ? reader.traits().header() : null;
 
-        CrashSafety safety = options.dryRun ? CrashSafety.DRY : CrashSafety.of(plan, state);
+        CrashSafety safety = options.dryRun() ? CrashSafety.DRY : CrashSafety.of(plan, writers, options.journal());
         if (state.resumeFrom().isPresent() && !safety.resumable()) {
             throw new DataflowException("The job has a checkpoint, but its dataflow can no longer resume from one."
                     + " Look at what it has written, then retry it from the start.");
         }
-        ProgressRecorder ledger = new ProgressRecorder(plan, options.journal, safety, state);
-        state.ledger = ledger;
+        ProgressRecorder recorder = new ProgressRecorder(plan, options.journal(), safety, state);
+        state.recorder = recorder;
         if (safety.ofOutput() == Guarantee.NEVER_RERUN) {
-            ledger.confirm();
+            recorder.confirm();
         }
         for (StepPlan step : plan.steps()) {
+            lock().acquire(step.step());
             step.step().open(state);
             opened.push(step.step()::close);
         }
-        writers.prepare(state);
-        opened.push(writers::abort);
-
-        ledger.keys = options.journal.followsKeys() ? ItemKeys.of(plan) : null;
-        if (plan.limits().isRetry() && ItemKeys.of(plan) == null) {
+        PreparedWriters prepared =
+                new PreparedWriters(writers.stream().map(WriterPlan::writer).toList());
+        prepared.prepare(state);
+        opened.push(prepared::abort);
+        recorder.keys = options.journal().followsKeys() ? ItemKeys.of(plan, writers) : null;
+        if (plan.isRetry() && ItemKeys.of(plan, writers) == null) {
             throw new DataflowException("The dataflow no longer only upserts by key.");
         }
-        moveItems(new Committer(plan, ledger, safety, meters), ledger.keys != null);
-        finish(ledger, safety);
+        moveItems(writers, recorder);
+        finish(prepared, recorder, safety);
     }
 
-    private void moveItems(Committer committer, boolean followsKeys) {
-        RunTicker pulse = new RunTicker(options.stop, meters);
-        opened.push(pulse);
-        Step<Object, Object> ahead =
-                plan.writers().size() == 1 ? plan.writers().get(0).conversionAhead() : null;
-        CommitQueue commits = new CommitQueue(plan, committer);
+    private PartLock lock() {
+        PartLock lock = new PartLock();
+        opened.push(lock);
+        return lock;
+    }
+
+    /** The writers that will be given items: in a dry run their stand-ins, or none if it stops at a step. */
+    private List<WriterPlan> describeWriters() throws Exception {
+        List<WriterPlan> writers = WriterPlan.of(plan.writers());
+        Set<String> columns = new LinkedHashSet<>();
+        List<Writer<Object>> standIns = new ArrayList<>();
+        for (WriterPlan writer : writers) {
+            meters.writer(writer.index()).name = writer.name();
+            columns.addAll(writer.traits().columns());
+            if (options.dryRun() && !declared.hasEffects()) {
+                standIns.add(CompositeWriter.standInFor(writer.traits()));
+            }
+        }
+        state.targetColumns = List.copyOf(columns);
+        return options.dryRun() ? WriterPlan.of(standIns) : writers;
+    }
+
+    private void moveItems(List<WriterPlan> writers, ProgressRecorder recorder) {
+        RunTicker ticker = new RunTicker(options.stop(), meters);
+        opened.push(ticker);
+        RowPacker packer = new RowPacker();
+        @SuppressWarnings("unchecked") // It is given only what it has converted itself.
+        BulkLoad<Object, Object> load = writers.size() == 1
+                ? (BulkLoad<Object, Object>) BulkLoad.of(writers.get(0).writer(), packer)
+                : null;
+        Committer committer = new Committer(plan, writers, load, recorder, meters);
+        CommitQueue commits = new CommitQueue(committer, meters.reader().name);
         Batcher batcher = new Batcher(
-                commits, new RejectionLimiter(plan.limits(), state.counts().rejected()), pulse);
-        Stage first = chain(pulse, ahead == null ? batcher : new ConversionStage(plan, ahead, meters, batcher));
+                commits, new RejectionLimiter(plan.limits(), state.counts().rejected()), ticker);
+        Stage first = chain(
+                ticker,
+                load == null
+                        ? batcher
+                        : new ConversionStage(load, packer, committer.firstWriter(), meters.writer(0), batcher));
         opened.push(first::close);
         try {
-            new SourceStage(plan, pulse, first, followsKeys)
-                    .feed(state.start.counts().read(), options.limit);
+            new SourceStage(plan, ticker, first, recorder.keys != null)
+                    .feed(state.start.counts().read(), options.limit());
         } catch (StageFailure failure) {
             interrupted = Thread.interrupted();
             try {
@@ -151,39 +194,39 @@ public final class DataflowRun {
         }
     }
 
-    private Stage chain(RunTicker pulse, Stage last) {
+    private Stage chain(RunTicker ticker, Stage last) {
         Stage next = last;
 
         List<StepPlan> steps = plan.steps();
         for (int i = steps.size() - 1; i >= 0; i--) {
             StepPlan step = steps.get(i);
-            StepStage direct = new StepStage(step, pulse, !plan.hasEffects(), next);
+            StepStage direct = new StepStage(step, ticker, !plan.hasEffects(), next);
             if (step.shape() == StepPlan.Shape.BATCH) {
-                next = new BatchStepStage(step, pulse, direct);
+                next = new BatchStepStage(step, ticker, direct);
             } else {
-                next = step.scale() > 0 ? new ScaledStage(step, pulse, direct, next) : direct;
+                next = step.scale() > 0 ? new ScaledStage(step, ticker, direct, next) : direct;
             }
         }
         return next;
     }
 
-    private void finish(ProgressRecorder ledger, CrashSafety safety) throws Exception {
+    private void finish(PreparedWriters writers, ProgressRecorder recorder, CrashSafety safety) throws Exception {
         if (safety.publishesAtEnd()) {
-            ledger.confirm();
+            recorder.confirm();
         }
         if (!state.isPartial()) {
-            plan.limits().checkEnough(ledger.counts().read());
+            plan.limits().checkEnough(recorder.counts().read());
         }
         RejectionLimiter.checkAtEnd(
                 plan.limits(),
-                ledger.counts(),
-                state.job().partition().isPresent() || ledger.rejectedOnlyEarlyRows(),
-                firstOf(ledger.firstRejections()));
+                recorder.counts(),
+                state.job().partition().isPresent() || plan.isRetry() || recorder.rejectedOnlyEarlyRows(),
+                firstOf(recorder.firstRejections()));
         long start = System.nanoTime();
         writers.finish();
         meters.addToWriters(System.nanoTime() - start);
-        if (options.dryRun) {
-            state.notice("dry run", dryOutcome(ledger.preview.count()));
+        if (options.dryRun()) {
+            state.notice("dry run", dryOutcome(recorder.preview.count()));
         } else if (!state.isPartial()) {
             plan.reader().finish();
         }

@@ -1,24 +1,31 @@
 package dev.dataflow.internal.engine;
 
-import dev.dataflow.Batch;
+import dev.dataflow.Batch.Cause;
+import dev.dataflow.Origin;
 import dev.dataflow.Position;
-import dev.dataflow.Reader;
+import dev.dataflow.RejectedItemException;
 import dev.dataflow.Rejection;
 import dev.dataflow.Row;
 import dev.dataflow.internal.Faults;
-import dev.dataflow.internal.commit.ItemKeys;
+import dev.dataflow.internal.RowPacker;
+import dev.dataflow.internal.commit.WriterPlace;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One item on its way through a run, and in the end what became of it.
  *
- * <p>Filtered and rejected items travel on too, in order. The end of the line therefore sees every outcome exactly once,
+ * <p>Filtered and rejected items travel on too, in order. The last stage therefore sees every outcome exactly once,
  * does all the counting, and can commit after any item of the source.
  */
 public final class Outcome {
+    private static final short NO_WRITER = -1;
+
     final long position;
     final long line;
     public final @Nullable Position after;
@@ -27,26 +34,22 @@ public final class Outcome {
     /** Whether nothing more comes of the same item of the source. */
     public boolean last = true;
 
-    /** Whether the reader has {@link Reader#passedGoodItems passed good items} just before this one. */
-    boolean afterGood;
-
-    /** Whether a writer has {@link Batch#filter filtered} it. It still goes to the other writers. */
-    public boolean droppedByTarget;
-
     /** Where a replayed item has yet to go; null in an ordinary run. */
     public @Nullable ReplayRoute replayed;
 
-    /** Whether a writer has refused it for want of a row that it refers to. */
-    public boolean lacksParent;
-
-    /** What the last step made of it, even if it then went no further; null unless the run follows {@link ItemKeys}. */
+    /** What the last step made of it, even if it then went no further; null unless the run follows keys. */
     public @Nullable Object keyed;
 
-    private @Nullable Object read;
-    private @Nullable Row input;
+    /** What a rejection would store: the item as it was read, or its {@link Origin#input input}, perhaps packed. */
+    private @Nullable Object kept;
+
+    private boolean keepsInput;
     private @Nullable Object value;
     private @Nullable Branch branch;
     private @Nullable Refusal refusal;
+
+    /** The first of the writer group that has {@link Batch#filter filtered} it. It still goes to the other writers. */
+    private short droppedBy = NO_WRITER;
 
     /** Whether a step has returned the very object that was read, and so may have changed it. */
     private boolean handedBack;
@@ -55,29 +58,31 @@ public final class Outcome {
     private record Branch(@Nullable Branch parent, int element, int depth) {}
 
     private static final class Refusal {
+        final String stage;
+        final int step;
         final List<String> parts = new ArrayList<>();
+        final Set<Cause> causes = EnumSet.noneOf(Cause.class);
         String reason = "";
-        String stage = "";
-        int step;
-        int writer;
         int fromElement;
-        boolean byWriter;
+        boolean afterGood;
+
+        @Nullable
+        WriterPlace writer;
+
+        Refusal(String stage, int step) {
+            this.stage = stage;
+            this.step = step;
+        }
     }
 
-    Outcome(long position, long line, @Nullable Object read, @Nullable Row input, @Nullable Position after, int size) {
+    public Outcome(long position, @Nullable Object read, Origin origin, @Nullable Position after) {
         this.position = position;
-        this.line = line;
-        // With the input at hand a rejection has no need of it, and a batch should hold no more than it must.
-        this.read = input == null ? read : null;
+        this.line = origin.line();
+        this.keepsInput = origin.input() != null;
+        this.kept = keepsInput ? origin.input() : read;
         this.value = read;
-        this.input = input;
         this.after = after;
-        this.size = size;
-    }
-
-    /** One that stands for no item of a run, and only takes refusals. */
-    public static Outcome standIn() {
-        return new Outcome(0, 0, null, null, null, 0);
+        this.size = origin.size();
     }
 
     public boolean isLive() {
@@ -93,34 +98,33 @@ public final class Outcome {
         return isLive() && (replayed == null || replayed.goesTo(writer));
     }
 
-    public boolean isRefused() {
-        return refusal != null;
-    }
-
     public Object value() {
         return Objects.requireNonNull(value);
     }
 
+    /** The item as it was read, if that is what is kept. */
     public @Nullable Object read() {
-        return read;
+        return keepsInput ? null : kept;
     }
 
     @SuppressWarnings("ReferenceEquality")
     void become(Object result) {
-        handedBack |= result == read;
+        handedBack |= result == read();
         value = result;
         keyed = keyed == null ? null : result;
     }
 
-    /** Takes the form in which its only writer wants it. */
-    void convert(Object converted) {
+    /** Takes the form in which a bulk load wants it. */
+    void convert(Object converted, RowPacker packer) {
         value = converted;
+        if (keepsInput && kept instanceof Row input) {
+            kept = packer.pack(input);
+        }
     }
 
     void filter() {
         value = null;
-        read = null;
-        input = null;
+        kept = null;
     }
 
     /** How many expansions this has been through. */
@@ -129,8 +133,9 @@ public final class Outcome {
     }
 
     Outcome child(int element, @Nullable Object item, boolean lastChild) {
-        Outcome child = new Outcome(position, line, read, input, after, lastChild ? size : 0);
-        child.value = item;
+        Outcome child = new Outcome(position, item, new Origin(line, null, lastChild ? size : 0), after);
+        child.kept = kept;
+        child.keepsInput = keepsInput;
         child.branch = new Branch(branch, element, depth() + 1);
         child.last = last && lastChild;
         child.replayed = replayed;
@@ -139,73 +144,113 @@ public final class Outcome {
         return child;
     }
 
-    /** Rejects the item in the reader (step -1) or in a step, which may have handed on some elements of it first. */
-    void reject(String stage, int step, String reason, int elementsHandedOn) {
-        refuse("", reason);
-        blame(stage, step, 0).fromElement = elementsHandedOn;
+    void rejectInReader(String reader, RejectedItemException rejection) {
+        reject(reader, -1, Faults.describe(rejection), 0);
+        refusal().afterGood = rejection.followsGoodItems();
     }
 
-    /** Rejects the item, or one part of it, in the current writer; {@link #blameWriter} follows. */
-    public void refuse(String part, String reason) {
+    /** Rejects the item in a step, which may have handed on some elements of it first. */
+    void reject(String stage, int step, String reason, int elementsHandedOn) {
+        refusal = new Refusal(stage, step);
+        refusal.reason = Faults.shorten(reason);
+        refusal.fromElement = elementsHandedOn;
+    }
+
+    /** Rejects the item in a writer, or one element of it if the part is not empty. */
+    public void refuse(WriterPlace writer, String part, String reason, Cause cause) {
         if (refusal == null) {
-            refusal = new Refusal();
+            refusal = new Refusal(writer.name(), writer.step());
+            refusal.writer = writer;
         }
         refusal.parts.add(part);
+        refusal.causes.add(cause);
         refusal.reason = Faults.shorten(refusal.reason.isEmpty() ? reason : refusal.reason + "; " + reason);
     }
 
-    public void blameWriter(String stage, int steps, int writer) {
-        blame(stage, steps, writer).byWriter = true;
+    /** Whether it is refused, though its writer's group may have written something of it. */
+    public boolean isPartlyWritten() {
+        WriterPlace writer = refusingWriter();
+        return writer != null
+                && (writer.index() > writer.firstOfGroup() || !refusal().parts.equals(List.of("")));
     }
 
-    /** The index of the writer that has refused it. */
-    public int refusingWriter() {
-        return Objects.requireNonNull(refusal).writer;
+    /** The elements that the writer took have been rolled back. */
+    public void refuseWhole() {
+        refusal().parts.clear();
     }
 
-    boolean wasRefusedByWriter() {
-        return refusal != null && refusal.byWriter;
+    public void drop(WriterPlace writer) {
+        droppedBy = isDropped() ? droppedBy : (short) writer.firstOfGroup();
     }
 
-    private Refusal blame(String stage, int step, int writer) {
-        Refusal blamed = Objects.requireNonNull(refusal);
-        blamed.stage = stage;
-        blamed.step = step;
-        blamed.writer = writer;
-        return blamed;
+    public boolean isDropped() {
+        return droppedBy != NO_WRITER;
+    }
+
+    /** Makes it as it was before this writer's group had it. */
+    public void forgetVerdictOf(WriterPlace writer) {
+        refusal = null;
+        droppedBy = droppedBy == writer.firstOfGroup() ? NO_WRITER : droppedBy;
+    }
+
+    public boolean isRefused() {
+        return refusal != null;
+    }
+
+    public boolean wasRefusedFor(Cause cause) {
+        return refusal != null && refusal.causes.contains(cause);
+    }
+
+    public @Nullable WriterPlace refusingWriter() {
+        return refusal == null ? null : refusal.writer;
+    }
+
+    /** See {@link RejectedItemException#afterGoodItems}. */
+    boolean followsGoodItems() {
+        return refusal().afterGood;
     }
 
     String stage() {
-        return Objects.requireNonNull(refusal).stage;
+        return refusal().stage;
     }
 
     public String reason() {
-        return Objects.requireNonNull(refusal).reason;
+        return refusal().reason;
+    }
+
+    private Refusal refusal() {
+        return Objects.requireNonNull(refusal);
     }
 
     public Rejection toRejection() {
-        Refusal refused = Objects.requireNonNull(refusal);
+        Refusal refused = refusal();
         List<Integer> elements = new ArrayList<>();
         for (Branch at = branch; at != null; at = at.parent) {
             elements.add(0, at.element);
         }
-        List<String> parts = refused.parts.contains("") ? List.of() : refused.parts;
-        ReplayRoute route =
-                new ReplayRoute(storedType(), refused.step, elements, refused.fromElement, refused.writer, parts);
+        WriterPlace writer = refused.writer;
+        ReplayRoute route = new ReplayRoute(
+                storedType(),
+                refused.step,
+                elements,
+                refused.fromElement,
+                writer == null ? 0 : writer.firstOfGroup(),
+                refused.parts.contains("") ? List.of() : refused.parts,
+                writer == null ? List.of() : writer.earlier());
         return new Rejection(
                 position,
                 line,
                 refused.stage,
                 refused.reason,
-                ItemJson.write(input != null ? input : read),
+                ItemJson.write(keepsInput && kept instanceof Supplier<?> packed ? packed.get() : kept),
                 ItemJson.write(replayed == null ? route : replayed.then(route)));
     }
 
     private String storedType() {
-        if (input != null) {
+        if (keepsInput) {
             return ReplayRoute.READER_INPUT;
         }
-        return handedBack && ItemJson.isChangeable(read) ? ReplayRoute.CHANGED : ItemJson.typeOf(read);
+        return handedBack && ItemJson.isChangeable(kept) ? ReplayRoute.CHANGED : ItemJson.typeOf(kept);
     }
 
     public String place() {

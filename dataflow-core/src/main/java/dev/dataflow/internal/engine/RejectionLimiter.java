@@ -29,8 +29,8 @@ public final class RejectionLimiter {
             return;
         }
         rejected++;
-        inARowAtWriters += outcome.wasRefusedByWriter() ? 1 : 0;
-        inARow = Math.max(outcome.afterGood ? 1 : inARow + 1, inARowAtWriters);
+        inARowAtWriters += outcome.refusingWriter() != null ? 1 : 0;
+        inARow = Math.max(outcome.followsGoodItems() ? 1 : inARow + 1, inARowAtWriters);
         if (breach == null && (rejected > limits.rejections() || inARow >= limits.rejectionsInARow())) {
             isStretch = rejected <= limits.rejections();
             lastRejection = example("last", outcome);
@@ -67,7 +67,7 @@ public final class RejectionLimiter {
      * @param mayRejectAll for a partition, which its job judges, and for a sync whose rows only wait for their parent
      */
     static void checkAtEnd(RunLimits limits, Counts counts, boolean mayRejectAll, @Nullable Rejection first) {
-        if (counts.rejected() == 0 || limits.isRetry()) {
+        if (counts.rejected() == 0) {
             return;
         }
         long items = counts.read() + counts.added();

@@ -2,8 +2,10 @@ package dev.dataflow.internal.engine;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
+import dev.dataflow.Origin;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Rejection;
 import dev.dataflow.Row;
@@ -19,6 +21,8 @@ import tools.jackson.core.JacksonException;
 
 /** Reads the rejections of an earlier run in place of that run's source. */
 final class ReplayReader implements Reader<Object> {
+    final boolean isRetry;
+
     private final Reader<?> original;
     private final List<StepPlan> steps;
     private final Iterator<Rejection> rejections;
@@ -41,7 +45,8 @@ final class ReplayReader implements Reader<Object> {
         }
     }
 
-    ReplayReader(Reader<?> original, List<StepPlan> steps, Iterator<Rejection> rejections) {
+    ReplayReader(Reader<?> original, List<StepPlan> steps, Iterator<Rejection> rejections, boolean isRetry) {
+        this.isRetry = isRetry;
         this.original = original;
         this.steps = steps;
         this.rejections = rejections;
@@ -103,7 +108,7 @@ final class ReplayReader implements Reader<Object> {
             Row row = row(json);
             input = row;
             restoring = true;
-            return original.restore(row, Objects.requireNonNull(context));
+            return original.traits().restore(row, Objects.requireNonNull(context));
         }
         if (type.equals(Row.class.getName())) {
             return row(json);
@@ -140,13 +145,8 @@ final class ReplayReader implements Reader<Object> {
     }
 
     @Override
-    public long line() {
-        return current == null ? 0 : current.line();
-    }
-
-    @Override
-    public @Nullable Row input() {
-        return input;
+    public Origin origin() {
+        return new Origin(current == null ? 0 : current.line(), input, 0);
     }
 
     @Override
@@ -155,8 +155,8 @@ final class ReplayReader implements Reader<Object> {
     }
 
     @Override
-    public String name() {
-        return original.name();
+    public ReaderTraits<Object> traits() {
+        return Reader.super.traits().withName(original.traits().name());
     }
 
     @Override

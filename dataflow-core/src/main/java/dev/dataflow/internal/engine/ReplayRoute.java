@@ -1,7 +1,10 @@
 package dev.dataflow.internal.engine;
 
-import dev.dataflow.Reader;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.dataflow.Origin;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Where a rejected item had yet to go, so that its replay goes there and nowhere else. It is stored as JSON with each
@@ -13,10 +16,21 @@ import java.util.List;
  * @param fromElement how many elements the next expansion had handed on before it failed
  * @param writer the first writer that has not taken it
  * @param parts the elements that this writer, a collection writer, refused, as dotted paths; none means the whole item
+ * @param skipped later writers that have taken it all the same, because they share an earlier one's data source
  */
 public record ReplayRoute(
-        String type, int step, List<Integer> elements, int fromElement, int writer, List<String> parts) {
-    /** The item is stored as {@link Reader#input} gave it. */
+        String type,
+        int step,
+        List<Integer> elements,
+        int fromElement,
+        int writer,
+        List<String> parts,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> skipped) {
+    public ReplayRoute {
+        skipped = Objects.requireNonNullElse(skipped, List.of());
+    }
+
+    /** The item is stored as {@link Origin#input} gave it. */
     static final String READER_INPUT = "input";
 
     /** The item is stored as a step left it, which may not be as it was read. */
@@ -28,13 +42,17 @@ public record ReplayRoute(
                 || (again.step == step && (again.writer > writer || (again.writer == writer && !again.parts.isEmpty())))
                 || (again.step == step && again.fromElement > fromElement);
         String stored = again.type.equals(CHANGED) ? CHANGED : type;
+        List<Integer> taken = Stream.concat(skipped.stream(), again.skipped.stream())
+                .distinct()
+                .toList();
         return further
-                ? new ReplayRoute(stored, again.step, again.elements, again.fromElement, again.writer, again.parts)
-                : new ReplayRoute(stored, step, elements, fromElement, writer, parts);
+                ? new ReplayRoute(
+                        stored, again.step, again.elements, again.fromElement, again.writer, again.parts, taken)
+                : new ReplayRoute(stored, step, elements, fromElement, writer, parts, taken);
     }
 
     boolean goesTo(int writerIndex) {
-        return writerIndex >= writer;
+        return writerIndex >= writer && !skipped.contains(writerIndex);
     }
 
     /** Whether the part, one that holds it, or one that it holds, has yet to be written by this writer. */

@@ -13,11 +13,6 @@ public record RunLimits(int batchSize, long rejections, double rejectedShare, in
     /** Items that are tried again may well all be rejected again. */
     static final RunLimits OF_RETRY = new RunLimits(0, Long.MAX_VALUE, 1, Integer.MAX_VALUE, 0);
 
-    @SuppressWarnings("ReferenceEquality")
-    boolean isRetry() {
-        return this == OF_RETRY;
-    }
-
     public RunLimits withBatchSize(int items) {
         requirePositive(items, "batch size");
         return new RunLimits(items, rejections, rejectedShare, rejectionsInARow, minItems);

@@ -26,14 +26,11 @@ public final class RunMeters {
         public long items;
         public long rejected;
 
-        /** For a writer, what the job's thread rejected for it, counted apart from its own thread's. */
-        long rejectedAhead;
-
         /** For a step, the last item of the source that it was called for. */
         long reached;
 
         private final Kind kind;
-        private final String name;
+        volatile String name;
         private final int index = all.size();
         private final AtomicLong nanos = new AtomicLong();
 
@@ -52,21 +49,16 @@ public final class RunMeters {
         }
 
         private Progress.Part snapshot() {
-            return new Progress.Part(
-                    kind,
-                    name,
-                    items + rejectedAhead,
-                    rejected + rejectedAhead,
-                    TimeUnit.NANOSECONDS.toMillis(nanos.get()));
+            return new Progress.Part(kind, name, items, rejected, TimeUnit.NANOSECONDS.toMillis(nanos.get()));
         }
     }
 
     public RunMeters(DataflowPlan plan) {
         steps = plan.steps().size();
-        all.add(new Meter(Kind.READER, plan.reader().name()));
+        all.add(new Meter(Kind.READER, plan.reader().traits().name()));
         plan.steps().forEach(step -> all.add(new Meter(Kind.STEP, step.name())));
         for (int writer = 0; writer < plan.writers().size(); writer++) {
-            all.add(new Meter(Kind.WRITER, plan.writerName(writer)));
+            all.add(new Meter(Kind.WRITER, "writer"));
         }
     }
 

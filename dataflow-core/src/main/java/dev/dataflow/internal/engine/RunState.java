@@ -2,6 +2,8 @@ package dev.dataflow.internal.engine;
 
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Counts;
+import dev.dataflow.Decision;
+import dev.dataflow.Guarantee;
 import dev.dataflow.Header;
 import dev.dataflow.JobContext;
 import dev.dataflow.Result;
@@ -11,72 +13,96 @@ import dev.dataflow.internal.Notices;
 import dev.dataflow.internal.commit.ProgressRecorder;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** What a run shares with its parts. The run fills it in as they open. */
 public final class RunState implements RunContext {
     public final Checkpoint start;
     public final Map<String, String> settled;
-    final List<String> outputs;
     volatile List<String> targetColumns = List.of();
-    public volatile @Nullable Header header;
-    volatile @Nullable ProgressRecorder ledger;
+    volatile @Nullable Header header;
+    volatile @Nullable ProgressRecorder recorder;
 
-    private final Notices notices;
+    /** This one, or that of which it is a view for an inner part. */
+    private final RunState run;
+
     private final RunOptions options;
     private final boolean partial;
+    private final List<String> outputs;
+    private final Notices notices;
+    private final JobContext job;
+    private final @Nullable String resumeFrom;
+    private final @Nullable Supplier<Optional<Header>> innerHeader;
 
     RunState(RunOptions options, boolean replay) {
+        this.run = this;
         this.options = options;
         this.partial = replay
-                || options.limit != Long.MAX_VALUE
-                || options.job.partition().isPresent();
-        this.start = options.journal.start();
+                || options.limit() != Long.MAX_VALUE
+                || options.job().partition().isPresent();
+        this.start = options.journal().start();
         this.settled = new ConcurrentHashMap<>(start.settled());
         this.outputs = new CopyOnWriteArrayList<>();
         this.notices = new Notices();
+        this.job = options.job();
+        this.resumeFrom = start.position();
+        this.innerHeader = null;
     }
 
-    private RunState(RunState run) {
+    private RunState(
+            RunState run,
+            JobContext job,
+            @Nullable String resumeFrom,
+            @Nullable Supplier<Optional<Header>> innerHeader) {
+        this.run = run;
         this.options = run.options;
         this.partial = run.partial;
         this.start = run.start;
         this.settled = run.settled;
         this.outputs = run.outputs;
         this.notices = run.notices;
-        this.targetColumns = run.targetColumns;
-        this.ledger = run.ledger;
+        this.job = job;
+        this.resumeFrom = resumeFrom;
+        this.innerHeader = innerHeader;
     }
 
-    /** The run with which to prepare a writer whose items are not the reader's, and so may have other columns. */
-    public static RunContext withoutHeader(RunContext context) {
-        return context instanceof RunState run ? new RunState(run) : context;
+    @Override
+    public RunContext fromStart() {
+        return new RunState(run, job, null, innerHeader);
+    }
+
+    @Override
+    public RunContext withHeader(Supplier<Optional<Header>> other) {
+        return new RunState(run, job, resumeFrom, other);
+    }
+
+    @Override
+    public RunContext withJob(JobContext other) {
+        return new RunState(run, other, resumeFrom, innerHeader);
     }
 
     @Override
     public JobContext job() {
-        return options.job;
+        return job;
     }
 
     @Override
     public Optional<String> resumeFrom() {
-        return Optional.ofNullable(start.position());
+        return Optional.ofNullable(resumeFrom);
     }
 
     @Override
     public List<String> targetColumns() {
-        return targetColumns;
+        return run.targetColumns;
     }
 
     @Override
     public Optional<Header> header() {
-        return Optional.ofNullable(header);
+        return innerHeader != null ? innerHeader.get() : Optional.ofNullable(run.header);
     }
 
     @Override
@@ -86,45 +112,38 @@ public final class RunState implements RunContext {
 
     @Override
     public boolean isDryRun() {
-        return options.dryRun;
+        return options.dryRun();
     }
 
     @Override
     public boolean isStopping() {
-        return options.stop.getAsBoolean();
-    }
-
-    @Override
-    public boolean commitsWith(DataSource dataSource) {
-        return options.journal.shares(dataSource);
+        return options.stop().getAsBoolean();
     }
 
     @Override
     public Counts counts() {
-        ProgressRecorder current = ledger;
+        ProgressRecorder current = run.recorder;
         return current == null ? start.counts() : current.counts();
     }
 
     @Override
-    public String settle(String key, Supplier<String> decide) {
-        String known = settled.get(key);
-        if (known != null) {
-            return known;
-        }
+    public <T> T settle(Decision<T> key, Supplier<T> decide) {
         // Not computeIfAbsent: one decision may rest on another.
-        String decided = decide.get();
-        return Objects.requireNonNullElse(settled.putIfAbsent(key, decided), decided);
+        if (!settled.containsKey(key.name())) {
+            settled.putIfAbsent(key.name(), key.encode().apply(decide.get()));
+        }
+        return settled(key).orElseThrow();
     }
 
     @Override
-    public Optional<String> settled(String key) {
-        return Optional.ofNullable(settled.get(key));
+    public <T> Optional<T> settled(Decision<T> key) {
+        return Optional.ofNullable(settled.get(key.name())).map(key.decode());
     }
 
     @Override
     public void notice(String topic, String text) {
         if (notices.put(topic, text)) {
-            options.job.notice(topic, text);
+            options.job().notice(topic, text);
         }
     }
 
@@ -135,12 +154,23 @@ public final class RunState implements RunContext {
 
     @Override
     public void forbidRerun() {
-        Objects.requireNonNull(ledger, "The writers have not been prepared yet.")
-                .forbidRerun();
+        ProgressRecorder current = run.recorder;
+        if (current != null) {
+            current.forbidRerun();
+        } else {
+            ProgressRecorder.store(
+                    new Checkpoint(
+                            start.counts(),
+                            start.position(),
+                            Checkpoint.Recovery.MANUAL,
+                            Guarantee.NEVER_RERUN,
+                            settled),
+                    options.journal());
+        }
     }
 
     Result result(boolean stopped) {
-        ProgressRecorder current = ledger;
+        ProgressRecorder current = recorder;
         return current == null
                 ? new Result(start.counts(), List.of(), outputs, List.of(), notices.texts(), stopped)
                 : new Result(

@@ -22,7 +22,7 @@ final class ScaledStage implements Stage {
 
     private final StepPlan plan;
     private final StepStage results;
-    private final RunTicker pulse;
+    private final RunTicker ticker;
     private final Stage next;
     private final RunThreads threads;
     private final Semaphore calls;
@@ -32,9 +32,9 @@ final class ScaledStage implements Stage {
 
     private record Pending(Outcome outcome, @Nullable CompletableFuture<@Nullable Object> result) {}
 
-    ScaledStage(StepPlan plan, RunTicker pulse, StepStage results, Stage next) {
+    ScaledStage(StepPlan plan, RunTicker ticker, StepStage results, Stage next) {
         this.plan = plan;
-        this.pulse = pulse;
+        this.ticker = ticker;
         this.results = results;
         this.next = next;
         this.calls = new Semaphore(plan.scale());
@@ -80,7 +80,7 @@ final class ScaledStage implements Stage {
         CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
         executor.execute(() -> call(item, result));
         return result.exceptionallyCompose(failure -> {
-            if (Faults.isFatal(failure) || !plan.retries(failure, retried) || pulse.isStopping()) {
+            if (Faults.isFatal(failure) || !plan.retries(failure, retried) || ticker.isStopping()) {
                 return CompletableFuture.failedFuture(failure);
             }
             RateLimiter rate = plan.rate();

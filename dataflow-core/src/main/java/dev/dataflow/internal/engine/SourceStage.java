@@ -1,53 +1,56 @@
 package dev.dataflow.internal.engine;
 
+import dev.dataflow.Origin;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.internal.Faults;
 import org.jspecify.annotations.Nullable;
 
 /** The start of the chain: feeds the reader's items into it until they end, the limit is reached or the run stops. */
 final class SourceStage {
     private final Reader<?> reader;
+    private final ReaderTraits<?> traits;
     private final @Nullable ReplayReader replay;
     private final @Nullable RateLimiter rate;
-    private final RunTicker pulse;
+    private final RunTicker ticker;
     private final Stage first;
     private final RunMeters.Meter meter;
     private final boolean followsKeys;
 
-    SourceStage(DataflowPlan plan, RunTicker pulse, Stage first, boolean followsKeys) {
+    SourceStage(DataflowPlan plan, RunTicker ticker, Stage first, boolean followsKeys) {
         this.followsKeys = followsKeys;
         this.reader = plan.reader();
-        this.replay = reader instanceof ReplayReader replaying ? replaying : null;
+        this.traits = reader.traits();
+        this.replay = plan.replay();
         this.rate = plan.readRate();
-        this.pulse = pulse;
+        this.ticker = ticker;
         this.first = first;
-        this.meter = pulse.meters.reader();
+        this.meter = ticker.meters.reader();
     }
 
     void feed(long readBefore, long limit) {
-        int ticks = pulse.ticks();
+        int ticks = ticker.ticks();
         for (long position = readBefore + 1; position <= limit; position++) {
             meter.enter();
             if (rate != null) {
-                pulse.pause(rate.reserve(), first);
+                ticker.pause(rate.reserve(), first);
             }
             while (!isReady(position)) {
                 first.nudge();
             }
             Outcome outcome = read(position);
             if (outcome == null) {
-                pulse.meters.readShare(1);
+                ticker.meters.readShare(1);
                 break;
             }
             meter.items++;
             first.accept(outcome);
-            if (pulse.ticks() != ticks) {
-                ticks = pulse.ticks();
+            if (ticker.ticks() != ticks) {
+                ticks = ticker.ticks();
                 if (Thread.currentThread().isInterrupted()) {
                     throw StageFailure.stopped(first);
                 }
-                pulse.meters.readShare(reader.progress());
+                ticker.meters.readShare(traits.progress().getAsDouble());
                 first.nudge();
             }
         }
@@ -55,7 +58,7 @@ final class SourceStage {
     }
 
     private boolean isReady(long position) {
-        if (pulse.isStopping()) {
+        if (ticker.isStopping()) {
             throw StageFailure.stopped(first);
         }
         try {
@@ -72,8 +75,7 @@ final class SourceStage {
         } catch (RejectedItemException e) {
             Outcome outcome = outcome(position, replay == null ? null : replay.stored());
             meter.rejected++;
-            outcome.afterGood = reader.passedGoodItems();
-            outcome.reject(reader.name(), -1, Faults.describe(e), 0);
+            outcome.rejectInReader(traits.name(), e);
             return outcome;
         } catch (Exception e) {
             throw failure(position, e);
@@ -81,9 +83,10 @@ final class SourceStage {
     }
 
     private Outcome outcome(long position, @Nullable Object item) {
-        Outcome outcome = new Outcome(position, reader.line(), item, reader.input(), reader.position(), reader.size());
+        Origin origin = reader.origin();
+        Outcome outcome = new Outcome(position, item, origin, reader.position());
         if (followsKeys) {
-            outcome.keyed = item != null ? item : reader.input();
+            outcome.keyed = item != null ? item : origin.input();
         }
         if (replay != null) {
             outcome.replayed = replay.route();
@@ -92,6 +95,6 @@ final class SourceStage {
     }
 
     private StageFailure failure(long position, Exception cause) {
-        return StageFailure.ofPart("'%s' failed at item %d".formatted(reader.name(), position), cause, first);
+        return StageFailure.ofPart("'%s' failed at item %d".formatted(traits.name(), position), cause, first);
     }
 }

@@ -11,16 +11,16 @@ final class StepStage implements Stage {
 
     private final StepPlan plan;
     private final Step<Object, ?> step;
-    private final RunTicker pulse;
+    private final RunTicker ticker;
     private final Stage next;
     private final boolean stopsAnywhere;
 
     /** @param stopsAnywhere whether items under way may be dropped on a stop, because no step has had effects on them */
-    StepStage(StepPlan plan, RunTicker pulse, boolean stopsAnywhere, Stage next) {
-        this.meter = pulse.meters.step(plan.index());
+    StepStage(StepPlan plan, RunTicker ticker, boolean stopsAnywhere, Stage next) {
+        this.meter = ticker.meters.step(plan.index());
         this.plan = plan;
         this.step = plan.step();
-        this.pulse = pulse;
+        this.ticker = ticker;
         this.stopsAnywhere = stopsAnywhere;
         this.next = next;
     }
@@ -65,18 +65,18 @@ final class StepStage implements Stage {
                     throw new CallFailed(e);
                 }
             }
-            pulse.pause(plan.retry().waitNanos(retried), next);
+            ticker.pause(plan.retry().waitNanos(retried), next);
         }
     }
 
     void awaitTurn(Outcome last) {
         meter.enter();
-        if (stopsAnywhere && pulse.isStopping()) {
+        if (stopsAnywhere && ticker.isStopping()) {
             throw StageFailure.stopped(next);
         }
         RateLimiter rate = plan.rate();
         if (rate != null) {
-            pulse.pause(rate.reserve(), next);
+            ticker.pause(rate.reserve(), next);
         }
         meter.reached = last.position;
     }

@@ -1,35 +1,41 @@
 package dev.dataflow.internal.parts;
 
 import dev.dataflow.BatchWriter;
-import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
+import dev.dataflow.Step;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
+import dev.dataflow.Writers;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A writer that hands its items to inner writers, and has their life and the weakest of their abilities. */
+/** A writer that hands its items to inner writers, and is prepared, finished and aborted with them. */
 public abstract class CompositeWriter<T> implements BatchWriter<T> {
-    private final List<? extends Writer<?>> inner;
     private final PreparedWriters life;
 
-    public CompositeWriter(List<? extends Writer<?>> inner) {
-        this.inner = inner;
+    CompositeWriter(List<? extends Writer<?>> inner) {
         this.life = new PreparedWriters(inner);
     }
 
-    public Set<Guarantee> guarantees(RunContext context) throws Exception {
-        return life.guarantees(context);
+    /** The traits of inner writers together, for items of another type. */
+    static <T> WriterTraits<T> combine(
+            List<? extends WriterTraits<?>> inner, Writer<T> dryRun, @Nullable Step<T, List<String>> upsertKeys) {
+        List<? extends WriterTraits<?>> writing =
+                inner.stream().filter(it -> !it.targets().isEmpty()).toList();
+        return new WriterTraits<>(
+                inner.size() == 1 ? inner.get(0).name() : null,
+                inner.stream().flatMap(it -> it.columns().stream()).distinct().toList(),
+                inner.stream().flatMap(it -> it.targets().stream()).toList(),
+                inner.stream().mapToInt(WriterTraits::batchSize).min().orElse(0),
+                !writing.isEmpty() && writing.stream().allMatch(WriterTraits::inBackground),
+                dryRun,
+                upsertKeys);
     }
 
-    @Override
-    public List<String> columns() throws Exception {
-        return life.columns();
-    }
-
-    @Override
-    public Guarantee guarantee(RunContext context) throws Exception {
-        return Guarantee.weakest(guarantees(context));
+    /** The writer for a dry run. */
+    public static <T> Writer<T> standInFor(WriterTraits<T> traits) {
+        return Objects.requireNonNullElseGet(traits.dryRun(), Writers::discard);
     }
 
     @Override
@@ -45,15 +51,5 @@ public abstract class CompositeWriter<T> implements BatchWriter<T> {
     @Override
     public void abort() throws Exception {
         life.abort();
-    }
-
-    @Override
-    public int batchSize() {
-        return inner.stream().mapToInt(Writer::batchSize).min().orElse(0);
-    }
-
-    @Override
-    public @Nullable String name() {
-        return inner.size() == 1 ? inner.get(0).name() : null;
     }
 }

@@ -1,24 +1,24 @@
 package dev.dataflow.internal.parts;
 
 import dev.dataflow.Batch;
-import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
-import dev.dataflow.internal.engine.RunState;
+import dev.dataflow.WriterTraits;
+import dev.dataflow.internal.RowPacker;
+import dev.dataflow.internal.commit.BulkLoad;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an inner writer its own form of each item. */
-public final class ConvertingWriter<T, U> extends CompositeWriter<T> {
+public final class ConvertingWriter<T, U> extends CompositeWriter<T> implements BulkLoad.Provider<T> {
     private final String name;
     private final Step<? super T, ? extends U> convert;
     private final Writer<? super U> inner;
-    private boolean convertsAhead;
-    private @Nullable Header header;
-    private @Nullable RunContext innerContext;
+    private volatile boolean finishing;
 
     public ConvertingWriter(String name, Step<? super T, ? extends U> convert, Writer<? super U> inner) {
         super(List.of(inner));
@@ -28,35 +28,27 @@ public final class ConvertingWriter<T, U> extends CompositeWriter<T> {
     }
 
     @Override
+    public WriterTraits<T> traits() throws Exception {
+        WriterTraits<? super U> traits = inner.traits();
+        Step<? super U, List<String>> keys = traits.upsertKeys();
+        return combine(
+                        List.of(traits),
+                        new ConvertingWriter<T, U>(name, convert, standInFor(traits)),
+                        keys == null ? null : item -> keys.apply(converted(item)))
+                .withName(name);
+    }
+
+    @Override
     public void prepare(RunContext context) throws Exception {
-        convertsAhead = false;
-        header = context.header().orElse(null);
-        innerContext = RunState.withoutHeader(context);
-        super.prepare(innerContext);
+        finishing = false;
+        // A target that was given no item has nothing better than the reader's columns to go by.
+        super.prepare(context.withHeader(() -> finishing ? context.header() : Optional.empty()));
     }
 
     @Override
     public void finish() throws Exception {
-        // A target that was given no item has nothing better than the reader's columns to go by.
-        if (innerContext instanceof RunState run) {
-            run.header = header;
-        }
+        finishing = true;
         super.finish();
-    }
-
-    /** From here on the items that this writer is given are the inner writer's, whatever their declared type. */
-    @Override
-    @SuppressWarnings("unchecked")
-    public @Nullable Step<T, T> conversionAhead() {
-        Step<Object, Object> further = ((Writer<Object>) inner).conversionAhead();
-        convertsAhead = further != null;
-        return further == null ? null : item -> (T) further.apply(converted(item));
-    }
-
-    @Override
-    @SuppressWarnings("unchecked")
-    public @Nullable Overlap<T> overlap() {
-        return convertsAhead ? (Overlap<T>) inner.overlap() : null;
     }
 
     private U converted(T item) throws Exception {
@@ -68,46 +60,42 @@ public final class ConvertingWriter<T, U> extends CompositeWriter<T> {
     }
 
     @Override
-    @SuppressWarnings("unchecked")
     public void writeAll(Batch<? extends T> batch) throws Exception {
-        if (convertsAhead) {
-            inner.writeAll((Batch<U>) batch);
-            return;
-        }
         List<U> items = new ArrayList<>(batch.size());
-        List<Batch.Claim> claims = new ArrayList<>(batch.size());
+        int[] origins = new int[batch.size()];
         for (int index = 0; index < batch.size(); index++) {
             try {
+                origins[items.size()] = index;
                 items.add(converted(batch.items().get(index)));
-                claims.add(batch.claim(index));
-
             } catch (Exception e) {
                 batch.rejectOrThrow(index, e);
             }
         }
-        if (!items.isEmpty()) {
-            inner.writeAll(batch.derive(items, claims));
-        }
+        batch.handOn(items, index -> origins[index], inner);
     }
 
     @Override
-    public @Nullable Step<T, List<String>> upsertKeys() {
-        Step<? super U, List<String>> keys = inner.upsertKeys();
-        return keys == null ? null : item -> keys.apply(converted(item));
+    public @Nullable BulkLoad<T, ?> bulkLoad(RowPacker packer) {
+        BulkLoad<? super U, ?> load = BulkLoad.of(inner, packer);
+        return load == null ? null : before(load);
     }
 
-    @Override
-    public Writer<T> forDryRun() {
-        return new ConvertingWriter<T, U>(name, convert, inner.forDryRun());
-    }
+    private <R> BulkLoad<T, R> before(BulkLoad<? super U, R> load) {
+        return new BulkLoad<>() {
+            @Override
+            public R convert(T item) throws Exception {
+                return load.convert(converted(item));
+            }
 
-    @Override
-    public boolean writesInBackground() {
-        return inner.writesInBackground();
-    }
+            @Override
+            public void write(Batch<R> batch) throws Exception {
+                load.write(batch);
+            }
 
-    @Override
-    public String name() {
-        return name;
+            @Override
+            public @Nullable Overlap<R> overlap() {
+                return load.overlap();
+            }
+        };
     }
 }

@@ -3,19 +3,25 @@ package dev.dataflow.internal.parts;
 import dev.dataflow.Batch;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /** Gives each item to the first delegate that supports it. Each delegate gets its items in order. */
 public final class DelegatingWriter<T> extends CompositeWriter<T> {
+    private static final int NONE = -1;
+
     private final List<Delegate<T>> delegates;
     private final List<Writer<? super T>> writers;
 
+    /** The writers that write one item at a time and cannot take it back, by their places in the list. */
+    private final BitSet irreversible = new BitSet();
+
+    /** A writer, and the items that it is for. */
     public record Delegate<T>(Predicate<? super T> supports, Writer<? super T> writer) {}
 
     public DelegatingWriter(List<Delegate<T>> delegates) {
@@ -33,62 +39,84 @@ public final class DelegatingWriter<T> extends CompositeWriter<T> {
     }
 
     @Override
-    public void writeAll(Batch<? extends T> batch) throws Exception {
-        List<@Nullable Writer<? super T>> chosen = new ArrayList<>();
-        for (int index = 0; index < batch.size(); index++) {
-            chosen.add(choose(batch, index));
-        }
+    public WriterTraits<T> traits() throws Exception {
+        List<WriterTraits<? super T>> all = new ArrayList<>();
+        List<Writer<? super T>> standIns = new ArrayList<>();
         for (Writer<? super T> writer : writers) {
-            List<T> items = new ArrayList<>();
-            List<Batch.Claim> claims = new ArrayList<>();
-            for (int index = 0; index < batch.size(); index++) {
-                if (writer.equals(chosen.get(index))) {
-                    items.add(batch.items().get(index));
-                    claims.add(batch.claim(index));
-                }
-            }
-            if (!items.isEmpty()) {
-                writer.writeAll(batch.derive(items, claims));
-            }
+            WriterTraits<? super T> traits = writer.traits();
+            irreversible.set(
+                    all.size(),
+                    traits.batchSize() == 0 && traits.targets().stream().anyMatch(it -> it.dataSource() == null));
+            all.add(traits);
+            standIns.add(standInFor(traits));
         }
-    }
-
-    @Override
-    public Writer<T> forDryRun() {
-        Map<Writer<? super T>, Writer<? super T>> standIns = new HashMap<>();
-        return new DelegatingWriter<>(delegates.stream()
-                .map(it -> new Delegate<T>(it.supports, standIns.computeIfAbsent(it.writer, Writer::forDryRun)))
+        Writer<T> dryRun = new DelegatingWriter<>(delegates.stream()
+                .map(it -> new Delegate<T>(it.supports, standIns.get(writers.indexOf(it.writer))))
                 .toList());
+        boolean keyed = all.stream()
+                .allMatch(it -> it.upsertKeys() != null || it.targets().isEmpty());
+        return combine(
+                all,
+                dryRun,
+                !keyed
+                        ? null
+                        : item -> {
+                            int chosen = choose(item);
+                            Step<? super T, List<String>> keys =
+                                    chosen == NONE ? null : all.get(chosen).upsertKeys();
+                            return keys == null ? List.of() : keys.apply(item);
+                        });
     }
 
     @Override
-    public @Nullable Step<T, List<String>> upsertKeys() {
-        List<@Nullable Step<? super T, List<String>>> keys = new ArrayList<>();
-        delegates.forEach(delegate -> keys.add(delegate.writer.upsertKeys()));
-        if (keys.contains(null)) {
-            return null;
+    public void writeAll(Batch<? extends T> batch) throws Exception {
+        int[] chosen = new int[batch.size()];
+        for (int index = 0; index < chosen.length; index++) {
+            chosen[index] = choose(batch, index);
         }
-        return item -> {
-            for (int i = 0; i < keys.size(); i++) {
-                if (delegates.get(i).supports.test(item)) {
-                    return Objects.requireNonNull(keys.get(i)).apply(item);
-                }
+        for (int writer = 0; writer < writers.size(); writer++) {
+            int wanted = writer;
+            if (!irreversible.get(writer)) {
+                handOn(
+                        batch,
+                        IntStream.range(0, chosen.length)
+                                .filter(index -> chosen[index] == wanted)
+                                .toArray(),
+                        writer);
             }
-            return List.of();
-        };
+        }
+        // Last, and in the items' order: after a failure, what has been written is then all that came before it.
+        for (int index = 0; index < chosen.length; index++) {
+            if (chosen[index] != NONE && irreversible.get(chosen[index])) {
+                handOn(batch, new int[] {index}, chosen[index]);
+            }
+        }
     }
 
-    private @Nullable Writer<? super T> choose(Batch<? extends T> batch, int index) throws Exception {
+    private void handOn(Batch<? extends T> batch, int[] origins, int writer) throws Exception {
+        List<T> items = Arrays.stream(origins).<T>mapToObj(batch.items()::get).toList();
+        batch.handOn(items, index -> origins[index], writers.get(writer));
+    }
+
+    private int choose(Batch<? extends T> batch, int index) throws Exception {
         try {
-            for (Delegate<T> delegate : delegates) {
-                if (delegate.supports.test(batch.items().get(index))) {
-                    return delegate.writer;
-                }
+            int chosen = choose(batch.items().get(index));
+            if (chosen == NONE) {
+                batch.reject(index, "No delegate supports this item.");
             }
-            batch.reject(index, "No delegate supports this item.");
+            return chosen;
         } catch (RuntimeException e) {
             batch.rejectOrThrow(index, e);
+            return NONE;
         }
-        return null;
+    }
+
+    private int choose(T item) {
+        for (Delegate<T> delegate : delegates) {
+            if (delegate.supports.test(item)) {
+                return writers.indexOf(delegate.writer);
+            }
+        }
+        return NONE;
     }
 }

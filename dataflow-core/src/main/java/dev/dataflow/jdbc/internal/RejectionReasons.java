@@ -2,12 +2,12 @@ package dev.dataflow.jdbc.internal;
 
 import dev.dataflow.Batch;
 import dev.dataflow.RejectedItemException;
+import dev.dataflow.internal.Causes;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Makes one readable line of a driver's message. */
 public final class RejectionReasons {
@@ -35,10 +35,11 @@ public final class RejectionReasons {
     public static void reject(Batch<?> batch, int index, Exception failure, JdbcDialect dialect) throws Exception {
         Optional<SQLException> refusal =
                 failure instanceof RejectedItemException ? Optional.empty() : sqlCause(failure);
-        if (refusal.isPresent() && dialect.isMissingParent(refusal.get())) {
-            batch.rejectForMissingParent(index, dialect.reason(refusal.get()));
-        } else if (refusal.isPresent()) {
-            batch.reject(index, dialect.reason(refusal.get()));
+        if (refusal.isPresent()) {
+            Batch.Cause cause = dialect.isMissingParent(refusal.get())
+                    ? Batch.Cause.MISSING_PARENT
+                    : SqlFaultClassifier.isAboutValues(refusal.get()) ? Batch.Cause.INVALID : Batch.Cause.CONFLICT;
+            batch.reject(index, dialect.reason(refusal.get()), cause);
         } else {
             batch.rejectOrThrow(index, failure);
         }
@@ -46,11 +47,7 @@ public final class RejectionReasons {
 
     /** The database's own error behind a failure, if there is one. */
     public static Optional<SQLException> sqlCause(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(20)
-                .filter(SQLException.class::isInstance)
-                .map(SQLException.class::cast)
-                .findFirst()
+        return Causes.first(failure, SQLException.class)
                 .map(sql -> sql instanceof BatchUpdateException && sql.getNextException() != null
                         ? sql.getNextException()
                         : sql);

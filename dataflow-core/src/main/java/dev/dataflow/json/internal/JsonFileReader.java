@@ -1,8 +1,7 @@
 package dev.dataflow.json.internal;
 
-import dev.dataflow.Header;
-import dev.dataflow.Position;
-import dev.dataflow.Reader;
+import dev.dataflow.ForwardingReader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -11,26 +10,23 @@ import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.internal.FormatReader;
 import dev.dataflow.file.internal.StrictTextReader;
 import dev.dataflow.value.ToRow;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** A reader of JSON files. It stores a record that is no row as its text, and parses that again in a replay. */
-public final class JsonFileReader<T> implements Reader<T> {
-    private final FormatReader<T> files;
+public final class JsonFileReader<T> extends ForwardingReader<T, T> {
 
     public JsonFileReader(FileSource source, Class<T> type, ReadOptions options, JsonRecords.Opener records) {
-        files = new FormatReader<>(
+        super(new FormatReader<>(
                 source,
                 type,
                 (name, content, expected, context) -> new JsonRows(
                         name,
                         records.open(name, new StrictTextReader(content, options.charset()), context),
                         options,
-                        context));
+                        context)));
     }
 
-    @Override
-    public T restore(Row stored, RunContext context) {
+    private T restore(Row stored, RunContext context) throws Exception {
+        ReaderTraits<T> files = super.traits();
         if (!stored.header().equals(JsonRows.MALFORMED)) {
             return files.restore(JsonRows.widened(stored, context), context);
         }
@@ -45,52 +41,12 @@ public final class JsonFileReader<T> implements Reader<T> {
     }
 
     @Override
-    public void open(RunContext context) throws IOException {
-        files.open(context);
+    public ReaderTraits<T> traits() {
+        return super.traits().withRestorer(this::restore);
     }
 
     @Override
-    public @Nullable T read() throws IOException {
-        return files.read();
-    }
-
-    @Override
-    public long line() {
-        return files.line();
-    }
-
-    @Override
-    public @Nullable Row input() {
-        return files.input();
-    }
-
-    @Override
-    public double progress() {
-        return files.progress();
-    }
-
-    @Override
-    public int size() {
-        return files.size();
-    }
-
-    @Override
-    public @Nullable Position position() {
-        return files.position();
-    }
-
-    @Override
-    public @Nullable Header header() {
-        return files.header();
-    }
-
-    @Override
-    public String name() {
-        return files.name();
-    }
-
-    @Override
-    public void close() throws IOException {
-        files.close();
+    protected T convert(T item) {
+        return item;
     }
 }

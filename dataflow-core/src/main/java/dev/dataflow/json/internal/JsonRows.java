@@ -1,6 +1,7 @@
 package dev.dataflow.json.internal;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
@@ -26,8 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonRows implements FileRows {
     static final Header MALFORMED = Header.of("malformed_json");
-    private static final String COLUMNS = "json columns";
-    private static final String BETWEEN_NAMES = "\u001f";
+    private static final Decision<List<String>> COLUMNS = Decision.names("json columns");
     private static final int FIRST_ROWS = 1_000;
     private static final int FIRST_BYTES = 2 << 20;
     private static final int FIRST_CELLS = 1 << 20;
@@ -125,7 +125,7 @@ final class JsonRows implements FileRows {
             lookForMoreKeys();
         }
         if (row.hasGaps()) {
-            context.settle(COLUMNS, () -> String.join(BETWEEN_NAMES, header.names()));
+            context.settle(COLUMNS, header::names);
         }
         return row;
     }
@@ -149,7 +149,7 @@ final class JsonRows implements FileRows {
     /** A rejection stores only the keys that its object had. This gives it the other columns back. */
     static Row widened(Row stored, RunContext context) {
         Set<String> names = new LinkedHashSet<>();
-        context.settled(COLUMNS).ifPresent(columns -> names.addAll(List.of(columns.split(BETWEEN_NAMES, -1))));
+        context.settled(COLUMNS).ifPresent(names::addAll);
         if (stored.header().names().containsAll(names)) {
             return stored;
         }

@@ -1,7 +1,9 @@
 package dev.dataflow.staging.internal;
 
+import dev.dataflow.Decision;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,7 @@ record RejectionPoint(String table, int change) {
     }
 
     /** Under this key the job keeps the columns that the table had there. */
-    String columnsKey() {
-        return "staged columns:" + new RejectionPoint(table, Math.max(change, AS_READ)).encode();
+    Decision<List<String>> columnsKey() {
+        return Decision.names("staged columns:" + new RejectionPoint(table, Math.max(change, AS_READ)).encode());
     }
 }

@@ -2,7 +2,9 @@ package dev.dataflow.staging.internal;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
+import dev.dataflow.Origin;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -36,7 +38,7 @@ public final class StagingReader<T> implements Reader<T> {
     private @Nullable FromRow<T> mapper;
     private @Nullable Row input;
     private long line;
-    private boolean afterGood;
+
     private boolean ended;
 
     public StagingReader(List<StagingAction> actions, SqlScript query, Class<T> type) {
@@ -75,13 +77,14 @@ public final class StagingReader<T> implements Reader<T> {
         StagingWorkspace staged = Objects.requireNonNull(workspace);
         RejectionSpool.Entry entry = staged.rejected.take();
         if (entry != null) {
-            afterGood = entry.afterGood();
+
             line = entry.line();
             input = entry.item();
-            throw new RejectedItemException("Staged table '%s': %s".formatted(entry.table(), entry.reason()));
+            throw new RejectedItemException("Staged table '%s': %s".formatted(entry.table(), entry.reason()))
+                    .afterGoodItems(entry.afterGood());
         }
         Row row = nextRow(staged);
-        afterGood = false;
+
         line = 0;
         input = row;
         if (row == null) {
@@ -128,30 +131,18 @@ public final class StagingReader<T> implements Reader<T> {
     }
 
     @Override
-    public boolean passedGoodItems() {
-        return afterGood;
+    public Origin origin() {
+        return new Origin(line, input, 0);
     }
 
-    @Override
-    public long line() {
-        return line;
-    }
-
-    @Override
-    public @Nullable Row input() {
-        return input;
-    }
-
-    @Override
-    public @Nullable Header header() {
+    private @Nullable Header header() {
         if (type != Row.class) {
             return ToRow.headerOf(type);
         }
         return rows == null ? null : rows.header();
     }
 
-    @Override
-    public T restore(Row stored, RunContext context) throws Exception {
+    private T restore(Row stored, RunContext context) throws Exception {
         RejectionPoint entrance = RejectionPoint.of(stored);
         Row row;
         if (entrance == null) {
@@ -179,8 +170,8 @@ public final class StagingReader<T> implements Reader<T> {
     }
 
     @Override
-    public String name() {
-        return "staging";
+    public ReaderTraits<T> traits() {
+        return Reader.super.traits().withName("staging").withHeader(header()).withRestorer(this::restore);
     }
 
     @Override

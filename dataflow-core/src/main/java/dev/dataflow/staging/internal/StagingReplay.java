@@ -41,7 +41,7 @@ final class StagingReplay implements Closeable {
         }
         List<StagingAction> remaining = remainingFrom(entrance);
         Row row = entrance.change() == RejectionPoint.AS_INPUT
-                ? new ToRow().apply(first.reader().restore(item, context))
+                ? new ToRow().apply(first.reader().traits().restore(item, context))
                 : item;
         stageOthers();
         return workspace.undoing(() -> {

@@ -2,12 +2,12 @@ package dev.dataflow.staging.internal;
 
 import dev.dataflow.Batch;
 import dev.dataflow.Header;
+import dev.dataflow.Origin;
 import dev.dataflow.Reader;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.Step;
-import dev.dataflow.internal.FromStart;
 import dev.dataflow.value.ToRow;
 import java.io.Closeable;
 import java.io.IOException;
@@ -24,7 +24,6 @@ import org.sqlite.SQLiteException;
 /** Carries out the actions of one run in its database, and keeps their readers and steps until the run ends. */
 final class StagingWorkspace implements Closeable {
     private static final String BEFORE_CHANGE = "dataflow_before_change";
-    private static final String BETWEEN_NAMES = "\u001f";
 
     final StagingDatabase database;
     final RejectionSpool rejected;
@@ -35,7 +34,7 @@ final class StagingWorkspace implements Closeable {
     private StagingCatalog catalog = new StagingCatalog();
 
     StagingWorkspace(RunContext context, boolean undoable) throws SQLException {
-        this.context = new FromStart(context);
+        this.context = context.fromStart();
         this.database = new StagingDatabase(context::isStopping, undoable);
         this.rejected = new RejectionSpool(database.connection);
     }
@@ -47,7 +46,7 @@ final class StagingWorkspace implements Closeable {
             fill(
                     new RejectionPoint(stage.table(), RejectionPoint.AS_INPUT),
                     stage.reader(),
-                    stage.reader().header());
+                    stage.reader().traits().header());
         } else if (action instanceof StagingAction.Change change) {
             change(change);
         } else if (action instanceof StagingAction.Sql sql) {
@@ -104,8 +103,8 @@ final class StagingWorkspace implements Closeable {
         }
 
         @Override
-        public @Nullable Row input() {
-            return current;
+        public Origin origin() {
+            return Origin.UNKNOWN.withInput(current);
         }
     }
 
@@ -126,9 +125,7 @@ final class StagingWorkspace implements Closeable {
             List<StagedColumn> columns = before.isEmpty() ? catalog.of(table) : before;
             context.settle(
                     entrance.columnsKey(),
-                    () -> String.join(
-                            BETWEEN_NAMES,
-                            columns.stream().map(column -> column.name).toList()));
+                    () -> columns.stream().map(column -> column.name).toList());
         }
     }
 
@@ -148,15 +145,15 @@ final class StagingWorkspace implements Closeable {
                     target.add(
                             row,
                             entrance.change() == RejectionPoint.AS_INPUT
-                                    ? Objects.requireNonNullElse(reader.input(), row)
+                                    ? Objects.requireNonNullElse(reader.origin().input(), row)
                                             .header()
                                     : null);
                 }
             } catch (RejectedItemException e) {
-                Row input = reader.input();
+                Row input = reader.origin().input();
                 rejected.add(
                         input == null ? new RejectionPoint(entrance.table(), RejectionPoint.AS_READ) : entrance,
-                        reader.line(),
+                        reader.origin().line(),
                         String.valueOf(e.getMessage()),
                         input == null ? row : input);
             }
@@ -168,8 +165,7 @@ final class StagingWorkspace implements Closeable {
         catalog.replaying = true;
         try (StagedTable target = new StagedTable(database.connection, catalog, entrance.table())) {
             target.add(row, null);
-            String columns = context.settled(entrance.columnsKey()).orElse("");
-            target.addColumns(columns.isEmpty() ? List.of() : List.of(columns.split(BETWEEN_NAMES, -1)));
+            target.addColumns(context.settled(entrance.columnsKey()).orElse(List.of()));
             target.finish();
         }
     }

@@ -1,6 +1,7 @@
 package dev.dataflow.value.internal;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.RunContext;
 import dev.dataflow.value.Values;
@@ -16,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * It is asked only once a value needs it, so a column whose times all have offsets never fails for want of one.
  */
 final class ColumnZone {
-    private static final String STATED = "zone";
-    private static final String UNSTATED = "zone unstated";
-    private static final String MIXED = "mixed-zone";
-    private static final String LOCALE = "locale";
-    private static final String RULE = "zone rule";
+    private static final Decision<ZoneId> STATED = new Decision<>("zone", ZoneId::getId, ZoneId::of);
+    private static final Decision<Boolean> UNSTATED = Decision.flag("zone unstated");
+    private static final Decision<Boolean> MIXED = Decision.flag("mixed-zone");
+    private static final Decision<String> LOCALE = Decision.text("locale");
+    private static final Decision<String> RULE = Decision.text("zone rule");
     private static final String ALWAYS_UTC = "UTC";
 
     private final String column;
@@ -48,8 +49,7 @@ final class ColumnZone {
     /** Keeps what a reader was told, for values that reach a writer without its header. */
     static void note(Header.TextSource source, RunContext context) {
         ZoneId zone = source.zone();
-        if (zone != null
-                && !ZoneId.of(context.settle(STATED, zone::getId)).normalized().equals(zone.normalized())) {
+        if (zone != null && !context.settle(STATED, () -> zone).normalized().equals(zone.normalized())) {
             noteMixed(context);
         }
         if (source.locale() != null) {
@@ -62,7 +62,7 @@ final class ColumnZone {
     }
 
     static void noteMixed(RunContext context) {
-        context.settle(MIXED, () -> "seen");
+        context.settle(MIXED, () -> true);
     }
 
     /** A job that read dates before there was an option zone has written some as UTC, and must end as it began. */
@@ -100,7 +100,7 @@ final class ColumnZone {
             return source.zone();
         }
         // Looked up for each value, since a later file may have another.
-        String stated = context == null ? null : context.settled(STATED).orElse(null);
+        ZoneId stated = context == null ? null : context.settled(STATED).orElse(null);
         if (context == null || stated == null) {
             return null;
         }
@@ -111,7 +111,7 @@ final class ColumnZone {
         }
         ZoneId zone = borrowed;
         if (zone == null) {
-            zone = ZoneId.of(stated);
+            zone = stated;
             borrowed = zone;
         }
         return zone;
@@ -136,7 +136,7 @@ final class ColumnZone {
                             .formatted(column));
         }
         if (context != null) {
-            context.settle(UNSTATED, () -> "seen");
+            context.settle(UNSTATED, () -> true);
         }
         ZoneId zone = writers == null ? ZoneOffset.UTC : writers;
         assumed = zone;

@@ -31,7 +31,9 @@ record DateSpelling(Order order, Locale locale, String pattern) {
         RunContext context = column.context();
         if (context != null) {
             ColumnZone.noteRule(
-                    context, context.settled("date:" + deciding.name()).isPresent());
+                    context,
+                    context.settled(SourceColumn.spellingOf("date", deciding.name()))
+                            .isPresent());
         }
         String[] parts = deciding.settle("date", () -> decide(deciding).encode(), UNSHOWN, UNSHOWN)
                 .split(" ", 3);

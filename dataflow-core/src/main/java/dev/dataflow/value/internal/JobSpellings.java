@@ -1,6 +1,7 @@
 package dev.dataflow.value.internal;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -14,7 +15,7 @@ import java.util.Optional;
  * reading once a file has shown decimal commas.
  */
 public final class JobSpellings {
-    private static final String COMMAS = "decimal commas";
+    private static final Decision<Boolean> COMMAS = Decision.flag("decimal commas");
     private static final String ANY_COLUMN = "";
 
     private static volatile Header lastRestored = Header.of();
@@ -63,7 +64,7 @@ public final class JobSpellings {
     /** Notes that dates of sources with different orders have been thrown together, so that none holds for them. */
     public static void noteMixedOrders(RunContext context) {
         DateSpelling.of(SourceColumn.of(ANY_COLUMN, null, context, null));
-        context.settle("mixed-date:" + ANY_COLUMN, () -> DateSpelling.UNSHOWN);
+        context.settle(SourceColumn.spellingOf("mixed-date", ANY_COLUMN), () -> DateSpelling.UNSHOWN);
     }
 
     /** The same for the local times of sources with different zones. */
@@ -77,7 +78,7 @@ public final class JobSpellings {
     }
 
     static void noteCommas(RunContext context) {
-        context.settle(COMMAS, () -> "seen");
+        context.settle(COMMAS, () -> true);
     }
 
     private static boolean showsCommas(Header.TextSource source, SourceColumn any) {
@@ -111,7 +112,7 @@ public final class JobSpellings {
         RunContext context = column.context();
         boolean stated = context != null
                 && column.isDetached()
-                && context.settled("date:" + ANY_COLUMN).isPresent();
+                && context.settled(SourceColumn.spellingOf("date", ANY_COLUMN)).isPresent();
         return stated ? SourceColumn.of(ANY_COLUMN, null, context, null) : column;
     }
 }

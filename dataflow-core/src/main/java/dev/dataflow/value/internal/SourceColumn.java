@@ -1,6 +1,7 @@
 package dev.dataflow.value.internal;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -103,8 +104,8 @@ public record SourceColumn(
         if (context == null) {
             return decide.get();
         }
-        String key = kind + ":" + name;
-        String mixedKey = "mixed-".concat(key);
+        Decision<String> key = spellingOf(kind, name);
+        Decision<String> mixedKey = spellingOf("mixed-" + kind, name);
         if (isDetached()) {
             return context.settled(mixedKey).orElseGet(() -> context.settle(key, decide));
         }
@@ -131,5 +132,9 @@ public record SourceColumn(
         }
         context.settle(mixedKey, () -> mixed);
         return own;
+    }
+
+    static Decision<String> spellingOf(String kind, String column) {
+        return Decision.text(kind + ":" + column);
     }
 }

@@ -55,7 +55,7 @@ class ReadShareTest {
         DataflowBuilder.from(reader)
                 .filter(row -> {
                     if (seen.incrementAndGet() == rows) {
-                        share.set(reader.progress());
+                        share.set(reader.traits().progress().getAsDouble());
                     }
                     return false;
                 })

@@ -10,6 +10,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.rabbit.internal.ChannelOpener;
 import dev.dataflow.rabbit.internal.ConfirmedChannel;
 import dev.dataflow.value.Values;
@@ -67,8 +68,11 @@ public final class RabbitWriter<T> implements BatchWriter<T> {
     }
 
     @Override
-    public Guarantee guarantee(RunContext context) {
-        return messageId == null ? Guarantee.NEVER_RERUN : Guarantee.AT_LEAST_ONCE;
+    public WriterTraits<T> traits() throws Exception {
+        return BatchWriter.super
+                .traits()
+                .withName("rabbit")
+                .withGuarantee(messageId == null ? Guarantee.NEVER_RERUN : Guarantee.AT_LEAST_ONCE);
     }
 
     @Override
@@ -165,11 +169,6 @@ public final class RabbitWriter<T> implements BatchWriter<T> {
                     .formatted(what, Values.quote(name), LONGEST_NAME_BYTES));
         }
         return name;
-    }
-
-    @Override
-    public String name() {
-        return "rabbit";
     }
 
     @Override

@@ -15,7 +15,8 @@ public record JdbcParticipation(DataSourceTransactionManager manager) implements
     }
 
     @Override
-    public void run(Connection connection, Body body) throws Exception {
+    public Runnable run(Connection connection, Body body) throws Exception {
         Participation.withResource(manager, dataSource(), new ConnectionHolder(connection), body);
+        return () -> {};
     }
 }

@@ -34,7 +34,7 @@ public record JpaParticipation(PlatformTransactionManager manager, EntityManager
     }
 
     @Override
-    public void run(Connection connection, Body body) throws Exception {
+    public Runnable run(Connection connection, Body body) throws Exception {
         SessionFactoryImplementor hibernate = factory.unwrap(SessionFactoryImplementor.class);
         NewEntities created = new NewEntities();
         // A session is of no use after a failure, so each try has its own; closing it is also what clears it.
@@ -57,5 +57,11 @@ public record JpaParticipation(PlatformTransactionManager manager, EntityManager
                 throw e;
             }
         }
+        return () -> {
+            try (Session session =
+                    hibernate.withOptions().connection(connection).openSession()) {
+                created.makeNewAgain(session.unwrap(SessionImplementor.class));
+            }
+        };
     }
 }

@@ -19,7 +19,8 @@ public interface Participation {
 
     DataSource dataSource();
 
-    void run(Connection connection, Body body) throws Exception;
+    /** Gives what puts the written objects back as they were, for when the transaction is rolled back later. */
+    Runnable run(Connection connection, Body body) throws Exception;
 
     /**
      * A manager that finds a resource bound to the thread begins its transaction on that. Whatever the caller of the

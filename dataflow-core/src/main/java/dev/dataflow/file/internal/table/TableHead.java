@@ -1,6 +1,7 @@
 package dev.dataflow.file.internal.table;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.ReadOptions;
 import java.io.IOException;
@@ -68,8 +69,7 @@ record TableHead(
 
     /** A position counts rows, so a checkpoint that does not record this choice may have counted the units as one. */
     private static boolean passesUnits(RunContext context) {
-        return Boolean.parseBoolean(context.settle(
-                "pass over units", () -> Boolean.toString(context.resumeFrom().isEmpty())));
+        return context.settle(Decision.flag("pass over units"), context.resumeFrom()::isEmpty);
     }
 
     /** A sheet's table may begin in any column; the empty ones before it are none of its own. */

@@ -6,6 +6,7 @@ import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.internal.catalog.NewTable;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -69,7 +70,7 @@ public final class DryRunTableWriter implements BatchWriter<Object> {
     }
 
     @Override
-    public String name() {
-        return "table " + target.options().table();
+    public WriterTraits<Object> traits() throws Exception {
+        return BatchWriter.super.traits().withName("table " + target.options().table());
     }
 }

@@ -1,7 +1,7 @@
 package dev.dataflow.jdbc.internal.load;
 
 import dev.dataflow.Batch;
-import dev.dataflow.Writer;
+import dev.dataflow.internal.commit.BulkLoad;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import java.sql.Connection;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a batch beside the one before it, where the two have nothing to do with each other. */
-public final class SecondConnection implements Writer.Overlap<Object> {
+public final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
     private final DatabaseAccess database;
     private final JdbcDialect dialect;
     private final TableLoad feed;
@@ -37,9 +37,9 @@ public final class SecondConnection implements Writer.Overlap<Object> {
     }
 
     @Override
-    public boolean write(Batch<?> batch, List<?> earlier) throws Exception {
+    public boolean write(Batch<TypedRow> batch, List<TypedRow> earlier) throws Exception {
         Optional<KeyHashes> taken = keysOf(earlier);
-        TypedBatch typed = feed.type(batch);
+        TypedBatch typed = new TypedBatch(batch.size(), batch.items()::get);
         Optional<KeyHashes> keys = typed.keysIfOverlapping();
         latest = new Seen(batch.items().get(0), keys);
         if (taken.isEmpty() || keys.isEmpty() || !keys.get().areApartFrom(taken.get()) || !exists()) {
@@ -49,11 +49,11 @@ public final class SecondConnection implements Writer.Overlap<Object> {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Optional<KeyHashes> keysOf(List<?> items) {
+    private Optional<KeyHashes> keysOf(List<TypedRow> items) {
         Seen seen = latest;
         return seen != null && !items.isEmpty() && seen.firstItem == items.get(0)
                 ? seen.keys
-                : new TypedBatch(items.size(), index -> (TypedRow) items.get(index)).keysIfOverlapping();
+                : new TypedBatch(items.size(), items::get).keysIfOverlapping();
     }
 
     /** Some data sources lend the same connection to everybody. */

@@ -6,7 +6,10 @@ import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
+import dev.dataflow.internal.RowPacker;
+import dev.dataflow.internal.commit.BulkLoad;
 import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.RejectionReasons;
@@ -30,6 +33,7 @@ public final class TableLoad {
     /** May be used on the job's thread while a batch is being written, if then every item is given to it first. */
     public final RowTyper typer;
 
+    private final DatabaseAccess database;
     private final JdbcDialect dialect;
     private final TableCatalog catalog;
     private final TableOptions options;
@@ -43,13 +47,15 @@ public final class TableLoad {
     private volatile @Nullable AlteredTable altered;
 
     /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
-    public TableLoad(
+    TableLoad(
+            DatabaseAccess database,
             JdbcDialect dialect,
             TableDefinition table,
             TableDefinition destination,
             TableOptions options,
             @Nullable RunContext context) {
         this.typer = new RowTyper(dialect, table, destination, options, context);
+        this.database = database;
         this.dialect = dialect;
         this.catalog = dialect.catalog();
         this.options = options;
@@ -59,6 +65,7 @@ public final class TableLoad {
         this.collisions = context == null ? null : new KeyCollisions(dialect, context);
         this.destination = destination;
         this.sequences = new SequenceMover(dialect, table, context);
+        typer.rule().judgeByBatch();
     }
 
     /** How many rows {@link #write} has written, whether or not they were then committed. */
@@ -66,11 +73,35 @@ public final class TableLoad {
         return written.get();
     }
 
-    public TypedBatch type(Batch<?> batch) {
-        return typed(batch, index -> {
-            Object item = batch.items().get(index);
-            return item instanceof TypedRow row ? row : typer.type(item);
-        });
+    /** Types and writes a batch. */
+    void writeAll(Batch<?> batch) throws Exception {
+        write(batch, typed(batch, index -> typer.type(batch.items().get(index))), database.connect(batch));
+    }
+
+    /** @param second null if batches must be written one at a time */
+    BulkLoad<Object, TypedRow> bulkLoad(RowPacker packer, @Nullable SecondConnection second) {
+        typer.packSourcesWith(packer);
+        return new BulkLoad<>() {
+            @Override
+            public TypedRow convert(Object item) {
+                return typer.type(item);
+            }
+
+            @Override
+            public void write(Batch<TypedRow> batch) throws Exception {
+                TypedBatch typed = new TypedBatch(batch.size(), batch.items()::get);
+                Connection connection = database.connect(batch);
+                if (second != null) {
+                    second.noteInTurn(batch, typed, connection);
+                }
+                TableLoad.this.write(batch, typed, connection);
+            }
+
+            @Override
+            public @Nullable Overlap<TypedRow> overlap() {
+                return second;
+            }
+        };
     }
 
     private static TypedBatch typed(Batch<?> batch, IntFunction<@Nullable TypedRow> rowAt) {
@@ -85,7 +116,8 @@ public final class TableLoad {
     }
 
     /** Writes the rows for the table as it is now, which may not be as it was when they were typed. */
-    public void write(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
+    private void write(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
+        typer.rule().judge();
         if (!lockUnchanged(connection, typed)) {
             follow(catalog.read(connection, destination.name()));
         }
@@ -95,6 +127,7 @@ public final class TableLoad {
 
     /** Writes the rows beside another batch, unless the table has been altered: it might then tell their order. */
     boolean writeIfUnaltered(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
+        typer.rule().judge();
         boolean unaltered = altered == null && lockUnchanged(connection, typed) && altered == null;
         if (unaltered) {
             load(batch, typed, connection);

@@ -6,6 +6,7 @@ import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RunContext;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.NewTable;
@@ -55,14 +56,16 @@ public final class TargetTable {
         return Optional.ofNullable(table);
     }
 
-    /** The table, if it has been found or created. */
-    public Optional<TableDefinition> known() {
-        return Optional.ofNullable(table);
+    /** What any writer of this table is. */
+    WriterTraits<Object> describe(WriterTraits<Object> plain) throws SQLException {
+        return plain.withName("table " + options.table())
+                .withColumns(titles())
+                .withBackgroundWrites()
+                .withDryRun(new DryRunTableWriter(this));
     }
 
-    /** The titles that the source should have. Looks afresh, since each run asks this first, and a writer may serve another run much later. */
-    public List<String> columnNames() throws SQLException {
-        dialect = null;
+    /** The titles that the source should have. */
+    private List<String> titles() throws SQLException {
         Optional<TableDefinition> found = find();
         if (found.isEmpty() || options.choices().byPosition()) {
             return List.copyOf(options.choices().titles().values());
@@ -82,6 +85,7 @@ public final class TargetTable {
         // Beside the batch's transaction, a second one could wait for ever on SQLite.
         if (dialect().createsInTransaction()) {
             table = definition.create(database.connect(first), dialect());
+            first.onRollback(() -> table = null);
         } else {
             create(definition);
         }

@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal.load;
 
 import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.mapping.RowLayout;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One item, ready for its layout's loader. */
@@ -15,13 +16,13 @@ public final class TypedRow {
     /** Equal for rows that the database takes for the same, if the layout {@link RowLayout#knowsKeys knows that}. */
     final long keyHash;
 
-    /** Kept in case the table is altered before the row is written. The engine holds and weighs it already, as a rule. */
-    public final transient Row source;
+    /** Kept for its values, and in case the table is altered before the row is written. The engine holds and weighs it already, as a rule. */
+    public final transient Supplier<Row> source;
 
     private final @Nullable Object @Nullable [] values;
 
     /** A row that is packed seldom needs its values, and the collector's work grows with all that a batch holds. */
-    public TypedRow(RowLayout layout, Row source, @Nullable Object[] values, byte[] packed, long keyHash) {
+    public TypedRow(RowLayout layout, Supplier<Row> source, @Nullable Object[] values, byte[] packed, long keyHash) {
         this.layout = layout;
         this.packed = packed;
         this.keyHash = keyHash;
@@ -32,12 +33,12 @@ public final class TypedRow {
     /** One for each of the load's columns. */
     @Nullable
     Object[] values() {
-        return values != null ? values : layout.valuesOf(source);
+        return values != null ? values : layout.valuesOf(source.get());
     }
 
     /** The value for the load's column at this index. */
     @Nullable
     Object value(int place) {
-        return values != null ? values[place] : layout.valueOf(source, place);
+        return values != null ? values[place] : layout.valueOf(source.get(), place);
     }
 }

@@ -33,9 +33,9 @@ public final class AlteredTable {
         }
         RowLayout latest = row.layout.latest();
         if (latest.load().table() != table) {
-            latest.giveWayTo(adapted(latest, row.source.header()));
+            latest.giveWayTo(adapted(latest, row.source.get().header()));
         }
-        return row.layout.type(row.source, packing);
+        return row.layout.type(row.source.get(), row.source, packing);
     }
 
     private RowLayout adapted(RowLayout layout, Header header) {

@@ -1,6 +1,7 @@
 package dev.dataflow.jdbc.internal.mapping;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.RunContext;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -59,7 +60,7 @@ final class FilledColumnHistory {
         }
         remembered = true;
         // Settled, so that later attempts and other writers of this table know it too.
-        unfilled.forEach(column -> context.settle(lackOf(column), () -> ""));
+        unfilled.forEach(column -> context.settle(lackOf(column), () -> true));
         List<TableColumn> filled = table.writable().stream()
                 .filter(column -> context.settled(lackOf(column)).isEmpty())
                 .filter(column -> !sparse || recalled == null || wasFilled(column))
@@ -67,7 +68,7 @@ final class FilledColumnHistory {
         context.job().remember(key, String.join(BETWEEN_NAMES, TableColumn.names(filled)));
     }
 
-    private String lackOf(TableColumn column) {
-        return "unfilled:" + table.name() + "." + column.name();
+    private Decision<Boolean> lackOf(TableColumn column) {
+        return Decision.flag("unfilled:" + table.name() + "." + column.name());
     }
 }

@@ -1,5 +1,6 @@
 package dev.dataflow.jdbc.internal.mapping;
 
+import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
@@ -14,17 +15,16 @@ import java.util.List;
  * @param unplacedAtFirst the titles that the job began with and the table lacks, which shows that it was there before
  */
 record LateColumns(TableDefinition table, List<String> unplacedAtFirst) {
-    private static final String BETWEEN_NAMES = "\u001f";
 
     /** @param header that of the run's first item */
     static LateColumns after(Header header, TableDefinition table, TableOptions options, RunContext context) {
-        String titles = context.settle("first titles:" + table.name(), () -> {
+        List<String> titles = context.settle(Decision.names("first titles:" + table.name()), () -> {
             Header first = context.header().orElse(context.job().partition().isPresent() ? Header.of() : header);
             List<TableColumn> byName = ColumnMapping.without(
                     table.columns(), options.choices().titlesIn(table).keySet());
-            return String.join(BETWEEN_NAMES, ColumnMapping.without(first.names(), TableColumn.names(byName)));
+            return ColumnMapping.without(first.names(), TableColumn.names(byName));
         });
-        return new LateColumns(table, List.of(titles.split(BETWEEN_NAMES, -1)));
+        return new LateColumns(table, titles);
     }
 
     boolean includes(String title) {

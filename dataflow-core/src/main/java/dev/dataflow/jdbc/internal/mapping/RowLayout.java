@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that is prepared for the rows of one header. */
@@ -107,9 +108,9 @@ public final class RowLayout {
                 : Optional.empty();
     }
 
-    TypedRow type(Row row, CopyBuffer packing) {
+    TypedRow type(Row row, Supplier<Row> kept, CopyBuffer packing) {
         if (successor != null) {
-            return latest().type(row, packing);
+            return latest().type(row, kept, packing);
         }
         @Nullable Object[] typed = valuesOf(row);
         long keyHash = 0;
@@ -118,7 +119,7 @@ public final class RowLayout {
                     + (typed[place] instanceof Long whole ? whole : Objects.hashCode(typed[place]));
         }
         loader.pack(typed, packing);
-        return new TypedRow(this, row, typed, packing.take(), keyHash);
+        return new TypedRow(this, kept, typed, packing.take(), keyHash);
     }
 
     public @Nullable Object[] valuesOf(Row row) {

@@ -7,6 +7,7 @@ import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.internal.RowPacker;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -38,6 +39,7 @@ public final class RowTyper {
     private final IdentityHashMap<Header, Prepared> headers = new IdentityHashMap<>();
     private final RowLayouts layouts;
     private final Set<TableColumn> filled = new LinkedHashSet<>();
+    private @Nullable RowPacker packer;
     private @Nullable Header lastHeader;
     private @Nullable Prepared last;
 
@@ -72,6 +74,11 @@ public final class RowTyper {
 
     public UnmatchedColumnRule rule() {
         return rule;
+    }
+
+    /** For rows that will wait in a batch. */
+    public void packSourcesWith(RowPacker other) {
+        packer = other;
     }
 
     /** Fails now if rows with this header could not be written. */
@@ -115,7 +122,7 @@ public final class RowTyper {
         if (checksNulls) {
             rejectNulls(layout.load(), layout.valuesOf(row));
         }
-        return layout.type(row, packing);
+        return layout.type(row, packer == null ? () -> row : packer.pack(row), packing);
     }
 
     private static void rejectNulls(LoadPlan load, @Nullable Object[] values) {

@@ -1,6 +1,7 @@
 package dev.dataflow.jdbc.internal.mapping;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -216,7 +217,7 @@ public final class UnmatchedColumnRule {
         if (allFilled && evidence.sparse) {
             evidence.unplaced.stream()
                     .filter(passedOver::contains)
-                    .forEach(title -> run.settle(spare(title), () -> ""));
+                    .forEach(title -> run.settle(spare(title), () -> true));
         }
         if (!evidence.sparse) {
             options.choices().noticeIdleNames(evidence.first, table, run);
@@ -228,8 +229,8 @@ public final class UnmatchedColumnRule {
         return context != null && context.settled(spare(title)).isPresent();
     }
 
-    private String spare(String title) {
-        return "spare:" + table.name() + "." + title;
+    private Decision<Boolean> spare(String title) {
+        return Decision.flag("spare:" + table.name() + "." + title);
     }
 
     /** Only at the end is it known that no object has a key, and it may be one that few do. */

@@ -3,6 +3,7 @@ package dev.dataflow.pipeline.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.JobContext;
 import dev.dataflow.RunContext;
 import dev.dataflow.UsageException;
@@ -47,7 +48,10 @@ final class JobValues {
         if (watermark != null) {
             Watermark live = run.job().watermark();
             settled = new Settled(
-                    run.settle("pipeline watermark", () -> live.get().orElse("")), live);
+                    run.settle(
+                            Decision.text("pipeline watermark"),
+                            () -> live.get().orElse("")),
+                    live);
         }
     }
 

@@ -95,7 +95,7 @@ final class Pipeline {
             reader = reread.reader().apply(reader, job);
             done++;
         }
-        DataflowBuilder<Item> flow = DataflowBuilder.from(new SourceReader(names.get(done - 1), reader, scope));
+        DataflowBuilder<Item> flow = DataflowBuilder.from(new SourceReader<>(names.get(done - 1), reader, scope));
         flow = increment.follow(flow, names.subList(0, done), job.watermark());
         for (; done < names.size(); done++) {
             flow = add(flow, names.get(done), job);

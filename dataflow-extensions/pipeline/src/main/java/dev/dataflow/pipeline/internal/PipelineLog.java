@@ -35,7 +35,7 @@ final class PipelineLog extends LegacyAbstractLogger {
 
     /** The same run, whose job has this log. */
     RunContext in(RunContext run) {
-        return answering(RunContext.class, run, "job", in(run.job()));
+        return run.withJob(in(run.job()));
     }
 
     JobContext in(JobContext job) {

@@ -6,8 +6,10 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.dataflow.DataflowException;
+import dev.dataflow.Origin;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -152,8 +154,7 @@ public final class RabbitReader<T> implements Reader<T> {
         return convert(input, requireNonNull(context));
     }
 
-    @Override
-    public T restore(Row stored, RunContext run) {
+    private T restore(Row stored, RunContext run) {
         return convert(bodies.restore(stored), run);
     }
 
@@ -169,9 +170,7 @@ public final class RabbitReader<T> implements Reader<T> {
         }
     }
 
-    @Override
-    public void committed(Position position) {
-        MessagePosition committed = (MessagePosition) position;
+    private void committed(MessagePosition committed) {
         if (committed.tag() <= consumer().acknowledged()) {
             return;
         }
@@ -192,30 +191,21 @@ public final class RabbitReader<T> implements Reader<T> {
         }
     }
 
-    /** Only a message with an id is known again. */
+    /** It may repeat, since only a message with an id is known again. */
     @Override
-    public boolean mayRepeat() {
-        return true;
+    public ReaderTraits<T> traits() {
+        return Reader.super.traits().withName(queue).withRepeats().withRestorer(this::restore);
     }
 
     @Override
     public Position position() {
-        return receipt;
+        MessagePosition reached = receipt;
+        return Position.of(reached, () -> committed(reached));
     }
 
     @Override
-    public @Nullable Row input() {
-        return input;
-    }
-
-    @Override
-    public int size() {
-        return size;
-    }
-
-    @Override
-    public String name() {
-        return queue;
+    public Origin origin() {
+        return new Origin(0, input, size);
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.dataflow.spring.batch.internal;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Origin;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
@@ -47,7 +49,7 @@ public final class ItemReaderAdapter<T> implements Reader<T> {
         if (parts.include("AmqpItemReader") || parts.include("JmsItemReader")) {
             throw new DataflowException("An AmqpItemReader or a JmsItemReader acknowledges each message as it reads it"
                     + " outside a transaction, so a crash or a dry run would lose messages. Use Rabbit.read, or a"
-                    + " Reader that acknowledges in committed().");
+                    + " Reader that acknowledges in Position.committed().");
         }
     }
 
@@ -137,19 +139,18 @@ public final class ItemReaderAdapter<T> implements Reader<T> {
     }
 
     @Override
-    public long line() {
-        return unparsed == null ? 0 : unparsed.getLineNumber();
+    public Origin origin() {
+        return unparsed == null
+                ? Origin.UNKNOWN
+                : new Origin(unparsed.getLineNumber(), Row.of(Map.of("line", String.valueOf(unparsed.getInput()))), 0);
     }
 
     @Override
-    public @Nullable Row input() {
-        return unparsed == null ? null : Row.of(Map.of("line", String.valueOf(unparsed.getInput())));
-    }
-
-    @Override
-    public T restore(Row input, RunContext context) {
-        throw new RejectedItemException(
-                "A Spring Batch reader cannot parse a single line again. Put the line in a file, and import that.");
+    public ReaderTraits<T> traits() {
+        return Reader.super.traits().withRestorer((input, context) -> {
+            throw new RejectedItemException(
+                    "A Spring Batch reader cannot parse a single line again. Put the line in a file, and import that.");
+        });
     }
 
     @Override

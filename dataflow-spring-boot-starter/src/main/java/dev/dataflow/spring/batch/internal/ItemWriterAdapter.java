@@ -3,27 +3,30 @@ package dev.dataflow.spring.batch.internal;
 import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.DataflowException;
-import dev.dataflow.Guarantee;
+import dev.dataflow.ForwardingWriter;
 import dev.dataflow.RunContext;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.TransactionalWriter;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.ItemWriter;
 
 /** Takes an {@link ItemWriter} through its life, around the writer that hands it its chunks. */
-public final class ItemWriterAdapter<T> implements BatchWriter<T> {
+public final class ItemWriterAdapter<T> extends ForwardingWriter<T> {
     private final ItemWriter<? super T> writer;
     private final BatchWriter<T> chunks;
     private final ExecutionContext state = new ExecutionContext();
 
     public ItemWriterAdapter(ItemWriter<? super T> writer, BatchWriter<T> chunks) {
+        super(chunks);
         this.writer = writer;
         this.chunks = chunks;
     }
 
+    /** Chunk writers are mostly written with a few hundred items in mind. */
     @Override
-    public Guarantee guarantee(RunContext context) throws Exception {
-        return chunks.guarantee(context);
+    public WriterTraits<T> traits() throws Exception {
+        return super.traits().withBatchSize(1_000);
     }
 
     @Override
@@ -48,7 +51,7 @@ public final class ItemWriterAdapter<T> implements BatchWriter<T> {
 
     @Override
     public void writeAll(Batch<? extends T> batch) throws Exception {
-        chunks.writeAll(batch);
+        super.writeAll(batch);
         if (writer instanceof ItemStream stream) {
             stream.update(state);
         }
@@ -64,11 +67,5 @@ public final class ItemWriterAdapter<T> implements BatchWriter<T> {
     @Override
     public void abort() {
         finish();
-    }
-
-    /** Chunk writers are mostly written with a few hundred items in mind. */
-    @Override
-    public int batchSize() {
-        return 1_000;
     }
 }

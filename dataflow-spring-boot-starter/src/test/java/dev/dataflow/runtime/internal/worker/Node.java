@@ -11,6 +11,7 @@ import dev.dataflow.Position;
 import dev.dataflow.Reader;
 import dev.dataflow.RunContext;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
@@ -92,8 +93,8 @@ final class Node implements AutoCloseable {
                         public void write(Object item) {}
 
                         @Override
-                        public Guarantee guarantee(RunContext context) {
-                            return Guarantee.AT_LEAST_ONCE;
+                        public WriterTraits<Object> traits() throws Exception {
+                            return Writer.super.traits().withGuarantee(Guarantee.AT_LEAST_ONCE);
                         }
                     })
                     .build();

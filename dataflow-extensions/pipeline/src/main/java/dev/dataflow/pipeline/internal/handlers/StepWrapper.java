@@ -1,13 +1,23 @@
 package dev.dataflow.pipeline.internal.handlers;
 
+import dev.dataflow.ForwardingStep;
 import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.handler.Item;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import org.jspecify.annotations.Nullable;
 
-/** A step that calls another on its own terms, and has that one's life and traits. */
-record StepWrapper<R>(Step<?, ?> inner, PlaceholderScope scope, Step<Item, R> call) implements Step<Item, R> {
+/** A step that calls another on its own terms, and opens it within the pipeline's scope. */
+final class StepWrapper<R> extends ForwardingStep<Item, R> {
+    private final PlaceholderScope scope;
+    private final Step<Item, R> call;
+
+    StepWrapper(Step<?, ?> inner, PlaceholderScope scope, Step<Item, R> call) {
+        super(inner);
+        this.scope = scope;
+        this.call = call;
+    }
+
     @Override
     public @Nullable R apply(Item item) throws Exception {
         return call.apply(item);
@@ -15,21 +25,6 @@ record StepWrapper<R>(Step<?, ?> inner, PlaceholderScope scope, Step<Item, R> ca
 
     @Override
     public void open(RunContext context) throws Exception {
-        inner.open(scope.opened(context));
-    }
-
-    @Override
-    public void close() throws Exception {
-        inner.close();
-    }
-
-    @Override
-    public boolean keepsState() {
-        return inner.keepsState();
-    }
-
-    @Override
-    public boolean hasEffects() {
-        return inner.hasEffects();
+        super.open(scope.opened(context));
     }
 }

@@ -5,8 +5,8 @@ import dev.dataflow.BatchWriter;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.RunContext;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.elasticsearch.internal.Documents;
 import dev.dataflow.shipper.Shipper;
 import dev.dataflow.shipper.internal.delivery.MergedChange;
@@ -114,13 +114,8 @@ public final class QueueShipper implements Shipper {
             }
 
             @Override
-            public Guarantee guarantee(RunContext context) {
-                return Guarantee.AT_LEAST_ONCE;
-            }
-
-            @Override
-            public String name() {
-                return "shipper";
+            public WriterTraits<Object> traits() throws Exception {
+                return BatchWriter.super.traits().withName("shipper").withGuarantee(Guarantee.AT_LEAST_ONCE);
             }
         };
     }

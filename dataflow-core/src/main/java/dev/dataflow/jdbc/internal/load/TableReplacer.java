@@ -1,0 +1,129 @@
+package dev.dataflow.jdbc.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.Batch;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Guarantee;
+import dev.dataflow.RunContext;
+import dev.dataflow.WriterTraits;
+import dev.dataflow.internal.RowPacker;
+import dev.dataflow.internal.commit.BulkLoad;
+import dev.dataflow.jdbc.ReplacingWriter;
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a run's rows beside a table, and at its end puts them in the place of the table's own. */
+public final class TableReplacer implements ReplacingWriter, BulkLoad.Provider<Object> {
+    private final DatabaseAccess database;
+    private final TableOptions options;
+    private final ReplaceGuards guards;
+    private volatile TargetTable target;
+    private @Nullable Staged staged;
+
+    private record Staged(ReplacementTable stage, TableLoad feed, RunContext context) {}
+
+    public TableReplacer(DatabaseAccess database, TableOptions options, ReplaceGuards guards) {
+        this.database = database;
+        this.options = options;
+        this.guards = guards;
+        this.target = new TargetTable(database, options);
+    }
+
+    @Override
+    public ReplacingWriter allowingEmpty() {
+        return with(new ReplaceGuards(guards.leastShare(), true, guards.mayHaveRejections()));
+    }
+
+    @Override
+    public ReplacingWriter allowingShrinkTo(double share) {
+        return with(new ReplaceGuards(share, guards.mayBeEmpty(), guards.mayHaveRejections()));
+    }
+
+    @Override
+    public ReplacingWriter allowingRejections() {
+        return with(new ReplaceGuards(guards.leastShare(), guards.mayBeEmpty(), true));
+    }
+
+    @Override
+    public ReplacingWriter byPosition() {
+        return new TableReplacer(database, options.positional(), guards);
+    }
+
+    @Override
+    public ReplacingWriter columns(Map<String, String> titles) {
+        return new TableReplacer(database, options.titled(titles), guards);
+    }
+
+    @Override
+    public ReplacingWriter ignoring(String... titles) {
+        return new TableReplacer(database, options.ignoring(List.of(titles)), guards);
+    }
+
+    @Override
+    public ReplacingWriter inZone(ZoneId zone) {
+        return new TableReplacer(database, options.inZone(zone), guards);
+    }
+
+    private ReplacingWriter with(ReplaceGuards other) {
+        return new TableReplacer(database, options, other);
+    }
+
+    @Override
+    public WriterTraits<Object> traits() throws Exception {
+        target = new TargetTable(database, options);
+        return target.describe(ReplacingWriter.super.traits()).withGuarantee(Guarantee.ALL_OR_NOTHING);
+    }
+
+    @Override
+    public void prepare(RunContext context) throws SQLException {
+        TableDefinition table = target.find().orElseThrow();
+        if (context.isPartial()) {
+            throw new DataflowException(
+                    "A replay, a partition or a limited run cannot replace the table '%s'. Run the whole source."
+                            .formatted(table));
+        }
+        ReplacementTable stage = ReplacementTable.beside(table, target.dialect());
+        TableLoad feed = new TableLoad(database, target.dialect(), table, stage.table(), options, context);
+
+        context.header().ifPresent(feed.typer::expect);
+        database.change(stage::create);
+        staged = new Staged(stage, feed, context);
+    }
+
+    @Override
+    public BulkLoad<Object, ?> bulkLoad(RowPacker packer) {
+        return staged().feed().bulkLoad(packer, null);
+    }
+
+    @Override
+    public void writeAll(Batch<?> batch) throws Exception {
+        staged().feed().writeAll(batch);
+    }
+
+    @Override
+    public void finish() throws SQLException {
+        Staged run = staged();
+        try (ConnectionReset drop = this::abort) {
+            run.feed().typer.rule().finish();
+            database.change(
+                    connection -> new TableSwap(run.stage(), run.feed(), guards, run.context()).run(connection));
+        }
+    }
+
+    @Override
+    public void abort() throws SQLException {
+        database.change(staged().stage()::drop);
+    }
+
+    private Staged staged() {
+        return requireNonNull(staged, "A table can be replaced only by a dataflow's run.");
+    }
+}
