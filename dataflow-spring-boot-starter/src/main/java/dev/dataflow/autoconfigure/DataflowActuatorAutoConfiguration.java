@@ -5,7 +5,7 @@ import dev.dataflow.actuator.internal.StoreGauges;
 import dev.dataflow.actuator.internal.StoreHealth;
 import dev.dataflow.actuator.internal.StoreSnapshotCache;
 import dev.dataflow.job.Figures;
-import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;

@@ -7,7 +7,7 @@ import dev.dataflow.job.Figures;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.testing.TestDatabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

@@ -1,8 +1,8 @@
 package dev.dataflow.shipper;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.database.Migrations;
-import dev.dataflow.runtime.internal.database.SchemaPart;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.TableNames;
 import dev.dataflow.shipper.Shipping.Report;

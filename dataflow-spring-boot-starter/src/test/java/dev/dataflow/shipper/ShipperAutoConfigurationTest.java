@@ -8,7 +8,7 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Writer;
 import dev.dataflow.job.Figures;
 import dev.dataflow.job.Schema;
-import dev.dataflow.runtime.internal.worker.Duty;
+import dev.dataflow.runtime.Duty;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
 import java.math.BigDecimal;

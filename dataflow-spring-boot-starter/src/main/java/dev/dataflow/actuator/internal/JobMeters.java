@@ -3,7 +3,7 @@ package dev.dataflow.actuator.internal;
 import dev.dataflow.Counts;
 import dev.dataflow.DataflowException;
 import dev.dataflow.job.Job;
-import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.AttemptWatcher;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.observation.Observation;

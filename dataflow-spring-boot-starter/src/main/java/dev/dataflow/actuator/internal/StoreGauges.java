@@ -1,7 +1,7 @@
 package dev.dataflow.actuator.internal;
 
 import dev.dataflow.job.Figures;
-import dev.dataflow.runtime.internal.worker.Duty;
+import dev.dataflow.runtime.Duty;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Delivery;
-import dev.dataflow.runtime.internal.worker.JobIntake;
-import dev.dataflow.runtime.internal.worker.JobMessenger;
+import dev.dataflow.runtime.JobIntake;
+import dev.dataflow.runtime.JobMessenger;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.dataflow.rabbit.internal;
 
 import dev.dataflow.rabbit.autoconfigure.DataflowRabbitProperties;
+import dev.dataflow.runtime.JobIntake;
+import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.worker.JobIntake;
-import dev.dataflow.runtime.internal.worker.JobMessenger;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.SmartLifecycle;

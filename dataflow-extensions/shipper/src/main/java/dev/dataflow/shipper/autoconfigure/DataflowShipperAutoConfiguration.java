@@ -1,10 +1,10 @@
 package dev.dataflow.shipper.autoconfigure;
 
 import dev.dataflow.job.Figures;
+import dev.dataflow.runtime.Duty;
+import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.database.Migrations;
-import dev.dataflow.runtime.internal.database.SchemaPart;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.worker.Duty;
 import dev.dataflow.shipper.FieldMapping;
 import dev.dataflow.shipper.Shipper;
 import dev.dataflow.shipper.ShipperStatus;

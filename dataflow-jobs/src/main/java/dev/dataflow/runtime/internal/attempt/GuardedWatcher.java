@@ -2,7 +2,8 @@ package dev.dataflow.runtime.internal.attempt;
 
 import dev.dataflow.Counts;
 import dev.dataflow.job.Job;
-import dev.dataflow.runtime.internal.attempt.AttemptWatcher.Outcome;
+import dev.dataflow.runtime.AttemptWatcher;
+import dev.dataflow.runtime.AttemptWatcher.Outcome;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 

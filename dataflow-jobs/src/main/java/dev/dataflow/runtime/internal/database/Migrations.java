@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.job.Schema;
+import dev.dataflow.runtime.SchemaPart;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
+import dev.dataflow.runtime.SchemaPart;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.dataflow.runtime.internal.service;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.store.JobHistory;
-import dev.dataflow.runtime.internal.worker.Duty;
 import java.time.Duration;
 
 /** Deletes the jobs that are older than the retention. */

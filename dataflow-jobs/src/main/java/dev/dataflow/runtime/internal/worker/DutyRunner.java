@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.worker;
 
+import dev.dataflow.runtime.Duty;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -1,6 +1,9 @@
 package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.job.RunSummary;
+import dev.dataflow.runtime.Duty;
+import dev.dataflow.runtime.JobIntake;
+import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.AttemptRunner;
 import dev.dataflow.runtime.internal.database.StoreException;

@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.JobPolicy;
 import dev.dataflow.job.Job;
+import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreException;

@@ -5,10 +5,10 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Wakes one waiting thread. A signal that is raised while nobody waits is kept, and several count as one. */
-final class WakeSignal {
+public final class WakeSignal {
     private final Semaphore raised = new Semaphore(0);
 
-    void raise() {
+    public void raise() {
         if (raised.availablePermits() == 0) {
             raised.release();
         }

@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.job.internal.RegisteredType;
+import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.LogScope;
 import dev.dataflow.runtime.internal.database.StoreException;

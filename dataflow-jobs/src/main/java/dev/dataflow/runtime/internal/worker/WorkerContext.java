@@ -3,7 +3,7 @@ package dev.dataflow.runtime.internal.worker;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -7,6 +7,8 @@ import dev.dataflow.job.Jobs;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.RegisteredType;
+import dev.dataflow.runtime.Duty;
+import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.service.StoredJobs;
 import dev.dataflow.runtime.internal.service.StoredWatermarks;

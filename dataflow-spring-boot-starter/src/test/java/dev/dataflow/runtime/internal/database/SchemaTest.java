@@ -7,6 +7,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
+import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.NewJob;
 import dev.dataflow.shipper.internal.queue.OutboxQueue;

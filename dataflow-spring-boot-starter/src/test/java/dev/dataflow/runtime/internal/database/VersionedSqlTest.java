@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.shipper.internal.queue.OutboxQueue;
 import dev.dataflow.testing.Generated;
 import java.io.IOException;

@@ -18,7 +18,7 @@ import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.runtime.internal.attempt.AttemptWatcher;
+import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.dataflow.shipper.internal.delivery;
 
-import dev.dataflow.runtime.internal.worker.Duty;
+import dev.dataflow.runtime.Duty;
 import java.time.Duration;
 
 /**

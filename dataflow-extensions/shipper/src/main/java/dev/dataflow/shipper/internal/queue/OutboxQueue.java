@@ -1,8 +1,8 @@
 package dev.dataflow.shipper.internal.queue;
 
 import dev.dataflow.Batch;
+import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.database.ResultRow;
-import dev.dataflow.runtime.internal.database.SchemaPart;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreException;
 import dev.dataflow.runtime.internal.database.StoreSql;

@@ -1,5 +1,6 @@
-package dev.dataflow.runtime.internal.worker;
+package dev.dataflow.runtime;
 
+import dev.dataflow.runtime.internal.worker.WakeSignal;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -11,7 +12,7 @@ public final class JobIntake {
     private long answered;
     private boolean room;
 
-    JobIntake(WakeSignal signal) {
+    public JobIntake(WakeSignal signal) {
         this.signal = signal;
     }
 
@@ -29,11 +30,11 @@ public final class JobIntake {
     }
 
     /** The last request that a claim which begins now will answer. */
-    synchronized long lastRequest() {
+    public synchronized long lastRequest() {
         return asked;
     }
 
-    synchronized void answer(long request, boolean hasRoom) {
+    public synchronized void answer(long request, boolean hasRoom) {
         answered = request;
         room = hasRoom;
         notifyAll();

@@ -1,4 +1,4 @@
-package dev.dataflow.runtime.internal.worker;
+package dev.dataflow.runtime;
 
 import java.time.Duration;
 

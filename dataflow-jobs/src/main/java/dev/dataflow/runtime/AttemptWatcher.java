@@ -1,4 +1,4 @@
-package dev.dataflow.runtime.internal.attempt;
+package dev.dataflow.runtime;
 
 import dev.dataflow.Counts;
 import dev.dataflow.job.Job;

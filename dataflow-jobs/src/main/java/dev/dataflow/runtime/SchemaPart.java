@@ -1,4 +1,4 @@
-package dev.dataflow.runtime.internal.database;
+package dev.dataflow.runtime;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.dataflow.runtime.internal.worker;
+package dev.dataflow.runtime;
 
 /** Tells workers in other processes of jobs. They still claim them from the store, and still poll it. */
 public interface JobMessenger {
