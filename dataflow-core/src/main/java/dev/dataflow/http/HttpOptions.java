@@ -1,6 +1,6 @@
 package dev.dataflow.http;
 
-import dev.dataflow.http.internal.Backoff;
+import dev.dataflow.Backoff;
 import dev.dataflow.http.internal.JsonPaths;
 import java.net.http.HttpClient;
 import java.time.Duration;

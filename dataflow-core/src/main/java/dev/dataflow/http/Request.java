@@ -4,7 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.http.internal.BasicAuth;
 import dev.dataflow.http.internal.Urls;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.dataflow.internal;
 
+import dev.dataflow.value.JsonText;
 import java.math.BigDecimal;
 
 /** How a decimal is spelled in JSON; apart from {@link JsonText}, for those who write without a mapper. */

@@ -1,7 +1,9 @@
 package dev.dataflow.value;
 
+import dev.dataflow.value.internal.NearestName;
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -74,5 +76,12 @@ public final class Names {
             }
         }
         return key.toString();
+    }
+
+    /** A sentence that suggests the known name nearest to a mistyped one, with a space after it; or nothing. */
+    public static String hint(String typed, Collection<String> known) {
+        return NearestName.to(typed, known)
+                .map(name -> "Did you mean '" + name + "'? ")
+                .orElse("");
     }
 }

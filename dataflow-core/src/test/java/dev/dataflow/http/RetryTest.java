@@ -9,7 +9,7 @@ import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writers;
-import dev.dataflow.http.internal.Backoff;
+import dev.dataflow.http.internal.RetryAfter;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestServer;
 import java.io.IOException;
@@ -147,13 +147,13 @@ class RetryTest extends Calls {
         HttpHeaders headers = HttpHeaders.of(
                 Map.of("Retry-After", List.of(value), "Date", List.of("Mon, 06 Nov 2034 08:49:37 GMT")),
                 (name, text) -> true);
-        assertThat(QUICK.backoff.before(0, Backoff.asked(headers).orElseThrow()))
+        assertThat(RetryAfter.before(0, QUICK.backoff, RetryAfter.asked(headers).orElseThrow()))
                 .hasMillis(millis);
     }
 
     @Test
     void waitsDouble() {
-        assertThat(HttpOptions.defaults().backoff.before(3, Duration.ZERO))
+        assertThat(RetryAfter.before(3, HttpOptions.defaults().backoff, Duration.ZERO))
                 .isBetween(Duration.ofSeconds(8), Duration.ofSeconds(10));
     }
 

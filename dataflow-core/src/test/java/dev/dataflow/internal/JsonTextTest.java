@@ -2,6 +2,7 @@ package dev.dataflow.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.value.JsonText;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;

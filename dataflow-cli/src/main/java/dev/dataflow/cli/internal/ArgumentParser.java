@@ -4,8 +4,8 @@ import dev.dataflow.UsageException;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.Terminal;
 import dev.dataflow.job.internal.DurationText;
-import dev.dataflow.job.internal.NearestName;
 import dev.dataflow.job.internal.TimeArguments;
+import dev.dataflow.value.Names;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -58,8 +58,7 @@ final class ArgumentParser {
             return "'%s' is one argument too many. Put a value with spaces in quotes.".formatted(argument);
         }
         String flag = argument.split("=", 2)[0];
-        String hint =
-                NearestName.hint(flag, parser.getCommandSpec().optionsMap().keySet());
+        String hint = Names.hint(flag, parser.getCommandSpec().optionsMap().keySet());
         if (hint.isEmpty() && parser.getCommandSpec().findOption('o') != null) {
             hint = "A type's option is given as -o %s=VALUE.".formatted(flag.replaceFirst("^-+", ""));
         }

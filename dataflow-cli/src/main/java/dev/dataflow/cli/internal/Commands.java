@@ -27,7 +27,8 @@ import dev.dataflow.cli.internal.schedule.ScheduleUpdateCommand;
 import dev.dataflow.cli.internal.state.StateResetCommand;
 import dev.dataflow.cli.internal.state.StateSetCommand;
 import dev.dataflow.cli.internal.state.StateShowCommand;
-import dev.dataflow.job.internal.NearestName;
+import dev.dataflow.value.Names;
+import dev.dataflow.value.internal.NearestName;
 import java.io.BufferedReader;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -129,7 +130,7 @@ public final class Commands {
         CliCommand command = byName.get(name);
         if (command == null) {
             throw new UsageException("There is no command '%s'. %s%s lists the commands."
-                    .formatted(name, NearestName.hint(name, names()), HELP));
+                    .formatted(name, Names.hint(name, names()), HELP));
         }
         return command;
     }

@@ -2,7 +2,7 @@ package dev.dataflow.elasticsearch.internal;
 
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.elasticsearch.Operation;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;

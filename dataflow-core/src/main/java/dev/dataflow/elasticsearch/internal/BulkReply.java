@@ -3,8 +3,8 @@ package dev.dataflow.elasticsearch.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.TransientException;
 import dev.dataflow.elasticsearch.Refusal;
-import dev.dataflow.http.internal.Backoff;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.http.internal.RetryAfter;
+import dev.dataflow.value.JsonText;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -30,7 +30,7 @@ final class BulkReply {
     BulkReply(BulkEndpoint endpoint, HttpResponse<String> response) {
         this.endpoint = endpoint;
         this.status = response.statusCode();
-        this.asked = Backoff.asked(response.headers());
+        this.asked = RetryAfter.asked(response.headers());
         this.allApplied = status == 200 && response.body().startsWith("{\"errors\":false,");
         // Of a proxy's error page, the status says all that can be known.
         JsonNode parsed = allApplied ? null : JsonText.tryRead(response.body(), JsonNode.class);

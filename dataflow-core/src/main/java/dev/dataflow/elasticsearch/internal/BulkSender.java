@@ -1,10 +1,11 @@
 package dev.dataflow.elasticsearch.internal;
 
+import dev.dataflow.Backoff;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.TransientException;
 import dev.dataflow.elasticsearch.Operation;
 import dev.dataflow.elasticsearch.Refusal;
-import dev.dataflow.http.internal.Backoff;
+import dev.dataflow.http.internal.RetryAfter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -102,7 +103,7 @@ public final class BulkSender {
     }
 
     private void retry(List<Item> items, int retried, Duration asked) throws InterruptedException {
-        patience.pause.take(new Backoff(patience.firstWait, LONGEST_WAIT).before(retried, asked));
+        patience.pause.take(RetryAfter.before(retried, new Backoff(patience.firstWait, LONGEST_WAIT), asked));
         post(items, retried + 1);
     }
 

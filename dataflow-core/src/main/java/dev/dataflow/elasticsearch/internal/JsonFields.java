@@ -1,6 +1,6 @@
 package dev.dataflow.elasticsearch.internal;
 
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.Map;

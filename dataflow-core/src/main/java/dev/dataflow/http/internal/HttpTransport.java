@@ -5,6 +5,7 @@ import dev.dataflow.RunContext;
 import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Method;
 import dev.dataflow.http.Request;
+import dev.dataflow.internal.Causes;
 import dev.dataflow.value.Values;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
@@ -21,7 +22,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -165,8 +165,7 @@ final class HttpTransport {
             throw error;
         }
         if (failure instanceof ConnectException || failure instanceof HttpConnectTimeoutException) {
-            boolean unknown = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                    .anyMatch(UnresolvedAddressException.class::isInstance);
+            boolean unknown = Causes.of(failure).anyMatch(UnresolvedAddressException.class::isInstance);
             return new NoAnswer(unknown ? "names an unknown host" : "could not connect", false);
         }
         if (failure instanceof HttpTimeoutException) {

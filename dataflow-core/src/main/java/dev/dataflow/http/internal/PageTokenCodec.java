@@ -1,7 +1,7 @@
 package dev.dataflow.http.internal;
 
 import dev.dataflow.http.Request;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;

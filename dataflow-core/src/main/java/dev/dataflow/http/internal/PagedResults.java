@@ -76,7 +76,7 @@ final class PagedResults implements AutoCloseable {
         if (response == null) {
             response = caller.call(pager == null ? first : pager.request(token));
             if (watermark.needsClock()) {
-                Backoff.sentAt(response.headers()).ifPresent(now -> watermark.clockShows(now, List.of()));
+                RetryAfter.sentAt(response.headers()).ifPresent(now -> watermark.clockShows(now, List.of()));
             }
         }
         return response;

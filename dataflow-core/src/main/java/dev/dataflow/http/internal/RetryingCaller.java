@@ -104,10 +104,10 @@ public final class RetryingCaller {
         private void handle(ServerResponse response) {
             int status = response.status();
             String answered = "answered " + status;
-            Optional<Duration> asked = Backoff.asked(response.headers());
+            Optional<Duration> asked = RetryAfter.asked(response.headers());
             if (REDIRECTS.contains(status)) {
                 redirect(response);
-                asked.ifPresent(wait -> Waits.pause(options.backoff.before(0, wait), context));
+                asked.ifPresent(wait -> Waits.pause(RetryAfter.before(0, options.backoff, wait), context));
             } else if (status == 408 || status == 429 || (NOT_YET.contains(status) && asked.isPresent())) {
                 retry(answered, response.quote(), false, asked.orElse(Duration.ZERO));
             } else if (UNAUTHORISED.contains(status)) {
@@ -163,7 +163,7 @@ public final class RetryingCaller {
                 // The cause tells the job store that a later attempt of the job may succeed.
                 throw new DataflowException(message, options.hasEffects(method) ? null : new TransientException(what));
             }
-            Duration wait = options.backoff.before(retried++, asked);
+            Duration wait = RetryAfter.before(retried++, options.backoff, asked);
             context.job().log().info("{}. Trying again in {} ms.", describe(what), wait.toMillis());
             Waits.pause(wait, context);
             renewed = false;

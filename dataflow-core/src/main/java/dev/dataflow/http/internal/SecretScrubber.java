@@ -3,8 +3,8 @@ package dev.dataflow.http.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.http.Request;
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.json.internal.JsonValues;
+import dev.dataflow.value.JsonText;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.BitSet;

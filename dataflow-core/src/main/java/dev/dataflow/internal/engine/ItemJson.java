@@ -1,7 +1,7 @@
 package dev.dataflow.internal.engine;
 
 import dev.dataflow.Row;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.dataflow.internal.engine;
 
+import dev.dataflow.Backoff;
 import java.time.Duration;
 
 /** How often a step's transient fault is retried, and after how long. */
@@ -15,6 +16,6 @@ public record RetryPolicy(int times, Duration firstWait) {
     }
 
     public long waitNanos(int retried) {
-        return firstWait.toNanos() << Math.min(retried, MAX_DOUBLINGS);
+        return Backoff.doubling(firstWait, MAX_DOUBLINGS).after(retried).toNanos();
     }
 }

@@ -3,6 +3,7 @@ package dev.dataflow.job.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.UsageException;
+import dev.dataflow.value.Names;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -64,7 +65,7 @@ public final class DataflowTypes {
         String known = types.isEmpty()
                 ? "This application has none: declare a bean that implements DataflowType."
                 : "The types are: " + String.join(", ", names()) + ".";
-        String hint = NearestName.hint(name, new TreeMap<>(byName).keySet());
+        String hint = Names.hint(name, new TreeMap<>(byName).keySet());
         return new UsageException("There is no dataflow type '%s'. %s%s".formatted(name, hint, known));
     }
 

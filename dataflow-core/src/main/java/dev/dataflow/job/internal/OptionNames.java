@@ -2,6 +2,7 @@ package dev.dataflow.job.internal;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.job.OptionInfo;
+import dev.dataflow.value.Names;
 import java.util.List;
 import java.util.Map;
 
@@ -48,7 +49,7 @@ record OptionNames(List<OptionInfo> known, String group) {
                 return "Did you mean '%s.%s'? ".formatted(OptionKind.memberName(group, option.name()), name);
             }
         }
-        return NearestName.hint(name, names);
+        return Names.hint(name, names);
     }
 
     private UsageException missing(Map<?, ?> given) {

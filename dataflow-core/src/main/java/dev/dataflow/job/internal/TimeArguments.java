@@ -1,6 +1,7 @@
 package dev.dataflow.job.internal;
 
 import dev.dataflow.UsageException;
+import dev.dataflow.value.Names;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -41,7 +42,7 @@ public final class TimeArguments {
         } catch (DateTimeException e) {
             throw new UsageException(
                     "'%s' is not a time zone that this Java knows. %sZones are named like Europe/Paris or UTC."
-                            .formatted(name, NearestName.hint(name, ZoneId.getAvailableZoneIds())),
+                            .formatted(name, Names.hint(name, ZoneId.getAvailableZoneIds())),
                     e);
         }
     }

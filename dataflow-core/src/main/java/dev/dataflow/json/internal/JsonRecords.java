@@ -2,7 +2,7 @@ package dev.dataflow.json.internal;
 
 import dev.dataflow.RunContext;
 import dev.dataflow.file.internal.StrictTextReader;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.io.IOException;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.dataflow.staging.internal;
 
 import dev.dataflow.Row;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.ToRow;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

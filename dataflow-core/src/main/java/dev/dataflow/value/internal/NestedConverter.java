@@ -2,8 +2,8 @@ package dev.dataflow.value.internal;
 
 import dev.dataflow.Header;
 import dev.dataflow.Row;
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.value.FromRow;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.ToRow;
 import java.util.HashMap;
 import java.util.List;

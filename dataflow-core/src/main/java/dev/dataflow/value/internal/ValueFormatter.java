@@ -2,7 +2,7 @@ package dev.dataflow.value.internal;
 
 import dev.dataflow.Row;
 import dev.dataflow.internal.AsciiText;
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.time.LocalDate;

@@ -2,8 +2,8 @@ package dev.dataflow.rabbit;
 
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.rabbit.internal.RabbitReader;
+import dev.dataflow.value.JsonText;
 import java.time.Duration;
 import java.util.function.Function;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;

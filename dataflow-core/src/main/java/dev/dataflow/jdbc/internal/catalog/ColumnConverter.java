@@ -3,10 +3,10 @@ package dev.dataflow.jdbc.internal.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.SqlLiterals;
 import dev.dataflow.value.Converter;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;

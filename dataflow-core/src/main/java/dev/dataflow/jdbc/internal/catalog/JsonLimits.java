@@ -1,6 +1,6 @@
 package dev.dataflow.jdbc.internal.catalog;
 
-import dev.dataflow.internal.JsonText;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,8 +1,8 @@
 package dev.dataflow.jdbc.internal.mysql;
 
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.jdbc.internal.catalog.JsonLimits;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.value.JsonText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -1,9 +1,9 @@
 package dev.dataflow.dashboard.internal;
 
 import dev.dataflow.UsageException;
-import dev.dataflow.job.internal.NearestName;
 import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.job.internal.TimeArguments;
+import dev.dataflow.value.Names;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -57,7 +57,7 @@ record RequestFields(String noun, Map<?, ?> values) {
             if (!names.contains(name.toString())) {
                 String known = names.isEmpty() ? "It takes none." : "It takes: " + String.join(", ", names) + ".";
                 throw new UsageException("This request has no %s '%s'. %s%s"
-                        .formatted(noun, name, NearestName.hint(name.toString(), names), known));
+                        .formatted(noun, name, Names.hint(name.toString(), names), known));
             }
         }
         return this;

@@ -3,7 +3,7 @@ package dev.dataflow.pipeline.internal;
 import dev.dataflow.handler.Handler;
 import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Setting;
-import dev.dataflow.job.internal.NearestName;
+import dev.dataflow.value.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +52,7 @@ final class HandlerList {
                     .problem("There is no handler type '%s'. %sThe types are: %s."
                             .formatted(
                                     entry.scope().properties().hide(word),
-                                    NearestName.hint(word, types.keySet()),
+                                    Names.hint(word, types.keySet()),
                                     String.join(", ", types.keySet())));
             entry.passOver();
             return Optional.empty();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.RunContext;
 import dev.dataflow.UsageException;
 import dev.dataflow.handler.Handler;
-import dev.dataflow.job.internal.NearestName;
+import dev.dataflow.value.Names;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -91,7 +91,7 @@ public final class PlaceholderScope {
             throw new UsageException("There is no handler '%s'. %sThe handlers are: %s."
                     .formatted(
                             head,
-                            NearestName.hint(
+                            Names.hint(
                                     head,
                                     Stream.concat(handlers.stream(), RESERVED.stream())
                                             .toList()),

@@ -5,7 +5,7 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.UsageException;
 import dev.dataflow.handler.Item;
-import dev.dataflow.job.internal.NearestName;
+import dev.dataflow.value.Names;
 import dev.dataflow.value.ToRow;
 import java.util.ArrayList;
 import java.util.List;
@@ -164,7 +164,7 @@ public final class ResultPlaceholder implements Placeholder {
                 ? ""
                 : " %sThe fields there are: %s."
                         .formatted(
-                                NearestName.hint(name, names),
+                                Names.hint(name, names),
                                 names.stream().limit(FIELDS_SHOWN).collect(Collectors.joining(", ")));
         return new RejectedItemException("The field '%s' is missing.%s".formatted(written, others));
     }

@@ -7,9 +7,9 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
-import dev.dataflow.job.internal.NearestName;
 import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.pipeline.internal.handlers.JsonTemplate;
+import dev.dataflow.value.Names;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -267,7 +267,7 @@ public final class YamlSetting implements Setting {
                                     "Unknown key '%s'. %sThe keys here are: %s."
                                             .formatted(
                                                     name,
-                                                    NearestName.hint(name, asked.keySet()),
+                                                    Names.hint(name, asked.keySet()),
                                                     String.join(", ", asked.keySet())));
                 }
             });

@@ -1,9 +1,9 @@
 package dev.dataflow.shipper.autoconfigure;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.job.internal.NearestName;
 import dev.dataflow.shipper.ElasticsearchSubscriber;
 import dev.dataflow.shipper.Subscriber;
+import dev.dataflow.value.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +52,7 @@ record ActiveSubscribers(List<Subscriber> all) {
                         "Changes for the subscriber '{}' stay queued until a process ships them that has {}. {}",
                         name,
                         name.equals(ElasticsearchSubscriber.NAME) ? "dataflow.shipper.elasticsearch.url" : "its bean",
-                        NearestName.hint(name, byName.keySet()));
+                        Names.hint(name, byName.keySet()));
             }
         }
         return new ActiveSubscribers(active);

@@ -11,10 +11,10 @@ import dev.dataflow.handler.Handler;
 import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
-import dev.dataflow.job.internal.NearestName;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import dev.dataflow.value.FromRow;
+import dev.dataflow.value.Names;
 import dev.dataflow.value.ToRow;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ public record BeanHandler(ListableBeanFactory beans) implements HandlerType {
         if (!is(bean, wanted)) {
             List<String> known = List.of(beans.getBeanNamesForType(wanted, true, false));
             setting.problem("There is no %s bean of this name. %sThe application has %s."
-                    .formatted(first ? "Reader" : "Step or Writer", NearestName.hint(bean, known), known));
+                    .formatted(first ? "Reader" : "Step or Writer", Names.hint(bean, known), known));
         } else if (first && beans.isSingleton(bean)) {
             setting.problem("A reader is spent after one job. Give the bean @Scope(\"prototype\").");
         }

@@ -1,9 +1,9 @@
 package dev.dataflow.shipper.internal.delivery;
 
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Note;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Queued;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Versioned;
+import dev.dataflow.value.JsonText;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

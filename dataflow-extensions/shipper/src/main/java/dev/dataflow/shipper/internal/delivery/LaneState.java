@@ -1,7 +1,7 @@
 package dev.dataflow.shipper.internal.delivery;
 
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Versioned;
+import dev.dataflow.value.JsonText;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.dataflow.shipper.internal.delivery;
 
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.elasticsearch.internal.JsonFields;
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.shipper.Change;
 import dev.dataflow.shipper.Change.Kind;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Queued;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.util.Collections;
 import java.util.LinkedHashMap;

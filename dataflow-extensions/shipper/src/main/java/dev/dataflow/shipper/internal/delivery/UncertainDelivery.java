@@ -1,8 +1,8 @@
 package dev.dataflow.shipper.internal.delivery;
 
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Note;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Shelf;
+import dev.dataflow.value.JsonText;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

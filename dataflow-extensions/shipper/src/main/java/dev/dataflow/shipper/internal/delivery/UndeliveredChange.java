@@ -1,8 +1,8 @@
 package dev.dataflow.shipper.internal.delivery;
 
-import dev.dataflow.internal.JsonText;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Note;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Shelf;
+import dev.dataflow.value.JsonText;
 
 /**
  * The change of an id that failed or was postponed. Every later change of the id is merged into it, so that delivering

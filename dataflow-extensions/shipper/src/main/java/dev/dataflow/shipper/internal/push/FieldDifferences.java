@@ -1,6 +1,6 @@
 package dev.dataflow.shipper.internal.push;
 
-import dev.dataflow.job.internal.NearestName;
+import dev.dataflow.value.Names;
 import dev.dataflow.value.ToRow;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -37,7 +37,7 @@ final class FieldDifferences {
         for (String name : named) {
             if (!fields.contains(name)) {
                 throw new IllegalArgumentException("%s has no field '%s'. %sIts fields are %s."
-                        .formatted(model.getSimpleName(), name, NearestName.hint(name, fields), fields));
+                        .formatted(model.getSimpleName(), name, Names.hint(name, fields), fields));
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.dataflow.http.internal;
 
+import dev.dataflow.Backoff;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,19 +12,21 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** How long to wait before a call is tried again. */
-public record Backoff(Duration first, Duration longest) {
+/** Works out how long to wait before a call is tried again, from the back-off and the server's Retry-After header. */
+public final class RetryAfter {
     /** The three forms of RFC 9110, section 5.6.7, after the day of the week. */
     private static final List<String> DATES =
             List.of("d MMM uuuu HH:mm:ss ['GMT'][xx]", "dd-MMM-uu HH:mm:ss 'GMT'", "MMM d HH:mm:ss uuuu");
 
-    /** The first wait, doubled for each retry so far, or longer if the server has asked for that. */
-    public Duration before(int retried, Duration asked) {
+    private RetryAfter() {}
+
+    /** The back-off's wait, or longer if the server has asked for that. */
+    public static Duration before(int retried, Backoff backoff, Duration asked) {
         // Up to a quarter more, so that calls that failed together do not come back together.
         double spread = 1 + ThreadLocalRandom.current().nextDouble() / 4;
-        double doubled = first.toMillis() * Math.pow(2, Math.min(retried, 40)) * spread;
-        long wait = Math.min(Math.max((long) doubled, asked.toMillis()), longest.toMillis());
-        return Duration.ofMillis(Math.max(wait, first.toMillis()));
+        long wait = Math.max((long) (backoff.after(retried).toMillis() * spread), asked.toMillis());
+        return Duration.ofMillis(Math.max(
+                Math.min(wait, backoff.longest().toMillis()), backoff.first().toMillis()));
     }
 
     /** What a Retry-After header asks for, in seconds or as a date; zero if it cannot be read. */
@@ -40,7 +43,7 @@ public record Backoff(Duration first, Duration longest) {
 
     /** The server's time in a Date header. */
     public static Optional<Instant> sentAt(HttpHeaders headers) {
-        return headers.firstValue("Date").flatMap(Backoff::date);
+        return headers.firstValue("Date").flatMap(RetryAfter::date);
     }
 
     private static Optional<Instant> date(String text) {

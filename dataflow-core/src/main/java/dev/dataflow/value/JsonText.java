@@ -1,6 +1,7 @@
-package dev.dataflow.internal;
+package dev.dataflow.value;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.dataflow.internal.JsonNumbers;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;

@@ -1,4 +1,4 @@
-package dev.dataflow.job.internal;
+package dev.dataflow.value.internal;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -24,13 +24,6 @@ public final class NearestName {
         return candidates.stream()
                 .min(Comparator.comparingInt(candidate -> distance(typed, candidate)))
                 .filter(nearest -> distance(typed, nearest) <= edits);
-    }
-
-    /** A sentence that suggests the nearest candidate, with a space after it; or nothing. */
-    public static String hint(String typed, Collection<String> candidates) {
-        return to(typed, candidates)
-                .map(name -> "Did you mean '" + name + "'? ")
-                .orElse("");
     }
 
     /** Edits between the two, whatever their case; swapping two neighbours is one edit. */
