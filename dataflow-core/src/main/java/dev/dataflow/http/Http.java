@@ -8,6 +8,7 @@ import dev.dataflow.Step;
 import dev.dataflow.Writer;
 import dev.dataflow.http.internal.CallStep;
 import dev.dataflow.http.internal.HttpReader;
+import dev.dataflow.http.internal.RequestSpec;
 import dev.dataflow.http.internal.ResultsStep;
 import dev.dataflow.http.internal.RetryingCaller;
 import java.util.function.BiFunction;
@@ -78,7 +79,7 @@ public final class Http {
     public static <T> Step<T, T> send(Method method, Function<? super T, Request> request, HttpOptions options) {
         return new CallStep<T, T>(method, request, options) {
             @Override
-            public T call(T item, Request made, RetryingCaller opened) {
+            public T call(T item, RequestSpec made, RetryingCaller opened) {
                 opened.call(made).close();
                 return item;
             }

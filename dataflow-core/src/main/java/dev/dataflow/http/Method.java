@@ -9,10 +9,12 @@ public enum Method {
     PATCH,
     DELETE;
 
+    /** Whether HTTP defines it as safe. */
     public boolean onlyReads() {
         return this == GET || this == HEAD;
     }
 
+    /** Whether HTTP defines a repeated call to do no more than one. */
     public boolean isIdempotent() {
         return this != POST && this != PATCH;
     }

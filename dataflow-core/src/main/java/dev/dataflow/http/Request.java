@@ -1,144 +1,45 @@
 package dev.dataflow.http;
 
-import dev.dataflow.DataflowException;
-import dev.dataflow.RejectedItemException;
-import dev.dataflow.http.internal.BasicAuth;
-import dev.dataflow.http.internal.Urls;
-import dev.dataflow.value.JsonText;
-import java.net.URI;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import dev.dataflow.http.internal.RequestSpec;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The URL, headers and body of a call. Each method returns a changed copy. Values are encoded for where they stand, and
  * one that cannot be sent rejects its item.
  */
-public final class Request {
-    private static final String FORM = "application/x-www-form-urlencoded";
-
-    private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
-    private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
-    private static final Set<String> CLIENTS_OWN = Set.of("connection", "content-length", "expect", "host", "upgrade");
-
-    public final URI uri;
-    /** The origin that the user named, which alone is given their headers and credentials. */
-    public final String home;
-    /** By name in lower case. */
-    public final Map<String, Field> headers;
-
-    public final @Nullable Body body;
-
-    public record Field(String name, String value) {}
-
-    public record Body(String text, String type) {}
-
-    private Request(URI uri, String home, Map<String, Field> headers, @Nullable Body body) {
-        this.uri = uri;
-        this.home = home;
-        this.headers = headers;
-        this.body = body;
-    }
-
+public interface Request {
     /** A request to a URL that holds no data. A {@code user:password@} in it is sent as basic authentication. */
-    public static Request to(String url) {
-        return fromPieces(List.of(url), List.of());
+    static Request to(String url) {
+        return RequestSpec.to(url);
     }
 
     /**
      * A request to a URL made of fixed texts with a value between each two. Values are percent-encoded, and can change
      * neither the host nor the depth of the path.
      */
-    public static Request fromPieces(List<String> literals, List<?> values) {
-        if (literals.size() != values.size() + 1) {
-            throw new DataflowException("The URL has %d places for values, but was given %d."
-                    .formatted(literals.size() - 1, values.size()));
-        }
-        URI uri = Urls.build(literals, values);
-        Request request = new Request(uri, Urls.origin(uri), Map.of(), null);
-        String user = uri.getUserInfo();
-        return user == null ? request : request.at(uri).header("Authorization", BasicAuth.header(user));
+    static Request fromPieces(List<String> literals, List<?> values) {
+        return RequestSpec.fromPieces(literals, values);
     }
 
     /** As {@link #fromPieces}, with {@code {}} in the URL for each value. */
-    public static Request to(String url, @Nullable Object... values) {
-        return fromPieces(List.of(url.split("\\{}", -1)), Arrays.asList(values));
+    static Request to(String url, @Nullable Object... values) {
+        return RequestSpec.to(url, values);
     }
 
     /** Adds a query parameter. */
-    public Request query(String name, @Nullable Object value) {
-        List<String> pairs = new ArrayList<>(Urls.pairs(uri));
-        pairs.add(Urls.pair(name, value));
-        return new Request(Urls.withPairs(uri, pairs), home, headers, body);
-    }
+    Request query(String name, @Nullable Object value);
 
     /** Sets a header, whose value must be printable ASCII. */
-    public Request header(String name, @Nullable Object value) {
-        String key = name.toLowerCase(Locale.ROOT);
-        if (!HEADER_NAME.matcher(name).matches()) {
-            throw new DataflowException("A header's name is not valid. Give the name alone, with no colon or space.");
-        }
-        if (CLIENTS_OWN.contains(key)) {
-            throw new DataflowException("The HTTP client sets the header '%s' itself. Remove it.".formatted(name));
-        }
-        String text = Urls.text(value, "The header '" + name + "'");
-        if (!fitsHeader(text)) {
-            throw new RejectedItemException(("The value of the header '%s' holds a line break or another character"
-                            + " that is not printable ASCII. Send it in the URL or the body.")
-                    .formatted(name));
-        }
-        Map<String, Field> changed = new LinkedHashMap<>(headers);
-        changed.put(key, new Field(name, text));
-        return new Request(uri, home, changed, body);
-    }
+    Request header(String name, @Nullable Object value);
 
     /** Sends a row, record, map, list or single value as JSON. */
-    public Request json(Object value) {
-        return body(JsonText.write(value), "application/json");
-    }
+    Request json(Object value);
 
     /** Sends the fields as an HTML form would. */
-    public Request form(Map<String, ?> fields) {
-        String text = fields.entrySet().stream()
-                .map(field -> Urls.pair(field.getKey(), field.getValue()))
-                .collect(Collectors.joining("&"));
-        return body(text, FORM);
-    }
+    Request form(Map<String, ?> fields);
 
     /** Sends the text in UTF-8. A {@code Content-Type} header takes the place of the type given here. */
-    public Request body(String text, String contentType) {
-        return new Request(uri, home, headers, new Body(text, contentType));
-    }
-
-    static boolean fitsHeader(String value) {
-        return HEADER_VALUE.matcher(value).matches();
-    }
-
-    /** This request, sent on to where a server pointed. */
-    public Request at(URI target) {
-        return new Request(Urls.withPairs(target, Urls.pairs(target)), home, headers, body);
-    }
-
-    public Request withoutBody() {
-        Map<String, Field> kept = new LinkedHashMap<>(headers);
-        kept.keySet().removeIf(name -> name.startsWith("content-") || name.equals("digest"));
-        return new Request(uri, home, kept, null);
-    }
-
-    public boolean isHome() {
-        return home.equals(Urls.origin(uri));
-    }
-
-    /** The origin alone, because the rest may hold secrets. */
-    @Override
-    public String toString() {
-        return Urls.origin(uri);
-    }
+    Request body(String text, String contentType);
 }

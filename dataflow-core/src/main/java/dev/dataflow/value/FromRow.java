@@ -2,21 +2,10 @@ package dev.dataflow.value;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
-import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
-import dev.dataflow.value.internal.BeanShape;
-import dev.dataflow.value.internal.BeanShape.Property;
-import dev.dataflow.value.internal.Converters;
-import dev.dataflow.value.internal.RecordNotices;
-import dev.dataflow.value.internal.SourceColumn;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Type;
-import java.util.ArrayList;
+import dev.dataflow.value.internal.RowMapper;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns rows into records or beans, matching columns by {@link Names name} and typing them through {@link Values}. A
@@ -25,51 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the record or bean; {@link Row} itself gives each row back as it is
  */
-public final class FromRow<T> {
-
-    private final Class<T> type;
-    private final @Nullable RunContext context;
-    private final String path;
-    private final List<Property> properties;
-    private final @Nullable Constructor<?> constructor;
-    private final boolean isRecord;
-    private final @Nullable SourceColumn outer;
-    private final @Nullable RecordNotices notices;
-    private RecordNotices.@Nullable Watch watch;
-    private @Nullable Header header;
-    private Binding[] bindings = {};
-
-    /** @param outer the column that holds the record, if it is nested */
-    public FromRow(
-            Class<T> type,
-            @Nullable RunContext context,
-            @Nullable SourceColumn outer,
-            @Nullable RecordNotices notices) {
-        this.path = outer == null ? "" : outer.name() + ".";
-        this.outer = outer;
-        this.notices = notices;
-        this.type = type;
-        this.context = context;
-        this.isRecord = type.isRecord();
-        this.properties = type == Row.class ? List.of() : settable(type);
-        this.constructor = type == Row.class ? null : BeanShape.of(type).constructor();
-    }
-
-    public static <T> FromRow<T> to(Class<T> type, RunContext context) {
-        return new FromRow<>(type, context, null, new RecordNotices(type, "", context));
+public interface FromRow<T> {
+    static <T> FromRow<T> to(Class<T> type, RunContext context) {
+        return RowMapper.to(type, context);
     }
 
     /** The names of the columns that this type can take; none for {@link Row}. */
-    public static List<String> columnsOf(Class<?> type) {
-        return type == Row.class
-                ? List.of()
-                : settable(type).stream().map(Property::name).toList();
-    }
-
-    private static List<Property> settable(Class<?> type) {
-        return BeanShape.of(type).properties().stream()
-                .filter(property -> type.isRecord() || property.setter() != null)
-                .toList();
+    static List<String> columnsOf(Class<?> type) {
+        return RowMapper.columnsOf(type);
     }
 
     /**
@@ -79,150 +31,7 @@ public final class FromRow<T> {
      * @throws DataflowException if a required column is missing, a column's spelling is ambiguous, or the first
      *     rows need a time zone that was not given
      */
-    public void prepare(Header next) {
-        prepare(next, /* asRead= */ true);
-    }
+    void prepare(Header next);
 
-    /** @param asRead whether no step can have changed what the header's first rows show */
-    private void prepare(Header next, boolean asRead) {
-        if (constructor == null) {
-            return;
-        }
-        List<String> missing = missingIn(next);
-        if (!missing.isEmpty()) {
-            throw new DataflowException(("The source has no column for %s of %s. Its columns are %s. Add or rename the"
-                            + " column, or give the component a @Default.")
-                    .formatted(missing, type.getSimpleName(), next));
-        }
-        int[] columns = Names.match(columnsOf(type), next.names());
-        Binding[] bound = new Binding[columns.length];
-        for (int i = 0; i < columns.length; i++) {
-            bound[i] = bind(properties.get(i), next, columns[i], asRead);
-        }
-        bindings = bound;
-        header = next;
-        watch = notices == null ? null : notices.new Watch(next, properties, columns);
-    }
-
-    /** The required columns that the header lacks; all columns if it has none of them. */
-    public List<String> missingIn(Header given) {
-        int[] columns = Names.match(columnsOf(type), given.names());
-        List<String> missing = new ArrayList<>();
-        boolean any = false;
-        for (int i = 0; i < columns.length; i++) {
-            any |= columns[i] >= 0;
-            if (columns[i] < 0 && properties.get(i).required()) {
-                missing.add(properties.get(i).name());
-            }
-        }
-        // A nested object may well be empty, but a source with none of the columns is the wrong source.
-        return any || !path.isEmpty() ? missing : columnsOf(type);
-    }
-
-    /**
-     * The row as a record or bean.
-     *
-     * @throws RejectedItemException if a value does not fit, or the constructor or a setter refuses it
-     */
-    @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
-    public T apply(Row row) {
-        if (constructor == null) {
-            return type.cast(row);
-        }
-        if (row.header() != header) {
-            prepare(row.header(), /* asRead= */ false);
-        }
-        @Nullable Object[] values = new Object[bindings.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = bindings[i].valueIn(row);
-        }
-        if (watch != null) {
-            watch.see(row);
-        }
-        try {
-            return type.cast(isRecord ? constructor.newInstance(values) : bean(constructor, values, row));
-        } catch (ReflectiveOperationException e) {
-            Throwable cause = BeanShape.causeOf(e);
-            if (cause instanceof DataflowException || cause instanceof RejectedItemException) {
-                throw (RuntimeException) cause;
-            }
-            throw new RejectedItemException(Objects.requireNonNullElseGet(cause.getMessage(), cause::toString), cause);
-        }
-    }
-
-    private Object bean(Constructor<?> create, @Nullable Object[] values, Row row) throws ReflectiveOperationException {
-        Object bean = create.newInstance();
-
-        for (int i = 0; i < values.length; i++) {
-            if (bindings[i].column >= 0 && row.has(bindings[i].column)) {
-                Objects.requireNonNull(properties.get(i).setter()).invoke(bean, values[i]);
-            }
-        }
-        return bean;
-    }
-
-    private Binding bind(Property property, Header source, int column, boolean asRead) {
-        boolean wrapped = Converters.boxed(property.type()) == Optional.class;
-        Type wanted = wrapped ? Converters.argument(property.type()) : property.type();
-        boolean primitive = wanted instanceof Class<?> plain && plain.isPrimitive();
-        String name = path.concat(column < 0 ? property.name() : source.names().get(column));
-        Converter<Object> converter = value -> null;
-        if (column >= 0) {
-            Header.TextSource text = source.textSource(column).orElse(null);
-            SourceColumn typed = outer == null
-                    ? SourceColumn.of(name, text, context, null)
-                    : new SourceColumn(name, text, context, outer.zone());
-            converter = Converters.of(wanted, typed);
-            if (asRead) {
-                Converters.requireZone(wanted, typed, converter);
-            }
-        }
-        return new Binding(
-                name,
-                column,
-                converter,
-                fallback(property, wanted),
-                primitive && column >= 0,
-                property.required(),
-                wrapped);
-    }
-
-    private @Nullable Object fallback(Property property, Type wanted) {
-        if (property.fallback() == null) {
-            return null;
-        }
-        try {
-            return Converters.of(wanted, SourceColumn.plain(property.name())).convert(property.fallback());
-        } catch (RejectedItemException e) {
-            throw new DataflowException("A @Default of %s is wrong. %s".formatted(type.getName(), e.getMessage()), e);
-        }
-    }
-
-    private record Binding(
-            String name,
-            int column,
-            Converter<Object> converter,
-            @Nullable Object fallback,
-            boolean needsValue,
-            boolean needsColumn,
-            boolean wrapped) {
-
-        @Nullable
-        Object valueIn(Row row) {
-            Object value = column < 0 ? null : converter.convert(row.get(column));
-            if (value == null) {
-                if (needsColumn && !row.has(column)) {
-                    // As a null it would erase what an upsert finds.
-                    throw new RejectedItemException(
-                            "The key '" + name
-                                    + "' is missing. Add it, give the component a @Default or mark it @Nullable, or read rows, whose gaps an upsert leaves alone.");
-                }
-                value = fallback;
-                if (value == null && needsValue) {
-                    throw new RejectedItemException("Column '" + name + "' is empty, but needs a value.");
-                }
-            }
-            return wrapped ? Optional.ofNullable(value) : value;
-        }
-    }
+    T apply(Row row);
 }

@@ -7,6 +7,7 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Result;
 import dev.dataflow.Writers;
 import dev.dataflow.http.internal.BasicAuth;
+import dev.dataflow.http.internal.RequestSpec;
 import dev.dataflow.http.internal.RetryingCaller;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestServer;
@@ -56,8 +57,8 @@ class CredentialsTest extends Calls {
 
     @Test
     void noRedirectLeavesEncryption() {
-        assertThatThrownBy(
-                        () -> RetryingCaller.follow(Request.to("https://localhost/"), URI.create("http://localhost/")))
+        assertThatThrownBy(() ->
+                        RetryingCaller.follow(RequestSpec.to("https://localhost/"), URI.create("http://localhost/")))
                 .hasMessageContaining("not encrypted");
     }
 

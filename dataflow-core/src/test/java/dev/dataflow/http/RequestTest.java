@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
+import dev.dataflow.http.internal.RequestSpec;
 import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestServer;
@@ -57,7 +58,7 @@ class RequestTest extends Calls {
     void aValueCannotNameAnotherResource(String value) {
         assertThatThrownBy(() -> Request.to("http://localhost/users/{}?x=1", value))
                 .isInstanceOf(RejectedItemException.class);
-        assertThat(Request.to("http://localhost/users/x{}?q={}", value, value).uri)
+        assertThat(RequestSpec.to("http://localhost/users/x{}?q={}", value, value).uri)
                 .hasToString("http://localhost/users/x" + value + "?q=" + value);
     }
 
@@ -93,7 +94,7 @@ class RequestTest extends Calls {
 
     @Test
     void urlsAreTakenAsPeopleTypeThem() {
-        assertThat(Request.to(" http://localhost/a b/é?f[x]=5%&g=%20|#top\n").uri)
+        assertThat(RequestSpec.to(" http://localhost/a b/é?f[x]=5%&g=%20|#top\n").uri)
                 .hasToString("http://localhost/a%20b/%C3%A9?f%5Bx%5D=5%25&g=%20%7C");
         assertThatThrownBy(() -> Request.to("localhost/?key=hunter2")).hasMessageNotContaining("hunter2");
     }

@@ -9,6 +9,7 @@ import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writers;
+import dev.dataflow.http.internal.CallSettings;
 import dev.dataflow.http.internal.RetryAfter;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestServer;
@@ -147,13 +148,14 @@ class RetryTest extends Calls {
         HttpHeaders headers = HttpHeaders.of(
                 Map.of("Retry-After", List.of(value), "Date", List.of("Mon, 06 Nov 2034 08:49:37 GMT")),
                 (name, text) -> true);
-        assertThat(RetryAfter.before(0, QUICK.backoff, RetryAfter.asked(headers).orElseThrow()))
+        assertThat(((CallSettings) QUICK)
+                        .waitBefore(0, RetryAfter.asked(headers).orElseThrow()))
                 .hasMillis(millis);
     }
 
     @Test
     void waitsDouble() {
-        assertThat(RetryAfter.before(3, HttpOptions.defaults().backoff, Duration.ZERO))
+        assertThat(CallSettings.defaults().waitBefore(3, Duration.ZERO))
                 .isBetween(Duration.ofSeconds(8), Duration.ofSeconds(10));
     }
 

@@ -20,7 +20,7 @@ import org.springframework.util.AntPathMatcher;
 final class PublicApi {
     private static final Set<String> OF_EVERY_OBJECT = Set.of("equals", "hashCode", "toString");
     private static final List<String> NOT_IN_JAVADOC =
-            Repository.found("<exclude>(.*\\.java)</exclude>", Repository.read("pom.xml"));
+            Repository.found("<exclude>(.*)</exclude>", Repository.read("pom.xml"));
 
     static final List<JavaClass> TYPES = Repository.CLASSES.stream()
             .filter(PublicApi::isApi)

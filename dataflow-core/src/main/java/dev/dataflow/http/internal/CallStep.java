@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 public abstract class CallStep<T, R> implements Step<T, R> {
     private final Method method;
     private final Function<? super T, Request> requests;
-    private final HttpOptions options;
+    private final CallSettings options;
     private volatile @Nullable RetryingCaller caller;
 
     public CallStep(Method method, Function<? super T, Request> requests, HttpOptions options) {
         this.method = method;
         this.requests = requests;
-        this.options = options;
+        this.options = (CallSettings) options;
     }
 
-    public abstract R call(T item, Request request, RetryingCaller opened);
+    public abstract R call(T item, RequestSpec request, RetryingCaller opened);
 
     @Override
     public void open(RunContext context) {
@@ -36,7 +36,7 @@ public abstract class CallStep<T, R> implements Step<T, R> {
             throw new DataflowException(
                     "The HTTP step was not opened. A step that wraps it must pass on open, close and hasEffects.");
         }
-        return call(item, requests.apply(item), opened);
+        return call(item, (RequestSpec) requests.apply(item), opened);
     }
 
     @Override

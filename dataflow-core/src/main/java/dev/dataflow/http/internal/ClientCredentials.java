@@ -3,10 +3,7 @@ package dev.dataflow.http.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
-import dev.dataflow.http.Auth;
-import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Method;
-import dev.dataflow.http.Request;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -14,10 +11,10 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches OAuth 2 access tokens (RFC 6749, section 4.4), one at a time however many calls are in flight. */
-public final class ClientCredentials extends Auth {
+public final class ClientCredentials implements Credentials {
     private static final long MAX_LIFE_SECONDS = 86_400;
 
-    private final Request request;
+    private final RequestSpec request;
     private final ReentrantLock fetching = new ReentrantLock();
     private volatile @Nullable Token token;
 
@@ -36,13 +33,13 @@ public final class ClientCredentials extends Auth {
         Map<String, String> form = new LinkedHashMap<>(fields);
         form.putIfAbsent("grant_type", "client_credentials");
         // Section 2.3.1 has both parts form-encoded before they are joined.
-        this.request = Request.to(tokenUrl)
+        this.request = RequestSpec.to(tokenUrl)
                 .header("Authorization", BasicAuth.header(Urls.encode(clientId), Urls.encode(clientSecret)))
                 .form(form);
     }
 
     @Override
-    public String header(HttpOptions options, RunContext context) {
+    public String header(CallSettings options, RunContext context) {
         try {
             fetching.lockInterruptibly();
         } catch (InterruptedException e) {
@@ -69,7 +66,7 @@ public final class ClientCredentials extends Auth {
         return true;
     }
 
-    private Token fetch(HttpOptions options, RunContext context) {
+    private Token fetch(CallSettings options, RunContext context) {
         long asked = System.nanoTime();
         Object answer;
         try (ServerResponse response = new RetryingCaller(Method.POST, options.forToken(), context).call(request)) {
@@ -82,6 +79,6 @@ public final class ClientCredentials extends Auth {
         }
         String life = String.valueOf(JsonPaths.find(answer, "expires_in"));
         long seconds = life.matches("\\d{1,9}") ? Math.min(Long.parseLong(life), MAX_LIFE_SECONDS) : MAX_LIFE_SECONDS;
-        return new Token(bearerHeader(value), asked + TimeUnit.SECONDS.toNanos(seconds) / 10 * 9);
+        return new Token(Credentials.bearerHeader(value), asked + TimeUnit.SECONDS.toNanos(seconds) / 10 * 9);
     }
 }

@@ -2,8 +2,6 @@ package dev.dataflow.http.internal;
 
 import dev.dataflow.Row;
 import dev.dataflow.http.Method;
-import dev.dataflow.http.Paging;
-import dev.dataflow.http.Request;
 import dev.dataflow.internal.SourceObserver;
 import dev.dataflow.value.JsonText;
 import java.util.List;
@@ -17,7 +15,7 @@ final class CompletenessCheck {
     private static final int NO_CONTENT = 204;
 
     private final RetryingCaller caller;
-    private final @Nullable Paging paging;
+    private final @Nullable PagingRule paging;
     private final boolean ofItem;
     private final MovedResultCheck moves = new MovedResultCheck();
     private Tally tally;
@@ -146,7 +144,7 @@ final class CompletenessCheck {
     }
 
     /** Judges an end that no flag confirms. */
-    private void unconfirmed(ResultPage page, PageEnvelope signs, long number, Pager.End end, Paging pages) {
+    private void unconfirmed(ResultPage page, PageEnvelope signs, long number, Pager.End end, PagingRule pages) {
         ResultPage.Shape shape = page.shape();
         boolean listless = shape == ResultPage.Shape.EMPTY_BODY
                 || shape == ResultPage.Shape.EMPTY_OBJECT
@@ -224,7 +222,7 @@ final class CompletenessCheck {
     }
 
     private void notice(ResultPage page, String topic, String what) {
-        Request request = page.response().request();
+        RequestSpec request = page.response().request();
         caller.context.notice("http " + topic + " " + request, request + " " + what);
     }
 }

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the results of one request and its further pages. */
 public final class HttpReader<T> implements Reader<T> {
     private final Method method;
-    private final Request request;
+    private final RequestSpec request;
     private final Class<T> type;
-    private final HttpOptions options;
+    private final CallSettings options;
 
     private @Nullable PagedResults results;
     private @Nullable ResultMapper<T> typed;
@@ -48,9 +48,9 @@ public final class HttpReader<T> implements Reader<T> {
 
     public HttpReader(Method method, Request request, Class<T> type, HttpOptions options) {
         this.method = method;
-        this.request = request;
+        this.request = (RequestSpec) request;
         this.type = type;
-        this.options = options;
+        this.options = (CallSettings) options;
     }
 
     @Override

@@ -2,9 +2,7 @@ package dev.dataflow.http.internal;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.RunContext;
-import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Method;
-import dev.dataflow.http.Request;
 import dev.dataflow.internal.Causes;
 import dev.dataflow.value.Values;
 import java.net.ConnectException;
@@ -37,7 +35,7 @@ final class HttpTransport {
         return thread;
     });
 
-    private final HttpOptions options;
+    private final CallSettings options;
     private final RunContext context;
 
     /** One client for the process, because Java 17 cannot close one. Its threads end when idle or are daemons. */
@@ -60,12 +58,13 @@ final class HttpTransport {
         }
     }
 
-    HttpTransport(HttpOptions options, RunContext context) {
+    HttpTransport(CallSettings options, RunContext context) {
         this.options = options;
         this.context = context;
     }
 
-    ServerResponse send(Method method, Request request, @Nullable String authorization, @Nullable String idempotencyKey)
+    ServerResponse send(
+            Method method, RequestSpec request, @Nullable String authorization, @Nullable String idempotencyKey)
             throws NoAnswer {
         HttpRequest.Builder builder = builder(method, request);
         if (authorization != null) {
@@ -96,12 +95,12 @@ final class HttpTransport {
         }
     }
 
-    private HttpRequest.Builder builder(Method method, Request request) {
+    private HttpRequest.Builder builder(Method method, RequestSpec request) {
         HttpRequest.Builder builder = HttpRequest.newBuilder(request.uri)
                 .timeout(options.timeout)
                 .header("Accept", "application/json, */*;q=0.5")
                 .header("Accept-Encoding", "gzip");
-        Request.Body body = request.body;
+        RequestSpec.Body body = request.body;
         if (body == null && method == Method.GET) {
             // Only in this form do later JDKs leave out "Content-Length: 0", which some servers refuse on a GET.
             builder.GET();
@@ -120,7 +119,7 @@ final class HttpTransport {
         return builder;
     }
 
-    private HttpResponse<BodySpool> await(Future<HttpResponse<BodySpool>> pending, Method method, Request request)
+    private HttpResponse<BodySpool> await(Future<HttpResponse<BodySpool>> pending, Method method, RequestSpec request)
             throws ExecutionException, InterruptedException, NoAnswer {
         // The client's own timeout ends with the headers. It gets a tick's lead, since it knows whether it connected.
         long deadline = System.nanoTime()
@@ -141,7 +140,7 @@ final class HttpTransport {
         }
     }
 
-    private void noteCutOff(Method method, Request request) {
+    private void noteCutOff(Method method, RequestSpec request) {
         if (options.hasEffects(method)) {
             context.notice(("A call, %s %s, was cut off by the stop, so its outcome is unknown. Check whether it took"
                             + " effect before you run the job again.")
@@ -157,7 +156,7 @@ final class HttpTransport {
                 true);
     }
 
-    private NoAnswer noAnswer(Throwable failure, Request request, @Nullable String authorization) {
+    private NoAnswer noAnswer(Throwable failure, RequestSpec request, @Nullable String authorization) {
         if (failure.getCause() instanceof DataflowException own) {
             throw own;
         }

@@ -1,6 +1,5 @@
 package dev.dataflow.http.internal;
 
-import dev.dataflow.http.Request;
 import dev.dataflow.value.JsonText;
 import java.net.URI;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ final class PageTokenCodec {
      * Null if the token might give away a secret. A link is stored as its query alone, with the number of each
      * parameter that the first request has too in place of its text.
      */
-    static @Nullable String of(Object token, Request first, @Nullable String authorization) {
+    static @Nullable String of(Object token, RequestSpec first, @Nullable String authorization) {
         if (token instanceof Number) {
             return JsonText.write(token);
         }
@@ -48,7 +47,7 @@ final class PageTokenCodec {
     }
 
     /** @throws IndexOutOfBoundsException if the request has lost a parameter since */
-    static @Nullable Object token(String bookmark, Request first) {
+    static @Nullable Object token(String bookmark, RequestSpec first) {
         Object stored = JsonText.MAPPER.readValue(bookmark, Object.class);
         if (!(stored instanceof List<?> parts)) {
             return stored instanceof Integer small ? (Object) small.longValue() : stored;
@@ -61,7 +60,7 @@ final class PageTokenCodec {
                         .toList());
     }
 
-    private static boolean isSafe(String text, Request first, @Nullable String authorization) {
+    private static boolean isSafe(String text, RequestSpec first, @Nullable String authorization) {
         return SecretScrubber.hide(text, first, authorization).equals(text);
     }
 }

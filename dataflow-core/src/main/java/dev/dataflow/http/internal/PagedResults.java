@@ -4,8 +4,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
-import dev.dataflow.http.Paging;
-import dev.dataflow.http.Request;
 import dev.dataflow.internal.SourceObserver;
 import dev.dataflow.value.Values;
 import java.io.IOException;
@@ -23,8 +21,8 @@ final class PagedResults implements AutoCloseable {
     private static final Row NOTHING = Header.of().row();
 
     private final RetryingCaller caller;
-    private final Request first;
-    private final @Nullable Paging paging;
+    private final RequestSpec first;
+    private final @Nullable PagingRule paging;
     private final @Nullable Pager pager;
     private final ObjectRows rows;
     private final boolean ofItem;
@@ -48,7 +46,7 @@ final class PagedResults implements AutoCloseable {
     }
 
     /** @param ofItem whether the call is made for an item, which goes on even if the answer is empty or plain text */
-    PagedResults(RetryingCaller caller, Request first, ObjectRows rows, boolean ofItem) {
+    PagedResults(RetryingCaller caller, RequestSpec first, ObjectRows rows, boolean ofItem) {
         this.caller = caller;
         this.first = first;
         this.rows = rows;
@@ -178,7 +176,7 @@ final class PagedResults implements AutoCloseable {
         }
     }
 
-    private DataflowException tooManyPages(Paging limited) {
+    private DataflowException tooManyPages(PagingRule limited) {
         return new DataflowException("%s has more pages than the limit of %d. Raise the limit, or ask for larger pages."
                 .formatted(first, limited.maxPages));
     }

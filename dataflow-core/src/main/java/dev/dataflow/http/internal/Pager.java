@@ -1,8 +1,6 @@
 package dev.dataflow.http.internal;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.http.Paging;
-import dev.dataflow.http.Request;
 import dev.dataflow.json.internal.JsonValues;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -17,8 +15,8 @@ import tools.jackson.core.ObjectReadContext;
 
 /** Works out which page comes next, and the request for it. A token is a page's link, cursor, number or offset. */
 final class Pager {
-    private final Paging paging;
-    private final Request first;
+    private final PagingRule paging;
+    private final RequestSpec first;
 
     /** On what sign the pages ended. */
     enum End {
@@ -31,7 +29,7 @@ final class Pager {
         UNSTATED
     }
 
-    Pager(Paging paging, Request first) {
+    Pager(PagingRule paging, RequestSpec first) {
         this.paging = paging;
         this.first = first;
     }
@@ -51,7 +49,7 @@ final class Pager {
     /** How many results lie before the first page that is asked for; unknown if that is a later page or has a cursor. */
     long passedOver() {
         if (firstToken() instanceof Long start) {
-            return paging.kind == Paging.Kind.OFFSET ? start : start > 1 ? CompletenessCheck.UNKNOWN : 0;
+            return paging.kind == PagingRule.Kind.OFFSET ? start : start > 1 ? CompletenessCheck.UNKNOWN : 0;
         }
         return stated().anyMatch(cursor -> !cursor.isEmpty()) ? CompletenessCheck.UNKNOWN : 0;
     }
@@ -63,7 +61,7 @@ final class Pager {
                 : Urls.pairs(first.uri).stream().filter(this::isParameter).map(Urls::valueOf);
     }
 
-    Request request(@Nullable Object token) {
+    RequestSpec request(@Nullable Object token) {
         if (token == null) {
             return first;
         }
@@ -90,7 +88,7 @@ final class Pager {
         }
         if (paging.counts()) {
             return ((Number) Objects.requireNonNull(token)).longValue()
-                    + (paging.kind == Paging.Kind.PAGE ? 1 : results);
+                    + (paging.kind == PagingRule.Kind.PAGE ? 1 : results);
         }
         Object next =
                 paging.path.isEmpty() ? LinkHeader.next(page.response()) : JsonPaths.find(page.envelope(), paging.path);
@@ -102,7 +100,7 @@ final class Pager {
             return null;
         }
         Object usable = next instanceof String || next instanceof Number ? next : null;
-        if (usable != null && paging.kind == Paging.Kind.LINK) {
+        if (usable != null && paging.kind == PagingRule.Kind.LINK) {
             usable = Urls.resolve(page.response().request().uri, usable.toString());
         }
         if (usable == null) {

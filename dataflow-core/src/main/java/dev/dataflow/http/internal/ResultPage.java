@@ -1,7 +1,6 @@
 package dev.dataflow.http.internal;
 
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.http.HttpOptions;
 import dev.dataflow.internal.RecordLimit;
 import dev.dataflow.json.internal.JsonValues;
 import java.io.IOException;
@@ -56,7 +55,7 @@ final class ResultPage {
         MISSING
     }
 
-    ResultPage(ServerResponse response, HttpOptions options) throws IOException {
+    ResultPage(ServerResponse response, CallSettings options) throws IOException {
         this.response = response;
         this.path = options.resultsAt;
         this.keys = path == null ? List.of() : List.of(path.split("\\.", -1));

@@ -36,7 +36,7 @@ public abstract class ResultsStep<T, V, R> extends CallStep<T, R> {
     }
 
     @Override
-    public final R call(T item, Request request, RetryingCaller opened) {
+    public final R call(T item, RequestSpec request, RetryingCaller opened) {
         PagedResults results = new PagedResults(opened, request, rows, /* ofItem= */ true);
         results.fetch();
         unfinished.add(results);

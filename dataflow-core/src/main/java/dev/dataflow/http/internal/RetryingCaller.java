@@ -4,10 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
 import dev.dataflow.TransientException;
-import dev.dataflow.http.Auth;
-import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Method;
-import dev.dataflow.http.Request;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
@@ -27,11 +24,11 @@ public final class RetryingCaller {
     private static final Set<Integer> NOT_YET = Set.of(403, 413, 503);
 
     final Method method;
-    final HttpOptions options;
+    final CallSettings options;
     final RunContext context;
     private final HttpTransport transport;
 
-    RetryingCaller(Method method, HttpOptions options, RunContext context) {
+    RetryingCaller(Method method, CallSettings options, RunContext context) {
         this.method = method;
         this.options = options;
         this.context = context;
@@ -39,13 +36,13 @@ public final class RetryingCaller {
     }
 
     /** An answer with an expected status, which the caller closes. */
-    public ServerResponse call(Request request) {
+    public ServerResponse call(RequestSpec request) {
         return new Call(request).run();
     }
 
     /** Refuses to go on to a URL that a server named, where that would give something away. */
-    public static Request follow(Request from, URI target) {
-        Request next = from.at(target);
+    public static RequestSpec follow(RequestSpec from, URI target) {
+        RequestSpec next = from.at(target);
         if (from.uri.getScheme().equalsIgnoreCase("https")
                 && !target.getScheme().equalsIgnoreCase("https")) {
             throw new DataflowException("%s points on to %s, which is not encrypted. Have the server name an https URL."
@@ -62,14 +59,14 @@ public final class RetryingCaller {
     private final class Call {
         private final @Nullable String idempotencyKey;
         private Method verb = method;
-        private Request request;
+        private RequestSpec request;
         private int retried;
         private int redirects;
         private boolean renewed;
         /** Whether an earlier attempt may have had its effect. */
         private boolean inDoubt;
 
-        Call(Request request) {
+        Call(RequestSpec request) {
             this.request = request;
             boolean needsKey = !isRepeatable() && !request.headers.containsKey("idempotency-key");
             this.idempotencyKey = needsKey ? UUID.randomUUID().toString() : null;
@@ -77,7 +74,7 @@ public final class RetryingCaller {
 
         ServerResponse run() {
             while (true) {
-                Auth auth = request.isHome() ? options.auth : null;
+                Credentials auth = request.isHome() ? options.auth : null;
                 String authorization = auth == null ? null : auth.header(options, context);
                 ServerResponse response;
                 try {
@@ -107,7 +104,7 @@ public final class RetryingCaller {
             Optional<Duration> asked = RetryAfter.asked(response.headers());
             if (REDIRECTS.contains(status)) {
                 redirect(response);
-                asked.ifPresent(wait -> Waits.pause(RetryAfter.before(0, options.backoff, wait), context));
+                asked.ifPresent(wait -> Waits.pause(options.waitBefore(0, wait), context));
             } else if (status == 408 || status == 429 || (NOT_YET.contains(status) && asked.isPresent())) {
                 retry(answered, response.quote(), false, asked.orElse(Duration.ZERO));
             } else if (UNAUTHORISED.contains(status)) {
@@ -163,7 +160,7 @@ public final class RetryingCaller {
                 // The cause tells the job store that a later attempt of the job may succeed.
                 throw new DataflowException(message, options.hasEffects(method) ? null : new TransientException(what));
             }
-            Duration wait = RetryAfter.before(retried++, options.backoff, asked);
+            Duration wait = options.waitBefore(retried++, asked);
             context.job().log().info("{}. Trying again in {} ms.", describe(what), wait.toMillis());
             Waits.pause(wait, context);
             renewed = false;

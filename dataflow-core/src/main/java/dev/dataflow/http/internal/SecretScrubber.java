@@ -2,7 +2,6 @@ package dev.dataflow.http.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dataflow.http.Request;
 import dev.dataflow.json.internal.JsonValues;
 import dev.dataflow.value.JsonText;
 import java.util.ArrayList;
@@ -31,12 +30,12 @@ final class SecretScrubber {
 
     private SecretScrubber() {}
 
-    static String hide(String text, Request request, @Nullable String authorization) {
+    static String hide(String text, RequestSpec request, @Nullable String authorization) {
         return hide(text, text.length(), request, authorization);
     }
 
     /** Gives only the text's first characters, up to the limit, so that a large body with many values is quick. */
-    static String hide(String text, int limit, Request request, @Nullable String authorization) {
+    static String hide(String text, int limit, RequestSpec request, @Nullable String authorization) {
         int end = Math.min(limit, text.length());
         BitSet hidden = new BitSet();
         for (String secret : spellings(request, authorization)) {
@@ -52,7 +51,7 @@ final class SecretScrubber {
         return shown.toString();
     }
 
-    private static Set<String> spellings(Request request, @Nullable String authorization) {
+    private static Set<String> spellings(RequestSpec request, @Nullable String authorization) {
         List<String> secrets = new ArrayList<>();
         Urls.pairs(request.uri).forEach(pair -> addEncoded(secrets, Urls.valueOf(pair)));
         Stream.of(request.uri.getRawPath().split("/", -1))

@@ -2,7 +2,6 @@ package dev.dataflow.http.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dataflow.http.Request;
 import dev.dataflow.json.internal.JsonValues;
 import dev.dataflow.value.Values;
 import java.io.IOException;
@@ -22,7 +21,7 @@ import tools.jackson.core.ObjectReadContext;
 
 /** A server's whole answer to a request. */
 public record ServerResponse(
-        Request request, @Nullable String authorization, int status, HttpHeaders headers, BodySpool body)
+        RequestSpec request, @Nullable String authorization, int status, HttpHeaders headers, BodySpool body)
         implements AutoCloseable {
     private static final int MAX_TEXT = 1 << 20;
     private static final int MAX_QUOTED = 200;
@@ -85,7 +84,7 @@ public record ServerResponse(
 
     /** Whether the text is a page for a browser, as a sign-in form or a proxy's error is. */
     boolean isUnaskedHtml(String text) {
-        Request.Field accept = request.headers.get("accept");
+        RequestSpec.Field accept = request.headers.get("accept");
         return status / 100 == 2
                 && type().contains("html")
                 && text.stripLeading().startsWith("<")
