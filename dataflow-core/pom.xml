@@ -123,6 +123,8 @@
                             <skip>false</skip>
                             <includes>
                                 <include>dev/dataflow/testing/**</include>
+                                <include>dev/dataflow/format/Runs*</include>
+                                <include>dev/dataflow/format/SmallJvm*</include>
                             </includes>
                         </configuration>
                     </execution>

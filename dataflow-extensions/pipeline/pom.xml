@@ -27,6 +27,10 @@
             <artifactId>dataflow-jobs</artifactId>
         </dependency>
         <dependency>
+            <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-staging</artifactId>
+        </dependency>
+        <dependency>
             <groupId>org.springframework.boot</groupId>
             <artifactId>spring-boot-autoconfigure</artifactId>
         </dependency>

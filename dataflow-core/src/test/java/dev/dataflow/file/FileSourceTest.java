@@ -16,7 +16,6 @@ import dev.dataflow.Writer;
 import dev.dataflow.WriterTraits;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.format.Runs;
-import dev.dataflow.staging.Staging;
 import dev.dataflow.testing.RecordingJournal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -216,18 +215,6 @@ class FileSourceTest {
     }
 
     @Test
-    void stagedFilesWithTheSameColumnsDoNotShareASpelling() throws IOException {
-        Files.writeString(folder.resolve("a.csv"), "n;x\n1,5;a\n");
-        Files.writeString(folder.resolve("b.csv"), "n;x\n2.5;b\n1.234;c\n");
-
-        Runs<Amount> run = Runs.read(
-                Staging.of("t", Csv.read(FileSource.glob(folder + "/*.csv"))).read(Amount.class, "SELECT n FROM t"));
-
-        assertThat(run.texts()).containsExactly("Amount[n=1.5]", "Amount[n=2.5]");
-        assertThat(run.rejections()).singleElement().asString().contains("'1.234' is ambiguous");
-    }
-
-    @Test
     void joinedGzipMembersAreWholeOrCutShort() throws IOException {
         byte[] first = Files.readAllBytes(gzip("first.gz", "id\n1\n"));
         byte[] second = Files.readAllBytes(gzip("second.gz", "2\n"));
@@ -292,6 +279,4 @@ class FileSourceTest {
         replay(List.of(stored.withItem(stored.item().replace('?', '2'))));
         assertThat(written).containsExactly(new Item(2, null, new BigDecimal("2")));
     }
-
-    record Amount(BigDecimal n) {}
 }

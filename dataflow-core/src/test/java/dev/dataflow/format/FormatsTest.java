@@ -10,7 +10,6 @@ import dev.dataflow.UsageException;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.json.JsonLines;
-import dev.dataflow.staging.Staging;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.xlsx.Xlsx;
 import java.math.BigDecimal;
@@ -142,15 +141,5 @@ class FormatsTest {
                 .run();
 
         assertThat(Files.readString(to)).isEqualTo("{\"sku\":\"007\",\"price\":19.90,\"since\":\"2024-02-29\"}\n");
-    }
-
-    @Test
-    void aFilesSpellingHoldsAfterStaging() throws Exception {
-        Path file =
-                Files.writeString(folder.resolve("a.csv"), "sku;price;since\na;1.234;01/02/2024\nb;2,50;13/02/2024");
-        assertThat(Runs.read(Staging.of("input", Formats.read(file))
-                                .read(Product.class, "SELECT * FROM input WHERE sku = 'a'"))
-                        .items())
-                .containsExactly(new Product("a", new BigDecimal("1234"), LocalDate.of(2024, 2, 1)));
     }
 }

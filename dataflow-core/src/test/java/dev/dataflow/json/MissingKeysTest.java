@@ -11,7 +11,6 @@ import dev.dataflow.file.WriteOptions;
 import dev.dataflow.format.Runs;
 import dev.dataflow.http.Http;
 import dev.dataflow.jdbc.Jdbc;
-import dev.dataflow.staging.Staging;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestServer;
@@ -19,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,35 +114,6 @@ class MissingKeysTest {
         assertThat(strict.rejections()).singleElement().asString().startsWith("1: The key 'a' is missing");
         assertThat(Runs.read(JsonLines.read(file, Allows.class)).items())
                 .containsExactly(new Allows(1, null), new Allows(2, null));
-    }
-
-    @Test
-    void stagingKeepsGapsAndRefusesToGuessWhereTheyMixWithNulls() throws IOException {
-        try (TestDatabase database = TestDatabase.create(TestDatabase.Kind.SQLITE)) {
-            database.execute(TABLE, "INSERT INTO t VALUES (1, 'old', 'old'), (2, 'old', 'old'), (3, 'old', 'old')");
-            Path file = file("""
-                    {"id":1,"x":"new","b":"new"}
-                    {"id":2,"b":"new"}
-                    {"id":3,"x":"new","b":null}
-                    {"id":4,"x":"new"}
-                    """);
-            Function<String, Result> load = sql -> DataflowBuilder.from(Staging.of("input", JsonLines.read(file))
-                            .change("input", row -> row)
-                            .read(sql))
-                    .writer(Jdbc.upsert(database, "t", "id"))
-                    .run();
-
-            Result result = load.apply("SELECT id, x AS a, b FROM (SELECT * FROM input) ORDER BY id");
-            assertThat(rows(database)).isEqualTo("[[1, new, new], [2, old, new], [3, old, old]]");
-            assertThat(result.rejections())
-                    .hasSize(2)
-                    .allMatch(it -> it.reason().contains("coalesce(b, NULL) AS b"));
-
-            assertThat(load.apply("SELECT id, coalesce(b, NULL) AS b FROM input")
-                            .rejected())
-                    .isZero();
-            assertThat(rows(database)).isEqualTo("[[1, new, new], [2, old, new], [3, old, null], [4, null, null]]");
-        }
     }
 
     private static Dataflow upsert(Path file, TestDatabase database) {

@@ -10,7 +10,6 @@ import dev.dataflow.file.FileSource;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.format.Runs;
 import dev.dataflow.json.JsonLines;
-import dev.dataflow.staging.Staging;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -72,15 +71,12 @@ class ValueNoticesTest {
     }
 
     @Test
-    void aLateKeyIsRejectedByACsvFileAndKeptByStaging() throws IOException {
+    void aLateKeyIsRejectedByACsvFile() throws IOException {
         Path file = file("in.jsonl", "{\"a\":1}\n".repeat(3_000) + "{\"a\":2,\"late\":3}\n");
         Result result = DataflowBuilder.from(JsonLines.read(file))
                 .writer(Csv.write(folder.resolve("out.csv")))
                 .run();
         assertThat(result.rejections()).singleElement().asString().contains("[late]");
-        assertThat(Runs.read(Staging.of("t", JsonLines.read(file)).read("SELECT * FROM t WHERE a = 2"))
-                        .texts())
-                .containsExactly("{a=2, late=3}");
     }
 
     @Test

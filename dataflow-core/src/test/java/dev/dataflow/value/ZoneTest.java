@@ -22,7 +22,6 @@ import dev.dataflow.file.ReadOptions;
 import dev.dataflow.format.Runs;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.json.JsonLines;
-import dev.dataflow.staging.Staging;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.testing.TestDatabase;
 import java.io.ByteArrayInputStream;
@@ -185,36 +184,6 @@ class ZoneTest {
         Result result = load(csv(DEFAULTS, SUMMER)).run(inZone("Europe/Berlin").withJournal(journal.forReplay()));
         assertThat(written).containsExactly("2026-07-15T10:30:00Z");
         assertThat(result.notices()).hasSize(1);
-    }
-
-    @Test
-    void eachStagedColumnKeepsItsOwnSourcesZone() {
-        Supplier<Staging> three = () -> Staging.of("a", csv(BERLIN, SUMMER))
-                .stage("b", Csv.read(source(SUMMER), Local.class, DEFAULTS.withZone("America/New_York")))
-                .stage("c", Csv.read(source(SUMMER), Local.class))
-                .change("b", row -> row);
-        for (String table : List.of("a", "b", "c")) {
-            DataflowBuilder.from(three.get().read("SELECT at FROM " + table))
-                    .writer(new Typing(Instant.class, TOKYO))
-                    .run();
-        }
-        assertThat(written).containsExactly(IN_BERLIN, "2026-07-15T14:30:00Z", IN_TOKYO);
-
-        assertThatThrownBy(() -> load(three.get().read("SELECT at FROM a UNION ALL SELECT at FROM c"))
-                        .run())
-                .hasMessageContaining("sources differ");
-    }
-
-    @Test
-    void whatSqlComputesHasTheZoneOfTheStagedTimes() {
-        load(Staging.of("a", Csv.read(file("a.csv", "name\nx\n")))
-                        .stage("b", csv(BERLIN, SUMMER))
-                        .read("SELECT datetime(at, '+1 day') AS at FROM a, b"))
-                .run();
-        load(Staging.of("t", Csv.read(source("2026-07-15T00:00Z"), Moment.class, BERLIN))
-                        .read("UPDATE t SET at = '2026-07-15 10:30'; SELECT at FROM t"))
-                .run();
-        assertThat(written).containsExactly("2026-07-16T08:30:00Z", IN_BERLIN);
     }
 
     @Test

@@ -29,11 +29,7 @@ public final class Staging {
 
     /** Starts with the reader's rows, records or maps as a table. */
     public static Staging of(String table, Reader<?> reader) {
-        try {
-            Class.forName("org.sqlite.JDBC", false, Staging.class.getClassLoader());
-        } catch (ClassNotFoundException e) {
-            throw new DataflowException("SQL staging needs SQLite. Add the dependency org.xerial:sqlite-jdbc.", e);
-        }
+
         return new Staging(List.of()).stage(table, reader);
     }
 

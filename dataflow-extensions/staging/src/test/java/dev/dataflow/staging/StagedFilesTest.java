@@ -14,16 +14,23 @@ import dev.dataflow.RunOptions;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.format.Runs;
+import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.json.JsonLines;
 import dev.dataflow.testing.RecordingJournal;
+import dev.dataflow.testing.TestDatabase;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,6 +38,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StagedFilesTest {
     private static final String GERMAN = "sku;count;price\na;1.234;2,50\nb;7;1,25\n";
     private static final String ORDERS = "sku;n\na;1.2x4\nb;2,5\nb;x\n";
+
+    @TempDir
+    Path folder;
+
+    record Product(String sku, BigDecimal price, LocalDate since) {}
 
     record Amount(BigDecimal n) {}
 
@@ -102,6 +114,67 @@ class StagedFilesTest {
                 .singleElement()
                 .asString()
                 .contains("coalesce(b, NULL)");
+    }
+
+    @Test
+    void stagedFilesWithTheSameColumnsDoNotShareASpelling() throws IOException {
+        Files.writeString(folder.resolve("a.csv"), "n;x\n1,5;a\n");
+        Files.writeString(folder.resolve("b.csv"), "n;x\n2.5;b\n1.234;c\n");
+
+        Runs<Amount> run = Runs.read(
+                Staging.of("t", Csv.read(FileSource.glob(folder + "/*.csv"))).read(Amount.class, "SELECT n FROM t"));
+
+        assertThat(run.texts()).containsExactly("Amount[n=1.5]", "Amount[n=2.5]");
+        assertThat(run.rejections()).singleElement().asString().contains("'1.234' is ambiguous");
+    }
+
+    @Test
+    void aFilesSpellingHoldsAfterStaging() throws Exception {
+        Path file =
+                Files.writeString(folder.resolve("a.csv"), "sku;price;since\na;1.234;01/02/2024\nb;2,50;13/02/2024");
+        assertThat(Runs.read(Staging.of("input", Csv.read(file))
+                                .read(Product.class, "SELECT * FROM input WHERE sku = 'a'"))
+                        .items())
+                .containsExactly(new Product("a", new BigDecimal("1234"), LocalDate.of(2024, 2, 1)));
+    }
+
+    @Test
+    void stagingKeepsGapsAndRefusesToGuessWhereTheyMixWithNulls() throws IOException {
+        try (TestDatabase database = TestDatabase.create(TestDatabase.Kind.SQLITE)) {
+            database.execute(
+                    "CREATE TABLE t (id integer PRIMARY KEY, a varchar(9), b varchar(9) DEFAULT 'default')",
+                    "INSERT INTO t VALUES (1, 'old', 'old'), (2, 'old', 'old'), (3, 'old', 'old')");
+            Path file = Files.writeString(folder.resolve("in.jsonl"), """
+                    {"id":1,"x":"new","b":"new"}
+                    {"id":2,"b":"new"}
+                    {"id":3,"x":"new","b":null}
+                    {"id":4,"x":"new"}
+                    """);
+            Function<String, Result> load = sql -> DataflowBuilder.from(Staging.of("input", JsonLines.read(file))
+                            .change("input", row -> row)
+                            .read(sql))
+                    .writer(Jdbc.upsert(database, "t", "id"))
+                    .run();
+
+            Result result = load.apply("SELECT id, x AS a, b FROM (SELECT * FROM input) ORDER BY id");
+            assertThat(rows(database)).isEqualTo("[[1, new, new], [2, old, new], [3, old, old]]");
+            assertThat(result.rejections())
+                    .hasSize(2)
+                    .allMatch(it -> it.reason().contains("coalesce(b, NULL) AS b"));
+
+            assertThat(load.apply("SELECT id, coalesce(b, NULL) AS b FROM input")
+                            .rejected())
+                    .isZero();
+            assertThat(rows(database)).isEqualTo("[[1, new, new], [2, old, new], [3, old, null], [4, null, null]]");
+        }
+    }
+
+    @Test
+    void aLateKeyIsKept() {
+        Reader<Row> objects = JsonLines.read(source("{\"a\":1}\n".repeat(3_000) + "{\"a\":2,\"late\":3}\n"));
+        assertThat(Runs.read(Staging.of("t", objects).read("SELECT * FROM t WHERE a = 2"))
+                        .texts())
+                .containsExactly("{a=2, late=3}");
     }
 
     @Test
@@ -180,5 +253,9 @@ class StagedFilesTest {
 
     private static FileSource source(String text) {
         return FileSource.of("in.csv", new ByteArrayInputStream(text.getBytes(UTF_8)));
+    }
+
+    private static String rows(TestDatabase database) {
+        return database.query("SELECT * FROM t ORDER BY id").toString();
     }
 }
