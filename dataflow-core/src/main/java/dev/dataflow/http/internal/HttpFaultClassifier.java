@@ -4,7 +4,7 @@ import dev.dataflow.FaultClassifier;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The JDK's HTTP client reports a connection that closed early as a bare IOException, which may pass like any lost connection. */
+/** Counts a connection that closed early as a passing fault, though the JDK's HTTP client reports it as a bare IOException. */
 public final class HttpFaultClassifier implements FaultClassifier {
     @Override
     public @Nullable Fault classify(Throwable exception) {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What an answer says about its results, in the fields and headers that APIs commonly use for that. */
+/** Reads an API answer's total, errors and signs of further pages, from the fields and headers that APIs commonly use for them. */
 final class PageEnvelope {
     // Names are in lower case, and only their letters count.
     private static final Set<String> GROUPS =

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /**
- * All the results of a request, through its pages. A fault of a call or a body is thrown as {@link
- * RejectedItemException}, which a source turns into a failure.
+ * Iterates over all the results of an HTTP request, fetching page after page. A fault of a call or a body is thrown as
+ * {@link RejectedItemException}, which a source turns into a failure.
  */
 final class PagedResults implements AutoCloseable {
     private static final Header SINGLE_VALUE = Header.of("result");

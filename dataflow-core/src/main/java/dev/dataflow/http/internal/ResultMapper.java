@@ -6,7 +6,10 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.value.FromRow;
 
-/** Turns results into records. Objects in JSON differ in their keys, so one that lacks a key is only rejected. */
+/**
+ * Turns an API's results into the user's records. Objects in JSON differ in their keys, so one that lacks a key is only
+ * rejected.
+ */
 final class ResultMapper<T> {
     private final Class<T> type;
     private final FromRow<T> mapping;

@@ -13,7 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes an item's first call at once, so that calls overlap under a scale, and reads on as results are taken. */
+/**
+ * A step that calls an API for each item and hands on the results. It makes the first call at once, so that calls overlap
+ * under a scale, and reads on as results are taken.
+ */
 public abstract class ResultsStep<T, V, R> extends CallStep<T, R> {
     private final Class<V> type;
     private final ObjectRows rows = new ObjectRows();

@@ -5,7 +5,7 @@ import dev.dataflow.RunContext;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Waiting that a stop of the run cuts short. */
+/** Pauses that end early when the run is stopped. */
 public final class Waits {
     public static final long TICK_MILLIS = 50;
 

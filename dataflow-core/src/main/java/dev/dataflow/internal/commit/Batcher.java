@@ -7,7 +7,7 @@ import dev.dataflow.internal.engine.Stage;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The end of the chain: cuts the outcomes into batches by number, bytes and age. */
+/** The last stage of a run: cuts the items into batches by number, bytes and age. */
 public final class Batcher implements Stage {
     private static final int COMMIT_TICKS = 3;
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 
-/** The journal of a plain run. */
+/** The journal of a run outside the job store: it keeps no checkpoint, and hands each rejection to a listener. */
 public record MemoryJournal(Consumer<Rejection> listener) implements Journal {
 
     @Override

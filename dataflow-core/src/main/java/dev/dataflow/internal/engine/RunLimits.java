@@ -3,7 +3,7 @@ package dev.dataflow.internal.engine;
 import dev.dataflow.DataflowException;
 
 /**
- * The bounds of a run.
+ * The limits that the user has set for a run: the size of a batch, the rejections allowed and the least number of items.
  *
  * @param batchSize the items in a batch; 0 leaves it to the writers
  */

@@ -19,7 +19,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a run shares with its parts. The run fills it in as they open. */
+/**
+ * The engine's {@link RunContext}: the header, decisions, notices and outputs that a run shares with its parts. The run
+ * fills it in as they open.
+ */
 public final class RunState implements RunContext {
     public final Checkpoint start;
     public final Map<String, String> settled;

@@ -9,7 +9,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** A run's sense of time. Asking the system clock for each item would cost more than all the rest of the engine. */
+/**
+ * Lets stages check cheaply whether the run was stopped or the open batch is due. Asking the system clock for each item
+ * would cost more than all the rest of the engine.
+ */
 public final class RunTicker implements AutoCloseable {
     private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long PAUSE_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);

@@ -6,7 +6,7 @@ import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
 import org.jspecify.annotations.Nullable;
 
-/** The start of the chain: feeds the reader's items into it until they end, the limit is reached or the run stops. */
+/** The first stage of a run: feeds in the reader's items until they end, the limit is reached or the run stops. */
 final class SourceStage {
     private final Reader<?> reader;
     private final ReaderTraits<?> traits;

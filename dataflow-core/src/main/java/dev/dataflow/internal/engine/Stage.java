@@ -1,6 +1,9 @@
 package dev.dataflow.internal.engine;
 
-/** One link of the chain that outcomes pass along in order. It is called on the job's thread only. */
+/**
+ * One link in the chain from the reader through the steps to the batches, along which items pass in order. It is called on
+ * the job's thread only.
+ */
 public interface Stage {
 
     void accept(Outcome outcome);

@@ -2,7 +2,7 @@ package dev.dataflow.jdbc.internal;
 
 import java.sql.SQLException;
 
-/** Puts a connection back as it was. */
+/** An action that puts a connection back as it was, for try-with-resources. */
 public interface ConnectionReset extends AutoCloseable {
     ConnectionReset NOTHING = () -> {};
 

@@ -7,7 +7,10 @@ import java.sql.SQLException;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 
-/** A data source, for work outside a batch. Each piece of work borrows a connection and gives it back. */
+/**
+ * Borrows connections from a user's data source, for look-ups and for changes outside a batch. Each piece of work borrows
+ * a connection and gives it back.
+ */
 public record DatabaseAccess(DataSource dataSource) {
     private static final Pattern SECRET =
             Pattern.compile("(?i)(?<=password=|pwd=)[^&;\\s]+|(?<=://)[^/@\\s]+:[^/@\\s]+(?=@)");

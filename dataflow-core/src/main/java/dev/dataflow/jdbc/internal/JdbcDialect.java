@@ -27,7 +27,10 @@ import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between databases. The defaults are standard SQL and plain JDBC. */
+/**
+ * What reading and loading must do differently for each database: quoting, types, bulk loads and error codes. The defaults
+ * are standard SQL and plain JDBC.
+ */
 public interface JdbcDialect {
 
     static JdbcDialect of(Connection connection) throws SQLException {

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Makes one readable line of a driver's message. */
+/** Turns a database's error into the reason of a rejection, on one readable line. */
 public final class RejectionReasons {
     private static final int LONGEST = 500;
     private static final Pattern NOISE = Pattern.compile(

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs single statements. */
+/** Helpers that run one SQL statement on a connection and collect its result. */
 public final class Statements {
     private Statements() {}
 

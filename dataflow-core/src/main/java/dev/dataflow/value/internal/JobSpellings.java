@@ -10,9 +10,9 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * What a job's files have shown of their spelling, for text that reaches a writer without its file's header: a step has
- * set it, or put it into a new row, a map or a record. Such text may be the file's or the step's own, so {@code 1.234} has no safe
- * reading once a file has shown decimal commas.
+ * Remembers how a job's files spell numbers and dates, for text that reaches a writer without its file's header: a step
+ * has set it, or put it into a new row, a map or a record. Such text may be the file's or the step's own, so {@code 1.234}
+ * has no safe reading once a file has shown decimal commas.
  */
 public final class JobSpellings {
     private static final Decision<Boolean> COMMAS = Decision.flag("decimal commas");

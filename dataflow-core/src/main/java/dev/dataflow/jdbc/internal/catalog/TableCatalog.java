@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a database about its tables, and makes the like of one. */
+/** Looks up a database's tables with their columns and keys, and creates empty copies of them. */
 public interface TableCatalog {
 
     /** The tables and views of the schema, in any case; without one, those that a bare name finds, nearest first. */

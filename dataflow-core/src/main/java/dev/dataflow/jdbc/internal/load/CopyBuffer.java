@@ -6,7 +6,7 @@ import dev.dataflow.internal.AsciiText;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes on their way to a bulk load, with numbers in network order. A ByteBuffer is slow until late in a short run. */
+/** A growing byte buffer in which rows are encoded for COPY or LOAD DATA. A ByteBuffer is slow until late in a short run. */
 public final class CopyBuffer {
     private static final byte[] NO_BYTES = {};
 

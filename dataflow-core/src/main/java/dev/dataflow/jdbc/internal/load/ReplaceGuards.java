@@ -5,7 +5,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 
 /**
- * When a feed is not trusted to replace a table's content.
+ * The checks that stop a replace whose source is empty, much smaller than the table, or has rejections.
  *
  * @param leastShare the least size of the feed, as a share of the table's
  */

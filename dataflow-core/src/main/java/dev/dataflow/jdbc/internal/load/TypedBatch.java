@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a batch, and what one look at each has shown. They are scattered in memory, so each look is dear. */
+/**
+ * A batch's converted rows, with their keys, and the groups in which they can be loaded. They are scattered in memory, so
+ * each look is dear.
+ */
 public final class TypedBatch {
     private final @Nullable TypedRow[] rows;
     private final KeyHashes keys;

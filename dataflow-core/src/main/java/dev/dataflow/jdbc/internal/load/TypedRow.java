@@ -5,7 +5,7 @@ import dev.dataflow.jdbc.internal.mapping.RowLayout;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One item, ready for its layout's loader. */
+/** One item with its values converted for the table's columns, and encoded for the bulk load if there is one. */
 public final class TypedRow {
     // Transient, so that the engine does not weigh what all the rows share.
     public final transient RowLayout layout;

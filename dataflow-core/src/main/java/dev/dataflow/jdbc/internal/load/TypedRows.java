@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Items of a batch that fill the same columns, in their order. */
+/** The converted rows of a batch that fill the same columns, and so are loaded together. */
 public final class TypedRows {
     /** Gives the place in the batch of the row at an index. */
     private final IntUnaryOperator places;

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A table as it has become during a run. Each value keeps the column of the same name, and is typed again for it. */
+/**
+ * Converts rows again for a table that was altered during the run. Each value keeps the column of the same name, and is
+ * typed again for it.
+ */
 public final class AlteredTable {
     private final TableDefinition table;
     private final RowLayouts layouts;

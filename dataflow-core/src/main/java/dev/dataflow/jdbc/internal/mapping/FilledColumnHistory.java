@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a table's columns every item of a job has filled: as the schedule's last job left it, and for its next. */
+/** Remembers from one job of a schedule to the next which columns the source filled, so that one that disappears is noticed. */
 final class FilledColumnHistory {
     private static final String BETWEEN_NAMES = "\u001f";
 

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** All that is prepared for the rows of one header. */
+/** The converters, key and loader with which rows of one header are written to a table. */
 public final class RowLayout {
 
     private final LoadPlan load;

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the layouts for one table. Those with the same columns share a loader, and so are written together. */
+/**
+ * Makes the {@link RowLayout} for each header that is written to one table. Those with the same columns share a loader,
+ * and so are written together.
+ */
 final class RowLayouts {
     private static final int MOST_CACHED = 256;
 

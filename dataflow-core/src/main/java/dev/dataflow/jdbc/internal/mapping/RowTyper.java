@@ -20,7 +20,10 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes items into rows for a table. Items with different headers fill different columns. For one thread at a time. */
+/**
+ * Converts items into a table's rows, giving each value its column's type. Items with different headers fill different
+ * columns. For one thread at a time.
+ */
 public final class RowTyper {
 
     /** A source that makes a header for each row must not grow the cache without end. */

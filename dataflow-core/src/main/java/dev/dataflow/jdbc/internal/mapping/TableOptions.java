@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user has asked of a writer.
+ * The options of a table writer: the table, insert or upsert, the key and the choice of columns.
  *
  * @param zone that of times without an offset, if the user has stated one
  */

@@ -17,8 +17,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges what a {@link ColumnMapping} leaves over. A column of the source with values and no place, beside a plain column of
- * the table that nothing fills, may be that column under another name, so the run fails. The rest is a notice.
+ * Decides whether columns that match nothing, in the source or in the table, fail the job or only give a notice. A column
+ * of the source with values and no place, beside a plain column of the table that nothing fills, may be that column under
+ * another name, so the run fails. The rest is a notice.
  */
 public final class UnmatchedColumnRule {
     /** Objects whose keys are data must not grow the checkpoint without end. */

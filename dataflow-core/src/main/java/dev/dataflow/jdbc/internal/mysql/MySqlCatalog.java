@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads information_schema, since the two drivers' metadata differ. */
+/** Reads the tables and keys of MariaDB and MySQL from information_schema, since the two drivers' metadata differ. */
 record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
     private static final String TABLES = """
             SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = ?""";

@@ -31,7 +31,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MariaDB and MySQL, through either one's driver.
+ * The dialect of MariaDB and MySQL, through either one's driver.
  *
  * @param offset where the sessions' zone stands now
  * @param largestPacket the server's max_allowed_packet

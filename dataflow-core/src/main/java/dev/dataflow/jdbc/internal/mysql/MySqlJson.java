@@ -12,8 +12,9 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /**
- * MySQL parses a JSON number by arithmetic in doubles, which may end on a neighbour of the nearest one. So each number
- * at risk is spelt in a way for which that arithmetic comes out right. The column keeps no spelling.
+ * Finds JSON numbers that MySQL would change: it parses them by arithmetic in doubles, which may end on a neighbour of the
+ * nearest one. So each number at risk is spelt in a way for which that arithmetic comes out right. The column keeps no
+ * spelling.
  */
 final class MySqlJson {
     /** A double holds every integer of so many digits, and every power of ten up to this one. */

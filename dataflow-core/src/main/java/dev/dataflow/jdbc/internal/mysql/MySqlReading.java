@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Streams from MariaDB and MySQL, for which each driver has its own signal. */
+/** Streams a query's rows from MariaDB and MySQL, for which each driver has its own signal. */
 record MySqlReading(MySqlDialect server) implements ReadDialect {
     /** The server gives up on a client that takes no rows for this long; its default is a minute. */
     private static final int PATIENCE_SECONDS = 86_400;

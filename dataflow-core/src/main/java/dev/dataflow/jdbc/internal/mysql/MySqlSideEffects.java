@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /**
- * The session's counters show what triggers change, but not what InnoDB cascades to. MySQL lists all foreign keys in
- * InnoDB's own catalog. MariaDB hides those of tables on which the user has no right, but opens each before a delete.
+ * Finds out whether replacing a table in MariaDB or MySQL changes other tables. The session's counters show what triggers
+ * change, but not what InnoDB cascades to. MySQL lists all foreign keys in InnoDB's own catalog. MariaDB hides those of
+ * tables on which the user has no right, but opens each before a delete.
  */
 record MySqlSideEffects(boolean mariaDb) implements SideEffectCheck {
     private static final String CASCADES = """

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads pg_catalog, which unlike JDBC's metadata shows what COPY would pass by. */
+/** Reads PostgreSQL's tables, keys and triggers from pg_catalog, which unlike JDBC's metadata shows what COPY would pass by. */
 record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
     /** The tables that hold the rows of the one given: itself, its partitions, and those behind it if it is a view. */
     static final String OWN_TABLES = """

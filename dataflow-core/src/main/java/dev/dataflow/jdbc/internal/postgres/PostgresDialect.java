@@ -26,7 +26,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** PostgreSQL, through its own driver. */
+/** The dialect of PostgreSQL, through its own driver. */
 public final class PostgresDialect implements JdbcDialect {
 
     private static final String DEFERRED = PostgresCatalog.OWN_TABLES + """

@@ -5,7 +5,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What an interval column keeps. PostgreSQL drops the fields below its last, and rounds its seconds, without a word. */
+/**
+ * Finds values that a PostgreSQL interval column would round or cut short. PostgreSQL drops the fields below its last, and
+ * rounds its seconds, without a word.
+ */
 final class PostgresInterval {
     private static final int MONTH = 1 << 1;
     private static final int DAY = 1 << 3;

@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL's base types by name, and what each of those that it parses from text would change without a word. */
+/** Finds the values that PostgreSQL would silently change when it parses them from text, for each of its base types. */
 final class PostgresLimits {
     /** These keep a value or refuse it. Coordinates and vectors are floating point, and take the nearest fraction. */
     private static final Set<String> EXACT =

@@ -28,7 +28,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Reads by COPY where it can, and else by a cursor, which the driver uses only inside a transaction. */
+/**
+ * Streams a query's rows from PostgreSQL: by COPY where it can, and else by a cursor, which the driver uses only inside a
+ * transaction.
+ */
 final class PostgresReading implements ReadDialect {
     private static final AtomicLong QUERIES = new AtomicLong();
     private static final Map<Object, String> SPECIALS = Map.of(

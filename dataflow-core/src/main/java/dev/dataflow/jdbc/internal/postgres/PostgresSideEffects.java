@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 
-/** Compares the server's own counts of what this transaction has done to each table, before and after. */
+/**
+ * Finds out whether replacing a table in PostgreSQL changes other tables, from the server's counts of what the transaction
+ * has done to each.
+ */
 final class PostgresSideEffects implements SideEffectCheck {
     private static final String CASCADES = PostgresCatalog.OWN_TABLES + """
             SELECT DISTINCT conrelid::regclass::text FROM own, pg_constraint

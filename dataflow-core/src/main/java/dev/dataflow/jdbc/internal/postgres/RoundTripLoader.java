@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Loads a value of a PostgreSQL type whose limits are not known only once the server has given it back unchanged. */
+/** For PostgreSQL types with unknown limits: has the server echo each value, and loads only the rows that come back unchanged. */
 record RoundTripLoader(LoadPlan load, List<TableColumn> unknown, RowLoader loader) implements RowLoader {
     private static final String TYPE = """
             SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = ?::regclass AND attname = ?""";

@@ -18,8 +18,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows whose column is at least one value and less than another. The first range of a split has no lower bound and
- * takes the nulls, and the last has no upper one, so that every row is in exactly one.
+ * One partition of a table: the rows whose column is at least one value and less than another. The first range of a split
+ * has no lower bound and takes the nulls, and the last has no upper one, so that every row is in exactly one.
  */
 public record KeyRange(
         String column, @Nullable Object from, @Nullable Object to) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between databases in running a query. The defaults are plain JDBC. */
+/** What streaming a query's rows must do differently for each database. The defaults are plain JDBC. */
 public interface ReadDialect {
 
     default RowCursor open(Connection connection, JdbcDialect dialect, SqlQuery query, RowCursor.Wanted wanted)

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A selection, worked out against the database.
+ * Builds the query with which a reader reads a table, and finds the key by which it can resume.
  *
  * @param source the SELECT, without conditions and order
  * @param sortKey the columns in whose order the rows come and by which reading can resume; perhaps none

@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads SQLite's pragmas. */
+/** Reads SQLite's tables and keys from its pragmas. */
 record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
     private static final String TABLES = """
             SELECT schema, name FROM pragma_table_list WHERE ?1 IS NULL OR lower(schema) = lower(?1)""";

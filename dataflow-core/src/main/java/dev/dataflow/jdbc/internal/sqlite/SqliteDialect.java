@@ -17,7 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-/** SQLite, through the Xerial driver. */
+/** The dialect of SQLite, through the Xerial driver. */
 public final class SqliteDialect implements JdbcDialect {
     private static final int SQLITE_ERROR = 1;
 

@@ -13,7 +13,10 @@ import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Guards each other table with temporary triggers. Virtual tables, such as a full-text index, take none and may change. */
+/**
+ * Finds out whether replacing a table in SQLite changes other tables, by guarding each with temporary triggers. Virtual
+ * tables, such as a full-text index, take none and may change.
+ */
 record SqliteSideEffects(JdbcDialect dialect) implements SideEffectCheck {
     private static final String CASCADES = """
             SELECT DISTINCT t.name FROM pragma_table_list t, pragma_foreign_key_list(t.name, t.schema) k

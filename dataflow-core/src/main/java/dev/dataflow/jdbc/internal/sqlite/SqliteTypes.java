@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** SQLite stores only integers, doubles, text and bytes, whatever a column declares. */
+/** What SQLite's columns hold: only integers, doubles, text and bytes, whatever a column declares. */
 final class SqliteTypes implements TypeSystem {
     private static final Pattern NUMBER = Pattern.compile("\\s*+[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?\\s*+");
 

@@ -22,7 +22,10 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Derby's types. Its driver knows no {@code java.time}, so times travel with a calendar that skips no hour and no day. */
+/**
+ * What Derby's column types hold. Its driver knows no {@code java.time}, so times travel with a calendar that skips no
+ * hour and no day.
+ */
 final class DerbyTypes implements TypeSystem, ReadDialect {
 
     @Override

@@ -10,7 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-/** H2, which runs in the same process, so that a plain batch is its fastest load. */
+/** The dialect of H2, which runs in the same process, so that a plain batch is its fastest load. */
 public final class H2Dialect implements JdbcDialect {
 
     @Override

@@ -9,7 +9,7 @@ import java.sql.Types;
 import java.time.OffsetTime;
 import org.jspecify.annotations.Nullable;
 
-/** HSQLDB spells a zoned time as 2:30:00+5:30, which no writer takes back. */
+/** Reads from HSQLDB, mending its spelling of a zoned time (2:30:00+5:30), which no writer takes back. */
 final class HsqldbReading implements ReadDialect {
     @Override
     public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog as JDBC's own metadata gives it. */
+/** Reads tables and keys from JDBC's own metadata, for a database without a dialect. */
 record StandardCatalog(JdbcDialect dialect, Vendor vendor) implements TableCatalog {
 
     @Override

@@ -10,7 +10,7 @@ import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.read.ReadDialect;
 import java.sql.SQLException;
 
-/** Any database that has no dialect of its own. */
+/** The dialect of any database that has none of its own: standard SQL and plain JDBC batches. */
 public record StandardDialect(String quote, Vendor vendor) implements JdbcDialect {
     private static final int ORACLE_NO_PARENT = 2291;
 

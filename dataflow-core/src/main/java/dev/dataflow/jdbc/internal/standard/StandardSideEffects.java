@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Asks JDBC's metadata for foreign keys, and the database's catalog, if it is known, for triggers. */
+/**
+ * Finds out whether replacing a table may change other tables, from JDBC's foreign keys and, where the catalog is known,
+ * its triggers.
+ */
 public record StandardSideEffects(Vendor vendor) implements SideEffectCheck {
     private static final Set<Integer> HARMLESS =
             Set.of(DatabaseMetaData.importedKeyNoAction, DatabaseMetaData.importedKeyRestrict);
