@@ -69,7 +69,7 @@ public final class StandaloneJob implements JobContext {
 
     @Override
     public String reveal(Secret secret) {
-        throw new DataflowException(
-                "The secret '%s' can be read only in a job of the Spring Boot starter.".formatted(secret.name()));
+        throw new DataflowException("The secret '%s' can be read only in a stored job, or in a test that gives it."
+                .formatted(secret.name()));
     }
 }

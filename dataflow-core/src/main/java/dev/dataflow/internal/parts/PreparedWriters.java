@@ -31,26 +31,24 @@ public final class PreparedWriters {
     }
 
     public void finish() throws Exception {
-        try {
-            while (!open.isEmpty()) {
-                Prepared next = open.remove();
-                try (PartLock lock = next.lock) {
-                    next.writer.finish();
-                }
-            }
-        } catch (Throwable failure) {
-            abortAfter(failure);
-            throw failure;
-        }
+        endEach(Writer::finish);
     }
 
     /** Aborts those that are still open, all of them even if one throws. */
     public void abort() throws Exception {
+        endEach(Writer::abort);
+    }
+
+    private interface Ending {
+        void of(Writer<?> writer) throws Exception;
+    }
+
+    private void endEach(Ending ending) throws Exception {
         try {
             while (!open.isEmpty()) {
                 Prepared next = open.remove();
                 try (PartLock lock = next.lock) {
-                    next.writer.abort();
+                    ending.of(next.writer);
                 }
             }
         } catch (Throwable failure) {

@@ -1,13 +1,11 @@
 package dev.dataflow.jdbc.internal;
 
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetTime;
 import java.time.ZoneOffset;
-import java.util.Locale;
 
 /** Spells values as SQL does: a space between date and time, seconds always, and instants in UTC without saying so. */
 public final class SqlLiterals {
@@ -26,12 +24,5 @@ public final class SqlLiterals {
             return of(time.toLocalTime()) + time.getOffset().getId().replace("Z", "+00:00");
         }
         return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
-    }
-
-    /** As hours, minutes and seconds, such as -25:00:00.5. */
-    public static String clock(Duration span) {
-        Duration length = span.abs();
-        String afterHours = of(LocalTime.MIDNIGHT.plus(length)).substring(2);
-        return String.format(Locale.ROOT, "%s%02d%s", span.isNegative() ? "-" : "", length.toHours(), afterHours);
     }
 }

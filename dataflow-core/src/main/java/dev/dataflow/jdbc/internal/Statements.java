@@ -19,7 +19,7 @@ public final class Statements {
     private Statements() {}
 
     /** Makes something of a result's current row. */
-    public interface RowMapper<T> {
+    public interface RowReader<T> {
         T map(ResultSet row) throws SQLException;
     }
 
@@ -36,7 +36,7 @@ public final class Statements {
     }
 
     public static <T> List<T> query(
-            Connection connection, String sql, RowMapper<T> mapper, @Nullable Object... parameters)
+            Connection connection, String sql, RowReader<T> mapper, @Nullable Object... parameters)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < parameters.length; i++) {
@@ -86,7 +86,7 @@ public final class Statements {
     }
 
     /** Maps every row, and closes the result. */
-    public static <T> List<T> all(ResultSet result, RowMapper<T> mapper) throws SQLException {
+    public static <T> List<T> all(ResultSet result, RowReader<T> mapper) throws SQLException {
         try (result) {
             List<T> all = new ArrayList<>();
             while (result.next()) {

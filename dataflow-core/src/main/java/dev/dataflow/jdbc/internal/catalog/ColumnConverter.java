@@ -8,6 +8,7 @@ import dev.dataflow.jdbc.internal.SqlLiterals;
 import dev.dataflow.value.Converter;
 import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
+import dev.dataflow.value.internal.DurationConverter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -174,10 +175,10 @@ public final class ColumnConverter {
         if (!(value instanceof Duration span)) {
             return given;
         } else if (!span.isNegative() && span.toDays() == 0) {
-            return given instanceof String ? SqlLiterals.clock(span) : LocalTime.MIDNIGHT.plus(span);
+            return given instanceof String ? DurationConverter.clock(span) : LocalTime.MIDNIGHT.plus(span);
         }
         boolean dropsNanos = given instanceof Duration && column.scale() >= MICROSECOND_DIGITS;
-        return SqlLiterals.clock(dropsNanos ? span.truncatedTo(ChronoUnit.MICROS) : span);
+        return DurationConverter.clock(dropsNanos ? span.truncatedTo(ChronoUnit.MICROS) : span);
     }
 
     /** Whether the digits after the text's point go on, with more than zeros, past so many places. */

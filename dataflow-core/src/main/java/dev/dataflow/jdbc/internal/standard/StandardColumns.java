@@ -38,7 +38,7 @@ public record StandardColumns(JdbcDialect dialect, Vendor vendor) {
         return columns;
     }
 
-    static void each(Connection connection, TableName name, Statements.RowMapper<Boolean> action) throws SQLException {
+    static void each(Connection connection, TableName name, Statements.RowReader<Boolean> action) throws SQLException {
         ResultSet columns =
                 connection.getMetaData().getColumns(connection.getCatalog(), name.schema(), name.table(), "%");
         // The names are taken as patterns, which other tables may match.
