@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dataflow.testing.RecordingJournal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 /** The examples of docs/dataflows.md. */
@@ -114,5 +117,47 @@ class DataflowsManualTest {
         DataflowBuilder.from(new Pages()).writer(pages::add).build().run(options);
 
         assertThat(pages).hasSize(100).doesNotHaveDuplicates();
+    }
+
+    static class Counting<T> extends ForwardingWriter<T> {
+        final AtomicLong offered = new AtomicLong();
+
+        Counting(Writer<T> inner) {
+            super(inner);
+        }
+
+        @Override
+        public void writeAll(Batch<? extends T> batch) throws Exception {
+            offered.addAndGet(batch.size());
+            super.writeAll(batch);
+        }
+    }
+
+    @Test
+    void aWrapperHasItsInnerWritersTraits() {
+        Set<String> cache = new HashSet<>();
+        Counting<String> counting = new Counting<>(new Writer<>() {
+            @Override
+            public WriterTraits<String> traits() throws Exception {
+                return Writer.super.traits().withName("cache").withGuarantee(Guarantee.AT_LEAST_ONCE);
+            }
+
+            @Override
+            public void write(String key) {
+                cache.add(key);
+            }
+        });
+        RecordingJournal journal = new RecordingJournal();
+        Dataflow dataflow = DataflowBuilder.from(new Pages())
+                .step(String::valueOf)
+                .writer(counting)
+                .build();
+
+        dataflow.run(RunOptions.defaults().withJournal(journal));
+
+        assertThat(cache).hasSize(100);
+        assertThat(counting.offered).hasValue(100);
+        assertThat(journal.last().guarantee()).isEqualTo(Guarantee.AT_LEAST_ONCE);
+        assertThat(dataflow.progress().parts()).extracting(Progress.Part::name).contains("cache");
     }
 }
