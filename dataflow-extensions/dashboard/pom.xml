@@ -20,7 +20,7 @@
     <dependencies>
         <dependency>
             <groupId>dev.dataflow</groupId>
-            <artifactId>dataflow-jobs</artifactId>
+            <artifactId>dataflow-core</artifactId>
         </dependency>
         <dependency>
             <groupId>org.springframework.boot</groupId>

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /**
  * Runs, queues, shows and mends jobs. A wrong request (an unknown id or type, wrong options) is refused with a {@link
- * dev.dataflow.UsageException}, and a store that cannot be reached gives a {@link dev.dataflow.DataflowException}. A job
+ * dev.dataflow.UsageException}, and a store that cannot be reached gives a {@link JobStoreException}. A job
  * that fails throws nothing: its status and error say so.
  */
 public interface Jobs {
@@ -39,6 +39,15 @@ public interface Jobs {
     /** As {@link #work()}, with this many jobs at a time. */
     void work(int concurrency);
 
+    /** The application's dataflow types, by name. */
+    List<TypeInfo> types();
+
+    /** Checks a request, and returns it as it would be stored: with its type's own name, and its options in one spelling. */
+    JobRequest check(JobRequest request);
+
+    /** Reports on what has been happening. */
+    JobActivity activity();
+
     Job get(long id);
 
     /** The jobs that match, newest first. */
@@ -63,6 +72,9 @@ public interface Jobs {
 
     /** All of the job's rejections in order, fetched a page at a time. The stream holds no connection. */
     Stream<Rejection> rejections(long id);
+
+    /** One page of the job's rejections: those after the given number, which is 0 for the first page. */
+    List<NumberedRejection> rejections(long id, long after, int limit);
 
     /** The job's rejections grouped by reason. It takes no longer for a million than for a few thousand. */
     RejectionSummary rejectionSummary(long id);

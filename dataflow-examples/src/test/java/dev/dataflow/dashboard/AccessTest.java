@@ -3,13 +3,14 @@ package dev.dataflow.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dataflow.autoconfigure.DataflowDashboardAutoConfiguration;
+import dev.dataflow.dashboard.autoconfigure.DataflowDashboardAutoConfiguration;
 import dev.dataflow.dashboard.internal.AccessRight;
 import dev.dataflow.dashboard.internal.AccessTokens;
 import dev.dataflow.dashboard.internal.Dashboard;
 import dev.dataflow.dashboard.internal.DashboardAccess;
 import dev.dataflow.dashboard.internal.HttpRoute;
 import dev.dataflow.testing.TestDatabase;
+import jakarta.servlet.Filter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -18,9 +19,11 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
 
 class AccessTest {
 
@@ -135,6 +138,18 @@ class AccessTest {
                 .hasMessageContaining("readers could act")
                 .hasMessageNotContaining(Site.TOKEN);
         assertThat(new DashboardAccess(Site.TOKEN, "", "", "").toString()).doesNotContain(Site.TOKEN);
+    }
+
+    @Test
+    void theApplicationsOwnRegistrationWins() {
+        FilterRegistrationBean<Filter> own = new FilterRegistrationBean<>((request, response, chain) -> {});
+        new WebApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(DataflowDashboardAutoConfiguration.class))
+                .withPropertyValues("dataflow.dashboard.enabled=true", "dataflow.dashboard.token=" + Site.TOKEN)
+                .withBean("dataflowDashboardFilter", FilterRegistrationBean.class, () -> own)
+                .run(context -> assertThat(context)
+                        .getBean(FilterRegistrationBean.class)
+                        .isSameAs(own));
     }
 
     @Test

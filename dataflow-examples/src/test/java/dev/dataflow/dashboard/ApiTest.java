@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.dashboard.internal.Dashboard;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.ScheduleRequest;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.job.internal.JsonShapes;
 import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
@@ -58,7 +58,7 @@ class ApiTest {
 
         jobs.runPending();
         assertThat(site.get("/jobs/" + id).text(200))
-                .isEqualTo(PlainJson.write(JsonShapes.job(jobs.get(id)).toMap()))
+                .isEqualTo(PlainJson.write(JobJson.of(jobs.get(id))))
                 .contains("\"status\":\"COMPLETED\"", "\"scheduleId\":null", "\"written\":1");
     }
 
@@ -176,6 +176,19 @@ class ApiTest {
         assertThat(ids(site.get("/overview").json(200).get("failed"))).doesNotContain(failed);
         assertThat(ids(site.get("/jobs/" + next + "/history").json(200))).containsExactly(failed);
         schedules.remove(id);
+    }
+
+    @Test
+    void theOverviewKeepsItsMembersInOrder() {
+        JsonNode overview = site.get("/overview").json(200);
+
+        assertThat(overview.propertyNames())
+                .containsExactly(
+                        "now", "failed", "rejected", "late", "running", "latest", "schedules", "workers", "figures");
+        assertThat(overview.at("/figures/0").propertyNames())
+                .containsExactly("name", "label", "subject", "measures", "lines");
+        assertThat(overview.at("/figures/0/measures/0").propertyNames())
+                .containsExactly("name", "label", "unit", "trouble");
     }
 
     @Test

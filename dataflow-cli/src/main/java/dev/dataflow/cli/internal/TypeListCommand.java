@@ -5,8 +5,9 @@ import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
 import dev.dataflow.cli.Table;
 import dev.dataflow.cli.Terminal;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.OptionInfo;
-import dev.dataflow.job.internal.JsonShapes;
+import dev.dataflow.job.TypeInfo;
 import dev.dataflow.job.internal.RegisteredType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +21,10 @@ final class TypeListCommand extends CliCommand {
 
     @Override
     protected ExitCode run(Session session) {
-        List<RegisteredType> types =
-                only == null ? session.types().all() : List.of(session.types().get(only));
-        return session.show(types.stream().map(JsonShapes::type).toList(), terminal -> {
+        List<TypeInfo> types = only == null
+                ? session.types().all().stream().map(RegisteredType::info).toList()
+                : List.of(session.types().get(only).info());
+        return session.show(types.stream().map(JobJson::of).toList(), terminal -> {
             if (types.isEmpty()) {
                 terminal.print("There are no types. Declare a bean that implements DataflowType.");
             }
@@ -30,7 +32,7 @@ final class TypeListCommand extends CliCommand {
         });
     }
 
-    private static void print(RegisteredType type, Terminal terminal) {
+    private static void print(TypeInfo type, Terminal terminal) {
         if (terminal.hasPrinted()) {
             terminal.print("");
         }

@@ -8,7 +8,9 @@ import dev.dataflow.JobPolicy;
 import dev.dataflow.Partition;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.DescribedOptions;
+import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.OptionInfo;
+import dev.dataflow.job.TypeInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +54,10 @@ public final class RegisteredType {
         return type.aliases();
     }
 
+    public TypeInfo info() {
+        return new TypeInfo(name, aliases(), label(), options());
+    }
+
     public JobPolicy policy() {
         return type.policy();
     }
@@ -68,6 +74,21 @@ public final class RegisteredType {
      */
     public String canonical(String json) {
         return PlainJson.write(bind(json, secretIsSet).stored());
+    }
+
+    /** The request with this type's own name, and with its options {@link #canonical(String) as they are stored}. */
+    public JobRequest canonical(JobRequest it) {
+        return new JobRequest(
+                name,
+                canonical(it.options()),
+                it.at(),
+                it.priority(),
+                it.after(),
+                it.slot(),
+                it.limit(),
+                it.dryRun(),
+                it.key(),
+                it.zone());
     }
 
     /** The type with these options, for one attempt. A secret that this worker lacks is named when the job asks for it. */

@@ -1,10 +1,10 @@
 package dev.dataflow.actuator.internal;
 
 import dev.dataflow.job.Job;
+import dev.dataflow.job.JobActivity.Run;
 import dev.dataflow.runtime.internal.database.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.ActivityStore;
-import dev.dataflow.runtime.internal.store.ActivityStore.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,10 +2,14 @@ package dev.dataflow.alert.internal;
 
 import dev.dataflow.alert.Alert;
 import dev.dataflow.job.Job;
-import dev.dataflow.job.internal.JsonShapes.Shape;
-import dev.dataflow.job.internal.PlainJson;
+import dev.dataflow.job.JobJson;
+import dev.dataflow.job.Schedule;
+import dev.dataflow.value.JsonText;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The body of a webhook's call. Options, rejections and outputs never go in.
@@ -14,40 +18,31 @@ import org.jspecify.annotations.Nullable;
  */
 record AlertJson(boolean withErrors) {
 
+    private static final List<String> JOB_MEMBERS =
+            List.of("id", "type", "label", "status", "attempt", "scheduleId", "endedAt", "read", "written", "rejected");
+
     String of(Alert alert) {
-        Shape body = new Shape().with("text", alert.summary());
+        ObjectNode body = JsonText.MAPPER.createObjectNode().put("text", alert.summary());
         if (alert instanceof Alert.JobFailed failed) {
-            body.with("kind", "JOB_FAILED").with("job", job(failed.job()));
+            body.put("kind", "JOB_FAILED").putPOJO("job", job(failed.job()));
         } else if (alert instanceof Alert.RowsRejected rejected) {
-            body.with("kind", "ROWS_REJECTED").with("job", job(rejected.job()));
+            body.put("kind", "ROWS_REJECTED").putPOJO("job", job(rejected.job()));
         } else if (alert instanceof Alert.ScheduleOverdue overdue) {
-            body.with("kind", "SCHEDULE_OVERDUE").with("schedule", schedule(overdue));
+            Schedule schedule = overdue.schedule();
+            body.put("kind", "SCHEDULE_OVERDUE")
+                    .putPOJO(
+                            "schedule",
+                            new MissedSlot(schedule.id(), schedule.type(), schedule.label(), overdue.slot()));
         }
-        return PlainJson.write(body.toMap());
+        return JsonText.write(body);
     }
 
     private Map<String, @Nullable Object> job(Job job) {
-        return new Shape()
-                .with("id", job.id())
-                .with("type", job.type())
-                .with("label", job.label())
-                .with("status", job.status())
-                .with("attempt", job.attempt())
-                .with("scheduleId", job.scheduleId())
-                .with("endedAt", job.endedAt())
-                .with("read", job.counts().read())
-                .with("written", job.counts().written())
-                .with("rejected", job.counts().rejected())
-                .with("error", withErrors ? job.error() : null)
-                .toMap();
+        Map<String, @Nullable Object> json = JobJson.of(job);
+        json.keySet().retainAll(JOB_MEMBERS);
+        json.put("error", withErrors ? job.error() : null);
+        return json;
     }
 
-    private static Map<String, @Nullable Object> schedule(Alert.ScheduleOverdue overdue) {
-        return new Shape()
-                .with("id", overdue.schedule().id())
-                .with("type", overdue.schedule().type())
-                .with("label", overdue.schedule().label())
-                .with("slot", overdue.slot())
-                .toMap();
-    }
+    private record MissedSlot(long id, String type, String label, Instant slot) {}
 }

@@ -3,7 +3,7 @@ package dev.dataflow.cli.internal.job;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.internal.OptionFlags;
 import dev.dataflow.job.JobRequest;
-import dev.dataflow.job.internal.TimeArguments;
+import dev.dataflow.job.TimeArguments;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;

@@ -5,8 +5,8 @@ import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.JobQuery;
-import dev.dataflow.job.internal.JsonShapes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,14 +33,13 @@ public final class JobListCommand extends CliCommand {
     @Override
     protected ExitCode run(Session session) {
         List<Job> jobs = filter.list(query(), session);
-        return session.show(
-                jobs.stream().map(job -> JsonShapes.job(job).toMap()).toList(), terminal -> {
-                    if (jobs.isEmpty()) {
-                        terminal.print("No jobs.");
-                    } else {
-                        terminal.print(JobView.table(jobs));
-                    }
-                });
+        return session.show(jobs.stream().map(JobJson::of).toList(), terminal -> {
+            if (jobs.isEmpty()) {
+                terminal.print("No jobs.");
+            } else {
+                terminal.print(JobView.table(jobs));
+            }
+        });
     }
 
     private JobQuery query() {

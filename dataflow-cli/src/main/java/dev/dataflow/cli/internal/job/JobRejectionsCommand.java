@@ -7,7 +7,7 @@ import dev.dataflow.cli.Session;
 import dev.dataflow.cli.Terminal;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.cli.internal.render.JobView;
-import dev.dataflow.job.internal.JsonShapes;
+import dev.dataflow.job.JobJson;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -45,7 +45,7 @@ public final class JobRejectionsCommand extends CliCommand {
         }
         try (Stream<Rejection> rejections = session.jobs().rejections(id)) {
             if (session.wantsJson()) {
-                terminal.printJsonArray(rejections.map(JsonShapes::rejection).iterator());
+                terminal.printJsonArray(rejections.map(JobJson::of).iterator());
             } else {
                 print(rejections.iterator(), terminal);
             }

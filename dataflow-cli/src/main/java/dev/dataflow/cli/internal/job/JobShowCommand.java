@@ -14,11 +14,12 @@ import dev.dataflow.cli.internal.render.JobFollower;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.StyledText;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.LogLine;
 import dev.dataflow.job.RejectionSummary;
-import dev.dataflow.job.internal.JsonShapes;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,13 +60,13 @@ public final class JobShowCommand extends CliCommand {
         }
         List<LogLine> log = session.jobs().log(job.id());
         RejectionSummary reasons = session.jobs().rejectionSummary(job.id());
-        JsonShapes.Shape shape = JsonShapes.job(job);
+        Map<String, @Nullable Object> json = JobJson.of(job);
         if (session.wantsJson()) {
-            shape.with("rejections", rejections(session, job))
-                    .with("rejectionSummary", JsonShapes.rejectionSummary(reasons))
-                    .with("log", log.stream().map(JsonShapes::logLine).toList());
+            json.put("rejections", rejections(session, job));
+            json.put("rejectionSummary", JobJson.of(reasons));
+            json.put("log", log.stream().map(JobJson::of).toList());
         }
-        return session.show(shape.toMap(), terminal -> {
+        return session.show(json, terminal -> {
             JobView.print(job, terminal);
             JobDetails.printTimes(job, terminal);
             print(log, terminal);
@@ -91,7 +92,7 @@ public final class JobShowCommand extends CliCommand {
 
     private static List<?> rejections(Session session, Job job) {
         try (Stream<Rejection> all = session.jobs().rejections(job.id())) {
-            return all.limit(REJECTIONS_AS_JSON).map(JsonShapes::rejection).toList();
+            return all.limit(REJECTIONS_AS_JSON).map(JobJson::of).toList();
         }
     }
 

@@ -9,7 +9,8 @@ import dev.dataflow.cli.internal.render.RunWatcher;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.RunSummary;
-import dev.dataflow.job.internal.JsonShapes;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -34,11 +35,11 @@ public final class RunPendingCommand extends CliCommand {
         });
         RunSummary summary = RunWatcher.during(
                 session, jobs -> concurrency.value().map(jobs::runPending).orElseGet(jobs::runPending));
-        JsonShapes.Shape counts = new JsonShapes.Shape()
-                .with("created", summary.created())
-                .with("completed", summary.completed())
-                .with("failed", summary.failed());
-        session.show(counts.toMap(), terminal -> print(summary, terminal));
+        Map<String, Long> counts = new LinkedHashMap<>();
+        counts.put("created", summary.created());
+        counts.put("completed", summary.completed());
+        counts.put("failed", summary.failed());
+        session.show(counts, terminal -> print(summary, terminal));
         return ExitCode.of(summary.failed() > 0, summary.withRejections() > 0);
     }
 

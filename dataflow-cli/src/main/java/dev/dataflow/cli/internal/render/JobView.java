@@ -8,7 +8,7 @@ import dev.dataflow.cli.Session;
 import dev.dataflow.cli.Table;
 import dev.dataflow.cli.Terminal;
 import dev.dataflow.job.Job;
-import dev.dataflow.job.internal.JsonShapes;
+import dev.dataflow.job.JobJson;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -22,12 +22,12 @@ public final class JobView {
     private JobView() {}
 
     public static ExitCode show(Session session, Job job) {
-        return session.show(JsonShapes.job(job).toMap(), terminal -> print(job, terminal));
+        return session.show(JobJson.of(job), terminal -> print(job, terminal));
     }
 
     /** Shows a job that this command ran, and gives its outcome as the exit code. */
     public static ExitCode showOutcome(Session session, Job job) {
-        session.show(JsonShapes.job(job).toMap(), terminal -> {
+        session.show(JobJson.of(job), terminal -> {
             print(job, terminal);
             // After Ctrl-C the job is pending again, and the store is being closed.
             if (job.status().hasEnded()) {

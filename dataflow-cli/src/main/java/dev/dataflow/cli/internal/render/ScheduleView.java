@@ -3,8 +3,8 @@ package dev.dataflow.cli.internal.render;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
 import dev.dataflow.cli.Table;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.Schedule;
-import dev.dataflow.job.internal.JsonShapes;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -15,7 +15,7 @@ public final class ScheduleView {
 
     /** @param event what has just happened to the schedule */
     public static ExitCode show(Session session, Schedule schedule, String event) {
-        return session.show(JsonShapes.schedule(schedule), terminal -> {
+        return session.show(JobJson.of(schedule), terminal -> {
             terminal.print("Schedule %s(%s): %s"
                     .formatted(schedule.id() == 0 ? "" : schedule.id() + " ", schedule.type(), event));
             terminal.print(fields(schedule));

@@ -4,8 +4,8 @@ import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
 import dev.dataflow.cli.internal.render.ScheduleView;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.Schedule;
-import dev.dataflow.job.internal.JsonShapes;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -18,7 +18,7 @@ public final class ScheduleListCommand extends CliCommand {
     @Override
     protected ExitCode run(Session session) {
         List<Schedule> schedules = session.schedules().list();
-        return session.show(schedules.stream().map(JsonShapes::schedule).toList(), terminal -> {
+        return session.show(schedules.stream().map(JobJson::of).toList(), terminal -> {
             if (schedules.isEmpty()) {
                 terminal.print("No schedules. schedule:add adds one.");
             } else {

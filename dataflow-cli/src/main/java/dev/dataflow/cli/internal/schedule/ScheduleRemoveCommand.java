@@ -3,8 +3,8 @@ package dev.dataflow.cli.internal.schedule;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.Schedule;
-import dev.dataflow.job.internal.JsonShapes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -17,7 +17,7 @@ public final class ScheduleRemoveCommand extends CliCommand {
     protected ExitCode run(Session session) {
         Schedule removed = session.schedules().remove(id);
         return session.show(
-                JsonShapes.schedule(removed),
+                JobJson.of(removed),
                 terminal -> terminal.print("Schedule %d (%s): removed".formatted(id, removed.type())));
     }
 }

@@ -6,8 +6,8 @@ import dev.dataflow.cli.Session;
 import dev.dataflow.cli.Table;
 import dev.dataflow.cli.internal.OptionFlags;
 import dev.dataflow.cli.internal.render.DisplayText;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.Watermarks;
-import dev.dataflow.job.internal.JsonShapes;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -58,13 +58,13 @@ final class StateFlags {
 
     ExitCode show(Session session, Watermarks.@Nullable Entry state) {
         if (state == null) {
-            return session.show(JsonShapes.state(key(), null), terminal -> terminal.print("No watermark is set."));
+            return session.show(JobJson.of(key(), null), terminal -> terminal.print("No watermark is set."));
         }
         Table fields = new Table()
                 .field("Watermark", state.value())
                 .field("Options", state.key().options())
                 .field("Set", DisplayText.timeAndDistance(state.updatedAt(), ZoneId.systemDefault()))
                 .field("By", state.jobId() == null ? "hand" : "job " + state.jobId());
-        return session.show(JsonShapes.state(state.key(), state), terminal -> terminal.print(fields));
+        return session.show(JobJson.of(state.key(), state), terminal -> terminal.print(fields));
     }
 }

@@ -4,8 +4,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.job.Figures;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.Servlet;
@@ -45,8 +43,7 @@ public final class Dashboard {
     private final @Nullable Method skipCsrfCheck;
 
     /** What the dashboard shows and acts on. */
-    public record Sources(
-            Jobs jobs, Schedules schedules, DataflowTypes types, StoreDatabase database, List<Figures> figures) {}
+    public record Sources(Jobs jobs, Schedules schedules, List<Figures> figures) {}
 
     /** @param lateAfter how long a slot or a queued job may wait before it is shown as late */
     public Dashboard(DashboardAccess access, Supplier<Sources> sources, Duration lateAfter) {
@@ -59,15 +56,15 @@ public final class Dashboard {
     private List<HttpRoute> routesOn(Sources sources, Duration lateAfter) {
         return Stream.of(
                         new PageRoutes(access, tokens).routes(),
-                        new OverviewReport(sources, lateAfter).routes(),
-                        new JobRoutes(sources.jobs(), sources.types()).routes(),
-                        new RejectionRoutes(sources.jobs(), sources.database()).routes(),
+                        new OverviewRoutes(sources, lateAfter).routes(),
+                        new JobRoutes(sources.jobs()).routes(),
+                        new RejectionRoutes(sources.jobs()).routes(),
                         new ScheduleRoutes(sources.schedules(), sources.jobs()).routes())
                 .flatMap(List::stream)
                 .toList();
     }
 
-    /** Found by name, so that the starter is built and tested without Spring Security. */
+    /** Found by name, so that this module is built and tested without Spring Security. */
     private static @Nullable Method skipCsrfCheck() {
         ClassLoader loader = Dashboard.class.getClassLoader();
         if (!ClassUtils.isPresent(CSRF_FILTER, loader)) {
@@ -101,7 +98,7 @@ public final class Dashboard {
         if (skipCsrfCheck == null || preflight || call.caller().right() != AccessRight.NONE) {
             router.obtain().serve(call);
         } else {
-            // Caller.requireOwnWill does that job here, in one way whatever the application's own arrangement.
+            // RequestSender.requireOwnWill does that job here, in one way whatever the application's own arrangement.
             ReflectionUtils.invokeMethod(skipCsrfCheck, null, request);
             chain.doFilter(request, response);
         }

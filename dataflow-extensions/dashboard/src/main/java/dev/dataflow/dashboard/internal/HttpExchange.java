@@ -2,9 +2,11 @@ package dev.dataflow.dashboard.internal;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
-import dev.dataflow.job.internal.JsonShapes;
-import dev.dataflow.job.internal.JsonShapes.Shape;
-import dev.dataflow.job.internal.PlainJson;
+import dev.dataflow.job.JobJson;
+import dev.dataflow.job.LogLine;
+import dev.dataflow.job.RejectionSummary;
+import dev.dataflow.job.Schedule;
+import dev.dataflow.job.TypeInfo;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -12,7 +14,13 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.ser.std.StdSerializer;
 
 /** One request and its answer. It writes bytes itself, so that no setting of the application's shapes them. */
 record HttpExchange(HttpServletRequest request, HttpServletResponse response, RequestSender caller) {
@@ -20,6 +28,25 @@ record HttpExchange(HttpServletRequest request, HttpServletResponse response, Re
     static final Pattern ID = Pattern.compile("(?<=/)\\d{1,18}(?=/|$)");
 
     private static final int MAX_JSON_BYTES = 1 << 20;
+
+    /** Writes what the commands print too in their form, and any other record by its components. */
+    static final JsonMapper JSON = JsonMapper.builder()
+            .addModule(new SimpleModule()
+                    .addSerializer(writtenAs(Job.class, JobJson::of))
+                    .addSerializer(writtenAs(Schedule.class, JobJson::of))
+                    .addSerializer(writtenAs(TypeInfo.class, JobJson::of))
+                    .addSerializer(writtenAs(LogLine.class, JobJson::of))
+                    .addSerializer(writtenAs(RejectionSummary.class, JobJson::of)))
+            .build();
+
+    private static <T> StdSerializer<T> writtenAs(Class<T> type, Function<T, Object> form) {
+        return new StdSerializer<>(type) {
+            @Override
+            public void serialize(T value, JsonGenerator generator, SerializationContext context) {
+                context.writeValue(generator, form.apply(value));
+            }
+        };
+    }
 
     /** The number in the path. */
     long id() {
@@ -56,8 +83,8 @@ record HttpExchange(HttpServletRequest request, HttpServletResponse response, Re
     }
 
     void json(int status, Object value) throws IOException {
-        Object plain = value instanceof Shape shape ? shape.toMap() : value;
-        send(status, "application/json", PlainJson.write(plain).getBytes(StandardCharsets.UTF_8));
+
+        send(status, "application/json", JSON.writeValueAsString(value).getBytes(StandardCharsets.UTF_8));
     }
 
     void send(int status, String type, byte[] content) throws IOException {
@@ -71,6 +98,6 @@ record HttpExchange(HttpServletRequest request, HttpServletResponse response, Re
     /** Answers with a job that has been queued, and says where its state can be read. */
     void queued(Job job) throws IOException {
         response.setHeader("Location", request.getContextPath() + request.getServletPath() + "/api/jobs/" + job.id());
-        json(202, JsonShapes.job(job));
+        json(202, job);
     }
 }

@@ -5,9 +5,6 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
-import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.job.internal.JsonShapes;
-import dev.dataflow.job.internal.RegisteredType;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -18,20 +15,17 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, queues, shows, cancels and retries jobs. */
-record JobRoutes(Jobs jobs, DataflowTypes types) {
+record JobRoutes(Jobs jobs) {
 
     private static final List<String> MEMBERS =
             List.of("type", "options", "at", "priority", "after", "slot", "limit", "dryRun");
 
     List<HttpRoute> routes() {
         return List.of(
-                HttpRoute.get(
-                        "/api/types",
-                        call -> call.json(
-                                types.all().stream().map(JsonShapes::type).toList())),
+                HttpRoute.get("/api/types", call -> call.json(jobs.types())),
                 HttpRoute.get("/api/jobs", this::list, "status", "type", "scheduleId", "parentId", "beforeId", "limit"),
                 HttpRoute.post("/api/jobs", this::add),
-                HttpRoute.get("/api/jobs/{id}", call -> call.json(JsonShapes.job(jobOf(call, jobs)))),
+                HttpRoute.get("/api/jobs/{id}", call -> call.json(jobOf(call, jobs))),
                 HttpRoute.get("/api/jobs/{id}/log", this::log),
                 HttpRoute.post("/api/jobs/{id}/cancel", call -> change(call, jobs::cancel)),
                 HttpRoute.post(
@@ -52,8 +46,7 @@ record JobRoutes(Jobs jobs, DataflowTypes types) {
         query = narrowed(query, JobQuery::withScheduleId, given.positive("scheduleId"));
         query = narrowed(query, JobQuery::withParentId, given.positive("parentId"));
         query = narrowed(query, JobQuery::withBeforeId, given.positive("beforeId"));
-        List<Job> found = jobs.list(query);
-        call.json(found.stream().map(job -> JsonShapes.job(job).toMap()).toList());
+        call.json(jobs.list(query));
     }
 
     private static <T> JobQuery narrowed(JobQuery query, BiFunction<JobQuery, T, JobQuery> filter, @Nullable T value) {
@@ -93,20 +86,18 @@ record JobRoutes(Jobs jobs, DataflowTypes types) {
     }
 
     private boolean isAnswerTo(JobRequest request, Job job) {
-        RegisteredType type = types.get(request.type());
-        return job.type().equals(type.name())
-                && job.dryRun() == request.dryRun()
-                && job.options().equals(type.canonical(request.options()));
+        JobRequest stored = jobs.check(request);
+        return job.type().equals(stored.type())
+                && job.dryRun() == stored.dryRun()
+                && job.options().equals(stored.options());
     }
 
     private void log(HttpExchange call) throws IOException {
-        call.json(HttpStatusException.as(404, () -> jobs.log(call.id())).stream()
-                .map(JsonShapes::logLine)
-                .toList());
+        call.json(HttpStatusException.as(404, () -> jobs.log(call.id())));
     }
 
     private void change(HttpExchange call, LongFunction<Job> change) throws IOException {
         long id = jobOf(call, jobs).id();
-        call.json(JsonShapes.job(HttpStatusException.as(409, () -> change.apply(id))));
+        call.json(HttpStatusException.as(409, () -> change.apply(id)));
     }
 }

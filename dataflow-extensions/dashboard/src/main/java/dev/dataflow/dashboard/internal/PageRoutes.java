@@ -1,6 +1,5 @@
 package dev.dataflow.dashboard.internal;
 
-import dev.dataflow.job.internal.JsonShapes.Shape;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,9 +88,9 @@ record PageRoutes(DashboardAccess access, AccessTokens tokens) {
     }
 
     private static void caller(HttpExchange call) throws IOException {
-        call.json(new Shape()
-                .with("mayAct", call.caller().right() == AccessRight.ACT)
-                .with("proof", call.caller().proof()));
+        record Caller(boolean mayAct, RequestSender.Proof proof) {}
+        call.json(new Caller(
+                call.caller().right() == AccessRight.ACT, call.caller().proof()));
     }
 
     private static void send(HttpExchange call, int status, String name) throws IOException {

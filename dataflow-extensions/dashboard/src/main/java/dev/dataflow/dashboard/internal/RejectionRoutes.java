@@ -1,17 +1,13 @@
 package dev.dataflow.dashboard.internal;
 
 import dev.dataflow.UsageException;
+import dev.dataflow.job.JobJson;
 import dev.dataflow.job.Jobs;
-import dev.dataflow.job.internal.JsonShapes;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.store.JobFamily;
-import dev.dataflow.runtime.internal.store.RejectionStore;
-import dev.dataflow.runtime.internal.store.StoredRejection;
+import dev.dataflow.job.NumberedRejection;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +16,7 @@ import org.springframework.util.FileSystemUtils;
 import org.springframework.util.StreamUtils;
 
 /** Shows and exports a job's rejections, and queues their replay. */
-record RejectionRoutes(Jobs jobs, StoreDatabase database) {
+record RejectionRoutes(Jobs jobs) {
 
     private static final int MAX_UPLOAD_BYTES = 256 << 20;
 
@@ -36,24 +32,20 @@ record RejectionRoutes(Jobs jobs, StoreDatabase database) {
         long id = JobRoutes.jobOf(call, jobs).id();
         long after = Objects.requireNonNullElse(call.query().number("after", 0, Long.MAX_VALUE), 0L);
         int limit = call.query().limit(100, 500);
-        call.json(database.read(sql -> {
-            JobFamily family = JobFamily.of(sql, id);
-            return family.rejectionsAfter(after, new RejectionStore(sql))
-                    .limit(limit)
-                    .map(stored -> shapeOf(family, stored))
-                    .toList();
-        }));
+        call.json(jobs.rejections(id, after, limit).stream()
+                .map(RejectionRoutes::json)
+                .toList());
     }
 
-    private static Map<String, @Nullable Object> shapeOf(JobFamily family, StoredRejection stored) {
-        Map<String, @Nullable Object> shape = new LinkedHashMap<>(JsonShapes.rejection(family.shown(stored)));
-        shape.put("number", family.numberOf(stored));
-        shape.put("replayedBy", stored.replayedBy());
-        return shape;
+    private static Map<String, @Nullable Object> json(NumberedRejection numbered) {
+        Map<String, @Nullable Object> json = JobJson.of(numbered.rejection());
+        json.put("number", numbered.number());
+        json.put("replayedBy", numbered.replayedBy());
+        return json;
     }
 
     private void reasons(HttpExchange call) throws IOException {
-        call.json(JsonShapes.rejectionSummary(HttpStatusException.as(404, () -> jobs.rejectionSummary(call.id()))));
+        call.json(HttpStatusException.as(404, () -> jobs.rejectionSummary(call.id())));
     }
 
     private void export(HttpExchange call, long id, Path file) throws IOException {

@@ -1,8 +1,8 @@
 package dev.dataflow.dashboard.internal;
 
 import dev.dataflow.UsageException;
-import dev.dataflow.job.internal.PlainJson;
-import dev.dataflow.job.internal.TimeArguments;
+import dev.dataflow.job.JobJson;
+import dev.dataflow.job.TimeArguments;
 import dev.dataflow.value.Names;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -41,7 +41,7 @@ record RequestFields(String noun, Map<?, ?> values) {
         String mend = "Send an object such as {\"type\": \"import\", \"options\": {}}.";
         Object value;
         try {
-            value = PlainJson.read(json);
+            value = JobJson.read(json);
         } catch (UsageException e) {
             throw new UsageException("The body cannot be read: %s. %s".formatted(e.getMessage(), mend), e);
         }
@@ -66,7 +66,8 @@ record RequestFields(String noun, Map<?, ?> values) {
     @Nullable
     String text(String name) {
         Object value = values.get(name);
-        String text = value == null || value instanceof String ? (String) value : PlainJson.write(value);
+        String text =
+                value == null || value instanceof String ? (String) value : HttpExchange.JSON.writeValueAsString(value);
         return text == null || text.isEmpty() ? null : text;
     }
 

@@ -2,9 +2,9 @@ package dev.dataflow.dashboard.internal;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
-import dev.dataflow.job.internal.JsonShapes.Shape;
-import dev.dataflow.runtime.internal.database.StoreException;
+import dev.dataflow.job.JobStoreException;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,7 +59,7 @@ final class Router {
         } catch (RuntimeException e) {
             LOG.error("The dashboard could not answer a request", e);
             // A driver's message may hold an address or a password.
-            if (e instanceof StoreException) {
+            if (e instanceof JobStoreException) {
                 fail(call, 503, "The job store did not answer. The application's log says why.");
             } else if (e instanceof DataflowException) {
                 fail(call, 503, e.getMessage());
@@ -99,6 +99,6 @@ final class Router {
         if (status == 401) {
             call.response().setHeader("WWW-Authenticate", "Bearer");
         }
-        call.json(status, new Shape().with("error", message));
+        call.json(status, Collections.singletonMap("error", message));
     }
 }

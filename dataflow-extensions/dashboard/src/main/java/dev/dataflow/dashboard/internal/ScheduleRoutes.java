@@ -3,7 +3,6 @@ package dev.dataflow.dashboard.internal;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedule;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.job.internal.JsonShapes;
 import java.io.IOException;
 import java.util.List;
 
@@ -12,12 +11,8 @@ record ScheduleRoutes(Schedules schedules, Jobs jobs) {
 
     List<HttpRoute> routes() {
         return List.of(
-                HttpRoute.get(
-                        "/api/schedules",
-                        call -> call.json(schedules.list().stream()
-                                .map(JsonShapes::schedule)
-                                .toList())),
-                HttpRoute.get("/api/schedules/{id}", call -> call.json(JsonShapes.schedule(scheduleOf(call)))),
+                HttpRoute.get("/api/schedules", call -> call.json(schedules.list())),
+                HttpRoute.get("/api/schedules/{id}", call -> call.json(scheduleOf(call))),
                 HttpRoute.post("/api/schedules/{id}/pause", call -> setEnabled(call, false)),
                 HttpRoute.post("/api/schedules/{id}/resume", call -> setEnabled(call, true)),
                 HttpRoute.post("/api/schedules/{id}/run-now", this::runNow));
@@ -29,7 +24,7 @@ record ScheduleRoutes(Schedules schedules, Jobs jobs) {
 
     private void setEnabled(HttpExchange call, boolean enabled) throws IOException {
         long id = scheduleOf(call).id();
-        call.json(JsonShapes.schedule(HttpStatusException.as(409, () -> schedules.setEnabled(id, enabled))));
+        call.json(HttpStatusException.as(409, () -> schedules.setEnabled(id, enabled)));
     }
 
     private void runNow(HttpExchange call) throws IOException {

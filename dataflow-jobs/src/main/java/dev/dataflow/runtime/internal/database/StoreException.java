@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
-import dev.dataflow.DataflowException;
+import dev.dataflow.job.JobStoreException;
 import dev.dataflow.job.internal.Passwords;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
@@ -8,8 +8,8 @@ import java.sql.SQLTransientException;
 import java.util.Objects;
 import java.util.Set;
 
-/** The job store's database could not be reached, or refused a statement. */
-public final class StoreException extends DataflowException {
+/** A failure of the job store's database, which knows whether trying again may help. */
+public final class StoreException extends JobStoreException {
     private static final long serialVersionUID = 1L;
 
     /** PostgreSQL's states for a session that was ended, or a server that is going down, coming up or full. */

@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.schedule;
 
-import dev.dataflow.job.internal.TimeArguments;
+import dev.dataflow.job.TimeArguments;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -3,12 +3,15 @@ package dev.dataflow.runtime.internal.service;
 import dev.dataflow.Rejection;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.JobActivity;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.LogLine;
+import dev.dataflow.job.NumberedRejection;
 import dev.dataflow.job.RejectionSummary;
 import dev.dataflow.job.RunSummary;
+import dev.dataflow.job.TypeInfo;
 import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
@@ -70,22 +73,25 @@ public final class StoredJobs implements Jobs {
         });
     }
 
-    private static NewJob checked(JobRequest it, DataflowTypes types) {
-        RegisteredType type = types.get(it.type());
+    private static NewJob checked(JobRequest request, DataflowTypes types) {
+        RegisteredType type = types.get(request.type());
         return NewJob.requested(
-                new JobRequest(
-                        type.name(),
-                        type.canonical(it.options()),
-                        it.at(),
-                        it.priority(),
-                        it.after(),
-                        it.slot(),
-                        it.limit(),
-                        it.dryRun(),
-                        it.key(),
-                        it.zone()),
-                type.label(),
-                type.policy().priority());
+                type.canonical(request), type.label(), type.policy().priority());
+    }
+
+    @Override
+    public JobRequest check(JobRequest request) {
+        return workplace.types().get(request.type()).canonical(request);
+    }
+
+    @Override
+    public List<TypeInfo> types() {
+        return workplace.types().all().stream().map(RegisteredType::info).toList();
+    }
+
+    @Override
+    public JobActivity activity() {
+        return new StoredActivity(database);
     }
 
     @Override
@@ -151,6 +157,11 @@ public final class StoredJobs implements Jobs {
     public Stream<Rejection> rejections(long id) {
         JobFamily family = family(id);
         return stored(family).map(family::shown);
+    }
+
+    @Override
+    public List<NumberedRejection> rejections(long id, long after, int limit) {
+        return database.callersRead(sql -> JobFamily.of(sql, id).page(after, limit, new RejectionStore(sql)));
     }
 
     private JobFamily family(long id) {

@@ -1,13 +1,14 @@
 package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.job.Job;
+import dev.dataflow.job.JobActivity.LiveWorker;
+import dev.dataflow.job.JobActivity.Run;
 import dev.dataflow.runtime.internal.database.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** What has been happening, for the dashboard. No query here reads more jobs as the table grows. */
+/** Queries for recent runs and live workers. None reads more jobs as the table grows. */
 public record ActivityStore(StoreSql sql) {
 
     /** How many of the newest jobs a search looks through. */
@@ -27,17 +28,6 @@ public record ActivityStore(StoreSql sql) {
             WHERE (schedule_id IS NULL OR replay_of IS NOT NULL) AND parent_id IS NULL AND NOT dry_run
                 AND ended_at >= ? %s
             ORDER BY id DESC LIMIT %d""";
-
-    /** A job in brief. Dry runs, replays and partitions are not runs: their figures compare with nothing. */
-    public record Run(
-            long id,
-            Job.Status status,
-            @Nullable Instant startedAt,
-            @Nullable Instant endedAt,
-            long read,
-            long rejected) {}
-
-    public record LiveWorker(String name, int concurrency, Instant startedAt, Instant heartbeatAt) {}
 
     /** Newest first. */
     public List<Run> runsOfSchedule(long scheduleId, long beforeId, int limit) {

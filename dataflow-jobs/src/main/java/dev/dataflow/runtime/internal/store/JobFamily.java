@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.Counts;
 import dev.dataflow.Rejection;
+import dev.dataflow.job.NumberedRejection;
 import dev.dataflow.job.RejectionSummary;
 import dev.dataflow.runtime.internal.database.KeysetPages;
 import dev.dataflow.runtime.internal.database.StoreSql;
@@ -58,20 +59,18 @@ public record JobFamily(long id, List<StoredJob> members) {
         return new Rejection(position, it.line(), it.stage(), it.reason(), it.item(), it.route());
     }
 
-    /** The rejection's number among those of all members, from 1. */
-    public long numberOf(StoredRejection stored) {
-        return before(stored, Counts::rejected) + stored.seq();
-    }
-
-    /** The rejections after the one with this {@link #numberOf number}. */
-    public Stream<StoredRejection> rejectionsAfter(long number, RejectionStore store) {
+    /** The rejections after the one with this number. They are numbered from 1, through all members. */
+    public List<NumberedRejection> page(long number, int limit, RejectionStore store) {
         Map<Long, Long> passed = new HashMap<>();
         long left = number;
         for (StoredJob member : members) {
             passed.put(member.id(), Math.max(0, left));
             left -= member.job().counts().rejected();
         }
-        return rejections((member, seq) -> store.pageAfter(member, Math.max(seq, passed.getOrDefault(member, 0L))));
+        return rejections((member, seq) -> store.pageAfter(member, Math.max(seq, passed.getOrDefault(member, 0L))))
+                .limit(limit)
+                .map(it -> new NumberedRejection(before(it, Counts::rejected) + it.seq(), shown(it), it.replayedBy()))
+                .toList();
     }
 
     private long before(StoredRejection stored, ToLongFunction<Counts> count) {

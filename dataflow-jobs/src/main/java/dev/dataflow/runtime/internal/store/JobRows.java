@@ -4,7 +4,6 @@ import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.job.Job;
-import dev.dataflow.job.internal.ProgressJson;
 import dev.dataflow.runtime.internal.database.ResultRow;
 import java.sql.SQLException;
 import java.util.List;
@@ -67,7 +66,7 @@ public final class JobRows {
                 notices.isEmpty()
                         ? List.of()
                         : notices.values().stream().distinct().toList(),
-                lenient(row.textOrNull(), ProgressJson::read));
+                lenient(row.textOrNull(), StoredJson::progress));
         NewJob.Origin origin = new NewJob.Origin(
                 job.scheduleId(),
                 job.scheduledFor(),

@@ -4,7 +4,7 @@ import dev.dataflow.Checkpoint;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Partition;
 import dev.dataflow.job.Job;
-import dev.dataflow.job.internal.TimeArguments;
+import dev.dataflow.job.TimeArguments;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;

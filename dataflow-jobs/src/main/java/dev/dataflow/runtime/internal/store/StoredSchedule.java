@@ -1,7 +1,7 @@
 package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.job.Schedule.Missed;
-import dev.dataflow.job.internal.TimeArguments;
+import dev.dataflow.job.TimeArguments;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;

@@ -21,9 +21,6 @@ import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.Watermarks;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.store.JobFamily;
-import dev.dataflow.runtime.internal.store.RejectionStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -231,13 +228,9 @@ class PartitionsTest extends OnEachDatabase {
         long id = node.jobs.add(LOAD);
 
         assertThat(node.jobs.runPending()).isEqualTo(new RunSummary(0, 1, 0, 1));
-        List<String> page = StoreDatabase.of(node.pool).read(sql -> {
-            JobFamily family = JobFamily.of(sql, id);
-            return family.rejectionsAfter(3, new RejectionStore(sql))
-                    .map(it -> family.numberOf(it) + ":" + family.shown(it).position())
-                    .toList();
-        });
-        assertThat(page).containsExactly("4:16", "5:20", "6:24", "7:28");
+        assertThat(node.jobs.rejections(id, 3, 10))
+                .extracting(it -> it.number() + ":" + it.rejection().position())
+                .containsExactly("4:16", "5:20", "6:24", "7:28");
 
         assertThat(node.jobs.replay(partitions(node, id).get(0).id()).counts().written())
                 .isEqualTo(2);

@@ -1,4 +1,4 @@
-package dev.dataflow.autoconfigure;
+package dev.dataflow.dashboard.autoconfigure;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.dashboard.internal.DashboardAccess;

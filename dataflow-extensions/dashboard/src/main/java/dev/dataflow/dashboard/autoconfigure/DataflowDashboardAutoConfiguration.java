@@ -1,21 +1,22 @@
-package dev.dataflow.autoconfigure;
+package dev.dataflow.dashboard.autoconfigure;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.dashboard.internal.Dashboard;
 import dev.dataflow.job.Figures;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.job.internal.DataflowTypes;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
 import jakarta.servlet.Filter;
 import jakarta.servlet.Servlet;
+import java.time.Duration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
@@ -40,37 +41,38 @@ public final class DataflowDashboardAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-    @EnableConfigurationProperties({DataflowDashboardProperties.class, DataflowAlertProperties.class})
+    @EnableConfigurationProperties(DataflowDashboardProperties.class)
     static final class Served {
 
         /** The container asks for its servlets before the application's other beans may be made, so these wait. */
         @Bean
+        @ConditionalOnMissingBean
         Dashboard dataflowDashboard(
                 DataflowDashboardProperties properties,
-                DataflowAlertProperties alerts,
+                Environment environment,
                 ObjectProvider<Jobs> jobs,
                 ObjectProvider<Schedules> schedules,
-                ObjectProvider<DataflowTypes> types,
-                ObjectProvider<StoreDatabase> database,
                 ObjectProvider<Figures> figures) {
             return new Dashboard(
                     properties.access(),
                     () -> new Dashboard.Sources(
                             jobs.getObject(),
                             schedules.getObject(),
-                            types.getObject(),
-                            database.getObject(),
                             figures.orderedStream().toList()),
-                    alerts.overdueAfter());
+                    Binder.get(environment)
+                            .bind("dataflow.alerts.overdue-after", Duration.class)
+                            .orElse(Duration.ofMinutes(15)));
         }
 
         @Bean
+        @ConditionalOnMissingBean(name = "dataflowDashboardServlet")
         ServletRegistrationBean<Servlet> dataflowDashboardServlet(
                 Dashboard dashboard, DataflowDashboardProperties properties) {
             return new ServletRegistrationBean<>(dashboard.servlet(), properties.urlPattern());
         }
 
         @Bean
+        @ConditionalOnMissingBean(name = "dataflowDashboardFilter")
         FilterRegistrationBean<Filter> dataflowDashboardFilter(
                 Dashboard dashboard, DataflowDashboardProperties properties) {
             FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(dashboard.filter());

@@ -1,4 +1,4 @@
-package dev.dataflow.job.internal;
+package dev.dataflow.job;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.value.Names;
