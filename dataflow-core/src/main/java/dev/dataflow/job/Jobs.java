@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /**
  * Runs, queues, shows and mends jobs. A wrong request (an unknown id or type, wrong options) is refused with a {@link
- * dev.dataflow.UsageException}, and a store that cannot be reached gives a {@link JobStoreException}. A job
+ * dev.dataflow.UsageException}, and a store that cannot be reached gives a {@link StoreException}. A job
  * that fails throws nothing: its status and error say so.
  */
 public interface Jobs {

@@ -9,6 +9,7 @@ import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.service.HistoryPurger;
 import dev.dataflow.runtime.internal.worker.JobSource;
@@ -32,6 +33,7 @@ import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitializat
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -73,6 +75,14 @@ public final class DataflowAutoConfiguration {
                         properties.schema().mode() == DataflowProperties.Mode.UPDATE
                                 ? migrations::update
                                 : migrations::validate));
+    }
+
+    @Bean
+    @Lazy
+    StoreAccess dataflowStoreAccess(
+            StoreDatabase database, ObjectProvider<SchemaPart> parts, DataflowProperties properties) {
+        boolean update = properties.schema().mode() == DataflowProperties.Mode.UPDATE;
+        return new StoreAccess(database, parts.stream().toList(), update ? Migrations::update : Migrations::validate);
     }
 
     @Bean

@@ -7,6 +7,9 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.dataflow.rabbit.autoconfigure.DataflowRabbitAutoConfiguration;
 import dev.dataflow.rabbit.autoconfigure.DataflowRabbitProperties;
 import dev.dataflow.rabbit.internal.RabbitJobQueues;
+import dev.dataflow.runtime.DueJobs;
+import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,9 @@ class RabbitSettingsTest {
         new ApplicationContextRunner()
                 .withClassLoader(new FilteredClassLoader("org.springframework.amqp"))
                 .withConfiguration(AutoConfigurations.of(DataflowRabbitAutoConfiguration.class))
-                .withBean(StoreDatabase.class, () -> StoreDatabase.of(new HikariDataSource()))
+                .withBean(
+                        DueJobs.class,
+                        () -> new StoreAccess(StoreDatabase.of(new HikariDataSource()), List.of(), Migrations::update))
                 .withPropertyValues("dataflow.rabbit.enabled=true")
                 .run(context -> assertThat(context).getFailure().hasMessageContaining("spring-boot-starter-rabbitmq"));
     }

@@ -1,10 +1,10 @@
 package dev.dataflow.shipper;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.dataflow.runtime.SchemaPart;
+import dev.dataflow.runtime.ExtensionStore;
 import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.database.TableNames;
 import dev.dataflow.shipper.Shipping.Report;
 import dev.dataflow.shipper.internal.delivery.QueueShipping;
 import dev.dataflow.shipper.internal.delivery.QueueStatus;
@@ -54,10 +54,10 @@ abstract class QueueFixture {
     abstract TestDatabase.Kind kind();
 
     ChangeQueue newQueue() {
-        StoreDatabase database = new StoreDatabase(
-                pool, TableNames.DEFAULT, new Migrations(List.of(SchemaPart.JOBS, OutboxQueue.SCHEMA))::update);
-        database.prepare();
-        return new OutboxQueue(database);
+
+        ExtensionStore store = new StoreAccess(StoreDatabase.of(pool), List.of(), Migrations::update);
+        store.require(OutboxQueue.SCHEMA);
+        return new OutboxQueue(store);
     }
 
     @BeforeAll

@@ -2,6 +2,8 @@ package dev.dataflow.shipper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.TableNames;
 import dev.dataflow.shipper.internal.delivery.QueueShipping;
@@ -43,7 +45,8 @@ abstract class ServerOutboxContract extends QueueContract {
                         });
             }
         };
-        return new OutboxQueue(new StoreDatabase(watched, TableNames.DEFAULT, database -> {}));
+        return new OutboxQueue(new StoreAccess(
+                new StoreDatabase(watched, TableNames.DEFAULT, database -> {}), List.of(), Migrations::update));
     }
 
     /** A shipment writes its lane to take it, before sending, after sending, and to hand it back. */

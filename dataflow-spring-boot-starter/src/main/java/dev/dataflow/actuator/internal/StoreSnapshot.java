@@ -2,7 +2,7 @@ package dev.dataflow.actuator.internal;
 
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobActivity.Run;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.ActivityStore;
 import java.time.Duration;

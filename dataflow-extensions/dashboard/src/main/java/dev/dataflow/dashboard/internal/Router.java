@@ -2,7 +2,7 @@ package dev.dataflow.dashboard.internal;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
-import dev.dataflow.job.JobStoreException;
+import dev.dataflow.job.StoreException;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -59,7 +59,7 @@ final class Router {
         } catch (RuntimeException e) {
             LOG.error("The dashboard could not answer a request", e);
             // A driver's message may hold an address or a password.
-            if (e instanceof JobStoreException) {
+            if (e instanceof StoreException) {
                 fail(call, 503, "The job store did not answer. The application's log says why.");
             } else if (e instanceof DataflowException) {
                 fail(call, 503, e.getMessage());

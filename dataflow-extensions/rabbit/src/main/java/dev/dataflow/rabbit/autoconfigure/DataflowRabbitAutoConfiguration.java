@@ -5,8 +5,8 @@ import dev.dataflow.handler.HandlerType;
 import dev.dataflow.rabbit.internal.RabbitHandler;
 import dev.dataflow.rabbit.internal.RabbitLibraryCheck;
 import dev.dataflow.rabbit.internal.RabbitMessenger;
+import dev.dataflow.runtime.DueJobs;
 import dev.dataflow.runtime.JobMessenger;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.worker.Workers;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -31,11 +31,11 @@ public final class DataflowRabbitAutoConfiguration {
     static final class Messaging {
         @Bean
         JobMessenger dataflowMessenger(
-                StoreDatabase database, ConfigurableListableBeanFactory beans, DataflowRabbitProperties properties) {
+                DueJobs jobs, ConfigurableListableBeanFactory beans, DataflowRabbitProperties properties) {
             RabbitLibraryCheck.whatIsMissing(beans).ifPresent(mend -> {
                 throw new DataflowException("dataflow.rabbit.enabled needs RabbitMQ. " + mend);
             });
-            return RabbitMessenger.of(database, beans, properties);
+            return RabbitMessenger.of(jobs, beans, properties);
         }
 
         /** A command makes only the beans that it asks for, so the messenger has to come with the workers. */

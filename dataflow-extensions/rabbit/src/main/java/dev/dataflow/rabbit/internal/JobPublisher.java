@@ -3,8 +3,8 @@ package dev.dataflow.rabbit.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.AMQP;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.database.StoreSql;
+import dev.dataflow.runtime.DueJobs;
+import dev.dataflow.runtime.DueJobs.DueJob;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
@@ -27,15 +28,7 @@ final class JobPublisher implements AutoCloseable {
     private static final int MOST_WAITING = 100_000;
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    // The status is spelled so that the planner takes the primary key.
-    private static final String DUE_OF =
-            "SELECT id, type FROM {job} WHERE id IN (%s) AND COALESCE(status, '') = 'PENDING' AND run_at <= {now}";
-
-    private static final String FIRST_DUE = """
-            SELECT id, type FROM {job} j {by job_due} WHERE status = 'PENDING' AND run_at <= {now}
-            ORDER BY priority DESC, run_at, id LIMIT\s""" + AT_ONCE;
-
-    private final StoreDatabase database;
+    private final DueJobs jobs;
     private final ConnectionFactory factory;
     private final RabbitJobQueues queues;
     private final BlockingQueue<Long> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
@@ -48,10 +41,8 @@ final class JobPublisher implements AutoCloseable {
     private final BrokerOutageLog outage = new BrokerOutageLog("Publishing jobs to RabbitMQ");
     private volatile @Nullable ConfirmedChannel open;
 
-    private record Due(long id, String queue) {}
-
-    JobPublisher(StoreDatabase database, ConnectionFactory factory, RabbitJobQueues queues) {
-        this.database = database;
+    JobPublisher(DueJobs jobs, ConnectionFactory factory, RabbitJobQueues queues) {
+        this.jobs = jobs;
         this.factory = factory;
         this.queues = queues;
     }
@@ -66,7 +57,7 @@ final class JobPublisher implements AutoCloseable {
 
     /** Makes up for lost messages. A queue that still holds some gets none, or it would grow while no worker runs. */
     void refillEmptyQueues() {
-        inBackground(() -> publish(FIRST_DUE, true));
+        inBackground(() -> publish(() -> jobs.first(AT_ONCE), true));
     }
 
     /** Waits a short while for what has been announced to be confirmed. */
@@ -93,16 +84,16 @@ final class JobPublisher implements AutoCloseable {
     private void publishWaiting() {
         scheduled.set(false);
         for (List<Long> ids = new ArrayList<>(); waiting.drainTo(ids, AT_ONCE) > 0; ids.clear()) {
-            if (!publish(DUE_OF.formatted(StoreSql.ids(ids)), false)) {
+            if (!publish(() -> jobs.among(ids), false)) {
                 waiting.clear();
             }
         }
     }
 
-    private boolean publish(String query, boolean onlyToEmpty) {
+    private boolean publish(Supplier<List<DueJob>> query, boolean onlyToEmpty) {
         boolean reused = open != null;
         try {
-            List<Due> due = database.read(sql -> sql.list(query, row -> new Due(row.number(), queues.of(row.text()))));
+            List<DueJob> due = query.get();
             if (!due.isEmpty()) {
                 send(due, onlyToEmpty);
                 outage.ended();
@@ -122,18 +113,20 @@ final class JobPublisher implements AutoCloseable {
         }
     }
 
-    private void send(List<Due> due, boolean onlyToEmpty) throws IOException, InterruptedException {
+    private void send(List<DueJob> due, boolean onlyToEmpty) throws IOException, InterruptedException {
         ConfirmedChannel channel = connect();
-        for (var queue : due.stream().collect(Collectors.groupingBy(Due::queue)).entrySet()) {
+        for (var queue : due.stream()
+                .collect(Collectors.groupingBy(job -> queues.of(job.type())))
+                .entrySet()) {
             if (onlyToEmpty && channel.channel().messageCount(queue.getKey()) > 0) {
                 continue;
             }
-            for (Due job : queue.getValue()) {
+            for (DueJob job : queue.getValue()) {
                 channel.publish(
                         "",
-                        job.queue,
+                        queue.getKey(),
                         new AMQP.BasicProperties.Builder().contentType("text/plain"),
-                        Long.toString(job.id).getBytes(UTF_8));
+                        Long.toString(job.id()).getBytes(UTF_8));
             }
         }
         channel.confirm();

@@ -1,9 +1,9 @@
 package dev.dataflow.rabbit.internal;
 
 import dev.dataflow.rabbit.autoconfigure.DataflowRabbitProperties;
+import dev.dataflow.runtime.DueJobs;
 import dev.dataflow.runtime.JobIntake;
 import dev.dataflow.runtime.JobMessenger;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.SmartLifecycle;
@@ -15,15 +15,15 @@ public final class RabbitMessenger implements JobMessenger, SmartLifecycle, Auto
     private final JobPublisher publisher;
     private volatile boolean running = true;
 
-    private RabbitMessenger(StoreDatabase database, ConnectionFactory factory, RabbitJobQueues queues) {
+    private RabbitMessenger(DueJobs jobs, ConnectionFactory factory, RabbitJobQueues queues) {
         this.factory = factory;
         this.queues = queues;
-        this.publisher = new JobPublisher(database, factory, queues);
-        database.announceTo(publisher::announce);
+        this.publisher = new JobPublisher(jobs, factory, queues);
+        jobs.onPending(publisher::announce);
     }
 
-    public static JobMessenger of(StoreDatabase database, BeanFactory beans, DataflowRabbitProperties properties) {
-        return new RabbitMessenger(database, beans.getBean(ConnectionFactory.class), new RabbitJobQueues(properties));
+    public static JobMessenger of(DueJobs jobs, BeanFactory beans, DataflowRabbitProperties properties) {
+        return new RabbitMessenger(jobs, beans.getBean(ConnectionFactory.class), new RabbitJobQueues(properties));
     }
 
     @Override

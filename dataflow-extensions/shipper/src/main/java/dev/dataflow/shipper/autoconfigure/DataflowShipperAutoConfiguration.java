@@ -2,9 +2,8 @@ package dev.dataflow.shipper.autoconfigure;
 
 import dev.dataflow.job.Figures;
 import dev.dataflow.runtime.Duty;
+import dev.dataflow.runtime.ExtensionStore;
 import dev.dataflow.runtime.SchemaPart;
-import dev.dataflow.runtime.internal.database.Migrations;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.shipper.FieldMapping;
 import dev.dataflow.shipper.Shipper;
 import dev.dataflow.shipper.ShipperStatus;
@@ -51,23 +50,13 @@ public final class DataflowShipperAutoConfiguration {
 
     @Bean
     @Lazy
-    ChangeQueue dataflowShipperQueue(
-            ShipperProperties properties, StoreDatabase database, ListableBeanFactory beans, Environment environment) {
+    ChangeQueue dataflowShipperQueue(ShipperProperties properties, ExtensionStore store, ListableBeanFactory beans) {
         if (properties.queue() == ShipperProperties.QueueKind.REDIS) {
             return RedisQueues.create(beans, properties.redis().keyPrefix());
         }
-        if (!beans.containsBean("dataflowShipperSchema")) {
-            // Nothing but this use shows that the application wants a shipper, so its tables were not seen to.
-            Migrations tables = new Migrations(List.of(OutboxQueue.SCHEMA));
-            if (environment.getProperty("dataflow.schema.mode", "").equalsIgnoreCase("validate")) {
-                tables.validate(database);
-            } else {
-                tables.update(database);
-            }
-        }
         // Now, because the first push may come in a transaction that a change of schema would have to wait for.
-        database.prepare();
-        return new OutboxQueue(database);
+        store.require(OutboxQueue.SCHEMA);
+        return new OutboxQueue(store);
     }
 
     @Bean

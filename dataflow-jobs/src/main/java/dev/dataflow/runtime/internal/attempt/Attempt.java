@@ -6,7 +6,7 @@ import dev.dataflow.Progress;
 import dev.dataflow.internal.Notices;
 import dev.dataflow.job.internal.DurationText;
 import dev.dataflow.job.internal.RegisteredType;
-import dev.dataflow.runtime.internal.database.StoredText;
+import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.dataflow.runtime.internal.attempt;
 
 import dev.dataflow.job.LogLine;
-import dev.dataflow.runtime.internal.database.StoredText;
+import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.store.LogStore;
 import dev.dataflow.runtime.internal.store.LogStore.Entry;
 import java.time.Instant;

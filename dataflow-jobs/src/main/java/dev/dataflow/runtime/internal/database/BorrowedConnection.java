@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
+import dev.dataflow.job.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
+import dev.dataflow.job.StoreException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -18,7 +19,7 @@ public final class HeartbeatConnection implements AutoCloseable {
             session.connection().setNetworkTimeout(Runnable::run, (int) Math.min(patience.toMillis(), 600_000));
         } catch (SQLException e) {
             session.close();
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 
@@ -39,7 +40,7 @@ public final class HeartbeatConnection implements AutoCloseable {
             session.commit();
             session.end();
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 
@@ -50,7 +51,7 @@ public final class HeartbeatConnection implements AutoCloseable {
             session.end();
             return result;
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 
@@ -62,7 +63,7 @@ public final class HeartbeatConnection implements AutoCloseable {
             }
             return announcements.isPresent();
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 
@@ -71,7 +72,7 @@ public final class HeartbeatConnection implements AutoCloseable {
         try {
             return announcements.orElseThrow().await(longest);
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 

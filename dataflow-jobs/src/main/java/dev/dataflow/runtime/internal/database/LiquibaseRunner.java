@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.runtime.StoredText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;

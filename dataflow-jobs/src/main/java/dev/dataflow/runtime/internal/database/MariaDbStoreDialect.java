@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.runtime.ResultRow;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
@@ -92,7 +93,7 @@ record MariaDbStoreDialect(@Override String name) implements StoreDialect {
             statement.execute("KILL CONNECTION IS_USED_LOCK('" + lock + "')");
         } catch (SQLException e) {
             if (e.getErrorCode() != NO_SUCH_THREAD) {
-                throw StoreException.of(e);
+                throw StoreFailures.of(e);
             }
         }
     }

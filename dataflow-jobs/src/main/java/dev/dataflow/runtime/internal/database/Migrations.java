@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.job.Schema;
+import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.SchemaPart;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ public final class Migrations {
                 }
             }
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.store.JobRows;
 import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import java.sql.SQLException;

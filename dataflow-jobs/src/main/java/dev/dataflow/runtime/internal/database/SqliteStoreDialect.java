@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.runtime.ResultRow;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -88,7 +89,7 @@ final class SqliteStoreDialect implements StoreDialect {
         try {
             untilFree(sql, "PRAGMA journal_mode = WAL");
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
-import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
+import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.SchemaPart;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -106,9 +106,9 @@ public final class StoreDatabase {
                 session.commit();
                 return result;
             } catch (SQLException e) {
-                throw StoreException.of(e);
+                throw StoreFailures.of(e);
             } catch (StoreException e) {
-                if (!e.isDeadlock() || tries == DEADLOCK_TRIES) {
+                if (!StoreFailures.isDeadlock(e) || tries == DEADLOCK_TRIES) {
                     throw e;
                 }
             }
@@ -146,16 +146,6 @@ public final class StoreDatabase {
         return callers == null ? read(queries) : queries.apply(callers);
     }
 
-    /** The store's tables in the transaction of a dataflow's batch, which the engine commits. */
-    public StoreSql in(Batch<?> batch) throws SQLException {
-        prepare();
-        return sqlOn(batch.connection(dataSource));
-    }
-
-    public boolean inCallersTransaction() {
-        return callers() != null;
-    }
-
     /** Runs the work with auto-commit on and nothing around it, so that one statement is one round trip. */
     public <T> T statement(Function<StoreSql, T> work) {
         prepare();
@@ -168,7 +158,8 @@ public final class StoreDatabase {
         return transaction(work);
     }
 
-    private @Nullable StoreSql callers() {
+    @Nullable
+    StoreSql callers() {
         if (TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder
                 && holder.getConnectionHandle() != null) {
@@ -176,14 +167,14 @@ public final class StoreDatabase {
             try {
                 return holder.getConnection().getAutoCommit() ? null : sqlOn(holder.getConnection());
             } catch (SQLException e) {
-                throw StoreException.of(e);
+                throw StoreFailures.of(e);
             }
         }
         return null;
     }
 
     /** Marks this thread's transactions during the work, so that {@link #endSessionOf} can end one that is frozen. */
-    public <T> T as(String name, Supplier<T> work) {
+    public <T> T as(@Nullable String name, Supplier<T> work) {
         String before = owner.get();
         owner.set(name);
         try {
@@ -250,7 +241,7 @@ public final class StoreDatabase {
             try (connection) {
                 throw e;
             } catch (SQLException failure) {
-                throw StoreException.of(failure);
+                throw StoreFailures.of(failure);
             }
         }
     }
@@ -261,11 +252,11 @@ public final class StoreDatabase {
         } catch (DataflowException e) {
             throw e;
         } catch (SQLException | RuntimeException e) {
-            throw StoreException.unreachable(e);
+            throw StoreFailures.unreachable(e);
         }
     }
 
-    private StoreSql sqlOn(Connection connection) throws SQLException {
+    StoreSql sqlOn(Connection connection) throws SQLException {
         StoreDialect known = dialect;
         if (known == null) {
             known = StoreDialect.of(connection);

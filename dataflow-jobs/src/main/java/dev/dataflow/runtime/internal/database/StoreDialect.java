@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
+import dev.dataflow.runtime.SqlSession;
 import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -139,7 +140,7 @@ public interface StoreDialect {
 
     /** @param change an UPDATE without its WHERE */
     default void updateByIds(StoreSql sql, String change, List<Long> ids, @Nullable Object... values) {
-        sql.update(change + " WHERE id IN (" + StoreSql.ids(ids) + ")", values);
+        sql.update(change + " WHERE id IN (" + SqlSession.ids(ids) + ")", values);
     }
 
     /** Completes those of the jobs that the worker still owns, and returns their ids. */

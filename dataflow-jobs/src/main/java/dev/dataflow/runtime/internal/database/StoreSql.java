@@ -2,6 +2,9 @@ package dev.dataflow.runtime.internal.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dataflow.job.StoreException;
+import dev.dataflow.runtime.ResultRow;
+import dev.dataflow.runtime.SqlSession;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -9,24 +12,15 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs statements on one connection, and throws {@link StoreException}.
- *
- * <p>In a statement, {@code {job}} is the table of that short name, {@code {now}} the database's time, {@code {for
- * update}} and {@code {skip locked}} the clauses that lock rows, and {@code {by job_type}} a hint to use that index.
- * Instants are bound as milliseconds, and enums by name.
- */
-public final class StoreSql {
+/** Runs the job store's statements on one connection. */
+public final class StoreSql implements SqlSession {
     private static final int BATCH_ROWS = 1_000;
     private static final int ROOM_FOR_THE_REST = 1 << 16;
     private static final String[] ID = {"id"};
@@ -50,11 +44,6 @@ public final class StoreSql {
         this.names = names;
     }
 
-    /** The database's clock. */
-    public Instant now() {
-        return list("SELECT {now}", ResultRow::instant).get(0);
-    }
-
     /** Whether a statement with this text as its only large value can be sent. A longer one would end the connection. */
     public boolean takes(String text) {
         long escapes =
@@ -64,24 +53,21 @@ public final class StoreSql {
                         .get(0);
     }
 
+    @Override
     public <T> List<T> list(String query, ResultRow.Mapper<T> mapper, @Nullable Object... values) {
         return run(query, values, statement -> map(statement.getResultSet(), mapper));
-    }
-
-    public <T> Optional<T> first(String query, ResultRow.Mapper<T> mapper, @Nullable Object... values) {
-        return list(query, mapper, values).stream().findFirst();
     }
 
     public boolean exists(String query, @Nullable Object... values) {
         return !list(query + " LIMIT 1", row -> true, values).isEmpty();
     }
 
-    /** Returns how many rows matched. */
+    @Override
     public int update(String change, @Nullable Object... values) {
         return run(change, values, PreparedStatement::getUpdateCount);
     }
 
-    /** Runs the statement once for each item. */
+    @Override
     public <T> void updateEach(String change, List<T> items, Function<T, @Nullable Object[]> values) {
         if (items.isEmpty()) {
             return;
@@ -96,7 +82,7 @@ public final class StoreSql {
                 }
             }
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 
@@ -126,7 +112,7 @@ public final class StoreSql {
             }
             return ids;
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 
@@ -147,7 +133,7 @@ public final class StoreSql {
                 return Optional.empty();
             }
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
     }
 
@@ -202,18 +188,8 @@ public final class StoreSql {
             }
             return outcome.of(statement);
         } catch (SQLException e) {
-            throw StoreException.of(e);
+            throw StoreFailures.of(e);
         }
-    }
-
-    /** The marks for an {@code IN} list. */
-    public static String marks(int count) {
-        return String.join(", ", Collections.nCopies(count, "?"));
-    }
-
-    /** Ids for an {@code IN} list. As literals, they count against no limit on bound values. */
-    public static String ids(Collection<Long> ids) {
-        return ids.stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 
     Connection connection() {
@@ -264,8 +240,8 @@ public final class StoreSql {
     private static <T> List<T> map(ResultSet result, ResultRow.Mapper<T> mapper) throws SQLException {
         try (result) {
             List<T> mapped = new ArrayList<>();
-            for (ResultRow row = new ResultRow(result); row.nextRow(); ) {
-                mapped.add(mapper.map(row));
+            while (result.next()) {
+                mapped.add(mapper.map(new ResultRow(result)));
             }
             return mapped;
         }

@@ -3,7 +3,7 @@ package dev.dataflow.runtime.internal.store;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobActivity.LiveWorker;
 import dev.dataflow.job.JobActivity.Run;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.store;
 
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
+import dev.dataflow.runtime.SqlSession;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Duration;
@@ -78,9 +79,9 @@ public record JobHistory(StoreDatabase database) {
         if (ids.isEmpty()) {
             return 0;
         }
-        sql.update("DELETE FROM {rejection} WHERE job_id IN (%s)".formatted(StoreSql.ids(ids)));
-        sql.update("DELETE FROM {log} WHERE job_id IN (%s)".formatted(StoreSql.ids(ids)));
-        return sql.update("DELETE FROM {job} WHERE id IN (%s)".formatted(StoreSql.ids(ids)));
+        sql.update("DELETE FROM {rejection} WHERE job_id IN (%s)".formatted(SqlSession.ids(ids)));
+        sql.update("DELETE FROM {log} WHERE job_id IN (%s)".formatted(SqlSession.ids(ids)));
+        return sql.update("DELETE FROM {job} WHERE id IN (%s)".formatted(SqlSession.ids(ids)));
     }
 
     private void deleteRejections(Candidate job, Instant cutoff) {
@@ -95,7 +96,8 @@ public record JobHistory(StoreDatabase database) {
     private static List<Long> lockStillOld(StoreSql sql, List<Candidate> jobs, Instant cutoff) {
         return sql.list(
                 "SELECT id FROM {job} WHERE id IN (%s) AND ended_at <= ? {skip locked}"
-                        .formatted(StoreSql.ids(jobs.stream().map(Candidate::id).toList())),
+                        .formatted(
+                                SqlSession.ids(jobs.stream().map(Candidate::id).toList())),
                 ResultRow::number,
                 cutoff);
     }

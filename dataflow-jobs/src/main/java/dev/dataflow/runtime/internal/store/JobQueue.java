@@ -1,7 +1,8 @@
 package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.job.Job;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
+import dev.dataflow.runtime.SqlSession;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +52,8 @@ public record JobQueue(StoreSql sql) {
         }
         List<Object> values = new ArrayList<>(types);
         values.add(limit);
-        return sql.list(JobRows.SELECT + DUE.formatted(StoreSql.marks(types.size())), JobRows::read, values.toArray());
+        return sql.list(
+                JobRows.SELECT + DUE.formatted(SqlSession.marks(types.size())), JobRows::read, values.toArray());
     }
 
     /** Takes pending jobs that this transaction has locked, and returns them as they now are. */

@@ -4,7 +4,7 @@ import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.job.Job;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

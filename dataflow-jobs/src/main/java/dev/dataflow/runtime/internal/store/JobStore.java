@@ -5,7 +5,8 @@ import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
+import dev.dataflow.runtime.SqlSession;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -140,7 +141,7 @@ public record JobStore(StoreSql sql) {
         return ids.isEmpty()
                 ? List.of()
                 : sql.list(
-                        JobRows.SELECT + "WHERE id IN (" + StoreSql.ids(ids) + ") ORDER BY id DESC",
+                        JobRows.SELECT + "WHERE id IN (" + SqlSession.ids(ids) + ") ORDER BY id DESC",
                         row -> JobRows.read(row).job());
     }
 

@@ -1,8 +1,8 @@
 package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.job.LogLine;
+import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.database.StoreSql;
-import dev.dataflow.runtime.internal.database.StoredText;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -4,9 +4,10 @@ import dev.dataflow.Checkpoint;
 import dev.dataflow.Counts;
 import dev.dataflow.Partition;
 import dev.dataflow.job.Job;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
+import dev.dataflow.runtime.SqlSession;
+import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.database.StoreSql;
-import dev.dataflow.runtime.internal.database.StoredText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -149,7 +150,7 @@ public record PartitionStore(StoreSql sql) {
             List<Long> ids = sql.list("SELECT id FROM {job} " + which + unfailed, ResultRow::number, parentId);
             if (!ids.isEmpty()) {
                 sql.update(
-                        "UPDATE {job} SET run_at = {now} + ? WHERE id IN (%s)".formatted(StoreSql.ids(ids)),
+                        "UPDATE {job} SET run_at = {now} + ? WHERE id IN (%s)".formatted(SqlSession.ids(ids)),
                         time.toMillis());
             }
         }

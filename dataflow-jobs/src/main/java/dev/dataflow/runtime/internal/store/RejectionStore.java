@@ -1,11 +1,11 @@
 package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.Rejection;
+import dev.dataflow.runtime.ResultRow;
+import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.database.KeysetPages;
-import dev.dataflow.runtime.internal.database.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreSql;
-import dev.dataflow.runtime.internal.database.StoredText;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;

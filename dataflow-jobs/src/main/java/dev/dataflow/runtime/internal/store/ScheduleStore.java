@@ -2,7 +2,8 @@ package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Schedule.Missed;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
+import dev.dataflow.runtime.SqlSession;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.StoredSchedule.Settings;
 import java.sql.SQLException;
@@ -131,7 +132,7 @@ public record ScheduleStore(StoreSql sql) {
     /** Locks those of the schedules that are still due. One that another process holds is that process's to deal with. */
     public List<StoredSchedule> lockDue(Collection<Long> ids, Instant by) {
         return sql.list(
-                SELECT + "WHERE id IN (" + StoreSql.ids(ids) + ") AND enabled = TRUE AND next_run <= ? {skip locked}",
+                SELECT + "WHERE id IN (" + SqlSession.ids(ids) + ") AND enabled = TRUE AND next_run <= ? {skip locked}",
                 ScheduleStore::read,
                 by);
     }

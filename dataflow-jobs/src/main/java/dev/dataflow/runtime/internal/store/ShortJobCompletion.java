@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.store;
 
+import dev.dataflow.runtime.SqlSession;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Instant;
 import java.util.HashSet;
@@ -12,7 +13,7 @@ public record ShortJobCompletion(long id, int attempt, Instant startedAt, Instan
 
     public static List<Long> oneByOne(StoreSql sql, String worker, List<ShortJobCompletion> jobs) {
         // By id alone: any other condition might lead MariaDB to lock more rows, through another index.
-        String ids = StoreSql.ids(jobs.stream().map(ShortJobCompletion::id).toList());
+        String ids = SqlSession.ids(jobs.stream().map(ShortJobCompletion::id).toList());
         Set<JobLease> held = new HashSet<>(sql.list(
                 "SELECT id, attempt, CASE WHEN status = 'RUNNING' THEN worker END FROM {job} WHERE id IN (%s) {for update}"
                         .formatted(ids),

@@ -1,7 +1,7 @@
 package dev.dataflow.runtime.internal.store;
 
 import dev.dataflow.job.Watermarks;
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.store;
 
-import dev.dataflow.runtime.internal.database.ResultRow;
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Duration;
 import java.util.List;

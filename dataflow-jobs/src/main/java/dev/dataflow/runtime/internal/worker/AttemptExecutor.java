@@ -1,9 +1,9 @@
 package dev.dataflow.runtime.internal.worker;
 
+import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
 import dev.dataflow.runtime.internal.attempt.AttemptRunner;
-import dev.dataflow.runtime.internal.database.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;

@@ -1,12 +1,11 @@
 package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.job.RunSummary;
+import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.Duty;
-import dev.dataflow.runtime.JobIntake;
 import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.AttemptRunner;
-import dev.dataflow.runtime.internal.database.StoreException;
 import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.runtime.internal.store.JobQueue;
 import java.time.Duration;
@@ -31,7 +30,7 @@ final class JobDispatcher {
     private final JobClaimer claimer;
     private final AttemptExecutor crew;
     private final JobRescuer rescuer;
-    private final JobIntake intake;
+    private final WorkerIntake intake;
     private final RepeatedFailureLog trouble = new RepeatedFailureLog("Taking jobs");
     private Instant began = Instant.EPOCH;
     private boolean begun;
@@ -44,7 +43,7 @@ final class JobDispatcher {
         this.endless = worker.kind() == Worker.Kind.ENDLESS;
         this.tally = new WorkerStatistics(workplace, endless);
         this.finisher = new OutcomeWriter(workplace, worker, (job, ending) -> tally.settled(job, ending == null));
-        this.intake = new JobIntake(worker.signal());
+        this.intake = new WorkerIntake(worker.signal());
         this.claimer = new JobClaimer(workplace, worker);
         this.crew = new AttemptExecutor(workplace, worker, new AttemptRunner(workplace, heartbeat), finisher);
         this.rescuer = new JobRescuer(workplace, heartbeat, worker::orphans, job -> {

@@ -2,10 +2,10 @@ package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.JobPolicy;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.database.StoreException;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.runtime.internal.store.JobQueue;

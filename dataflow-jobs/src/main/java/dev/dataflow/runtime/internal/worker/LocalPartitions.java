@@ -1,9 +1,9 @@
 package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.job.Job;
+import dev.dataflow.job.StoreException;
 import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.internal.attempt.Attempt;
-import dev.dataflow.runtime.internal.database.StoreException;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.PartitionStore;

@@ -1,10 +1,10 @@
 package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.job.Job;
+import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.database.StoreException;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.AttemptStore;
 import dev.dataflow.runtime.internal.store.JobQueue;

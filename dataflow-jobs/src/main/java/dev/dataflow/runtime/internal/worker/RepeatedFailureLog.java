@@ -1,7 +1,7 @@
 package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.runtime.internal.database.StoreException;
+import dev.dataflow.job.StoreException;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,10 +1,10 @@
 package dev.dataflow.runtime.internal.worker;
 
+import dev.dataflow.job.StoreException;
 import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.LogScope;
-import dev.dataflow.runtime.internal.database.StoreException;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.runtime.internal.store.WorkerStore;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.StoreException;
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.NewJob;
 import dev.dataflow.testing.TestDatabase;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.dataflow.job.JobRequest;
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.NewJob;

@@ -1,6 +1,6 @@
 package dev.dataflow.shipper.internal.delivery;
 
-import dev.dataflow.runtime.internal.database.StoredText;
+import dev.dataflow.runtime.StoredText;
 import dev.dataflow.shipper.ShipperStatus;
 import dev.dataflow.shipper.internal.delivery.LaneState.Setback;
 import dev.dataflow.shipper.internal.queue.ChangeQueue;

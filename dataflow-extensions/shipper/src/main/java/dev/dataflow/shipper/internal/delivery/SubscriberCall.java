@@ -2,7 +2,7 @@ package dev.dataflow.shipper.internal.delivery;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.TransientException;
-import dev.dataflow.runtime.internal.database.StoredText;
+import dev.dataflow.runtime.StoredText;
 import dev.dataflow.shipper.Change;
 import dev.dataflow.shipper.FieldMapping;
 import dev.dataflow.shipper.Parcel;

@@ -1,11 +1,11 @@
 package dev.dataflow.shipper.internal.queue;
 
 import dev.dataflow.Batch;
+import dev.dataflow.job.StoreException;
+import dev.dataflow.runtime.ExtensionStore;
+import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.SchemaPart;
-import dev.dataflow.runtime.internal.database.ResultRow;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.database.StoreException;
-import dev.dataflow.runtime.internal.database.StoreSql;
+import dev.dataflow.runtime.SqlSession;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The queue in the job store's database. Ids commit out of order, so it stores no mark of how far it has been read, and
+ * The queue in the job store's store. Ids commit out of order, so it stores no mark of how far it has been read, and
  * deletes exactly the rows that it was given.
  */
 public final class OutboxQueue implements ChangeQueue {
@@ -39,37 +39,38 @@ public final class OutboxQueue implements ChangeQueue {
     private static final String ON_SHELF = "WHERE lane = ? AND shelf = ? AND ";
     private static final String DUE = "FROM {outbox_note} {by outbox_due} " + ON_SHELF + "due_at BETWEEN ? AND ?";
 
-    private final StoreDatabase database;
+    private final ExtensionStore store;
 
-    public OutboxQueue(StoreDatabase database) {
-        this.database = database;
+    public OutboxQueue(ExtensionStore store) {
+        this.store = store;
     }
 
     @Override
     public boolean joinsTransaction() {
         // Once a transaction has stopped taking callbacks it is over, though its connection is still bound.
-        return TransactionSynchronizationManager.isSynchronizationActive() && database.inCallersTransaction();
+        return TransactionSynchronizationManager.isSynchronizationActive()
+                && store.callersTransaction().isPresent();
     }
 
     @Override
     public void append(List<Lane> lanes, List<String> bodies, long pushedAt) {
         List<List<Object>> statements = statements(lanes, bodies, pushedAt);
-        Function<StoreSql, Integer> insert = sql -> insertAll(sql, statements);
+        Function<SqlSession, Integer> insert = sql -> insertAll(sql, statements);
         if (joinsTransaction()) {
-            database.callersTransaction(insert);
+            insertAll(store.callersTransaction().orElseThrow(), statements);
         } else if (statements.size() == 1) {
-            database.statement(insert);
+            store.statement(insert);
         } else {
-            database.transaction(insert);
+            store.transaction(null, insert);
         }
     }
 
     @Override
     public void appendWith(Batch<?> batch, List<Lane> lanes, List<String> bodies, long pushedAt) throws SQLException {
-        insertAll(database.in(batch), statements(lanes, bodies, pushedAt));
+        insertAll(store.transactionOf(batch), statements(lanes, bodies, pushedAt));
     }
 
-    private static int insertAll(StoreSql sql, List<List<Object>> statements) {
+    private static int insertAll(SqlSession sql, List<List<Object>> statements) {
         return statements.stream().mapToInt(rows -> insert(sql, rows)).sum();
     }
 
@@ -91,7 +92,7 @@ public final class OutboxQueue implements ChangeQueue {
         return statements;
     }
 
-    private static int insert(StoreSql sql, List<Object> values) {
+    private static int insert(SqlSession sql, List<Object> values) {
         return sql.update(
                 "INSERT INTO {outbox} (lane, pushed_at, body_length, body) VALUES (?, ?, ?, ?)"
                         + ", (?, ?, ?, ?)".repeat(values.size() / 4 - 1),
@@ -100,12 +101,12 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public Instant now() {
-        return database.now();
+        return store.read(SqlSession::now);
     }
 
     @Override
     public Set<Lane> lanes() {
-        return database.read(sql -> {
+        return store.read(sql -> {
             List<String> keys = new ArrayList<>(sql.list("SELECT lane FROM {outbox_lane}", ResultRow::text));
             // One step in the index for each lane, where DISTINCT would read a whole backlog.
             String next = "SELECT lane FROM {outbox} WHERE lane > ? ORDER BY lane LIMIT 1";
@@ -120,7 +121,7 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public Backlog backlog(Lane lane) {
-        return database.read(sql -> sql.list(
+        return store.read(sql -> sql.list(
                         "SELECT count(*), min(pushed_at), max(id) FROM {outbox} WHERE lane = ?",
                         row -> new Backlog(row.number(), row.number(), row.number()),
                         lane.key())
@@ -129,19 +130,19 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public List<Queued> changes(Lane lane, long after, Limit limit) {
-        return database.read(sql -> within(sql, limit, "id", AFTER, lane.key(), after));
+        return store.read(sql -> within(sql, limit, "id", AFTER, lane.key(), after));
     }
 
     @Override
     public List<String> notes(Lane lane, Shelf shelf, long from, long to, Limit limit) {
         String ordered = DUE + " ORDER BY due_at, note_key";
-        return database.read(sql -> within(sql, limit, "due_at", ordered, lane.key(), shelf, from, to)).stream()
+        return store.read(sql -> within(sql, limit, "due_at", ordered, lane.key(), shelf, from, to)).stream()
                 .map(Queued::body)
                 .toList();
     }
 
     /** Fetches only the small bodies at first, and the lengths of the others, so that a run of large ones is never held whole. */
-    private static List<Queued> within(StoreSql sql, Limit limit, String number, String from, Object... values) {
+    private static List<Queued> within(SqlSession sql, Limit limit, String number, String from, Object... values) {
         record Sized(long number, long length, @Nullable String body) {}
         String small = "SELECT %s, body_length, CASE WHEN body_length <= %s THEN body END %s LIMIT %s"
                 .formatted(number, limit.characters() / limit.count(), from, limit.count());
@@ -164,14 +165,14 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public List<String> notesOf(Lane lane, Shelf shelf, Collection<String> ids) {
-        String query = "SELECT body FROM {outbox_note} WHERE note_key IN (" + StoreSql.marks(ids.size()) + ")";
+        String query = "SELECT body FROM {outbox_note} WHERE note_key IN (" + SqlSession.marks(ids.size()) + ")";
         Object[] values = ids.stream().map(id -> key(lane, shelf, id)).toArray();
-        return database.read(sql -> sql.list(query, ResultRow::text, values));
+        return store.read(sql -> sql.list(query, ResultRow::text, values));
     }
 
     @Override
     public long countNotes(Lane lane, Shelf shelf, long from, long to) {
-        return database.read(sql -> sql.list("SELECT count(*) " + DUE, ResultRow::number, lane.key(), shelf, from, to))
+        return store.read(sql -> sql.list("SELECT count(*) " + DUE, ResultRow::number, lane.key(), shelf, from, to))
                 .get(0);
     }
 
@@ -183,7 +184,7 @@ public final class OutboxQueue implements ChangeQueue {
 
     @Override
     public Versioned state(Lane lane) {
-        return database.read(sql -> sql.first(
+        return store.read(sql -> sql.first(
                         "SELECT version, state FROM {outbox_lane} WHERE lane = ?",
                         row -> new Versioned(row.number(), row.text()),
                         lane.key()))
@@ -199,43 +200,41 @@ public final class OutboxQueue implements ChangeQueue {
         if (removed.isEmpty() && notes.isEmpty()) {
             return alone(sql -> advance(sql, lane, version, state));
         }
-        return database.as(
-                holder,
-                () -> database.transaction(sql -> {
-                    boolean current = advance(sql, lane, version, state);
-                    if (current) {
-                        remove(sql, removed);
-                        write(sql, lane, notes);
-                    }
-                    return current;
-                }));
+        return store.transaction(holder, sql -> {
+            boolean current = advance(sql, lane, version, state);
+            if (current) {
+                remove(sql, removed);
+                write(sql, lane, notes);
+            }
+            return current;
+        });
     }
 
     @Override
     public void evict(String holder) {
-        database.endSessionOf(holder);
+        store.endTransactionsOf(holder);
     }
 
     /**
      * Runs one statement that commits by itself, so that a process which freezes keeps no lock. It could not be evicted:
      * nothing that the others can read names it yet.
      */
-    private <T> T alone(Function<StoreSql, T> statement) {
+    private <T> T alone(Function<SqlSession, T> statement) {
         try {
-            return database.statement(statement);
+            return store.statement(statement);
         } catch (StoreException e) {
             if (!e.isPassing()) {
                 throw e;
             }
             // As after a deadlock, or a conflict at the connection's own isolation level.
-            return database.statement(statement);
+            return store.statement(statement);
         }
     }
 
     private boolean begin(Lane lane, String state) {
         try {
             String first = "INSERT INTO {outbox_lane} (lane, version, state) VALUES (?, 1, ?)";
-            return database.statement(sql -> sql.update(first, lane.key(), state)) == 1;
+            return store.statement(sql -> sql.update(first, lane.key(), state)) == 1;
         } catch (StoreException e) {
             if (state(lane).version() == 0) {
                 throw e;
@@ -244,13 +243,13 @@ public final class OutboxQueue implements ChangeQueue {
         }
     }
 
-    private static boolean advance(StoreSql sql, Lane lane, long version, String state) {
+    private static boolean advance(SqlSession sql, Lane lane, long version, String state) {
         String next = "UPDATE {outbox_lane} SET version = version + 1, state = ? WHERE lane = ? AND version = ?";
         return sql.update(next, state, lane.key(), version) == 1;
     }
 
     /** Ids without a gap can go as a range, since no other row can appear among them. */
-    private static void remove(StoreSql sql, List<Queued> changes) {
+    private static void remove(SqlSession sql, List<Queued> changes) {
         List<Long> single = new ArrayList<>();
         int from = 0;
         for (int to = 1; to <= changes.size(); to++) {
@@ -270,16 +269,16 @@ public final class OutboxQueue implements ChangeQueue {
             from = to;
         }
         if (!single.isEmpty()) {
-            sql.update("DELETE FROM {outbox} WHERE id IN (" + StoreSql.ids(single) + ")");
+            sql.update("DELETE FROM {outbox} WHERE id IN (" + SqlSession.ids(single) + ")");
         }
     }
 
-    private static void write(StoreSql sql, Lane lane, List<Note> notes) {
+    private static void write(SqlSession sql, Lane lane, List<Note> notes) {
         if (notes.isEmpty()) {
             return;
         }
         sql.update(
-                "DELETE FROM {outbox_note} WHERE note_key IN (" + StoreSql.marks(notes.size()) + ")",
+                "DELETE FROM {outbox_note} WHERE note_key IN (" + SqlSession.marks(notes.size()) + ")",
                 notes.stream().map(note -> key(lane, note.shelf(), note.id())).toArray());
         sql.updateEach(
                 "INSERT INTO {outbox_note} (lane, shelf, note_key, due_at, body_length, body) VALUES (?, ?, ?, ?, ?, ?)",

@@ -1,7 +1,7 @@
 package dev.dataflow.shipper.internal.queue;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.runtime.internal.database.StoredText;
+import dev.dataflow.runtime.StoredText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,8 @@
-package dev.dataflow.runtime.internal.database;
+package dev.dataflow.runtime;
 
 import dev.dataflow.job.internal.Passwords;
 
-/** Makes messages fit to be stored. */
+/** Makes error messages fit to be kept in the job store, or shown from it. */
 public final class StoredText {
     private static final int MAX_LENGTH = 4_000;
 

@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
-import dev.dataflow.job.JobStoreException;
+import dev.dataflow.job.StoreException;
 import dev.dataflow.job.internal.Passwords;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
@@ -8,10 +8,8 @@ import java.sql.SQLTransientException;
 import java.util.Objects;
 import java.util.Set;
 
-/** A failure of the job store's database, which knows whether trying again may help. */
-public final class StoreException extends JobStoreException {
-    private static final long serialVersionUID = 1L;
-
+/** Words a driver's failures as {@link StoreException}s, and tells which of them may pass. */
+final class StoreFailures {
     /** PostgreSQL's states for a session that was ended, or a server that is going down, coming up or full. */
     private static final Set<String> OUTAGE_STATES = Set.of("57P01", "57P02", "57P03", "53300");
 
@@ -24,12 +22,7 @@ public final class StoreException extends JobStoreException {
     private static final int MARIADB_CONNECTION_KILLED = 1927;
     private static final int MARIADB_LOCK_WAIT_TIMEOUT = 1205;
 
-    private final boolean passing;
-
-    private StoreException(String message, Exception cause, boolean passing) {
-        super(message, cause);
-        this.passing = passing;
-    }
+    private StoreFailures() {}
 
     static StoreException unreachable(Exception cause) {
         // A pool says only that it waited; its cause says why.
@@ -65,12 +58,7 @@ public final class StoreException extends JobStoreException {
     }
 
     /** Whether the database rolled the transaction back in favour of another. */
-    boolean isDeadlock() {
-        return getCause() instanceof SQLException cause && isDeadlock(cause);
-    }
-
-    /** Whether the same request may succeed later. */
-    public boolean isPassing() {
-        return passing;
+    static boolean isDeadlock(StoreException failure) {
+        return failure.getCause() instanceof SQLException cause && isDeadlock(cause);
     }
 }

@@ -1,4 +1,4 @@
-package dev.dataflow.runtime.internal.database;
+package dev.dataflow.runtime;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One row of a result. Each call reads the next column, in the order of the SELECT. */
+/** One row of a query on the job store's database. Each call reads the next column, in the order of the SELECT. */
 public final class ResultRow {
     private final ResultSet rows;
     private int column;
@@ -17,13 +17,9 @@ public final class ResultRow {
         T map(ResultRow row) throws SQLException;
     }
 
-    ResultRow(ResultSet rows) {
+    /** The row that the result is at. */
+    public ResultRow(ResultSet rows) {
         this.rows = rows;
-    }
-
-    boolean nextRow() throws SQLException {
-        column = 0;
-        return rows.next();
     }
 
     public long number() throws SQLException {
