@@ -1,6 +1,5 @@
 package dev.dataflow;
 
-import dev.dataflow.internal.SourceObserver;
 import dev.dataflow.internal.WatermarkTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +40,11 @@ public interface Watermark {
     /** As {@link #since}, for a column of dates or of times with no zone. */
     default Optional<LocalDateTime> sinceLocal(Duration overlap) {
         return time().map(time -> time.local().minus(overlap));
+    }
+
+    /** As {@link #since}, spelled as the stored time is, for a source that takes it as text or as a number. */
+    default Optional<String> sinceText(Duration overlap) {
+        return time().map(time -> time.minus(overlap));
     }
 
     /**

@@ -64,7 +64,7 @@ public record WatermarkTime(
     }
 
     /** As {@code Fri, 01 Jan 2072 10:30:00 GMT}, which does not sort as text. */
-    public static boolean isHttpDate(String text) {
+    private static boolean isHttpDate(String text) {
         return text.startsWith(", ", 3);
     }
 

@@ -5,7 +5,7 @@ import static dev.dataflow.jdbc.Flows.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dataflow.internal.SourceObserver;
+import dev.dataflow.SourceObserver;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;

@@ -2,8 +2,8 @@ package dev.dataflow.autoconfigure;
 
 import dev.dataflow.job.Schedule.Missed;
 import dev.dataflow.job.ScheduleRequest;
+import dev.dataflow.runtime.ScheduleDeclaration;
 import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.dataflow.http.internal;
 
 import dev.dataflow.Row;
+import dev.dataflow.SourceObserver;
 import dev.dataflow.http.Method;
-import dev.dataflow.internal.SourceObserver;
 import dev.dataflow.value.JsonText;
 import java.util.List;
 import java.util.Optional;

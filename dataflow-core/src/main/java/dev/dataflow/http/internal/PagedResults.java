@@ -4,7 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
-import dev.dataflow.internal.SourceObserver;
+import dev.dataflow.SourceObserver;
 import dev.dataflow.value.Values;
 import java.io.IOException;
 import java.util.List;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The zone of a column's local times: its reader's, else its writer's, else UTC unless something speaks against that.
  * It is asked only once a value needs it, so a column whose times all have offsets never fails for want of one.
  */
-final class ColumnZone {
+public final class ColumnZone {
     private static final Decision<ZoneId> STATED = new Decision<>("zone", ZoneId::getId, ZoneId::of);
     private static final Decision<Boolean> UNSTATED = Decision.flag("zone unstated");
     private static final Decision<Boolean> MIXED = Decision.flag("mixed-zone");
@@ -47,7 +47,7 @@ final class ColumnZone {
     }
 
     /** Keeps what a reader was told, for values that reach a writer without its header. */
-    static void note(Header.TextSource source, RunContext context) {
+    public static void note(Header.TextSource source, RunContext context) {
         ZoneId zone = source.zone();
         if (zone != null && !context.settle(STATED, () -> zone).normalized().equals(zone.normalized())) {
             noteMixed(context);
@@ -57,11 +57,11 @@ final class ColumnZone {
         }
     }
 
-    static void noteUtcByConvention(RunContext context) {
+    public static void noteUtcByConvention(RunContext context) {
         context.settle(RULE, () -> ALWAYS_UTC);
     }
 
-    static void noteMixed(RunContext context) {
+    public static void noteMixed(RunContext context) {
         context.settle(MIXED, () -> true);
     }
 

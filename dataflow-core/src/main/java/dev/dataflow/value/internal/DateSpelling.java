@@ -16,19 +16,24 @@ import java.util.Objects;
  *
  * @param pattern the user's pattern, or empty
  */
-record DateSpelling(Order order, Locale locale, String pattern) {
+public record DateSpelling(Order order, Locale locale, String pattern) {
     private static final int MONTHS = 12;
-    static final String UNSHOWN = new DateSpelling(Order.UNKNOWN, Locale.ENGLISH, "").encode();
+    public static final String UNSHOWN = new DateSpelling(Order.UNKNOWN, Locale.ENGLISH, "").encode();
 
-    enum Order {
+    public enum Order {
         DAY_FIRST,
         MONTH_FIRST,
         UNKNOWN
     }
 
-    static DateSpelling of(SourceColumn column) {
-        SourceColumn deciding = JobSpellings.forDates(column);
+    public static DateSpelling of(SourceColumn column) {
         RunContext context = column.context();
+        // Text from a step is read by the locale and the dateFormat that a reader was given, if one was.
+        boolean stated = context != null
+                && column.isDetached()
+                && context.settled(SourceColumn.spellingOf("date", SourceColumn.ANY))
+                        .isPresent();
+        SourceColumn deciding = stated ? SourceColumn.of(SourceColumn.ANY, null, context, null) : column;
         if (context != null) {
             ColumnZone.noteRule(
                     context,

@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the first rows of a column, or of a whole source, show of their decimal mark. */
-final class DecimalMarkEvidence {
+public final class DecimalMarkEvidence {
     private static final int MANY = 20;
     private static final int GROUP = 3;
 
@@ -16,7 +16,7 @@ final class DecimalMarkEvidence {
     private static volatile @Nullable Known last;
 
     int points;
-    int commas;
+    public int commas;
 
     @Nullable
     String doubtfulPoint;
@@ -49,7 +49,7 @@ final class DecimalMarkEvidence {
 
     /** Only numeric columns count: text in which something looks like a number shows nothing. */
     @SuppressWarnings("ReferenceEquality")
-    static DecimalMarkEvidence ofSource(SourceColumn any) {
+    public static DecimalMarkEvidence ofSource(SourceColumn any) {
         Known known = last;
         if (known != null && any.source() != null && known.source.get() == any.source()) {
             return known.evidence;

@@ -31,7 +31,9 @@ final class NumberConverter {
 
     BigDecimal decimal(Object value) {
         if (value instanceof String text) {
-            BigDecimal number = (watched != null && JobSpellings.sawCommas(watched)
+            BigDecimal number = (watched != null
+                                    && watched.settled(NumberSpelling.COMMAS_SEEN)
+                                            .isPresent()
                             ? NumberSpelling.DETACHED
                             : spelling)
                     .parse(text);

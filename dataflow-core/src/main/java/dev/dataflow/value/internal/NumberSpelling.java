@@ -1,6 +1,7 @@
 package dev.dataflow.value.internal;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Decision;
 import dev.dataflow.RunContext;
 import dev.dataflow.value.Values;
 import java.math.BigDecimal;
@@ -19,6 +20,9 @@ public enum NumberSpelling {
     EITHER(' ', false),
     /** The same, for text that a step may have taken out of a file with decimal commas, or made itself. */
     DETACHED(' ', false);
+
+    /** Settled once any source of the job has shown decimal commas. */
+    public static final Decision<Boolean> COMMAS_SEEN = Decision.flag("decimal commas");
 
     private static final int MAX_LONG_DIGITS = 18;
 
@@ -39,7 +43,7 @@ public enum NumberSpelling {
                 valueOf(column.settle("number", () -> decide(column).name(), UNSHOWN.name(), EITHER.name()));
         RunContext context = column.context();
         if (spelling.mark == ',' && context != null) {
-            JobSpellings.noteCommas(context);
+            context.settle(COMMAS_SEEN, () -> true);
         }
         return spelling;
     }

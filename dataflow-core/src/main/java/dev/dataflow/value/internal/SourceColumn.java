@@ -20,6 +20,9 @@ public record SourceColumn(
         @Nullable RunContext context,
         ColumnZone zone) {
 
+    /** The name under which a job keeps what holds for all columns. */
+    public static final String ANY = "";
+
     public static SourceColumn of(
             String name, Header.@Nullable TextSource source, @Nullable RunContext context, @Nullable ZoneId writers) {
         return new SourceColumn(name, source, context, new ColumnZone(name, source, context, writers));
@@ -134,7 +137,7 @@ public record SourceColumn(
         return own;
     }
 
-    static Decision<String> spellingOf(String kind, String column) {
+    public static Decision<String> spellingOf(String kind, String column) {
         return Decision.text(kind + ":" + column);
     }
 }

@@ -3,7 +3,7 @@ package dev.dataflow.pipeline.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.Row;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
+import dev.dataflow.runtime.ScheduleDeclaration;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;

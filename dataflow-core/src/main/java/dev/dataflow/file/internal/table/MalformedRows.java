@@ -3,7 +3,7 @@ package dev.dataflow.file.internal.table;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
-import dev.dataflow.value.internal.JobSpellings;
+import dev.dataflow.value.JobSpellings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

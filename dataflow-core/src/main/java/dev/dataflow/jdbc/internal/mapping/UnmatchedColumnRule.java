@@ -5,7 +5,7 @@ import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
-import dev.dataflow.internal.SourceObserver;
+import dev.dataflow.SourceObserver;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.value.Names;

@@ -1,7 +1,7 @@
 package dev.dataflow.jdbc.internal.read;
 
 import dev.dataflow.RunContext;
-import dev.dataflow.internal.SourceObserver;
+import dev.dataflow.SourceObserver;
 import dev.dataflow.jdbc.internal.RejectionReasons;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.standard.Vendor;

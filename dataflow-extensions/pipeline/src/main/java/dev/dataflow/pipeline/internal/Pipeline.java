@@ -13,7 +13,7 @@ import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
 import dev.dataflow.job.OptionInfo;
 import dev.dataflow.pipeline.internal.handlers.SourceReader;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
+import dev.dataflow.runtime.ScheduleDeclaration;
 import dev.dataflow.value.Values;
 import java.util.ArrayList;
 import java.util.List;

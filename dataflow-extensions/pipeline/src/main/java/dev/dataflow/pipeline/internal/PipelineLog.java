@@ -1,9 +1,7 @@
 package dev.dataflow.pipeline.internal;
 
 import dev.dataflow.JobContext;
-import dev.dataflow.RunContext;
 import dev.dataflow.handler.Setting;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,6 +12,7 @@ import org.slf4j.event.Level;
 import org.slf4j.helpers.LegacyAbstractLogger;
 import org.slf4j.helpers.MessageFormatter;
 import org.slf4j.helpers.NOPLogger;
+import org.springframework.util.ReflectionUtils;
 
 /** The job's log as a pipeline's handlers see it: with the level and the static fields of {@code engine.log}. */
 final class PipelineLog extends LegacyAbstractLogger {
@@ -33,24 +32,13 @@ final class PipelineLog extends LegacyAbstractLogger {
         name = jobLog.getName();
     }
 
-    /** The same run, whose job has this log. */
-    RunContext in(RunContext run) {
-        return run.withJob(in(run.job()));
-    }
-
+    /** The same job, with this log. */
     JobContext in(JobContext job) {
-        return answering(JobContext.class, job, "log", this);
-    }
-
-    private static <T> T answering(Class<T> type, T original, String method, Object answer) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, called, arguments) -> {
-                    try {
-                        return called.getName().equals(method) ? answer : called.invoke(original, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getTargetException();
-                    }
-                }));
+        return (JobContext) Proxy.newProxyInstance(
+                JobContext.class.getClassLoader(),
+                new Class<?>[] {JobContext.class},
+                (proxy, called, arguments) ->
+                        called.getName().equals("log") ? this : ReflectionUtils.invokeMethod(called, job, arguments));
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.handler.Setting;
 import dev.dataflow.job.Schedule;
 import dev.dataflow.job.ScheduleRequest;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
+import dev.dataflow.runtime.ScheduleDeclaration;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;

@@ -5,7 +5,7 @@ import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
 import dev.dataflow.job.DescribedOptions;
 import dev.dataflow.job.OptionInfo;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
+import dev.dataflow.runtime.ScheduleDeclaration;
 import java.util.List;
 import java.util.Map;
 

@@ -1,14 +1,12 @@
 package dev.dataflow.pipeline.internal;
 
 import dev.dataflow.DataflowBuilder;
+import dev.dataflow.SourceObserver;
 import dev.dataflow.Watermark;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
-import dev.dataflow.internal.SourceObserver;
-import dev.dataflow.internal.WatermarkTime;
 import dev.dataflow.pipeline.internal.handlers.Operand;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -56,10 +54,9 @@ final class PipelineWatermark {
         if (overlap.isEmpty() || value.equals(start)) {
             return value;
         }
-        WatermarkTime time = WatermarkTime.of(value);
         return ISO_INSTANT.matcher(value).matches()
-                ? time.instant(ZoneOffset.UTC).minus(overlap.get()).toString()
-                : time.minus(overlap.get());
+                ? watermark.since(overlap.get()).orElseThrow().toString()
+                : watermark.sinceText(overlap.get()).orElseThrow();
     }
 
     /** Follows the items as soon as they have the fields that it names, so that those filtered later count too. */

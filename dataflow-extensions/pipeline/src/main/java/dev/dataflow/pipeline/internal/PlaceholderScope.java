@@ -139,7 +139,7 @@ public final class PlaceholderScope {
 
     public RunContext opened(RunContext context) {
         if (run == null) {
-            run = log.in(context);
+            run = context.withJob(log.in(context.job()));
             job.settleIn(context);
         }
         return run;

@@ -2,11 +2,12 @@ package dev.dataflow.pipeline.internal;
 
 import dev.dataflow.Watermark;
 import dev.dataflow.handler.Item;
-import dev.dataflow.internal.WatermarkTime;
 import dev.dataflow.pipeline.internal.handlers.Comparison;
 import dev.dataflow.pipeline.internal.handlers.Operand;
 import dev.dataflow.value.Values;
-import java.time.ZoneOffset;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -56,11 +57,14 @@ final class WatermarkTracker implements Predicate<Item> {
         return order != null && order < 0;
     }
 
+    /** An HTTP date, such as {@code Fri, 01 Jan 2072 10:30:00 GMT}, does not sort as text. */
     private static Object sortable(Object value) {
-        return value instanceof String text && WatermarkTime.isHttpDate(text)
-                ? WatermarkTime.parse(text, false)
-                        .<Object>map(time -> time.instant(ZoneOffset.UTC))
-                        .orElse(value)
-                : value;
+        try {
+            return value instanceof String text && text.startsWith(", ", 3)
+                    ? DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from)
+                    : value;
+        } catch (DateTimeException otherText) {
+            return value;
+        }
     }
 }

@@ -7,7 +7,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
-import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.pipeline.internal.handlers.JsonTemplate;
 import dev.dataflow.value.Names;
 import java.time.DateTimeException;
@@ -222,7 +221,7 @@ public final class YamlSetting implements Setting {
             if (word.equals("true")
                     || word.equals("false")
                     || JSON_NUMBER.matcher(word).matches()) {
-                Object typed = PlainJson.read(word);
+                Object typed = JsonTemplate.scalar(word);
                 return item -> typed;
             }
         }

@@ -3,7 +3,7 @@ package dev.dataflow.staging.internal;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
-import dev.dataflow.value.internal.JobSpellings;
+import dev.dataflow.value.JobSpellings;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -2,7 +2,7 @@ package dev.dataflow.staging.internal;
 
 import dev.dataflow.Header;
 import dev.dataflow.Row;
-import dev.dataflow.value.internal.JobSpellings;
+import dev.dataflow.value.JobSpellings;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.dataflow.runtime.internal.attempt;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.SourceObserver;
 import dev.dataflow.UsageException;
 import dev.dataflow.Watermark;
-import dev.dataflow.internal.SourceObserver;
 import dev.dataflow.internal.WatermarkTime;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.Watermarks;

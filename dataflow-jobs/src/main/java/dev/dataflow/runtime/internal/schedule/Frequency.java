@@ -9,7 +9,7 @@ import java.time.ZonedDateTime;
 import java.util.Locale;
 
 /** How often a schedule runs. */
-interface Frequency {
+public interface Frequency {
 
     /** The earliest slot after this instant, of those that count from the anchor; never one before the anchor. */
     Instant after(Instant time, ScheduleAnchor anchor);

@@ -2,13 +2,11 @@ package dev.dataflow.pipeline.internal.handlers;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.handler.Item;
-import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import dev.dataflow.pipeline.internal.TextTemplate;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import java.math.BigDecimal;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -82,8 +80,9 @@ final class FilterCondition {
         if (value.group("number") == null && value.group("word") == null) {
             return Operand.of(scope, TextTemplate.of(setting, token), false);
         }
-        Object constant =
-                value.group("word") == null ? new BigDecimal(token) : PlainJson.read(token.toLowerCase(Locale.ROOT));
+        Object constant = value.group("word") == null
+                ? new BigDecimal(token)
+                : token.equalsIgnoreCase("null") ? null : Boolean.valueOf(token);
         return new Operand(scope, item -> constant, false);
     }
 

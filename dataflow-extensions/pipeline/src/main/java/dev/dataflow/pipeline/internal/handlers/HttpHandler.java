@@ -15,8 +15,8 @@ import dev.dataflow.http.Method;
 import dev.dataflow.http.Request;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import dev.dataflow.pipeline.internal.YamlSetting;
-import java.util.Iterator;
 import java.util.function.Function;
+import java.util.stream.StreamSupport;
 
 /** {@code http}: reads an API as the first handler, and calls one for each item as any other. */
 public final class HttpHandler implements HandlerType {
@@ -54,20 +54,9 @@ public final class HttpHandler implements HandlerType {
     }
 
     private static Iterable<Item> joined(Item item, String name, Iterable<Row> results) {
-        return () -> new Iterator<>() {
-            private final Iterator<Row> rows = results.iterator();
-
-            @Override
-            public boolean hasNext() {
-                return rows.hasNext();
-            }
-
-            @Override
-            public Item next() {
-                Row row = rows.next();
-                return row.size() == 0 ? item : item.with(name, row);
-            }
-        };
+        return () -> StreamSupport.stream(results.spliterator(), false)
+                .map(row -> row.size() == 0 ? item : item.with(name, row))
+                .iterator();
     }
 
     private static int inFlight(Setting parallel) {

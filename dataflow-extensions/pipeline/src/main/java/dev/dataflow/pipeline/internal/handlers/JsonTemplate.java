@@ -1,12 +1,11 @@
 package dev.dataflow.pipeline.internal.handlers;
 
 import dev.dataflow.Row;
-import dev.dataflow.UsageException;
 import dev.dataflow.handler.Item;
-import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.pipeline.internal.ResultPlaceholder;
 import dev.dataflow.pipeline.internal.TextTemplate;
 import dev.dataflow.pipeline.internal.YamlSetting;
+import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.util.Arrays;
 import java.util.Collection;
@@ -14,41 +13,60 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.core.json.JsonFactory;
 
 /** JSON text in which a placeholder is a JSON value, or escaped text where it stands inside a quoted string. */
 public final class JsonTemplate {
+    private static final JsonFactory STRICT = JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
     private JsonTemplate() {}
 
     public static Function<Item, String> of(YamlSetting setting, TextTemplate written) {
         TextTemplate text = written.encodingProperties((before, value) -> endsInString(before) ? escape(value) : value);
         List<String> literals = text.literals();
         boolean[] quoted = new boolean[literals.size() - 1];
+        StringBuilder sample = new StringBuilder(literals.get(0));
         for (int i = 0; i < quoted.length; i++) {
-            quoted[i] = endsInString(String.join("x", literals.subList(0, i + 1)));
+            quoted[i] = endsInString(sample.toString());
+            // An empty list is valid wherever any value is, but not as part of a number, a key or an escape.
+            sample.append(quoted[i] ? "x" + i : "[]").append(literals.get(i + 1));
         }
         if (!setting.isFaulty()) {
-            check(setting, literals, quoted);
+            check(setting, sample.toString());
         }
         return item -> fill(literals, quoted, text.values(item));
     }
 
-    private static void check(YamlSetting setting, List<String> literals, boolean[] quoted) {
-        // An empty list is valid wherever any value is, but not as part of a number, a key or an escape.
-        String sample = fill(
-                literals,
-                quoted,
-                IntStream.range(0, quoted.length)
-                        .mapToObj(i -> quoted[i] ? "x" + i : List.of())
-                        .toList());
-        try {
-            PlainJson.read(sample);
-        } catch (UsageException e) {
+    /** With a parser alone, because starting a mapper would slow every start of the application. */
+    private static void check(YamlSetting setting, String sample) {
+        String fault;
+        try (JsonParser parser = STRICT.createParser(ObjectReadContext.empty(), sample)) {
+            parser.nextToken();
+            if (parser.skipChildren().nextToken() == null) {
+                return;
+            }
+            fault = "it holds more than one value";
+        } catch (JacksonException e) {
             // The parser quotes the token at fault, which may be part of a property's value.
-            String cause = String.valueOf(e.getMessage()).replaceAll("token '[^']*'", "token");
-            setting.problem("This must be JSON, but %s. Mend it, or give another Content-Type header."
-                    .formatted(setting.scope().properties().hide(cause)));
+            fault = e.getOriginalMessage().replaceAll("token '[^']*'", "token").replaceAll("(?s) \\([\\w ]+ at .*", "")
+                    + " near character " + (e.getLocation().getCharOffset() + 1);
+        }
+        setting.problem("This must be JSON: %s. Mend it, or give another Content-Type header."
+                .formatted(setting.scope().properties().hide(fault)));
+    }
+
+    /** The value of a JSON number, {@code true} or {@code false}. */
+    public static Object scalar(String json) {
+        try (JsonParser parser = STRICT.createParser(ObjectReadContext.empty(), json)) {
+            return parser.nextToken().isBoolean() ? (Object) parser.getBooleanValue() : parser.getNumberValueExact();
         }
     }
 
@@ -72,12 +90,13 @@ public final class JsonTemplate {
     }
 
     private static String escape(String text) {
-        String quoted = PlainJson.write(text);
-        return quoted.substring(1, quoted.length() - 1);
+        StringBuilder escaped = new StringBuilder();
+        JsonStringEncoder.getInstance().quoteAsString(text, escaped);
+        return escaped.toString();
     }
 
     public static String encode(@Nullable Object value) {
-        return PlainJson.write(plain(value));
+        return JsonText.write(plain(value));
     }
 
     private static @Nullable Object plain(@Nullable Object value) {

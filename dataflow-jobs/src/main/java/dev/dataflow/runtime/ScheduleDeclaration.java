@@ -1,9 +1,10 @@
-package dev.dataflow.runtime.internal.schedule;
+package dev.dataflow.runtime;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.job.Recurring;
 import dev.dataflow.job.ScheduleRequest;
+import dev.dataflow.runtime.internal.schedule.Frequency;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;

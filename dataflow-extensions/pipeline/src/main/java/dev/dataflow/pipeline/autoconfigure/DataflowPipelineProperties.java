@@ -1,4 +1,4 @@
-package dev.dataflow.autoconfigure;
+package dev.dataflow.pipeline.autoconfigure;
 
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;

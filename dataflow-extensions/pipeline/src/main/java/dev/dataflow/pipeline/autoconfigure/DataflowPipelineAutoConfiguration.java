@@ -1,4 +1,4 @@
-package dev.dataflow.autoconfigure;
+package dev.dataflow.pipeline.autoconfigure;
 
 import dev.dataflow.handler.HandlerType;
 import dev.dataflow.pipeline.internal.Pipelines;
@@ -7,6 +7,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -20,6 +21,7 @@ import org.springframework.core.type.AnnotationMetadata;
 @Import(DataflowPipelineAutoConfiguration.Types.class)
 public final class DataflowPipelineAutoConfiguration {
     @Bean
+    @ConditionalOnMissingBean
     Pipelines dataflowPipelines(
             DataflowPipelineProperties properties,
             Environment environment,

@@ -1,10 +1,15 @@
-package dev.dataflow.value.internal;
+package dev.dataflow.value;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.Decision;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.value.internal.ColumnZone;
+import dev.dataflow.value.internal.DateSpelling;
+import dev.dataflow.value.internal.DecimalMarkEvidence;
+import dev.dataflow.value.internal.NumberSpelling;
+import dev.dataflow.value.internal.NumberText;
+import dev.dataflow.value.internal.SourceColumn;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,10 +18,10 @@ import java.util.Optional;
  * Remembers how a job's files spell numbers and dates, for text that reaches a writer without its file's header: a step
  * has set it, or put it into a new row, a map or a record. Such text may be the file's or the step's own, so {@code 1.234}
  * has no safe reading once a file has shown decimal commas.
+ *
+ * <p>Only a reader of text calls this class.
  */
 public final class JobSpellings {
-    private static final Decision<Boolean> COMMAS = Decision.flag("decimal commas");
-    private static final String ANY_COLUMN = "";
 
     private static volatile Header lastRestored = Header.of();
 
@@ -29,9 +34,9 @@ public final class JobSpellings {
             return;
         }
         ColumnZone.note(source, context);
-        SourceColumn any = SourceColumn.of(ANY_COLUMN, source, context, null);
-        if (!sawCommas(context) && showsCommas(source, any)) {
-            noteCommas(context);
+        SourceColumn any = SourceColumn.of(SourceColumn.ANY, source, context, null);
+        if (context.settled(NumberSpelling.COMMAS_SEEN).isEmpty() && showsCommas(source, any)) {
+            context.settle(NumberSpelling.COMMAS_SEEN, () -> true);
         }
         if (source.locale() != null || source.dateFormat() != null) {
             DateSpelling.of(any);
@@ -63,8 +68,8 @@ public final class JobSpellings {
 
     /** Notes that dates of sources with different orders have been thrown together, so that none holds for them. */
     public static void noteMixedOrders(RunContext context) {
-        DateSpelling.of(SourceColumn.of(ANY_COLUMN, null, context, null));
-        context.settle(SourceColumn.spellingOf("mixed-date", ANY_COLUMN), () -> DateSpelling.UNSHOWN);
+        DateSpelling.of(SourceColumn.of(SourceColumn.ANY, null, context, null));
+        context.settle(SourceColumn.spellingOf("mixed-date", SourceColumn.ANY), () -> DateSpelling.UNSHOWN);
     }
 
     /** The same for the local times of sources with different zones. */
@@ -75,10 +80,6 @@ public final class JobSpellings {
     /** Notes a source whose times are in UTC by convention, so that a job's zone casts no doubt on them. */
     public static void noteUtcByConvention(RunContext context) {
         ColumnZone.noteUtcByConvention(context);
-    }
-
-    static void noteCommas(RunContext context) {
-        context.settle(COMMAS, () -> true);
     }
 
     private static boolean showsCommas(Header.TextSource source, SourceColumn any) {
@@ -101,18 +102,5 @@ public final class JobSpellings {
             }
         }
         return false;
-    }
-
-    static boolean sawCommas(RunContext context) {
-        return context.settled(COMMAS).isPresent();
-    }
-
-    /** The stand-in that holds the reader's {@code locale} and {@code dateFormat}, or else the column itself. */
-    static SourceColumn forDates(SourceColumn column) {
-        RunContext context = column.context();
-        boolean stated = context != null
-                && column.isDetached()
-                && context.settled(SourceColumn.spellingOf("date", ANY_COLUMN)).isPresent();
-        return stated ? SourceColumn.of(ANY_COLUMN, null, context, null) : column;
     }
 }

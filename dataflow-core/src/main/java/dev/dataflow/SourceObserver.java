@@ -1,12 +1,11 @@
-package dev.dataflow.internal;
+package dev.dataflow;
 
-import dev.dataflow.Watermark;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** What readers and pipelines tell a stored watermark, so that it passes no change that its job may not have seen. */
+/** Takes a reader's reports on its source, so that the job's {@link Watermark} passes no change that the job may have missed. */
 public interface SourceObserver {
     /** For a watermark that is not stored. */
     SourceObserver NONE = new SourceObserver() {};
