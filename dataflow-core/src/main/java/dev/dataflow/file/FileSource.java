@@ -4,6 +4,7 @@ import dev.dataflow.JobContext;
 import dev.dataflow.Partition;
 import dev.dataflow.file.internal.ChangeCheckingStream;
 import dev.dataflow.file.internal.FileSlice;
+import dev.dataflow.file.internal.Gzip;
 import dev.dataflow.file.internal.LocalFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,13 @@ public interface FileSource {
     }
 
     /** One file of a source. */
-    record Part(String name, Opener opener) {}
+    record Part(String name, Opener opener) {
+
+        /** Opens its content, unpacked if its name says so. */
+        public InputStream open() throws IOException {
+            return Gzip.unpacking(name, opener.open());
+        }
+    }
 
     /**
      * A source's files at one moment, in the order in which they are read.

@@ -3,11 +3,13 @@ package dev.dataflow.file;
 import dev.dataflow.Default;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
-import dev.dataflow.file.internal.Copies;
-import dev.dataflow.file.internal.FileFormat;
 import dev.dataflow.file.internal.OptionChecks;
 import java.nio.charset.Charset;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param nulls the texts that stand for null, such as {@code \N} or {@code NULL}
  * @param escape the character that makes the next one plain text, such as a backslash before a quote
  * @param fillMerged whether the value of merged cells is given to each row that they span
+ * @param formatOptions the {@link Format#withOption options of a format that has its own}, by name
  */
 public record ReadOptions(
         @Nullable String encoding,
@@ -50,7 +53,8 @@ public record ReadOptions(
         @Nullable String zone,
         @Nullable List<String> nulls,
         @Nullable String escape,
-        @Default("false") boolean fillMerged) {
+        @Default("false") boolean fillMerged,
+        @Nullable Map<String, String> formatOptions) {
 
     public ReadOptions {
         OptionChecks.charset(encoding);
@@ -61,83 +65,88 @@ public record ReadOptions(
         headers = OptionChecks.headers(headers);
         OptionChecks.locale(locale);
         OptionChecks.dateFormat(dateFormat);
+        formatOptions = formatOptions == null ? null : Collections.unmodifiableMap(new TreeMap<>(formatOptions));
         OptionChecks.zone(zone);
         nulls = nulls == null ? null : List.copyOf(nulls);
         OptionChecks.escapeToRead(escape, delimiter);
-        FileFormat.named(format);
     }
 
     public static ReadOptions defaults() {
         return new ReadOptions(
-                null, null, null, null, 0, null, true, false, null, null, null, true, null, null, null, null, false);
+                null, null, null, null, 0, null, true, false, null, null, null, true, null, null, null, null, false,
+                null);
     }
 
     public ReadOptions withEncoding(String value) {
-        return Copies.with(this, "encoding", value);
+        return with(copy -> copy.encoding = value);
     }
 
     public ReadOptions withDelimiter(String value) {
-        return Copies.with(this, "delimiter", value);
+        return with(copy -> copy.delimiter = value);
     }
 
     public ReadOptions withQuote(String value) {
-        return Copies.with(this, "quote", value);
+        return with(copy -> copy.quote = value);
     }
 
     public ReadOptions withHeaderLine(int value) {
-        return Copies.with(this, "headerLine", value);
+        return with(copy -> copy.headerLine = value);
     }
 
     public ReadOptions withFooterLines(int value) {
-        return Copies.with(this, "footerLines", value);
+        return with(copy -> copy.footerLines = value);
     }
 
     public ReadOptions withHeaders(String... value) {
-        return Copies.with(this, "headers", List.of(value));
+        return with(copy -> copy.headers = List.of(value));
     }
 
     public ReadOptions withTrim(boolean value) {
-        return Copies.with(this, "trim", value);
+        return with(copy -> copy.trim = value);
     }
 
     public ReadOptions withKeepBlankRows(boolean value) {
-        return Copies.with(this, "keepBlankRows", value);
+        return with(copy -> copy.keepBlankRows = value);
     }
 
     public ReadOptions withLocale(String value) {
-        return Copies.with(this, "locale", value);
+        return with(copy -> copy.locale = value);
     }
 
     public ReadOptions withDateFormat(String value) {
-        return Copies.with(this, "dateFormat", value);
+        return with(copy -> copy.dateFormat = value);
     }
 
     public ReadOptions withSheet(String value) {
-        return Copies.with(this, "sheet", value);
+        return with(copy -> copy.sheet = value);
     }
 
     public ReadOptions withEscapeFormulas(boolean value) {
-        return Copies.with(this, "escapeFormulas", value);
+        return with(copy -> copy.escapeFormulas = value);
     }
 
     public ReadOptions withFormat(String value) {
-        return Copies.with(this, "format", value);
+        return with(copy -> copy.format = value);
     }
 
     public ReadOptions withZone(String value) {
-        return Copies.with(this, "zone", value);
+        return with(copy -> copy.zone = value);
     }
 
     public ReadOptions withNulls(String... value) {
-        return Copies.with(this, "nulls", List.of(value));
+        return with(copy -> copy.nulls = List.of(value));
     }
 
     public ReadOptions withEscape(String value) {
-        return Copies.with(this, "escape", value);
+        return with(copy -> copy.escape = value);
     }
 
     public ReadOptions withFillMerged(boolean value) {
-        return Copies.with(this, "fillMerged", value);
+        return with(copy -> copy.fillMerged = value);
+    }
+
+    public ReadOptions withFormatOption(String name, String value) {
+        return with(copy -> copy.formatOptions = OptionChecks.adding(formatOptions, name, value));
     }
 
     /** The {@link #encoding} as a character set. */
@@ -148,5 +157,54 @@ public record ReadOptions(
     /** What these options and a file's first rows say about how it spells numbers and dates. */
     public Header.TextSource textSource(List<Row> firstRows) {
         return new Header.TextSource(firstRows, OptionChecks.locale(locale), dateFormat, OptionChecks.zone(zone));
+    }
+
+    private ReadOptions with(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
+        return copy.checked();
+    }
+
+    private final class Copy {
+        private @Nullable String encoding = encoding();
+        private @Nullable String delimiter = delimiter();
+        private @Nullable String quote = quote();
+        private @Nullable Integer headerLine = headerLine();
+        private int footerLines = footerLines();
+        private @Nullable List<String> headers = headers();
+        private boolean trim = trim();
+        private boolean keepBlankRows = keepBlankRows();
+        private @Nullable String locale = locale();
+        private @Nullable String dateFormat = dateFormat();
+        private @Nullable String sheet = sheet();
+        private boolean escapeFormulas = escapeFormulas();
+        private @Nullable String format = format();
+        private @Nullable String zone = zone();
+        private @Nullable List<String> nulls = nulls();
+        private @Nullable String escape = escape();
+        private boolean fillMerged = fillMerged();
+        private @Nullable Map<String, String> formatOptions = formatOptions();
+
+        ReadOptions checked() {
+            return new ReadOptions(
+                    encoding,
+                    delimiter,
+                    quote,
+                    headerLine,
+                    footerLines,
+                    headers,
+                    trim,
+                    keepBlankRows,
+                    locale,
+                    dateFormat,
+                    sheet,
+                    escapeFormulas,
+                    format,
+                    zone,
+                    nulls,
+                    escape,
+                    fillMerged,
+                    formatOptions);
+        }
     }
 }

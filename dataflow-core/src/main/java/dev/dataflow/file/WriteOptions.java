@@ -1,11 +1,14 @@
 package dev.dataflow.file;
 
 import dev.dataflow.Default;
-import dev.dataflow.file.internal.Copies;
 import dev.dataflow.file.internal.OptionChecks;
 import dev.dataflow.value.TextFormat;
 import java.nio.charset.Charset;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param locale such as {@code de-DE}: gives the decimal mark, and the names of months
  * @param dateFormat a {@link java.time.format.DateTimeFormatter} pattern; what it has no place for, such as a time of
  *     day, is written after it
+ * @param formatOptions the {@link Format#withOption options of a format that has its own}, by name
  */
 public record WriteOptions(
         @Nullable String delimiter,
@@ -44,7 +48,8 @@ public record WriteOptions(
         @Nullable String format,
         @Nullable String zone,
         @Nullable String locale,
-        @Nullable String dateFormat) {
+        @Nullable String dateFormat,
+        @Nullable Map<String, String> formatOptions) {
 
     public WriteOptions {
         delimiter = OptionChecks.delimiter(delimiter, quote);
@@ -55,71 +60,76 @@ public record WriteOptions(
         OptionChecks.zone(zone);
         OptionChecks.locale(locale);
         OptionChecks.dateFormat(dateFormat);
+        formatOptions = formatOptions == null ? null : Collections.unmodifiableMap(new TreeMap<>(formatOptions));
     }
 
     public static WriteOptions defaults() {
         return new WriteOptions(
-                null, "\"", null, null, false, null, true, false, "|", true, null, null, null, null, null);
+                null, "\"", null, null, false, null, true, false, "|", true, null, null, null, null, null, null);
     }
 
     public WriteOptions withDelimiter(String value) {
-        return Copies.with(this, "delimiter", value);
+        return with(copy -> copy.delimiter = value);
     }
 
     public WriteOptions withQuote(String value) {
-        return Copies.with(this, "quote", value);
+        return with(copy -> copy.quote = value);
     }
 
     public WriteOptions withEscape(String value) {
-        return Copies.with(this, "escape", value);
+        return with(copy -> copy.escape = value);
     }
 
     public WriteOptions withEncoding(String value) {
-        return Copies.with(this, "encoding", value);
+        return with(copy -> copy.encoding = value);
     }
 
     public WriteOptions withBom(boolean value) {
-        return Copies.with(this, "bom", value);
+        return with(copy -> copy.bom = value);
     }
 
     public WriteOptions withHeaders(String... value) {
-        return Copies.with(this, "headers", List.of(value));
+        return with(copy -> copy.headers = List.of(value));
     }
 
     public WriteOptions withWriteHeaders(boolean value) {
-        return Copies.with(this, "writeHeaders", value);
+        return with(copy -> copy.writeHeaders = value);
     }
 
     public WriteOptions withAppend(boolean value) {
-        return Copies.with(this, "append", value);
+        return with(copy -> copy.append = value);
     }
 
     public WriteOptions withListSeparator(String value) {
-        return Copies.with(this, "listSeparator", value);
+        return with(copy -> copy.listSeparator = value);
     }
 
     public WriteOptions withEscapeFormulas(boolean value) {
-        return Copies.with(this, "escapeFormulas", value);
+        return with(copy -> copy.escapeFormulas = value);
     }
 
     public WriteOptions withSheet(String value) {
-        return Copies.with(this, "sheet", value);
+        return with(copy -> copy.sheet = value);
     }
 
     public WriteOptions withFormat(String value) {
-        return Copies.with(this, "format", value);
+        return with(copy -> copy.format = value);
     }
 
     public WriteOptions withZone(String value) {
-        return Copies.with(this, "zone", value);
+        return with(copy -> copy.zone = value);
     }
 
     public WriteOptions withLocale(String value) {
-        return Copies.with(this, "locale", value);
+        return with(copy -> copy.locale = value);
     }
 
     public WriteOptions withDateFormat(String value) {
-        return Copies.with(this, "dateFormat", value);
+        return with(copy -> copy.dateFormat = value);
+    }
+
+    public WriteOptions withFormatOption(String name, String value) {
+        return with(copy -> copy.formatOptions = OptionChecks.adding(formatOptions, name, value));
     }
 
     /** For a format's writer: how to spell the values of one file. */
@@ -130,5 +140,50 @@ public record WriteOptions(
     /** The {@link #encoding} as a character set. */
     public Charset charset() {
         return OptionChecks.charset(encoding);
+    }
+
+    private WriteOptions with(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
+        return copy.checked();
+    }
+
+    private final class Copy {
+        private @Nullable String delimiter = delimiter();
+        private String quote = quote();
+        private @Nullable String escape = escape();
+        private @Nullable String encoding = encoding();
+        private boolean bom = bom();
+        private @Nullable List<String> headers = headers();
+        private boolean writeHeaders = writeHeaders();
+        private boolean append = append();
+        private String listSeparator = listSeparator();
+        private boolean escapeFormulas = escapeFormulas();
+        private @Nullable String sheet = sheet();
+        private @Nullable String format = format();
+        private @Nullable String zone = zone();
+        private @Nullable String locale = locale();
+        private @Nullable String dateFormat = dateFormat();
+        private @Nullable Map<String, String> formatOptions = formatOptions();
+
+        WriteOptions checked() {
+            return new WriteOptions(
+                    delimiter,
+                    quote,
+                    escape,
+                    encoding,
+                    bom,
+                    headers,
+                    writeHeaders,
+                    append,
+                    listSeparator,
+                    escapeFormulas,
+                    sheet,
+                    format,
+                    zone,
+                    locale,
+                    dateFormat,
+                    formatOptions);
+        }
     }
 }

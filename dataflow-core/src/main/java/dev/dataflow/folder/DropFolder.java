@@ -5,6 +5,7 @@ import dev.dataflow.Row;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.folder.internal.DropFolderReader;
+import dev.dataflow.folder.internal.DropSettings;
 import dev.dataflow.format.Formats;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,25 +19,10 @@ import java.util.function.Function;
 public final class DropFolder {
     private static final Duration QUIET = Duration.ofSeconds(30);
 
-    public final Path folder;
-    public final String glob;
-    public final Duration quiet;
-    public final Path archive;
-    public final Path quarantine;
+    private final DropSettings drop;
 
     private DropFolder(Path folder, String glob, Duration quiet, Path archive, Path quarantine) {
-        if (archive.equals(folder) || quarantine.equals(folder) || quarantine.equals(archive)) {
-            throw new IllegalArgumentException(
-                    "The drop folder %s, its archive and its quarantine must be three folders.".formatted(folder));
-        }
-        if (quiet.isNegative()) {
-            throw new IllegalArgumentException("The quiet time %s is negative. Give zero or more.".formatted(quiet));
-        }
-        this.folder = folder;
-        this.glob = glob;
-        this.quiet = quiet;
-        this.archive = archive;
-        this.quarantine = quarantine;
+        this.drop = new DropSettings(folder, glob, quiet, archive, quarantine);
     }
 
     /** The folder, with {@code archive} and {@code quarantine} inside it. */
@@ -47,23 +33,32 @@ public final class DropFolder {
 
     /** Takes only the files whose names match, such as {@code orders-*.csv}. */
     public DropFolder matching(String pattern) {
-        return new DropFolder(folder, pattern, quiet, archive, quarantine);
+        return new DropFolder(drop.folder(), pattern, drop.quiet(), drop.archive(), drop.quarantine());
     }
 
     /** How long a file must have been unchanged to count as complete; by default 30 seconds. */
     public DropFolder quietFor(Duration time) {
-        return new DropFolder(folder, glob, time, archive, quarantine);
+        return new DropFolder(drop.folder(), drop.glob(), time, drop.archive(), drop.quarantine());
     }
 
     /** A relative path is taken from the drop folder. */
     public DropFolder archiveIn(Path other) {
-        return new DropFolder(folder, glob, quiet, folder.resolve(other).normalize(), quarantine);
+        return new DropFolder(
+                drop.folder(),
+                drop.glob(),
+                drop.quiet(),
+                drop.folder().resolve(other).normalize(),
+                drop.quarantine());
     }
 
     /** A relative path is taken from the drop folder. It must be on the same file system. */
     public DropFolder quarantineIn(Path other) {
         return new DropFolder(
-                folder, glob, quiet, archive, folder.resolve(other).normalize());
+                drop.folder(),
+                drop.glob(),
+                drop.quiet(),
+                drop.archive(),
+                drop.folder().resolve(other).normalize());
     }
 
     /** Reads each file in the format that its ending names, unless the option {@code format} names another. */
@@ -76,6 +71,10 @@ public final class DropFolder {
     }
 
     public <T> Reader<T> read(Class<T> type, ReadOptions options) {
+        if (options.format() != null) {
+            // Now, or each file would be blamed for it and quarantined.
+            Formats.of("", options.format()).read(FileSource.of(drop.folder()), type, options);
+        }
         return readWith(file -> Formats.read(FileSource.of(file), type, options));
     }
 
@@ -86,6 +85,6 @@ public final class DropFolder {
      * @param readers is given the file after it was moved aside; its name ends with the name that it was dropped under
      */
     public <T> Reader<T> readWith(Function<Path, Reader<T>> readers) {
-        return new DropFolderReader<>(this, readers);
+        return new DropFolderReader<>(drop, readers);
     }
 }

@@ -7,90 +7,105 @@ import dev.dataflow.Writer;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.FileTarget;
+import dev.dataflow.file.Format;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.FileFormat;
+import dev.dataflow.file.internal.Gzip;
+import dev.dataflow.file.internal.OptionChecks;
 import dev.dataflow.json.Json;
 import dev.dataflow.json.JsonLines;
-import dev.dataflow.xlsx.Xlsx;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Readers and writers for whatever format a file's ending names: {@code .csv}, {@code .tsv}, {@code .json}, {@code
- * .jsonl}, {@code .ndjson} or {@code .xlsx}, and {@code .gz} after any but the last. The option {@code format}
- * overrides the ending; without it, any other ending is a {@link UsageException}.
+ * .jsonl}, {@code .ndjson} or that of an installed {@link Format}, such as {@code .xlsx}. The option {@code format}
+ * overrides the ending.
  */
 public final class Formats {
 
+    private static final List<Format> BUILT_IN = List.of(Csv.FORMAT, Json.FORMAT, JsonLines.FORMAT);
+
     private Formats() {}
 
-    public static Reader<Row> read(Path path) {
-        return read(path, Row.class);
-    }
-
-    /** Reads each row as a record or a bean. */
-    public static <T> Reader<T> read(Path path, Class<T> type) {
-        return read(path, type, ReadOptions.defaults());
-    }
-
-    public static Reader<Row> read(Path path, ReadOptions options) {
+    public static Reader<Row> read(Path path, ReadOptions... options) {
         return read(path, Row.class, options);
     }
 
-    public static <T> Reader<T> read(Path path, Class<T> type, ReadOptions options) {
+    public static <T> Reader<T> read(Path path, Class<T> type, ReadOptions... options) {
         return read(FileSource.of(path), type, options);
     }
 
-    public static Reader<Row> read(FileSource source) {
-        return read(source, Row.class);
-    }
-
-    public static <T> Reader<T> read(FileSource source, Class<T> type) {
-        return read(source, type, ReadOptions.defaults());
-    }
-
-    public static Reader<Row> read(FileSource source, ReadOptions options) {
+    public static Reader<Row> read(FileSource source, ReadOptions... options) {
         return read(source, Row.class, options);
     }
 
-    public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions options) {
-        return switch (formatOf(source.name(), options.format())) {
-            case CSV, TSV -> Csv.read(source, type, options);
-            case JSON -> Json.read(source, type, options);
-            case JSONL, NDJSON -> JsonLines.read(source, type, options);
-            case XLSX -> Xlsx.read(source, type, options);
-        };
+    /** See {@link Format#read}. */
+    public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions... options) {
+        return of(
+                        source.name(),
+                        OptionChecks.single(options, ReadOptions::defaults).format())
+                .read(source, type, options);
     }
 
-    public static Writer<Object> write(Path path) {
-        return write(path, WriteOptions.defaults());
-    }
-
-    public static Writer<Object> write(Path path, WriteOptions options) {
+    public static Writer<Object> write(Path path, WriteOptions... options) {
         return write(FileTarget.of(path), options);
     }
 
-    public static Writer<Object> write(FileTarget target) {
-        return write(target, WriteOptions.defaults());
+    /** See {@link Format#write}. */
+    public static Writer<Object> write(FileTarget target, WriteOptions... options) {
+        return of(
+                        target.name(),
+                        OptionChecks.single(options, WriteOptions::defaults).format())
+                .write(target, options);
     }
 
-    public static Writer<Object> write(FileTarget target, WriteOptions options) {
-        return switch (formatOf(target.name(), options.format())) {
-            case CSV, TSV -> Csv.write(target, options);
-            case JSON -> Json.write(target, options);
-            case JSONL, NDJSON -> JsonLines.write(target, options);
-            case XLSX -> Xlsx.write(target, options);
-        };
+    /**
+     * The format that the option names, or else the file's ending, in any case.
+     *
+     * @throws UsageException if there is none
+     */
+    public static Format of(String file, @Nullable String option) {
+        Predicate<Format> fits = format -> format.names().stream()
+                .anyMatch(name -> option != null
+                        ? name.equalsIgnoreCase(option)
+                        : Gzip.hasEnding(file, "." + name) && !(format.isCompressed() && Gzip.hasEnding(file, ".gz")));
+        // The class path is searched only if it must be, which keeps the start short.
+        return BUILT_IN.stream()
+                .filter(fits)
+                .findFirst()
+                .or(() -> installed().filter(fits).findFirst())
+                .orElseThrow(() -> unknown(file, option));
     }
 
-    private static FileFormat formatOf(String name, @Nullable String option) {
-        FileFormat format = FileFormat.of(name, option);
-        if (format == null) {
-            throw new UsageException(("The ending of %s names no known format. Use .csv, .tsv, .json or .jsonl, each"
-                            + " with or without .gz, or .xlsx; or set the option format to one of them, such as csv.")
-                    .formatted(name));
+    /** A pool's thread may have a class loader that sees less than the library's own. */
+    private static Stream<Format> installed() {
+        return Stream.of(Thread.currentThread().getContextClassLoader(), Format.class.getClassLoader())
+                .distinct()
+                .flatMap(loader -> ServiceLoader.load(Format.class, loader).stream())
+                .map(ServiceLoader.Provider::get);
+    }
+
+    private static UsageException unknown(String file, @Nullable String option) {
+        if (option != null
+                ? option.equalsIgnoreCase("xlsx")
+                : file.toLowerCase(Locale.ROOT).endsWith(".xlsx")) {
+            return new UsageException(
+                    "The format xlsx is not installed. Add the dependency dev.dataflow:dataflow-xlsx.");
         }
-        return format;
+        List<String> names = Stream.concat(BUILT_IN.stream(), installed())
+                .flatMap(format -> format.names().stream())
+                .distinct()
+                .toList();
+        return new UsageException(
+                option != null
+                        ? "The option format cannot be '%s'. Give one of %s.".formatted(option, names)
+                        : "The ending of %s names no known format. Use .%s, with or without .gz after a text format; or set the option format to one of them, such as csv."
+                                .formatted(file, String.join(", .", names)));
     }
 }

@@ -8,6 +8,7 @@ import dev.dataflow.Row;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
+import dev.dataflow.format.Formats;
 import dev.dataflow.format.Runs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -179,7 +180,9 @@ class CsvSyntaxTest {
         assertThatThrownBy(() -> WriteOptions.defaults().withQuote("none")).hasMessageContaining("quote");
         assertThatThrownBy(() -> DEFAULTS.withQuote("no")).hasMessageContaining("or none");
         assertThatThrownBy(() -> DEFAULTS.withDelimiter("\\|").withEscape("\\")).hasMessageContaining("escape");
-        assertThatThrownBy(() -> DEFAULTS.withFormat("txt")).hasMessageContainingAll("format", "csv, tsv");
+        assertThatThrownBy(() -> Formats.of("a.csv", "txt")).hasMessageContainingAll("format", "csv, tsv");
+        assertThatThrownBy(() -> Read.text("a\n1\n", DEFAULTS.withFormat("txt")))
+                .hasMessageContaining("csv or tsv");
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.dataflow.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class OptionsTest {
@@ -26,7 +27,8 @@ class OptionsTest {
                 .withZone("UTC")
                 .withNulls("-")
                 .withEscape("\\")
-                .withFillMerged(true);
+                .withFillMerged(true)
+                .withFormatOption("own", "1");
 
         assertThat(options)
                 .isEqualTo(new ReadOptions(
@@ -46,7 +48,8 @@ class OptionsTest {
                         "UTC",
                         List.of("-"),
                         "\\",
-                        true));
+                        true,
+                        Map.of("own", "1")));
     }
 
     @Test
@@ -66,7 +69,8 @@ class OptionsTest {
                 .withFormat("csv")
                 .withZone("UTC")
                 .withLocale("de")
-                .withDateFormat("d.M.y");
+                .withDateFormat("d.M.y")
+                .withFormatOption("own", "1");
 
         assertThat(options)
                 .isEqualTo(new WriteOptions(
@@ -84,6 +88,7 @@ class OptionsTest {
                         "csv",
                         "UTC",
                         "de",
-                        "d.M.y"));
+                        "d.M.y",
+                        Map.of("own", "1")));
     }
 }

@@ -5,9 +5,10 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.dataflow.DataflowException;
+import dev.dataflow.file.CellGrid;
 import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.RecordLimit;
 import dev.dataflow.file.internal.table.Cells;
-import dev.dataflow.internal.RecordLimit;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -172,11 +173,11 @@ final class CellCollector extends CsvCallbackHandler<Cells> {
         if (size > RecordLimit.CHARACTERS) {
             throw new LimitException(TOO_LONG);
         }
-        if (count >= Cells.MAX_COLUMNS) {
+        if (count >= CellGrid.MAX_COLUMNS) {
             throw new LimitException(
                     "the row has more than the limit of 16,384 columns. Check the file's line ends and the option delimiter");
         }
-        values = Arrays.copyOf(values, Math.min(count * 2, Cells.MAX_COLUMNS));
+        values = Arrays.copyOf(values, Math.min(count * 2, CellGrid.MAX_COLUMNS));
     }
 
     @Override

@@ -20,7 +20,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file, with their lines. */
-public final class CsvCells implements Cells.Source {
+final class CsvCells implements Cells.Source {
     private static final Pattern EXCEL_HINT = Pattern.compile("(?i)sep=([^\r\n\"])[,;\t|]*(\r\n?|\n)");
     private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");
 
@@ -40,7 +40,7 @@ public final class CsvCells implements Cells.Source {
     private int width;
 
     /** Takes a notice's topic and text. */
-    public interface Notifier {
+    interface Notifier {
         Notifier SILENT = (topic, text) -> {};
 
         void notice(String topic, String text);
@@ -59,7 +59,7 @@ public final class CsvCells implements Cells.Source {
         this.records = collector.parse();
     }
 
-    public static CsvCells open(
+    static CsvCells open(
             String file, InputStream content, ReadOptions options, List<String> expected, Notifier notifier)
             throws IOException {
         StrictTextReader text = new StrictTextReader(content, options.charset());

@@ -3,11 +3,11 @@ package dev.dataflow.csv.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
+import dev.dataflow.file.ColumnOrder;
 import dev.dataflow.file.FileSource;
+import dev.dataflow.file.Format;
+import dev.dataflow.file.RowEncoder;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.ColumnOrder;
-import dev.dataflow.file.internal.FormatWriter;
-import dev.dataflow.file.internal.OpenTarget;
 import dev.dataflow.value.TextFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the header and the rows of one CSV file. */
 @SuppressWarnings("NullAway.Init") // The buffer is made once the columns are known.
-public final class CsvEncoder implements FormatWriter.Encoder {
-    private final OpenTarget output;
+final class CsvEncoder implements RowEncoder {
+    private final Format.Output output;
     private final WriteOptions options;
     private final TextFormat format;
     private final CsvDialect dialect;
@@ -27,9 +27,9 @@ public final class CsvEncoder implements FormatWriter.Encoder {
     private CsvRecordBuffer records;
     private @Nullable ColumnOrder columns;
 
-    public CsvEncoder(OpenTarget output, WriteOptions options) throws IOException {
+    CsvEncoder(Format.Output output) throws IOException {
         this.output = output;
-        this.options = options;
+        this.options = output.options();
         this.format = options.textFormat();
         FileSource.Part file = output.existing();
         ExistingCsv existing = file == null ? null : ExistingCsv.read(file, options);
@@ -94,13 +94,9 @@ public final class CsvEncoder implements FormatWriter.Encoder {
         return format.notices();
     }
 
-    @Override
-    public OpenTarget.Joint joint() {
-        return this::after;
-    }
-
     /** Looks at the file again, since another job may have begun it or added to it while this one ran. */
-    private byte[] after(FileSource.@Nullable Part file) throws IOException {
+    @Override
+    public byte[] beforeAppended(FileSource.@Nullable Part file) throws IOException {
         if (file == null) {
             return beginning();
         }

@@ -3,7 +3,6 @@ package dev.dataflow.csv.internal;
 import dev.dataflow.Partition;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
-import dev.dataflow.file.internal.FileFormat;
 import dev.dataflow.file.internal.FileSlice;
 import dev.dataflow.file.internal.Gzip;
 import dev.dataflow.file.internal.LocalFiles;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Cuts one CSV file between records, into ranges of about the same size. */
@@ -26,9 +26,9 @@ public final class CsvSplitter {
     public static List<Partition> of(FileSource source, ReadOptions options, int count) throws IOException {
         Partition.checkCount(count);
         FileSource.Listing listing = source.list();
-        FileFormat format = FileFormat.named(options.format());
+        String format = options.format();
         List<FileSlice.Lines> ranges = source instanceof LocalFiles
-                        && (format == null || format == FileFormat.CSV || format == FileFormat.TSV)
+                        && (format == null || CsvFormat.NAMES.contains(format.toLowerCase(Locale.ROOT)))
                         && listing.parts().size() == 1
                         && listing.fingerprint() != null
                         && !Gzip.hasEnding(listing.parts().get(0).name(), ".gz")

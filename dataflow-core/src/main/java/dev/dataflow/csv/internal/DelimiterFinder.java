@@ -1,8 +1,9 @@
 package dev.dataflow.csv.internal;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.dataflow.UsageException;
 import dev.dataflow.file.ReadOptions;
-import dev.dataflow.file.internal.FileFormat;
+import dev.dataflow.file.internal.Gzip;
 import dev.dataflow.file.internal.table.Cells;
 import dev.dataflow.value.Names;
 import java.io.StringReader;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the delimiter of a file by trying each on its beginning. */
@@ -24,12 +26,15 @@ final class DelimiterFinder {
     private DelimiterFinder() {}
 
     static char usualFor(String file, @Nullable String format) {
-        return FileFormat.of(file, format) == FileFormat.TSV ? '\t' : ',';
+        if (format != null && !CsvFormat.NAMES.contains(format.toLowerCase(Locale.ROOT))) {
+            throw new UsageException("The option format cannot be '%s' for CSV. Give csv or tsv.".formatted(format));
+        }
+        return (format == null ? Gzip.hasEnding(file, ".tsv") : format.equalsIgnoreCase("tsv")) ? '\t' : ',';
     }
 
     static String find(String file, String beginning, ReadOptions options, List<String> expected) {
         String best = String.valueOf(usualFor(file, options.format()));
-        if (FileFormat.named(options.format()) == FileFormat.TSV) {
+        if ("tsv".equalsIgnoreCase(options.format())) {
             return best;
         }
         double bestScore = 0;

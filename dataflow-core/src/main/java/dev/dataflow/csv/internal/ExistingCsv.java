@@ -4,7 +4,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.Gzip;
 import dev.dataflow.file.internal.StrictTextReader;
 import dev.dataflow.file.internal.table.Cells;
 import java.io.IOException;
@@ -35,8 +34,8 @@ record ExistingCsv(List<String> header, CsvDialect dialect) {
         if (written.format() != null) {
             options = options.withFormat(written.format());
         }
-        try (InputStream content = Gzip.open(file);
-                StrictTextReader text = new StrictTextReader(Gzip.open(file), written.charset())) {
+        try (InputStream content = file.open();
+                StrictTextReader text = new StrictTextReader(file.open(), written.charset())) {
             CsvCells cells = CsvCells.open(file.name(), content, options, List.of(), CsvCells.Notifier.SILENT);
             Cells first = cells.next();
             while (first != null && first.blank()) {
@@ -58,7 +57,7 @@ record ExistingCsv(List<String> header, CsvDialect dialect) {
     /** Reads it all, which also shows that the new rows will be in the same encoding as the old. */
     static boolean endsInOpenLine(FileSource.Part file, CsvDialect dialect) throws IOException {
         long line = 1;
-        StrictTextReader text = new StrictTextReader(Gzip.open(file), dialect.charset());
+        StrictTextReader text = new StrictTextReader(file.open(), dialect.charset());
         try (text) {
             char[] buffer = new char[1 << 16];
             for (int count = text.read(buffer); count > 0; count = text.read(buffer)) {

@@ -93,4 +93,8 @@ public record FileSlice(
         return new FileSlice(
                 fields[7], Integer.parseInt(fields[1]), Integer.parseInt(fields[2]), lines.to == 0 ? null : lines);
     }
+
+    public static DataflowException cannotNarrow() {
+        return new DataflowException("Only CSV can be read in ranges of lines. Split with FileSource.partitions.");
+    }
 }

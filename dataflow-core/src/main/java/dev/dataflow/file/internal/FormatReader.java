@@ -10,7 +10,11 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.FileSource;
+import dev.dataflow.file.Format;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.RowDecoder;
 import dev.dataflow.file.internal.table.MalformedRows;
+import dev.dataflow.file.internal.table.TableRows;
 import dev.dataflow.value.FromRow;
 import dev.dataflow.value.JobSpellings;
 import dev.dataflow.value.ToRow;
@@ -36,12 +40,13 @@ public final class FormatReader<T> implements Reader<T> {
 
     private final FileSource source;
     private final Class<T> type;
-    private final FileRows.Format format;
+    private final Format format;
+    private final ReadOptions options;
     private final @Nullable FileSlice slice;
     private RunContext context;
     private List<FileSource.Part> parts;
     private ReadProgress share;
-    private FileRows rows;
+    private RowDecoder rows;
     private @Nullable InputStream content;
     private @Nullable InputStream range;
     private @Nullable Header firstHeader;
@@ -52,10 +57,11 @@ public final class FormatReader<T> implements Reader<T> {
     private int endPart;
     private long taken;
 
-    public FormatReader(FileSource source, Class<T> type, FileRows.Format format) {
+    public FormatReader(Format format, FileSource source, Class<T> type, ReadOptions options) {
         this.source = source;
         this.type = type;
-        this.format = format;
+        this.format = OptionChecks.configured(format, options.formatOptions());
+        this.options = options;
         this.slice = source instanceof FileSlice.Source share ? share.slice() : null;
     }
 
@@ -136,12 +142,15 @@ public final class FormatReader<T> implements Reader<T> {
         taken = 0;
         List<String> expected = type == Row.class ? context.targetColumns() : FromRow.columnsOf(type);
         try {
-            content = Gzip.open(share.counted(index));
-            rows = format.open(parts.get(index).name(), content, expected, context);
+            content = share.counted(index).open();
+            rows = format.decoder(new Format.Input(parts.get(index).name(), content, options, expected, context));
             share.opened();
             if (slice != null && slice.lines() != null) {
+                if (!(rows instanceof TableRows table)) {
+                    throw FileSlice.cannotNarrow();
+                }
                 range = parts.get(index).opener().open();
-                rows.narrow(slice.lines(), range);
+                table.narrow(slice.lines(), range);
             }
         } catch (ZipException | EOFException e) {
             throw damaged(e);
@@ -216,7 +225,7 @@ public final class FormatReader<T> implements Reader<T> {
     }
 
     private T restore(Row stored, RunContext run) {
-        return mapper(run).apply(MalformedRows.checked(stored));
+        return mapper(run).apply(MalformedRows.checked(format.restore(stored, run)));
     }
 
     @Override

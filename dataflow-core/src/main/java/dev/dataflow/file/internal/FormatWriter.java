@@ -8,16 +8,14 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.WriterTraits;
 import dev.dataflow.file.FileTarget;
+import dev.dataflow.file.Format;
+import dev.dataflow.file.RowEncoder;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.value.ToRow;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes items as the rows of one file, in a format that only has to turn rows into bytes. */
@@ -28,41 +26,19 @@ public final class FormatWriter implements BatchWriter<Object> {
 
     private final FileTarget target;
     private final WriteOptions options;
-    private final IOFunction<OpenTarget, Encoder> format;
+    private final Format format;
     private final ToRow toRow = new ToRow();
     private RunContext context;
     private OpenTarget output;
-    private Encoder encoder;
+    private RowEncoder encoder;
     private @Nullable SparseRowFiller gaps;
     private @Nullable ColumnRetyper retyper;
 
-    /** Turns the rows of one file into bytes. */
-    public interface Encoder {
-        /** @throws RejectedItemException if the format cannot hold this row, of which nothing is then written */
-        void add(Row row) throws IOException;
-
-        /** Takes the reader's columns, or none, for a file that has got no row. */
-        void end(List<String> knownColumns) throws IOException;
-
-        /** Where the options could not be followed, by topic. */
-        default Map<String, String> notices() {
-            return Map.of();
-        }
-
-        default OpenTarget.Joint joint() {
-            return existing -> new byte[0];
-        }
-    }
-
-    public FormatWriter(FileTarget target, WriteOptions options, Function<OutputStream, Encoder> format) {
-        this(output -> format.apply(output.stream()), target, options);
-    }
-
-    /** For a format that looks at the file to which it appends. */
-    public FormatWriter(IOFunction<OpenTarget, Encoder> format, FileTarget target, WriteOptions options) {
+    public FormatWriter(Format format, FileTarget target, WriteOptions options) {
         this.target = target;
         this.options = options;
-        this.format = format;
+        this.format = OptionChecks.configured(format, options.formatOptions());
+        this.format.checkWrite(target, options);
     }
 
     @Override
@@ -81,7 +57,7 @@ public final class FormatWriter implements BatchWriter<Object> {
         retyper = ColumnRetyper.of(options, run);
         output = OpenTarget.open(target, options.append(), run);
         try {
-            encoder = format.apply(output);
+            encoder = format.encoder(new Format.Output(output.name(), output.stream(), options, output.existing()));
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(output, e::addSuppressed);
             throw e;
@@ -120,7 +96,7 @@ public final class FormatWriter implements BatchWriter<Object> {
         try (OpenTarget open = output) {
             encoder.end(context.header().map(Header::names).orElse(List.of()));
             encoder.notices().forEach((topic, text) -> context.notice(open.name() + topic, open.name() + ": " + text));
-            open.commit(encoder.joint());
+            open.commit(encoder);
         } catch (IOException e) {
             throw output.failure(e);
         }

@@ -1,6 +1,5 @@
 package dev.dataflow.file.internal;
 
-import dev.dataflow.file.FileSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,10 +19,8 @@ public final class Gzip {
         return lower.endsWith(ending) || lower.endsWith(ending + ENDING);
     }
 
-    /** Opens the file's content. */
-    public static InputStream open(FileSource.Part part) throws IOException {
-        InputStream raw = part.opener().open();
-        return hasEnding(part.name(), ENDING) ? new GzipMembers(raw, BUFFER) : raw;
+    public static InputStream unpacking(String name, InputStream in) throws IOException {
+        return hasEnding(name, ENDING) ? new GzipMembers(in, BUFFER) : in;
     }
 
     static OutputStream packing(String name, OutputStream out) throws IOException {

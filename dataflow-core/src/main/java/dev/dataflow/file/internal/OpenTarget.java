@@ -5,6 +5,7 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.FileTarget;
+import dev.dataflow.file.RowEncoder;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,10 +21,10 @@ import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open target. A writer opens it in {@code prepare}, writes to its {@link #stream}, calls {@link #commit} in {@code
+ * A file or stream that is being written. A writer opens it in {@code prepare}, writes to its {@link #stream}, calls {@link #commit} in {@code
  * finish}, and closes it in any case. Closing without a commit leaves a file as it was.
  */
-public final class OpenTarget implements Closeable {
+final class OpenTarget implements Closeable {
     private static final int BUFFER = 1 << 16;
 
     private final FileTarget target;
@@ -33,13 +34,6 @@ public final class OpenTarget implements Closeable {
     private final @Nullable DraftFile draft;
     private final OutputStream sink;
     private final OutputStream stream;
-
-    /** Gives what must stand between a file's content and what is appended, such as a header or a line end. */
-    @FunctionalInterface
-    public interface Joint {
-        /** Takes the file as it is now, with other appenders locked out; null if it is missing or empty. */
-        byte[] after(FileSource.@Nullable Part existing) throws IOException;
-    }
 
     private OpenTarget(FileTarget target, boolean append, RunContext context, String name) throws IOException {
         this.target = target;
@@ -64,7 +58,7 @@ public final class OpenTarget implements Closeable {
     }
 
     /** What a writer to this target can promise. */
-    public static Guarantee guarantee(FileTarget target) {
+    static Guarantee guarantee(FileTarget target) {
         return target instanceof FileTarget.Streamed || isDevice(target)
                 ? Guarantee.NEVER_RERUN
                 : Guarantee.ALL_OR_NOTHING;
@@ -80,7 +74,7 @@ public final class OpenTarget implements Closeable {
                 || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
     }
 
-    public static OpenTarget open(FileTarget target, boolean append, RunContext context) {
+    static OpenTarget open(FileTarget target, boolean append, RunContext context) {
         String name = target instanceof FileTarget.Streamed
                 ? target.name()
                 : PathTemplate.fill(target.name(), context.job().slot());
@@ -127,34 +121,30 @@ public final class OpenTarget implements Closeable {
     }
 
     /** The target's name, with its placeholders filled in. */
-    public String name() {
+    String name() {
         return name;
     }
 
     /** Takes the content, and packs it if the name says so. It is buffered, and a writer may close it. */
-    public OutputStream stream() {
+    OutputStream stream() {
         return stream;
     }
 
     /** The file to which this run appends; null if it does not, or the file is missing or empty. */
-    public FileSource.@Nullable Part existing() throws IOException {
+    FileSource.@Nullable Part existing() throws IOException {
         Path file = append ? Path.of(name) : null;
         return file == null || !Files.exists(file) || Files.size(file) == 0
                 ? null
                 : new FileSource.Part(name, () -> Files.newInputStream(file));
     }
 
-    public void commit() {
-        commit(existing -> new byte[0]);
-    }
-
-    /** Publishes what was written. The joint is asked only when appending. */
-    public void commit(Joint joint) {
+    /** Publishes what was written. The encoder is asked only when appending. */
+    void commit(RowEncoder encoder) {
         try {
             stream.close();
             sink.flush();
             if (draft != null) {
-                publish(draft, joint);
+                publish(draft, encoder);
                 context.addOutput(name);
             }
         } catch (IOException e) {
@@ -162,7 +152,7 @@ public final class OpenTarget implements Closeable {
         }
     }
 
-    private void publish(DraftFile written, Joint joint) throws IOException {
+    private void publish(DraftFile written, RowEncoder encoder) throws IOException {
         if (target instanceof FileTarget.Remote remote) {
             try (OutputStream out = remote.opener().open(name)) {
                 written.copyTo(out);
@@ -171,7 +161,7 @@ public final class OpenTarget implements Closeable {
         }
         Path file = followed(Path.of(name));
         if (append) {
-            AppendLock.holding(file, () -> appendTo(file, written, joint));
+            AppendLock.holding(file, () -> appendTo(file, written, encoder));
             return;
         }
         written.sync();
@@ -189,9 +179,9 @@ public final class OpenTarget implements Closeable {
     }
 
     /** Through a copy, since a crash in the middle of a real append would leave half a row. */
-    private void appendTo(Path file, DraftFile written, Joint joint) throws IOException {
+    private void appendTo(Path file, DraftFile written, RowEncoder encoder) throws IOException {
         FileSource.Part existing = existing();
-        byte[] between = joint.after(existing);
+        byte[] between = encoder.beforeAppended(existing);
         try (DraftFile whole = draftFor(file)) {
             if (existing != null) {
                 Files.copy(file, whole.stream());
@@ -207,7 +197,7 @@ public final class OpenTarget implements Closeable {
     }
 
     /** The failure to report when writing went wrong. */
-    public DataflowException failure(IOException cause) {
+    DataflowException failure(IOException cause) {
         return failure(name, cause);
     }
 

@@ -1,6 +1,7 @@
 package dev.dataflow.file.internal;
 
 import dev.dataflow.UsageException;
+import dev.dataflow.file.Format;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
@@ -9,6 +10,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a wrong option by name, before anything runs. */
@@ -136,5 +140,29 @@ public final class OptionChecks {
 
     private static UsageException wrong(String option, @Nullable Object value, String wanted) {
         return new UsageException("The option %s cannot be '%s'. Give %s.".formatted(option, value, wanted));
+    }
+
+    /** The options that a factory was given as its optional last argument. */
+    public static <O> O single(O[] given, Supplier<O> defaults) {
+        if (given.length > 1) {
+            throw new IllegalArgumentException("Give at most one set of options, and change it with its with methods.");
+        }
+        return given.length == 0 ? defaults.get() : given[0];
+    }
+
+    public static Map<String, String> adding(@Nullable Map<String, String> options, String name, String value) {
+        Map<String, String> all = new TreeMap<>(options == null ? Map.of() : options);
+        all.put(name, value);
+        return all;
+    }
+
+    static Format configured(Format plain, @Nullable Map<String, String> options) {
+        Format format = plain;
+        if (options != null) {
+            for (Map.Entry<String, String> option : options.entrySet()) {
+                format = format.withOption(option.getKey(), option.getValue());
+            }
+        }
+        return format;
     }
 }

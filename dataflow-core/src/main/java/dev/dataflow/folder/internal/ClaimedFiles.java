@@ -3,7 +3,6 @@ package dev.dataflow.folder.internal;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.dataflow.RunContext;
-import dev.dataflow.folder.DropFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -34,15 +33,16 @@ final class ClaimedFiles implements Closeable {
             retry that job, unless it resumes by itself. Drop the file again only if its rows may be written twice.
             """;
 
-    private final DropFolder drop;
+    private final DropSettings drop;
     private final String owner;
     private final Path path;
     private final FolderLock presence;
 
-    ClaimedFiles(DropFolder drop, String owner) throws IOException {
+    ClaimedFiles(DropSettings drop, String owner) throws IOException {
         this.drop = drop;
         this.owner = owner;
-        this.path = Files.createDirectories(drop.folder.resolve(".dataflow")).resolve(owner + "." + UUID.randomUUID());
+        this.path =
+                Files.createDirectories(drop.folder().resolve(".dataflow")).resolve(owner + "." + UUID.randomUUID());
         this.presence = Objects.requireNonNull(FolderLock.at(path));
     }
 
@@ -59,10 +59,10 @@ final class ClaimedFiles implements Closeable {
             }
         }
         Files.createDirectories(path);
-        for (ClaimedFile file : takenIn(drop.quarantine)) {
-            if (file.owner().equals(owner) && Files.exists(file.unfinishedNote(drop.quarantine))) {
-                move(file.in(drop.quarantine), file.in(path));
-                Files.deleteIfExists(file.unfinishedNote(drop.quarantine));
+        for (ClaimedFile file : takenIn(drop.quarantine())) {
+            if (file.owner().equals(owner) && Files.exists(file.unfinishedNote(drop.quarantine()))) {
+                move(file.in(drop.quarantine()), file.in(path));
+                Files.deleteIfExists(file.unfinishedNote(drop.quarantine()));
             }
         }
         return takenIn(path);
@@ -75,14 +75,14 @@ final class ClaimedFiles implements Closeable {
             }
             for (ClaimedFile file : takenIn(other)) {
                 if (!quarantineIfUnreadable(file, other)) {
-                    Files.createDirectories(drop.quarantine);
+                    Files.createDirectories(drop.quarantine());
                     Files.writeString(
-                            file.unfinishedNote(drop.quarantine), UNFINISHED.formatted(file.name(), file.owner()));
-                    move(file.in(other), file.in(drop.quarantine));
+                            file.unfinishedNote(drop.quarantine()), UNFINISHED.formatted(file.name(), file.owner()));
+                    move(file.in(other), file.in(drop.quarantine()));
                 }
                 context.notice(
                         "An earlier job left %s unfinished, and this one does not read it. See the note beside %s."
-                                .formatted(file.name(), file.in(drop.quarantine)));
+                                .formatted(file.name(), file.in(drop.quarantine())));
             }
             removeIfEmpty(other);
         }
@@ -103,7 +103,7 @@ final class ClaimedFiles implements Closeable {
         }
         // After a power cut, the rows must not be committed while the file is back in its old place.
         sync(path);
-        sync(drop.folder);
+        sync(drop.folder());
         return true;
     }
 
@@ -123,7 +123,7 @@ final class ClaimedFiles implements Closeable {
     /** Moves a file whose outcome is committed to the archive or the quarantine. */
     void putAway(ClaimedFile file) throws IOException {
         if (!quarantineIfUnreadable(file, path)) {
-            Path place = file.in(Files.createDirectories(drop.archive));
+            Path place = file.in(Files.createDirectories(drop.archive()));
             // A job that is retried from its start numbers its files from 1 again.
             Files.move(
                     file.in(path),
@@ -136,15 +136,15 @@ final class ClaimedFiles implements Closeable {
             return false;
         }
         // The note goes last: without it, the file would pass for imported.
-        move(file.in(desk), file.in(Files.createDirectories(drop.quarantine)));
-        move(file.unreadableNote(desk), file.unreadableNote(drop.quarantine));
+        move(file.in(desk), file.in(Files.createDirectories(drop.quarantine())));
+        move(file.unreadableNote(desk), file.unreadableNote(drop.quarantine()));
         return true;
     }
 
     /** Gives back a file of which no row was handed on. */
     void putBack(ClaimedFile file) throws IOException {
         try {
-            Files.move(file.in(path), drop.folder.resolve(file.name()));
+            Files.move(file.in(path), drop.folder().resolve(file.name()));
             Files.deleteIfExists(file.unreadableNote(path));
         } catch (FileAlreadyExistsException e) {
             // A newer file has its name. This one stays, for a retry or the quarantine.

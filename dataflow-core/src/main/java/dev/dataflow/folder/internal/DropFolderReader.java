@@ -11,7 +11,6 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.internal.WatchedFile;
-import dev.dataflow.folder.DropFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -33,7 +32,7 @@ public final class DropFolderReader<T> implements Reader<T> {
     /** The column of a stored rejection that names its file, since each file may have a reader of another kind. */
     private static final String FILE = "_dropped_file";
 
-    private final DropFolder drop;
+    private final DropSettings drop;
     private final Function<Path, Reader<T>> readers;
     private final Deque<Path> arrivals = new ArrayDeque<>();
     private final Deque<ClaimedFile> inherited = new ArrayDeque<>();
@@ -57,7 +56,7 @@ public final class DropFolderReader<T> implements Reader<T> {
     private @Nullable Reader<T> restorer;
     private String restorerFor = "";
 
-    public DropFolderReader(DropFolder drop, Function<Path, Reader<T>> readers) {
+    public DropFolderReader(DropSettings drop, Function<Path, Reader<T>> readers) {
         this.drop = drop;
         this.readers = readers;
     }
@@ -104,7 +103,7 @@ public final class DropFolderReader<T> implements Reader<T> {
         return new DataflowException(
                 ("The file %s-%d-…, of which the job has committed %d items, was changed or taken out"
                                 + " of %s. Put it back as it was, or look at what was written and drop the rest of it.")
-                        .formatted(place.owner(), place.file(), place.items(), drop.quarantine));
+                        .formatted(place.owner(), place.file(), place.items(), drop.quarantine()));
     }
 
     /** Opens files until one has an item left; returns null if none has. */
@@ -125,7 +124,7 @@ public final class DropFolderReader<T> implements Reader<T> {
 
     private void openNext() throws Exception {
         ClaimedFile file = inherited.poll();
-        Path path = drop.folder;
+        Path path = drop.folder();
         if (file == null) {
             path = arrivals.remove();
             file = new ClaimedFile(
@@ -212,7 +211,7 @@ public final class DropFolderReader<T> implements Reader<T> {
             throw new RejectedItemException("A whole file cannot be replayed. Mend it, and drop it again.");
         }
         String name = input.header().indexOf(FILE) < 0 ? null : input.text(FILE);
-        if (name == null || name.contains(drop.archive.getFileSystem().getSeparator())) {
+        if (name == null || name.contains(drop.archive().getFileSystem().getSeparator())) {
             throw new RejectedItemException(
                     "It does not name the file that it came from. Put that name back under %s.".formatted(FILE));
         }
@@ -220,7 +219,7 @@ public final class DropFolderReader<T> implements Reader<T> {
             if (restorer != null) {
                 restorer.close();
             }
-            restorer = readers.apply(drop.archive.resolve(name));
+            restorer = readers.apply(drop.archive().resolve(name));
             restorerFor = name;
         }
         return restorer.traits().restore(input.without(FILE), run);

@@ -1,7 +1,7 @@
 package dev.dataflow.http.internal;
 
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.internal.RecordLimit;
+import dev.dataflow.file.RecordLimit;
 import dev.dataflow.json.internal.JsonValues;
 import java.io.IOException;
 import java.util.ArrayDeque;

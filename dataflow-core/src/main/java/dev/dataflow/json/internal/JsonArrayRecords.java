@@ -18,7 +18,7 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.exc.StreamConstraintsException;
 
 /** The records of a JSON file: the elements of its array, or the objects that follow each other in it. */
-public final class JsonArrayRecords implements JsonRecords {
+final class JsonArrayRecords implements JsonRecords {
     private final String file;
     private final StrictTextReader text;
     private final @Nullable String key;
@@ -31,7 +31,7 @@ public final class JsonArrayRecords implements JsonRecords {
     private long records;
 
     /** @param key where in an outer object the array is, with dots between levels */
-    public JsonArrayRecords(String file, StrictTextReader text, @Nullable String key, RunContext context) {
+    JsonArrayRecords(String file, StrictTextReader text, @Nullable String key, RunContext context) {
         this.context = context;
         this.file = file;
         this.text = text;

@@ -2,12 +2,10 @@ package dev.dataflow.json.internal;
 
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
+import dev.dataflow.file.ColumnOrder;
 import dev.dataflow.file.FileSource;
+import dev.dataflow.file.RowEncoder;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.ColumnOrder;
-import dev.dataflow.file.internal.FormatWriter;
-import dev.dataflow.file.internal.Gzip;
-import dev.dataflow.file.internal.OpenTarget;
 import dev.dataflow.internal.JsonNumbers;
 import dev.dataflow.value.TextFormat;
 import dev.dataflow.value.ToRow;
@@ -33,7 +31,7 @@ import tools.jackson.core.exc.StreamWriteException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Writes each row as an object on a line of its own, in UTF-8. */
-public final class JsonEncoder implements FormatWriter.Encoder {
+final class JsonEncoder implements RowEncoder {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .rootValueSeparator("")
             .streamWriteConstraints(StreamWriteConstraints.builder()
@@ -53,7 +51,7 @@ public final class JsonEncoder implements FormatWriter.Encoder {
     private JsonGenerator json = generator();
     private boolean empty = true;
 
-    public JsonEncoder(OutputStream out, WriteOptions options, boolean array) {
+    JsonEncoder(OutputStream out, WriteOptions options, boolean array) {
         this.out = out;
         this.array = array;
         this.format = options.textFormat();
@@ -154,14 +152,14 @@ public final class JsonEncoder implements FormatWriter.Encoder {
     }
 
     @Override
-    public OpenTarget.Joint joint() {
-        return existing -> existing == null || endsLine(existing) ? new byte[0] : new byte[] {'\n'};
+    public byte[] beforeAppended(FileSource.@Nullable Part existing) throws IOException {
+        return existing == null || endsLine(existing) ? new byte[0] : new byte[] {'\n'};
     }
 
     private static boolean endsLine(FileSource.Part file) throws IOException {
         byte last = '\n';
         byte[] buffer = new byte[1 << 16];
-        try (InputStream in = Gzip.open(file)) {
+        try (InputStream in = file.open()) {
             for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
                 last = buffer[count - 1];
             }

@@ -14,7 +14,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.exc.StreamConstraintsException;
 
 /** The records of JSON Lines. Each line is parsed alone, so that a bad one costs no other. */
-public final class JsonLineRecords implements JsonRecords {
+final class JsonLineRecords implements JsonRecords {
     private final String file;
     private final StrictTextReader text;
     private final RunContext context;
@@ -26,7 +26,7 @@ public final class JsonLineRecords implements JsonRecords {
     private long line;
     private boolean afterCarriageReturn;
 
-    public JsonLineRecords(String file, StrictTextReader text, RunContext context) {
+    JsonLineRecords(String file, StrictTextReader text, RunContext context) {
         this.context = context;
         this.file = file;
         this.text = text;

@@ -1,7 +1,5 @@
 package dev.dataflow.json.internal;
 
-import dev.dataflow.RunContext;
-import dev.dataflow.file.internal.StrictTextReader;
 import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.io.IOException;
@@ -10,12 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a JSON file, before they have columns. */
-public interface JsonRecords {
-
-    /** Starts to read a file. */
-    interface Opener {
-        JsonRecords open(String file, StrictTextReader text, RunContext context) throws IOException;
-    }
+interface JsonRecords {
 
     /**
      * @param fields the object's; none if it has a fault

@@ -6,10 +6,10 @@ import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.file.CellGrid;
 import dev.dataflow.file.ReadOptions;
-import dev.dataflow.file.internal.FileRows;
-import dev.dataflow.file.internal.table.Cells;
-import dev.dataflow.internal.RecordLimit;
+import dev.dataflow.file.RecordLimit;
+import dev.dataflow.file.RowDecoder;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Gives objects their columns: all the keys of the file's first objects, since writers of JSON often leave out what is
  * null. A later object with further keys gets further columns.
  */
-final class JsonRows implements FileRows {
+final class JsonRows implements RowDecoder {
     static final Header MALFORMED = Header.of("malformed_json");
     private static final Decision<List<String>> COLUMNS = Decision.names("json columns");
     private static final int FIRST_ROWS = 1_000;
@@ -96,10 +96,10 @@ final class JsonRows implements FileRows {
     private boolean addKeys(JsonRecords.Entry entry) {
         int before = keys.size();
         entry.fields().keySet().forEach(key -> keys.add((String) key));
-        if (keys.size() > Cells.MAX_COLUMNS) {
+        if (keys.size() > CellGrid.MAX_COLUMNS) {
             throw new DataflowException(
                     "%s, line %d: the objects have more different keys than the limit of %d columns."
-                                    .formatted(file, entry.line(), Cells.MAX_COLUMNS)
+                                    .formatted(file, entry.line(), CellGrid.MAX_COLUMNS)
                             + " Make each row an object of its own, with the same keys as the others.");
         }
         return keys.size() > before;

@@ -1,6 +1,6 @@
 package dev.dataflow.xlsx.internal;
 
-import dev.dataflow.file.internal.table.Cells;
+import dev.dataflow.file.CellGrid;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.regex.Matcher;
@@ -39,8 +39,8 @@ final class FormulaCheck {
             }
             return false;
         }
-        if (array != null && array.right() < Cells.MAX_COLUMNS) {
-            arrayEnds = arrayEnds.length > 0 ? arrayEnds : new int[Cells.MAX_COLUMNS];
+        if (array != null && array.right() < CellGrid.MAX_COLUMNS) {
+            arrayEnds = arrayEnds.length > 0 ? arrayEnds : new int[CellGrid.MAX_COLUMNS];
             Arrays.fill(arrayEnds, array.left(), array.right() + 1, array.bottom());
         }
         return true;

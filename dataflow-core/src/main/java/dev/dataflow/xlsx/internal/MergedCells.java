@@ -1,6 +1,6 @@
 package dev.dataflow.xlsx.internal;
 
-import dev.dataflow.file.internal.table.Cells;
+import dev.dataflow.file.CellGrid;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -28,7 +28,7 @@ public final class MergedCells implements Closeable {
     private long to;
 
     public void add(CellRange area) throws IOException {
-        if (area.bottom() > area.top() && area.bottom() < MAX_ROW && area.left() < Cells.MAX_COLUMNS) {
+        if (area.bottom() > area.top() && area.bottom() < MAX_ROW && area.left() < CellGrid.MAX_COLUMNS) {
             if (file == null) {
                 file = new SpillFile();
             }
@@ -55,7 +55,7 @@ public final class MergedCells implements Closeable {
         if (index == size || window[index] >= key(row + 1, 0)) {
             return null;
         }
-        int left = (int) (window[index] >> ROW_BITS) & (Cells.MAX_COLUMNS - 1);
+        int left = (int) (window[index] >> ROW_BITS) & (CellGrid.MAX_COLUMNS - 1);
         return new CellRange((int) row, left, (int) (window[index] & MAX_ROW), left);
     }
 

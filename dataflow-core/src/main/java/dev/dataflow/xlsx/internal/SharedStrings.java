@@ -1,6 +1,6 @@
 package dev.dataflow.xlsx.internal;
 
-import dev.dataflow.internal.RecordLimit;
+import dev.dataflow.file.RecordLimit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,24 +1,24 @@
 package dev.dataflow.xlsx.internal;
 
 import dev.dataflow.Row;
+import dev.dataflow.file.ColumnOrder;
+import dev.dataflow.file.RowEncoder;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.file.internal.ColumnOrder;
-import dev.dataflow.file.internal.FormatWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Puts rows under a header: the given one, or the first row's. */
-public final class SheetEncoder implements FormatWriter.Encoder {
+/** Writes rows into a sheet, under the given header or the first row's. */
+final class SheetEncoder implements RowEncoder {
     private final OutputStream out;
     private final WriteOptions options;
     private @Nullable Started started;
 
     private record Started(ColumnOrder columns, SheetOutput sheet) {}
 
-    public SheetEncoder(OutputStream out, WriteOptions options) {
+    SheetEncoder(OutputStream out, WriteOptions options) {
         this.out = out;
         this.options = options;
     }

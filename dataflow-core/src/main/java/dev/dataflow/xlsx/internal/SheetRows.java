@@ -1,8 +1,8 @@
 package dev.dataflow.xlsx.internal;
 
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.file.internal.table.Cells;
-import dev.dataflow.internal.RecordLimit;
+import dev.dataflow.file.CellGrid;
+import dev.dataflow.file.RecordLimit;
 import java.io.IOException;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
@@ -13,8 +13,8 @@ import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet, as typed cells. */
-final class SheetRows implements Cells.Source {
-    private static final int MAX_COLUMNS = Cells.MAX_COLUMNS;
+final class SheetRows implements CellGrid {
+    private static final int MAX_COLUMNS = CellGrid.MAX_COLUMNS;
     private static final int MAX_GAP = 1 << 20;
     private static final int MAX_NUMBER_LENGTH = 1_000;
     private static final String NO_RESULT = "has a formula with no result. Open and save the workbook";
@@ -38,7 +38,7 @@ final class SheetRows implements Cells.Source {
     private final NavigableMap<Long, String> rowFaults = new TreeMap<>();
     private long number;
     private long delivered;
-    private @Nullable Cells waiting;
+    private @Nullable Line waiting;
 
     SheetRows(
             String source,
@@ -66,11 +66,11 @@ final class SheetRows implements Cells.Source {
 
     /** Rows that were never touched are not in the file; they are given as blank ones. */
     @Override
-    public @Nullable Cells next() {
+    public @Nullable Line next() {
         try {
-            Cells row = waiting != null ? waiting : stored();
-            waiting = row != null && row.line() > ++delivered ? row : null;
-            return waiting != null ? new Cells(new Object[0], delivered, 0, true) : row;
+            Line row = waiting != null ? waiting : stored();
+            waiting = row != null && row.number() > ++delivered ? row : null;
+            return waiting != null ? new Line(new Object[0], delivered, 0, true) : row;
         } catch (IOException | XMLStreamException | RuntimeException e) {
             throw XmlPart.explain(source, e);
         } catch (OutOfMemoryError e) {
@@ -104,7 +104,7 @@ final class SheetRows implements Cells.Source {
     }
 
     /** Leaves the list of merged cells, which follows the rows, unread. */
-    private @Nullable Cells stored() throws IOException, XMLStreamException {
+    private @Nullable Line stored() throws IOException, XMLStreamException {
         for (String name = part.next(); name != null; name = part.next()) {
             if (name.equals("mergeCells") && number > 0) {
                 break;
@@ -116,7 +116,7 @@ final class SheetRows implements Cells.Source {
         return null;
     }
 
-    private Cells row() throws IOException, XMLStreamException {
+    private Line row() throws IOException, XMLStreamException {
         String stated = part.attribute("r");
         number = stated == null || stated.isEmpty() ? number + 1 : Long.parseLong(stated);
         if (number <= delivered || number - delivered > MAX_GAP) {
@@ -155,7 +155,7 @@ final class SheetRows implements Cells.Source {
             rowFaults.put(number, cellFaults.firstEntry().getValue());
             cellFaults.clear();
         }
-        Cells row = new Cells(Arrays.copyOf(cells, width), number, size, blank);
+        Line row = new Line(Arrays.copyOf(cells, width), number, size, blank);
         Arrays.fill(cells, 0, width, null);
         return row;
     }

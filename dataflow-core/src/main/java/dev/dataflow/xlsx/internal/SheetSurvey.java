@@ -1,6 +1,6 @@
 package dev.dataflow.xlsx.internal;
 
-import dev.dataflow.file.internal.table.Cells;
+import dev.dataflow.file.CellGrid;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
@@ -59,7 +59,7 @@ final class SheetSurvey implements Closeable {
                         column = reference == null ? column + 1 : CellRange.columnOf(reference);
                         formula = false;
                     }
-                    case "f" -> formula = column >= 0 && column < Cells.MAX_COLUMNS;
+                    case "f" -> formula = column >= 0 && column < CellGrid.MAX_COLUMNS;
                     case "v" -> {
                         if (formula && !columnsWithResults.get(column)) {
                             String stored = part.text();

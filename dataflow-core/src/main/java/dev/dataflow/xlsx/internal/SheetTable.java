@@ -5,9 +5,10 @@ import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.file.CellGrid;
+import dev.dataflow.file.Format;
 import dev.dataflow.file.ReadOptions;
-import dev.dataflow.file.internal.FileRows;
-import dev.dataflow.file.internal.table.TableRows;
+import dev.dataflow.file.RowDecoder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,7 +25,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One sheet of a workbook as the rows under its header. */
-public final class SheetTable implements FileRows {
+final class SheetTable implements RowDecoder {
     private static final int AREAS_NAMED = 10;
 
     private final String file;
@@ -33,21 +34,15 @@ public final class SheetTable implements FileRows {
     private final List<Closeable> resources;
     private final XmlPart part;
     private final SheetRows cells;
-    private final TableRows table;
+    private final CellGrid.Decoder table;
     private @Nullable Row unusable;
     private boolean toldOfZeros;
 
-    private SheetTable(
-            String file,
-            ZipFile zip,
-            ReadOptions options,
-            List<String> expected,
-            RunContext context,
-            List<Closeable> resources)
+    private SheetTable(Format.Input input, ZipFile zip, List<Closeable> resources)
             throws IOException, XMLStreamException {
-        this.file = file;
-        this.options = options;
-        this.context = context;
+        this.file = input.name();
+        this.options = input.options();
+        this.context = input.context();
         this.resources = resources;
         WorkbookIndex book = new WorkbookIndex(file, zip);
         String sheet = book.choose(options.sheet());
@@ -60,19 +55,17 @@ public final class SheetTable implements FileRows {
         }
         this.part = book.openSheet(sheet);
         this.cells = new SheetRows(file, book, part, strings, survey, options.fillMerged());
-        this.table = new TableRows(file, cells, options, expected, /* ragged= */ true, context);
+        this.table = cells.decoder(input);
     }
 
-    public static FileRows open(
-            String file, InputStream content, ReadOptions options, List<String> expected, RunContext context)
-            throws IOException {
-        ZipFile zip = copy(file, content);
+    static RowDecoder open(Format.Input input) throws IOException {
+        ZipFile zip = copy(input.name(), input.content());
         List<Closeable> resources = new ArrayList<>(List.of(zip));
         try {
-            return new SheetTable(file, zip, options, expected, context, resources);
+            return new SheetTable(input, zip, resources);
         } catch (IOException | XMLStreamException | RuntimeException e) {
             resources.forEach(IOUtils::closeQuietly);
-            throw XmlPart.explain(file, e);
+            throw XmlPart.explain(input.name(), e);
         }
     }
 
@@ -158,7 +151,7 @@ public final class SheetTable implements FileRows {
     }
 
     @Override
-    public Row malformed() {
+    public @Nullable Row malformed() {
         return unusable != null ? unusable : table.malformed();
     }
 

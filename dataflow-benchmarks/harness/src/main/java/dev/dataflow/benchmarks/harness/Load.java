@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param existing what the table holds before an upsert; null for an insert
  */
-record Load(Data data, Format format, @Nullable Data existing) implements Task {
+record Load(Data data, FileKind format, @Nullable Data existing) implements Task {
     static final String CHECK = "ALTER TABLE orders ADD CONSTRAINT positive CHECK (quantity > 0)";
 
     static Load of(Data data) {
-        return new Load(data, Format.CSV, null);
+        return new Load(data, FileKind.CSV, null);
     }
 
     @Override
@@ -26,7 +26,7 @@ record Load(Data data, Format format, @Nullable Data existing) implements Task {
         if (existing == null) {
             return Map.of("from", from, "table", "orders");
         }
-        arena.database.fillOrders(arena.inputs.file(existing, Format.CSV, arena.rows));
+        arena.database.fillOrders(arena.inputs.file(existing, FileKind.CSV, arena.rows));
         return Map.of("from", from, "table", "orders", "key", "id");
     }
 

@@ -35,7 +35,7 @@ final class PeerCases {
         Load load = Load.of(Data.ORDERS);
         // The table holds what the step makes of the rows, or every row would count as changed.
         Data existing = Data.ORDERS.then(importing.step());
-        Function<Edit, Task> upsert = edit -> new Load(existing.then(edit), Format.CSV, existing);
+        Function<Edit, Task> upsert = edit -> new Load(existing.then(edit), FileKind.CSV, existing);
         return List.of(
                 new Case(
                         "load" + suffix,
@@ -76,7 +76,7 @@ final class PeerCases {
                         "export" + suffix,
                         Server.POSTGRES,
                         MILLION,
-                        ToFile.export(Data.ORDERS, Format.CSV),
+                        ToFile.export(Data.ORDERS, FileKind.CSV),
                         Target.times(2.5),
                         List.of(Product.type("export", own), batch, Floors.COPY_OUT)),
                 new Case(

@@ -8,18 +8,18 @@ import java.sql.SQLException;
 import java.util.Map;
 
 /** The table, or else a CSV file, into a file. */
-record ToFile(Data data, boolean fromTable, Format format) implements Task {
-    static ToFile export(Data data, Format format) {
+record ToFile(Data data, boolean fromTable, FileKind format) implements Task {
+    static ToFile export(Data data, FileKind format) {
         return new ToFile(data, true, format);
     }
 
     static ToFile copy(Data data) {
-        return new ToFile(data, false, Format.CSV);
+        return new ToFile(data, false, FileKind.CSV);
     }
 
     @Override
     public Map<String, String> prepare(Arena arena) throws Exception {
-        Path csv = arena.inputs.file(data, Format.CSV, arena.rows);
+        Path csv = arena.inputs.file(data, FileKind.CSV, arena.rows);
         if (!fromTable) {
             return Map.of("from", csv.toString(), "to", result(arena).toString());
         }

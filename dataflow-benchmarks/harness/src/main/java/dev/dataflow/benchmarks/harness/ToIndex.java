@@ -28,7 +28,7 @@ record ToIndex(Data data) implements Task {
 
     @Override
     public Map<String, String> prepare(Arena arena) throws IOException, InterruptedException {
-        String from = arena.inputs.file(data, Format.JSON_LINES, arena.rows).toString();
+        String from = arena.inputs.file(data, FileKind.JSON_LINES, arena.rows).toString();
         call("PUT", arena.database.name, "{\"settings\": {\"number_of_replicas\": 0}}");
         return Map.of("from", from, "to", urlOf("ELASTICSEARCH"), "table", arena.database.name);
     }

@@ -16,21 +16,21 @@ final class WideCases {
         Task filter = ToFile.copy(Data.ORDERS.then(Edit.ONE_IN_1000_BROKEN));
         List<Case> cases = new ArrayList<>();
         for (Both both : List.of(
-                new Both("200-columns", Shape.WIDE, Format.CSV, 10_000),
-                new Both("3-columns", Shape.NARROW, Format.CSV, USUAL),
-                new Both("long-text", Shape.LONG_TEXT, Format.CSV, 2_000),
-                new Both("non-latin", Shape.NON_LATIN, Format.CSV, USUAL),
-                new Both("json-lines", Shape.ORDERS, Format.JSON_LINES, USUAL),
-                new Both("xlsx", Shape.ORDERS, Format.XLSX, 50_000),
-                new Both("gzip", Shape.ORDERS, Format.GZIP, USUAL),
-                new Both("ten-million", Shape.ORDERS, Format.CSV, 1_000_000))) {
+                new Both("200-columns", Shape.WIDE, FileKind.CSV, 10_000),
+                new Both("3-columns", Shape.NARROW, FileKind.CSV, USUAL),
+                new Both("long-text", Shape.LONG_TEXT, FileKind.CSV, 2_000),
+                new Both("non-latin", Shape.NON_LATIN, FileKind.CSV, USUAL),
+                new Both("json-lines", Shape.ORDERS, FileKind.JSON_LINES, USUAL),
+                new Both("xlsx", Shape.ORDERS, FileKind.XLSX, 50_000),
+                new Both("gzip", Shape.ORDERS, FileKind.GZIP, USUAL),
+                new Both("ten-million", Shape.ORDERS, FileKind.CSV, 1_000_000))) {
             Data data = Data.of(both.shape);
             cases.add(of(both.name + "-load", both.rows, new Load(data, both.format, null), importing));
             cases.add(of(both.name + "-export", both.rows, ToFile.export(data, both.format), exporting));
         }
         cases.addAll(List.of(
-                of("all-quoted", USUAL, new Load(Data.ORDERS, Format.ALL_QUOTED, null), importing),
-                of("local-spelling", USUAL, new Load(Data.ORDERS, Format.LOCAL, null), importing),
+                of("all-quoted", USUAL, new Load(Data.ORDERS, FileKind.ALL_QUOTED, null), importing),
+                of("local-spelling", USUAL, new Load(Data.ORDERS, FileKind.LOCAL, null), importing),
                 of(
                         "staging",
                         USUAL,
@@ -40,7 +40,7 @@ final class WideCases {
                 of(
                         "sparse-json-upsert",
                         USUAL,
-                        new Load(Data.ORDERS.then(Edit.ALL_CHANGED), Format.SPARSE_JSON_LINES, Data.ORDERS),
+                        new Load(Data.ORDERS.then(Edit.ALL_CHANGED), FileKind.SPARSE_JSON_LINES, Data.ORDERS),
                         importing),
                 of("yaml-load", USUAL, load, pipeline("yaml-load", Edit.NONE)),
                 of("web-load", USUAL, load, Product.throughWeb("import")),
@@ -51,9 +51,9 @@ final class WideCases {
                 of(
                         "far-upsert",
                         USUAL,
-                        new Load(Data.ORDERS.then(Edit.ALL_CHANGED), Format.CSV, Data.ORDERS),
+                        new Load(Data.ORDERS.then(Edit.ALL_CHANGED), FileKind.CSV, Data.ORDERS),
                         Product.afar("import")),
-                of("far-export", USUAL, ToFile.export(Data.ORDERS, Format.CSV), Product.afar("export")),
+                of("far-export", USUAL, ToFile.export(Data.ORDERS, FileKind.CSV), Product.afar("export")),
                 of("filter-java", USUAL, filter, Product.executing(App.OWN_TYPES, "java-filter", Edit.WITHOUT_BROKEN)),
                 of("filter-yaml", USUAL, filter, pipeline("yaml-filter", Edit.WITHOUT_BROKEN)),
                 of("http", 2_000, ToFile.copy(Data.ORDERS), Product.lookingUp())));
@@ -66,7 +66,7 @@ final class WideCases {
     }
 
     /** A shape and a format that are both loaded and exported. */
-    private record Both(String name, Shape shape, Format format, long rows) {}
+    private record Both(String name, Shape shape, FileKind format, long rows) {}
 
     private static Case of(String name, long rows, Task task, Contestant product) {
         return new Case(name, Server.POSTGRES, rows, task, null, List.of(product));

@@ -1,6 +1,6 @@
 package dev.dataflow.file.internal.table;
 
-import dev.dataflow.file.internal.FileRows;
+import dev.dataflow.file.CellGrid;
 import dev.dataflow.file.internal.FileSlice;
 import dev.dataflow.value.Values;
 import java.io.IOException;
@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // It becomes the row's own array, without a copy.
 public record Cells(@Nullable Object[] values, long line, int size, boolean blank) {
 
-    /** The most columns that a table may have, as in Excel. */
-    public static final int MAX_COLUMNS = 16_384;
-
     /** A cell may hold many megabytes, which must not be copied just to see what kind it is. */
     private static final int LONGEST_LOOKED_AT = 1_000;
 
@@ -34,13 +31,28 @@ public record Cells(@Nullable Object[] values, long line, int size, boolean blan
 
         /** The same table from the first of these lines on, given its content once more. */
         default Source from(FileSlice.Lines lines, InputStream again) throws IOException {
-            throw FileRows.cannotNarrow();
+            throw FileSlice.cannotNarrow();
         }
 
         /** The last line of the merged cells that begin here, or else this line. A sheet may take long to say. */
         default long mergedUntil(long line, int column) {
             return line;
         }
+    }
+
+    public static Source of(CellGrid grid) {
+        return new Source() {
+            @Override
+            public @Nullable Cells next() throws IOException {
+                CellGrid.Line row = grid.next();
+                return row == null ? null : new Cells(row.values(), row.number(), row.size(), row.blank());
+            }
+
+            @Override
+            public long mergedUntil(long line, int column) {
+                return grid.mergedUntil(line, column);
+            }
+        };
     }
 
     int count() {

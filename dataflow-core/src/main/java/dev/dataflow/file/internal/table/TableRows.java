@@ -5,8 +5,9 @@ import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.file.CellGrid;
+import dev.dataflow.file.Format;
 import dev.dataflow.file.ReadOptions;
-import dev.dataflow.file.internal.FileRows;
 import dev.dataflow.file.internal.FileSlice;
 import dev.dataflow.file.internal.table.TableNotices.Topic;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes rows of a table of cells. Each line is the header, a row, a rejection, or named in a notice. */
-public final class TableRows implements FileRows {
+public final class TableRows implements CellGrid.Decoder {
     private static final int MAX_NOTES = 10;
     private static final Cells NO_ROW = new Cells(new Object[0], 0, 0, true);
 
@@ -50,26 +51,19 @@ public final class TableRows implements FileRows {
     /**
      * Reads the table's first rows and finds its header.
      *
-     * @param expected names that the header probably has
      * @param ragged whether rows end at their last value, as in a sheet, so that none can have too few cells
      */
-    public TableRows(
-            String file,
-            Cells.Source source,
-            ReadOptions options,
-            List<String> expected,
-            boolean ragged,
-            RunContext context)
-            throws IOException {
-        this.file = file;
+    public TableRows(Format.Input input, Cells.Source source, boolean ragged) throws IOException {
+        RunContext context = input.context();
+        this.file = input.name();
         this.source = source;
-        this.options = options;
+        this.options = input.options();
         this.sheet = ragged;
         // In CSV only the parser knows whether such a text was quoted.
         this.nulls = sheet && options.nulls() != null ? Set.copyOf(options.nulls()) : Set.of();
         this.notices = new TableNotices(file, context);
         this.cells = new RowLookahead(source, options.footerLines(), options.keepBlankRows());
-        TableHead read = TableHead.read(file, cells, source, options, expected, context);
+        TableHead read = TableHead.read(file, cells, source, options, input.expectedColumns(), context);
         this.head = sheet ? read.withoutMargin(cells) : read;
         List<Cells> firstRows = cells.peek();
         this.layout = head.layout(firstRows, ragged);
@@ -93,13 +87,17 @@ public final class TableRows implements FileRows {
         return header.size() == 0 ? null : header;
     }
 
-    /** The line on which the rows below the header begin. */
+    @Override
     public long firstLine() {
         return head.firstDataLine();
     }
 
-    /** The range's end is a line, not the end of the input, so that a footer is known wherever the cuts fall. */
-    @Override
+    /**
+     * Gives only the rows on these lines from here on, under the header that the file's start has shown. The range's end
+     * is a line, not the end of the input, so that a footer is known wherever the cuts fall.
+     *
+     * @param again the file's content once more, from its start; the caller closes it
+     */
     public void narrow(FileSlice.Lines lines, InputStream again) throws IOException {
         Cells.Source rest = source.from(lines, again);
         if (lines.from() > firstLine()) {

@@ -1,4 +1,4 @@
-package dev.dataflow.internal;
+package dev.dataflow.file;
 
 /** How long one record of a source may be, in characters. */
 public final class RecordLimit {

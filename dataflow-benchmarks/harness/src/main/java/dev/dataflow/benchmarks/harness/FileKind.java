@@ -10,14 +10,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of file, written and read here without any of the product's code. */
-interface Format {
-    Format CSV = new CsvFormat(".csv", CsvFormat.Style.PLAIN);
-    Format GZIP = new CsvFormat(".csv.gz", CsvFormat.Style.PLAIN);
-    Format ALL_QUOTED = new CsvFormat(".quoted.csv", CsvFormat.Style.ALL_QUOTED);
-    Format LOCAL = new CsvFormat(".local.csv", CsvFormat.Style.GERMAN);
-    Format JSON_LINES = new JsonLinesFormat(false);
-    Format SPARSE_JSON_LINES = new JsonLinesFormat(true);
-    Format XLSX = new XlsxFormat();
+interface FileKind {
+    FileKind CSV = new CsvKind(".csv", CsvKind.Style.PLAIN);
+    FileKind GZIP = new CsvKind(".csv.gz", CsvKind.Style.PLAIN);
+    FileKind ALL_QUOTED = new CsvKind(".quoted.csv", CsvKind.Style.ALL_QUOTED);
+    FileKind LOCAL = new CsvKind(".local.csv", CsvKind.Style.GERMAN);
+    FileKind JSON_LINES = new JsonLinesKind(false);
+    FileKind SPARSE_JSON_LINES = new JsonLinesKind(true);
+    FileKind XLSX = new XlsxKind();
 
     String ending();
 

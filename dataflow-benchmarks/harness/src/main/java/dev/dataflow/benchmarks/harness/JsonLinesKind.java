@@ -15,7 +15,7 @@ import tools.jackson.databind.MappingIterator;
 import tools.jackson.databind.SequenceWriter;
 import tools.jackson.databind.json.JsonMapper;
 
-final class JsonLinesFormat implements Format {
+final class JsonLinesKind implements FileKind {
     private final JsonMapper json = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -24,7 +24,7 @@ final class JsonLinesFormat implements Format {
     private final boolean sparse;
 
     /** @param sparse whether a null is left out, so that objects differ in their keys */
-    JsonLinesFormat(boolean sparse) {
+    JsonLinesKind(boolean sparse) {
         this.sparse = sparse;
     }
 

@@ -18,7 +18,7 @@ import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Row;
 import org.jspecify.annotations.Nullable;
 
-final class XlsxFormat implements Format {
+final class XlsxKind implements FileKind {
     @Override
     public String ending() {
         return ".xlsx";
@@ -63,7 +63,7 @@ final class XlsxFormat implements Format {
         try (var book = new ReadableWorkbook(in);
                 Stream<Row> sheet = book.getFirstSheet().openStream()) {
             Iterator<Row> lines = sheet.iterator();
-            Format.requireHeader(shape, lines.next().stream().map(Cell::getText).toList());
+            FileKind.requireHeader(shape, lines.next().stream().map(Cell::getText).toList());
             lines.forEachRemaining(line -> {
                 List<@Nullable String> cells = new ArrayList<>();
                 for (Field field : shape.fields()) {

@@ -1,4 +1,4 @@
-package dev.dataflow.file.internal;
+package dev.dataflow.file;
 
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;

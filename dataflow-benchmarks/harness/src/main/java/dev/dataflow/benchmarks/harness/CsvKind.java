@@ -22,7 +22,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-record CsvFormat(String ending, Style style) implements Format {
+record CsvKind(String ending, Style style) implements FileKind {
     enum Style {
         PLAIN,
         ALL_QUOTED,
@@ -64,7 +64,7 @@ record CsvFormat(String ending, Style style) implements Format {
         try (CsvReader<CsvRecord> csv =
                 CsvReader.builder().ofCsvRecord(ending.endsWith(".gz") ? new GZIPInputStream(in) : in)) {
             Iterator<CsvRecord> records = csv.iterator();
-            Format.requireHeader(shape, records.next().getFields());
+            FileKind.requireHeader(shape, records.next().getFields());
             records.forEachRemaining(record -> {
                 List<@Nullable String> cells = new ArrayList<>();
                 record.getFields().forEach(cell -> cells.add(cell.isEmpty() ? null : cell));
