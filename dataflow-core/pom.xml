@@ -35,17 +35,6 @@
             <artifactId>commons-io</artifactId>
         </dependency>
         <dependency>
-            <groupId>org.dhatim</groupId>
-            <artifactId>fastexcel</artifactId>
-            <optional>true</optional>
-        </dependency>
-        <dependency>
-            <groupId>com.fasterxml</groupId>
-            <artifactId>aalto-xml</artifactId>
-            <version>1.4.0</version>
-            <optional>true</optional>
-        </dependency>
-        <dependency>
             <groupId>org.postgresql</groupId>
             <artifactId>postgresql</artifactId>
             <optional>true</optional>
@@ -66,11 +55,6 @@
             <groupId>org.xerial</groupId>
             <artifactId>sqlite-jdbc</artifactId>
             <optional>true</optional>
-        </dependency>
-        <dependency>
-            <groupId>org.dhatim</groupId>
-            <artifactId>fastexcel-reader</artifactId>
-            <scope>test</scope>
         </dependency>
         <dependency>
             <groupId>com.mysql</groupId>
@@ -123,6 +107,8 @@
                             <skip>false</skip>
                             <includes>
                                 <include>dev/dataflow/testing/**</include>
+                                <include>dev/dataflow/file/Resuming*</include>
+                                <include>dev/dataflow/format/FormatContract*</include>
                                 <include>dev/dataflow/format/Runs*</include>
                                 <include>dev/dataflow/format/SmallJvm*</include>
                             </includes>

@@ -15,6 +15,7 @@
     <description>Features that are built on the API alone, as anybody's could be.</description>
 
     <modules>
+        <module>xlsx</module>
         <module>staging</module>
         <module>pipeline</module>
         <module>shipper</module>

@@ -32,6 +32,10 @@
         </dependency>
         <dependency>
             <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-xlsx</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>dev.dataflow</groupId>
             <artifactId>dataflow-staging</artifactId>
         </dependency>
         <dependency>

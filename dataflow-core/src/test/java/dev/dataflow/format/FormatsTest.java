@@ -5,59 +5,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
-import dev.dataflow.RunOptions;
 import dev.dataflow.UsageException;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
-import dev.dataflow.json.JsonLines;
-import dev.dataflow.testing.RecordingJournal;
-import dev.dataflow.xlsx.Xlsx;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FormatsTest {
-    private static final List<Product> PRODUCTS = List.of(
-            new Product("007", new BigDecimal("19.90"), LocalDate.of(2024, 2, 29)),
-            new Product("=a\n\"b\"", new BigDecimal("-0.5"), null),
-            new Product("c", null, LocalDate.of(1850, 1, 1)));
+class FormatsTest extends FormatContract {
+    @Override
+    protected List<String> endings() {
+        return List.of("csv", "CSV.GZ", "tsv.gz", "json", "json.gz", "jsonl", "ndjson.gz");
+    }
 
-    @TempDir
-    Path folder;
-
-    record Product(String sku, BigDecimal price, LocalDate since) {}
-
-    @ParameterizedTest
-    @ValueSource(strings = {"a.csv", "a.tsv.gz", "a.json", "a.json.gz", "a.jsonl", "a.ndjson.gz", "A.B.XLSX"})
-    void recordsSurviveAndARunResumes(String name) {
-        Path file = folder.resolve(name);
-        Runs.write(Formats.write(file), PRODUCTS.toArray());
-
-        List<Product> read = new ArrayList<>();
-        RunOptions options = RunOptions.defaults().withJournal(new RecordingJournal());
-        assertThatThrownBy(() -> DataflowBuilder.from(Formats.read(file, Product.class))
-                        .writer(product -> {
-                            if (read.size() == 2) {
-                                throw new DataflowException("down");
-                            }
-                            read.add(product);
-                        })
-                        .build()
-                        .run(options))
-                .hasMessage("down");
-        DataflowBuilder.from(Formats.read(file, Product.class))
-                .writer(read::add)
-                .build()
-                .run(options);
-        assertThat(read).isEqualTo(PRODUCTS);
+    @Override
+    protected List<String> names() {
+        return List.of("csv", "TSV", "json", "jsonl");
     }
 
     @ParameterizedTest
@@ -68,27 +35,25 @@ class FormatsTest {
                 .hasMessageContainingAll(name, ".jsonl");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"a.json", "a.xlsx"})
-    void whatCannotBeAppendedToSaysSo(String name) {
+    @Test
+    void aJsonArrayCannotBeAppendedTo() {
         assertThatThrownBy(() ->
-                        Formats.write(Path.of(name), WriteOptions.defaults().withAppend(true)))
+                        Formats.write(Path.of("a.json"), WriteOptions.defaults().withAppend(true)))
                 .hasMessageContaining("Cannot append");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"csv", "TSV", "json", "jsonl", "xlsx"})
-    void theOptionFormatOverridesTheEnding(String format) {
-        WriteOptions write = WriteOptions.defaults().withFormat(format);
-        Runs.write(Formats.write(folder.resolve("a.txt"), write), PRODUCTS.get(0));
-        Runs.write(Formats.write(folder.resolve("b.json"), write), PRODUCTS.get(1), PRODUCTS.get(2));
+    @Test
+    void aWorkbookNeedsItsArtifact() {
+        assertThatThrownBy(() -> Formats.read(Path.of("a.XLSX"))).hasMessageContaining("dev.dataflow:dataflow-xlsx");
+        assertThatThrownBy(() ->
+                        Formats.write(Path.of("a.txt"), WriteOptions.defaults().withFormat("xlsx")))
+                .hasMessageContaining("dev.dataflow:dataflow-xlsx");
+    }
 
-        assertThat(Runs.read(Formats.read(
-                                folder.resolve("*"),
-                                Product.class,
-                                ReadOptions.defaults().withFormat(format)))
-                        .items())
-                .isEqualTo(PRODUCTS);
+    @Test
+    void twoSetsOfOptionsAreRefused() {
+        assertThatThrownBy(() -> Formats.read(Path.of("a.csv"), ReadOptions.defaults(), ReadOptions.defaults()))
+                .hasMessageContaining("at most one");
     }
 
     @Test
@@ -128,18 +93,5 @@ class FormatsTest {
                 }
             }
         }
-    }
-
-    @Test
-    void theManualsExampleRuns() throws Exception {
-        Path from = folder.resolve("prices.xlsx");
-        Path to = folder.resolve("prices.jsonl");
-        Runs.write(Xlsx.write(from, WriteOptions.defaults().withSheet("Prices")), PRODUCTS.get(0));
-
-        DataflowBuilder.from(Xlsx.read(from, ReadOptions.defaults().withSheet("Prices")))
-                .writer(JsonLines.write(to))
-                .run();
-
-        assertThat(Files.readString(to)).isEqualTo("{\"sku\":\"007\",\"price\":19.90,\"since\":\"2024-02-29\"}\n");
     }
 }

@@ -10,8 +10,9 @@ public final class SharedData {
 
     /** The file or folder under {@code DATAFLOW_TEST_DATA}, by default {@code ../shared/data}; skips without it. */
     public static Path path(String name) {
-        // Tests run in their module's folder.
-        Path path = Path.of(System.getenv().getOrDefault("DATAFLOW_TEST_DATA", "../../shared/data"), name)
+        // Tests run in their module's folder, and an extension's is one level deeper.
+        String root = Files.isDirectory(Path.of("../dataflow-core")) ? ".." : "../..";
+        Path path = Path.of(System.getenv().getOrDefault("DATAFLOW_TEST_DATA", root + "/../shared/data"), name)
                 .toAbsolutePath()
                 .normalize();
         if (Files.notExists(path)) {

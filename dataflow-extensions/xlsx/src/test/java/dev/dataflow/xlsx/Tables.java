@@ -1,4 +1,4 @@
-package dev.dataflow.file;
+package dev.dataflow.xlsx;
 
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Reader;

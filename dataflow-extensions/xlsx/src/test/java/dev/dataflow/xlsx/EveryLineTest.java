@@ -1,10 +1,11 @@
-package dev.dataflow.file;
+package dev.dataflow.xlsx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.Rejection;
 import dev.dataflow.Row;
 import dev.dataflow.RunFailedException;
+import dev.dataflow.file.ReadOptions;
 import dev.dataflow.format.Formats;
 import dev.dataflow.format.Runs;
 import java.io.IOException;

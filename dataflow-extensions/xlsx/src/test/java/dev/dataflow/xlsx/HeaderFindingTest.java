@@ -1,4 +1,4 @@
-package dev.dataflow.file;
+package dev.dataflow.xlsx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
