@@ -28,7 +28,7 @@ public final class Committer {
             @Nullable BulkLoad<Object, Object> load,
             ProgressRecorder recorder,
             RunMeters meters) {
-        List<WriterGroup> grouped = WriterGroup.of(writers, plan.steps().size());
+        List<WriterGroup> grouped = WriterGroup.of(writers, plan.steps().size(), recorder.journal);
         boolean background = !writers.isEmpty();
         for (WriterPlan writer : writers) {
             background &= writer.traits().inBackground();

@@ -34,7 +34,7 @@ public final class ProgressRecorder {
 
     private final boolean dry;
     private final boolean stored;
-    private final Journal journal;
+    final Journal journal;
     private final CrashSafety safety;
     private final Map<String, String> settled;
     private final RejectionLimiter watch;

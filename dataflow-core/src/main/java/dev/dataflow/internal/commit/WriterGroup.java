@@ -1,6 +1,8 @@
 package dev.dataflow.internal.commit;
 
 import dev.dataflow.Batch;
+import dev.dataflow.Journal;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.internal.engine.Outcome;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -52,18 +54,20 @@ final class WriterGroup {
     }
 
     /** Groups the writers, in the order of their turns. */
-    static List<WriterGroup> of(List<WriterPlan> writers, int steps) {
+    static List<WriterGroup> of(List<WriterPlan> writers, int steps, Journal journal) {
         List<WriterGroup> groups = new ArrayList<>();
         BitSet grouped = new BitSet();
         for (int first = 0; first < writers.size(); first = grouped.nextClearBit(first)) {
-            DataSource shared = writers.get(first).dataSource();
+            List<WriterTraits.Target> targets = writers.get(first).traits().targets();
+            DataSource any = targets.isEmpty() ? null : targets.get(0).dataSource();
+            DataSource shared = any != null && worksOnlyIn(any, writers.get(first), journal) ? any : null;
             List<Integer> earlier = new ArrayList<>();
             List<Member> members = new ArrayList<>();
             int writes = 0;
             for (WriterPlan writer : writers.subList(first, writers.size())) {
                 if (grouped.get(writer.index())) {
                     earlier.add(writer.index());
-                } else if (members.isEmpty() || (shared != null && shared.equals(writer.dataSource()))) {
+                } else if (members.isEmpty() || (shared != null && worksOnlyIn(shared, writer, journal))) {
                     members.add(new Member(
                             new WriterPlace(writer.name(), writer.index(), steps, first, earlier),
                             writer.writer()::writeAll));
@@ -74,6 +78,18 @@ final class WriterGroup {
             groups.add(new WriterGroup(members, writes > 1 ? shared : null));
         }
         return groups;
+    }
+
+    /** Two data sources that the journal shares have one transaction, as a pool and a proxy of it do. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean worksOnlyIn(DataSource shared, WriterPlan writer, Journal journal) {
+        for (WriterTraits.Target target : writer.traits().targets()) {
+            DataSource own = target.dataSource();
+            if (own != shared && (own == null || !journal.shares(own) || !journal.shares(shared))) {
+                return false;
+            }
+        }
+        return !writer.traits().targets().isEmpty();
     }
 
     WriterPlace first() {

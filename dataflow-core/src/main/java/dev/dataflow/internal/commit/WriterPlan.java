@@ -5,8 +5,6 @@ import dev.dataflow.WriterTraits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** A writer of a run, with the traits that it gave when the run began. */
 public record WriterPlan(int index, String name, Writer<Object> writer, WriterTraits<Object> traits) {
@@ -19,16 +17,5 @@ public record WriterPlan(int index, String name, Writer<Object> writer, WriterTr
                     new WriterPlan(plans.size(), Objects.requireNonNullElse(traits.name(), numbered), writer, traits));
         }
         return plans;
-    }
-
-    /** The data source in whose transaction it does all its work, if there is one. */
-    @Nullable
-    DataSource dataSource() {
-        DataSource only =
-                traits.targets().isEmpty() ? null : traits.targets().get(0).dataSource();
-        for (WriterTraits.Target target : traits.targets()) {
-            only = Objects.equals(only, target.dataSource()) ? only : null;
-        }
-        return only;
     }
 }
