@@ -74,7 +74,7 @@ public final class Staging {
         });
     }
 
-    /** Replaces each row of a table by what the step makes of it. An exception, or a null, rejects the row. */
+    /** Replaces each row of a table by what the step makes of it. An exception, or a null, rejects the row, as in any {@link Step}. A dry run stops before a step that has effects. */
     public Staging change(String table, Step<Row, Row> step) {
         return change(table, step, header -> header);
     }

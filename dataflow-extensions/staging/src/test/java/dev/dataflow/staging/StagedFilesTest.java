@@ -198,7 +198,7 @@ class StagedFilesTest {
                 .read("SELECT * FROM t");
 
         assertThat(replayed(changed, item -> item.replace('x', '3')))
-                .containsExactly("{sku=a12, n=3}", "For input string: \"3!\"");
+                .containsExactly("{sku=a12, n=3}", "NumberFormatException: For input string: \"3!\"");
     }
 
     @ParameterizedTest

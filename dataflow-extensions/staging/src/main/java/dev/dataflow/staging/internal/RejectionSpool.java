@@ -1,5 +1,7 @@
 package dev.dataflow.staging.internal;
 
+import dev.dataflow.DataflowException;
+import dev.dataflow.Rejection;
 import dev.dataflow.Row;
 import dev.dataflow.value.JsonText;
 import dev.dataflow.value.ToRow;
@@ -19,7 +21,6 @@ final class RejectionSpool {
 
     private final Connection connection;
     private long size;
-    private boolean afterGood;
 
     /** @param item with its {@link RejectionPoint} */
     record Entry(String table, long line, String reason, Row item, boolean afterGood) {}
@@ -27,28 +28,31 @@ final class RejectionSpool {
     RejectionSpool(Connection connection) throws SQLException {
         this.connection = connection;
         try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate("CREATE TEMP TABLE dataflow_rejected (source, line, reason, item, after_good)");
+            statement.executeUpdate(
+                    "CREATE TEMP TABLE dataflow_rejected (source, point, line, reason, item, after_good)");
         }
     }
 
-    void add(RejectionPoint entrance, long line, String reason, @Nullable Row item) throws SQLException {
-        Row stored = (item == null ? Row.of(Map.of()) : item).with(RejectionPoint.COLUMN, entrance.encode());
+    void add(RejectionPoint point, Rejection rejection, boolean afterGood) {
         try (PreparedStatement insert =
-                connection.prepareStatement("INSERT INTO dataflow_rejected VALUES (?,?,?,?,?)")) {
-            insert.setString(1, entrance.table());
-            insert.setLong(2, line);
-            insert.setString(3, reason);
-            insert.setString(4, JsonText.write(stored));
-            insert.setBoolean(5, afterGood);
+                connection.prepareStatement("INSERT INTO dataflow_rejected VALUES (?,?,?,?,?,?)")) {
+            insert.setString(1, point.table());
+            insert.setInt(2, point.change());
+            insert.setLong(3, rejection.line());
+            insert.setString(4, rejection.reason());
+            insert.setString(5, rejection.item());
+            insert.setBoolean(6, afterGood);
             insert.executeUpdate();
+        } catch (SQLException e) {
+            throw new DataflowException(
+                    "A rejection could not be kept in staging's temporary file: " + e.getMessage(), e);
         }
         size++;
-        afterGood = false;
     }
 
-    /** Notes that a source has given a good item, which ends a series of rejections. */
-    void sawGood() {
-        afterGood = true;
+    /** From now on, {@link #take} finds none. */
+    void clear() {
+        size = 0;
     }
 
     long size() {
@@ -65,8 +69,14 @@ final class RejectionSpool {
         try (Statement statement = connection.createStatement()) {
             ResultSet row = statement.executeQuery(TAKE);
             row.next();
-            Row item = new ToRow().apply(Objects.requireNonNull(JsonText.tryRead(row.getString(4), Map.class)));
-            return new Entry(row.getString(1), row.getLong(2), row.getString(3), item, row.getBoolean(5));
+            RejectionPoint point = new RejectionPoint(row.getString(1), row.getInt(2));
+            Map<?, ?> item = Objects.requireNonNullElse(JsonText.tryRead(row.getString(5), Map.class), Map.of());
+            return new Entry(
+                    point.table(),
+                    row.getLong(3),
+                    row.getString(4),
+                    new ToRow().apply(item).with(RejectionPoint.COLUMN, point.encode()),
+                    row.getBoolean(6));
         }
     }
 }

@@ -4,10 +4,21 @@ import dev.dataflow.Header;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.Step;
+import java.util.Objects;
 
-/** One thing to do before the result is read. */
+/** One thing that staging does before its result is read: fill a table, run SQL, or change a table's rows. */
 public sealed interface StagingAction {
-    record Stage(String table, Reader<?> reader) implements StagingAction {}
+    /** Whether doing it changes the outside world. */
+    default boolean hasEffects() {
+        return false;
+    }
+
+    record Stage(String table, Reader<?> reader) implements StagingAction {
+        @Override
+        public boolean hasEffects() {
+            return reader.traits().hasEffects();
+        }
+    }
 
     record Sql(SqlScript script) implements StagingAction {}
 
@@ -16,5 +27,14 @@ public sealed interface StagingAction {
      * @param ifEmpty the columns that the table gets if no row is left to show them
      */
     record Change(String table, int number, Step<Row, Row> step, Step<Header, Header> ifEmpty)
-            implements StagingAction {}
+            implements StagingAction {
+        @Override
+        public boolean hasEffects() {
+            return step.hasEffects();
+        }
+
+        String name() {
+            return Objects.requireNonNullElse(step.name(), "change %d of %s".formatted(number, table));
+        }
+    }
 }

@@ -119,10 +119,14 @@ final class StagingDatabase implements AutoCloseable {
     }
 
     DataflowException failure(SqlScript script, SQLException cause) throws InterruptedException {
-        return failure("The SQL %s failed".formatted(Values.quote(script.whole())), cause);
+        return explain("The SQL %s failed".formatted(Values.quote(script.whole())), cause);
     }
 
-    DataflowException failure(String what, SQLException cause) throws InterruptedException {
+    DataflowException failure(String table, SQLException cause) throws InterruptedException {
+        return explain("The table '%s' could not be staged".formatted(table), cause);
+    }
+
+    private DataflowException explain(String what, SQLException cause) throws InterruptedException {
         checkStop();
         String reason = String.valueOf(cause.getMessage()).replaceFirst("(?s)^\\[SQLITE_\\w+] [^(]*\\((.*)\\)$", "$1");
         return new DataflowException("%s: %s.%s".formatted(what, reason, mend(reason)), cause);

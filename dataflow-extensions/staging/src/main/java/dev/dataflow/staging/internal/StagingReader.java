@@ -52,6 +52,10 @@ public final class StagingReader<T> implements Reader<T> {
         workspace = new StagingWorkspace(context, /* undoable= */ false);
         try {
             for (StagingAction action : actions) {
+                if (context.isDryRun() && action instanceof StagingAction.Change change && change.hasEffects()) {
+                    stopBefore(change, workspace.rejected, context);
+                    return;
+                }
                 workspace.run(action);
             }
             rows = workspace.query(query);
@@ -70,6 +74,21 @@ public final class StagingReader<T> implements Reader<T> {
                 .toList();
         guessed.addAll(rows.unclear());
         run = context;
+    }
+
+    /** The rejections go into the notice: with no row beside them, they would fail the run as "every item". */
+    private static void stopBefore(StagingAction.Change change, RejectionSpool rejected, RunContext context)
+            throws SQLException {
+        long count = rejected.size();
+        RejectionSpool.Entry first = rejected.take();
+        context.notice(
+                "Dry run: staging stopped before '%s', which has effects. Nothing from there on was checked, and it gave no rows."
+                                .formatted(change.name())
+                        + (first == null
+                                ? ""
+                                : " Rejected until then: %d. The first, in '%s': %s"
+                                        .formatted(count, first.table(), first.reason())));
+        rejected.clear();
     }
 
     @Override
@@ -143,15 +162,15 @@ public final class StagingReader<T> implements Reader<T> {
     }
 
     private T restore(Row stored, RunContext context) throws Exception {
-        RejectionPoint entrance = RejectionPoint.of(stored);
+        RejectionPoint point = RejectionPoint.of(stored);
         Row row;
-        if (entrance == null) {
+        if (point == null) {
             row = JobSpellings.restored(stored);
         } else {
             if (replay == null) {
                 replay = new StagingReplay(actions, query, context);
             }
-            row = replay.resultOf(entrance, stored.without(RejectionPoint.COLUMN));
+            row = replay.resultOf(point, stored.without(RejectionPoint.COLUMN));
         }
         if (mapper == null) {
             mapper = FromRow.to(type, context);
@@ -171,7 +190,12 @@ public final class StagingReader<T> implements Reader<T> {
 
     @Override
     public ReaderTraits<T> traits() {
-        return Reader.super.traits().withName("staging").withHeader(header()).withRestorer(this::restore);
+        return Reader.super
+                .traits()
+                .withName("staging")
+                .withHeader(header())
+                .withEffects(actions.stream().anyMatch(StagingAction::hasEffects))
+                .withRestorer(this::restore);
     }
 
     @Override

@@ -35,17 +35,17 @@ final class StagingReplay implements Closeable {
         this.aggregates = workspace.database.aggregates();
     }
 
-    Row resultOf(RejectionPoint entrance, Row item) throws Exception {
+    Row resultOf(RejectionPoint point, Row item) throws Exception {
         if (item.size() == 0) {
             throw new RejectedItemException("Its reader kept nothing of this item." + MEND);
         }
-        List<StagingAction> remaining = remainingFrom(entrance);
-        Row row = entrance.change() == RejectionPoint.AS_INPUT
+        List<StagingAction> remaining = remainingFrom(point);
+        Row row = point.change() == RejectionPoint.AS_INPUT
                 ? new ToRow().apply(first.reader().traits().restore(item, context))
                 : item;
         stageOthers();
         return workspace.undoing(() -> {
-            workspace.stageAlone(entrance, row);
+            workspace.stageAlone(point, row);
             for (StagingAction action : remaining) {
                 workspace.run(action);
                 takeRejections();
@@ -55,21 +55,22 @@ final class StagingReplay implements Closeable {
     }
 
     /** What the item has yet to go through, and all that is done to the other tables. */
-    private List<StagingAction> remainingFrom(RejectionPoint entrance) {
-        if (!isFirst(entrance.table())) {
+    private List<StagingAction> remainingFrom(RejectionPoint point) {
+        if (!isFirst(point.table())) {
             throw new RejectedItemException(
                     "Only items of the first table, '%s', can be replayed.%s".formatted(first.table(), MEND));
         }
         List<StagingAction> remaining = new ArrayList<>();
-        boolean entered = entrance.change() <= RejectionPoint.AS_READ;
+        boolean entered = point.change() <= RejectionPoint.AS_READ;
         boolean alone = isRowByRow(query)
                 && query.statements().get(query.statements().size() - 1).names(first.table());
         for (StagingAction action : actions) {
+            alone &= action.equals(first) || !action.hasEffects();
             boolean touches = false;
             if (action instanceof StagingAction.Change change) {
                 touches = isFirst(change.table());
-                entered |= touches && change.number() == entrance.change();
-                alone &= !change.step().keepsState() && !change.step().hasEffects();
+                entered |= touches && change.number() == point.change();
+                alone &= !change.step().keepsState();
             } else if (action instanceof StagingAction.Sql sql) {
                 touches = sql.script().names(first.table());
                 // A script that the item has been through is passed over, so it must do nothing else.

@@ -1,25 +1,24 @@
 package dev.dataflow.staging.internal;
 
-import dev.dataflow.Batch;
+import dev.dataflow.ForwardingReader;
+import dev.dataflow.ForwardingStep;
 import dev.dataflow.Header;
-import dev.dataflow.Origin;
 import dev.dataflow.Reader;
-import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.Step;
-import dev.dataflow.value.ToRow;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteException;
 
 /** Carries out the actions of one run in its database, and keeps their readers and steps until the run ends. */
 final class StagingWorkspace implements Closeable {
@@ -30,7 +29,7 @@ final class StagingWorkspace implements Closeable {
 
     private final RunContext context;
     private final List<Reader<?>> readers = new ArrayList<>();
-    private final List<Step<Row, Row>> steps = new ArrayList<>();
+    private final Map<Step<Row, Row>, Step<Row, Row>> steps = new LinkedHashMap<>();
     private StagingCatalog catalog = new StagingCatalog();
 
     StagingWorkspace(RunContext context, boolean undoable) throws SQLException {
@@ -41,18 +40,35 @@ final class StagingWorkspace implements Closeable {
 
     void run(StagingAction action) throws Exception {
         if (action instanceof StagingAction.Stage stage) {
-            readers.add(stage.reader());
-            stage.reader().open(context);
-            fill(
-                    new RejectionPoint(stage.table(), RejectionPoint.AS_INPUT),
-                    stage.reader(),
-                    stage.reader().traits().header());
+            Reader<?> reader = locked(stage.reader());
+            readers.add(reader);
+            reader.open(context);
+            fill(stage.table(), reader, null, reader.traits().header());
         } else if (action instanceof StagingAction.Change change) {
             change(change);
         } else if (action instanceof StagingAction.Sql sql) {
             expect(sql.script());
             database.execute(sql.script());
         }
+    }
+
+    private static Step<Row, Row> locked(Step<Row, Row> step) {
+        return new ForwardingStep<>(step) {
+            @Override
+            public @Nullable Row apply(Row row) throws Exception {
+                return step.apply(row);
+            }
+        };
+    }
+
+    /** The forwarding bases refuse a part that another run has open. */
+    private static <T> Reader<T> locked(Reader<T> reader) {
+        return new ForwardingReader<T, T>(reader) {
+            @Override
+            protected T convert(T item) {
+                return item;
+            }
+        };
     }
 
     ResultRows query(SqlScript script) throws InterruptedException {
@@ -67,105 +83,44 @@ final class StagingWorkspace implements Closeable {
 
     private void change(StagingAction.Change change) throws Exception {
         database.execute("ALTER TABLE %s RENAME TO %s".formatted(SqlScript.quote(change.table()), BEFORE_CHANGE));
-        if (!steps.contains(change.step())) {
-            change.step().open(context);
-            steps.add(change.step());
+        if (!steps.containsKey(change.step())) {
+            Step<Row, Row> step = locked(change.step());
+            step.open(context);
+            steps.put(change.step(), step);
         }
         try (ResultRows rows = query(SqlScript.of("SELECT * FROM " + BEFORE_CHANGE, List.of()))) {
-            fill(
-                    new RejectionPoint(change.table(), change.number()),
-                    new Changed(rows, change.step()),
-                    change.ifEmpty().apply(rows.header()));
+            fill(change.table(), rows::next, change, change.ifEmpty().apply(rows.header()));
         }
         database.execute("DROP TABLE " + BEFORE_CHANGE);
     }
 
-    private static final class Changed implements Reader<Row> {
-        private final ResultRows rows;
-        private final Step<Row, Row> step;
-        private @Nullable Row current;
-
-        Changed(ResultRows rows, Step<Row, Row> step) {
-            this.rows = rows;
-            this.step = step;
-        }
-
-        @Override
-        public @Nullable Row read() throws Exception {
-            current = rows.next();
-            try {
-                return current == null ? null : Objects.requireNonNull(step.apply(current), "The step returned null.");
-            } catch (Exception e) {
-                throw Batch.isItemFault(e)
-                        ? new RejectedItemException(Objects.requireNonNullElseGet(e.getMessage(), e::toString), e)
-                        : e;
-            }
-        }
-
-        @Override
-        public Origin origin() {
-            return Origin.UNKNOWN.withInput(current);
-        }
-    }
-
-    private void fill(RejectionPoint entrance, Reader<?> reader, @Nullable Header ifEmpty) throws Exception {
-        String table = entrance.table();
+    private void fill(String table, Reader<?> reader, StagingAction.@Nullable Change change, @Nullable Header ifEmpty)
+            throws Exception {
         List<StagedColumn> before = catalog.of(table);
         long rejectedBefore = rejected.size();
         try (StagedTable target = new StagedTable(database.connection, catalog, table)) {
-            copy(entrance, reader, target);
+            new TableFiller(table, reader, this).run(target, change, context);
             if (!target.exists() && ifEmpty != null) {
                 target.addColumns(ifEmpty.names());
             }
             target.finish();
-        } catch (SQLiteException e) {
-            throw database.failure("The table '%s' could not be staged".formatted(table), e);
+        } catch (SQLException e) {
+            throw database.failure(table, e);
         }
         if (rejected.size() > rejectedBefore) {
             List<StagedColumn> columns = before.isEmpty() ? catalog.of(table) : before;
             context.settle(
-                    entrance.columnsKey(),
+                    new RejectionPoint(table, change == null ? RejectionPoint.AS_READ : change.number()).columnsKey(),
                     () -> columns.stream().map(column -> column.name).toList());
         }
     }
 
-    private void copy(RejectionPoint entrance, Reader<?> reader, StagedTable target) throws Exception {
-        ToRow toRow = new ToRow();
-        while (true) {
-            database.checkStop();
-            Row row = null;
-            try {
-                if (reader.ready()) {
-                    Object item = reader.read();
-                    rejected.sawGood();
-                    if (item == null) {
-                        return;
-                    }
-                    row = toRow.apply(item);
-                    target.add(
-                            row,
-                            entrance.change() == RejectionPoint.AS_INPUT
-                                    ? Objects.requireNonNullElse(reader.origin().input(), row)
-                                            .header()
-                                    : null);
-                }
-            } catch (RejectedItemException e) {
-                Row input = reader.origin().input();
-                rejected.add(
-                        input == null ? new RejectionPoint(entrance.table(), RejectionPoint.AS_READ) : entrance,
-                        reader.origin().line(),
-                        String.valueOf(e.getMessage()),
-                        input == null ? row : input);
-            }
-        }
-    }
-
     /** Makes the table of one rejected item, with all the columns that it had when the item was rejected. */
-    void stageAlone(RejectionPoint entrance, Row row) throws SQLException {
+    void stageAlone(RejectionPoint point, Row row) throws SQLException {
         catalog.replaying = true;
-        try (StagedTable target = new StagedTable(database.connection, catalog, entrance.table())) {
+        try (StagedTable target = new StagedTable(database.connection, catalog, point.table())) {
             target.add(row, null);
-            target.addColumns(context.settled(entrance.columnsKey()).orElse(List.of()));
+            target.addColumns(context.settled(point.columnsKey()).orElse(List.of()));
             target.finish();
         }
     }
@@ -196,19 +151,16 @@ final class StagingWorkspace implements Closeable {
 
     @Override
     public void close() throws IOException {
-        List<AutoCloseable> parts = new ArrayList<>(readers);
-        steps.forEach(step -> parts.add(step::close));
-        parts.add(database);
-        IOUtils.close(parts.stream().map(StagingWorkspace::closeable).toArray(Closeable[]::new));
-    }
-
-    private static Closeable closeable(AutoCloseable part) {
-        return () -> {
-            try {
-                part.close();
-            } catch (Exception e) {
-                throw new IOException(e.getMessage(), e);
-            }
-        };
+        Stream<AutoCloseable> parts =
+                Stream.concat(steps.values().stream().map(step -> step::close), Stream.of(database));
+        IOUtils.close(Stream.concat(readers.stream(), parts)
+                .<Closeable>map(part -> () -> {
+                    try {
+                        part.close();
+                    } catch (Exception e) {
+                        throw new IOException(e.getMessage(), e);
+                    }
+                })
+                .toArray(Closeable[]::new));
     }
 }
