@@ -27,7 +27,7 @@ import org.springframework.context.annotation.Configuration;
 public final class DataflowActuatorAutoConfiguration {
 
     @Bean
-    StoreSnapshotCache dataflowVitals(StoreDatabase database, DataflowMetricsProperties properties) {
+    StoreSnapshotCache dataflowStoreSnapshots(StoreDatabase database, DataflowMetricsProperties properties) {
         return new StoreSnapshotCache(database, properties.interval());
     }
 
@@ -47,9 +47,11 @@ public final class DataflowActuatorAutoConfiguration {
         @Bean
         @ConditionalOnProperty(name = "dataflow.command", havingValue = "worker", matchIfMissing = true)
         StoreGauges dataflowStoreGauges(
-                StoreSnapshotCache vitals, ObjectProvider<MeterRegistry> meters, ObjectProvider<Figures> figures) {
+                StoreSnapshotCache snapshots, ObjectProvider<MeterRegistry> meters, ObjectProvider<Figures> figures) {
             return new StoreGauges(
-                    vitals, meters::getIfUnique, () -> figures.orderedStream().toList());
+                    snapshots,
+                    meters::getIfUnique,
+                    () -> figures.orderedStream().toList());
         }
 
         @Bean
@@ -65,8 +67,8 @@ public final class DataflowActuatorAutoConfiguration {
         @Bean
         @ConditionalOnEnabledHealthIndicator("dataflow")
         @ConditionalOnMissingBean(name = "dataflowHealthIndicator")
-        HealthIndicator dataflowHealthIndicator(StoreSnapshotCache vitals, DataflowAlertProperties alerts) {
-            return new StoreHealth(vitals, alerts.overdueAfter());
+        HealthIndicator dataflowHealthIndicator(StoreSnapshotCache snapshots, DataflowAlertProperties alerts) {
+            return new StoreHealth(snapshots, alerts.overdueAfter());
         }
     }
 }

@@ -7,14 +7,16 @@ import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.Duty;
+import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.database.Migrations;
 import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
+import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
 import dev.dataflow.runtime.internal.service.HistoryPurger;
-import dev.dataflow.runtime.internal.worker.JobSource;
+import dev.dataflow.runtime.internal.service.JobServices;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
-import dev.dataflow.runtime.internal.worker.Workers;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -44,6 +46,7 @@ public final class DataflowAutoConfiguration {
     private static final String DATABASE = "dataflowDatabase";
 
     @Bean
+    @ConditionalOnMissingBean
     DataflowTypes dataflowTypes(ObjectProvider<DataflowType<?>> types, Environment environment) {
         return DataflowTypes.of(types.stream().toList(), name -> secret(name, environment) != null);
     }
@@ -102,7 +105,7 @@ public final class DataflowAutoConfiguration {
     }
 
     @Bean
-    WorkerContext dataflowWorkplace(
+    WorkerContext dataflowWorkerContext(
             StoreDatabase database,
             ObjectProvider<DataflowTypes> types,
             DataflowProperties properties,
@@ -119,29 +122,38 @@ public final class DataflowAutoConfiguration {
     }
 
     @Bean
-    Workers dataflowWorkers(WorkerContext workplace, ObjectProvider<JobSource> sources, ObjectProvider<Duty> duties) {
-        return new Workers(
-                workplace,
-                () -> sources.orderedStream().toList(),
-                () -> duties.orderedStream().toList());
+    JobServices dataflowServices(
+            WorkerContext context,
+            ObjectProvider<ScheduleDeclaration.Source> sources,
+            ObjectProvider<CatchUpLimits> catchUp,
+            ObjectProvider<Duty> duties,
+            ObjectProvider<JobMessenger> messenger) {
+        return new JobServices(
+                context,
+                () -> sources.orderedStream()
+                        .flatMap(source -> source.declarations().stream())
+                        .toList(),
+                () -> catchUp.getIfAvailable(() -> CatchUpLimits.DEFAULT),
+                () -> duties.orderedStream().toList(),
+                messenger.getIfAvailable());
     }
 
     @Bean
-    WorkerLifecycle dataflowWorkerLifecycle(Workers workers, DataflowProperties properties) {
-        return new WorkerLifecycle(workers, properties.worker().enabled());
+    WorkerLifecycle dataflowWorkerLifecycle(JobServices services, DataflowProperties properties) {
+        return new WorkerLifecycle(services.workers(), properties.worker().enabled());
     }
 
     @Bean
     @ConditionalOnMissingBean
     @DependsOn("dataflowWorkerLifecycle")
-    Jobs dataflowJobs(Workers workers) {
-        return workers.jobs();
+    Jobs dataflowJobs(JobServices services) {
+        return services.jobs();
     }
 
     @Bean
     @ConditionalOnMissingBean
-    Watermarks dataflowWatermarks(Workers workers) {
-        return workers.watermarks();
+    Watermarks dataflowWatermarks(JobServices services) {
+        return services.watermarks();
     }
 
     @Bean

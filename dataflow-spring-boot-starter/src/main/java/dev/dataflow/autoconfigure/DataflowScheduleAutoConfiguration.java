@@ -8,6 +8,9 @@ import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.schedule.DeclaredSchedules;
 import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
 import dev.dataflow.runtime.internal.schedule.StoredSchedules;
+import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
+import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
+import dev.dataflow.runtime.internal.service.JobServices;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -24,42 +27,32 @@ import org.springframework.core.env.Environment;
 public final class DataflowScheduleAutoConfiguration {
 
     @Bean
-    DeclaredSchedules dataflowDeclaredSchedules(
-            StoreDatabase database,
-            DataflowTypes types,
-            DataflowScheduleProperties properties,
-            ObjectProvider<DataflowType<?>> beans,
-            ObjectProvider<ScheduleDeclaration.Source> sources) {
+    ScheduleDeclaration.Source dataflowDeclaredSchedules(
+            DataflowScheduleProperties properties, ObjectProvider<DataflowType<?>> types) {
         List<ScheduleDeclaration> all = new ArrayList<>(properties.declarations());
-        beans.forEach(type -> all.addAll(ScheduleDeclaration.on(type)));
-        sources.forEach(source -> all.addAll(source.declarations()));
-        return new DeclaredSchedules(database, types, all);
+        types.forEach(type -> all.addAll(ScheduleDeclaration.on(type)));
+        return () -> all;
     }
 
     @Bean
     SmartInitializingSingleton dataflowScheduleReconciler(
-            ObjectProvider<DeclaredSchedules> declared, Environment environment) {
+            ObjectProvider<JobServices> services, Environment environment) {
         return () -> {
             // A command reconciles only if it comes to use the schedules.
             if (!environment.containsProperty("dataflow.command")) {
-                declared.getObject().reconcile();
+                services.getObject().schedules().reconcile();
             }
         };
     }
 
     @Bean
-    ScheduledJobs dataflowScheduledJobs(
-            StoreDatabase database,
-            DataflowTypes types,
-            DeclaredSchedules declared,
-            DataflowScheduleProperties properties) {
-        return new ScheduledJobs(database, types, declared, properties.catchUp());
+    CatchUpLimits dataflowCatchUpLimits(DataflowScheduleProperties properties) {
+        return properties.catchUp();
     }
 
     @Bean
     @ConditionalOnMissingBean
-    Schedules dataflowSchedules(
-            StoreDatabase database, DataflowTypes types, DeclaredSchedules declared, ScheduledJobs jobs) {
-        return new StoredSchedules(database, types, declared, jobs);
+    Schedules dataflowSchedules(JobServices services) {
+        return services.schedules();
     }
 }

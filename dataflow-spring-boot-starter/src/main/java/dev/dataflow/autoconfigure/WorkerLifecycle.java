@@ -4,7 +4,7 @@ import dev.dataflow.runtime.internal.worker.Workers;
 import org.springframework.context.SmartLifecycle;
 
 /** Starts the embedded worker last, and stops every job first, while the beans that jobs use still work. */
-final class WorkerLifecycle implements SmartLifecycle {
+final class WorkerLifecycle implements SmartLifecycle, AutoCloseable {
     private final Workers workers;
     private final boolean embedded;
     private volatile boolean running;
@@ -32,5 +32,11 @@ final class WorkerLifecycle implements SmartLifecycle {
     @Override
     public boolean isRunning() {
         return running;
+    }
+
+    /** For a context that is closed without having started this, as when its start fails. */
+    @Override
+    public void close() {
+        stop();
     }
 }

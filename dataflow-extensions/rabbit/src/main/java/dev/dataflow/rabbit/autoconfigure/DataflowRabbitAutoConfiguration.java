@@ -10,6 +10,7 @@ import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.worker.Workers;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -36,20 +37,6 @@ public final class DataflowRabbitAutoConfiguration {
                 throw new DataflowException("dataflow.rabbit.enabled needs RabbitMQ. " + mend);
             });
             return RabbitMessenger.of(jobs, beans, properties);
-        }
-
-        /** A command makes only the beans that it asks for, so the messenger has to come with the workers. */
-        @Bean
-        static BeanPostProcessor dataflowMessengerForWorkers(ObjectProvider<JobMessenger> messenger) {
-            return new BeanPostProcessor() {
-                @Override
-                public Object postProcessAfterInitialization(Object bean, String name) {
-                    if (bean instanceof Workers workers) {
-                        workers.use(messenger.getObject());
-                    }
-                    return bean;
-                }
-            };
         }
     }
 }

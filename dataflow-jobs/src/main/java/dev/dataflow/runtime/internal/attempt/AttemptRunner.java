@@ -7,6 +7,7 @@ import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
 import dev.dataflow.RunOptions;
 import dev.dataflow.UsageException;
+import dev.dataflow.internal.Causes;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.StoreException;
@@ -18,31 +19,28 @@ import dev.dataflow.runtime.internal.store.StoredJob;
 import dev.dataflow.runtime.internal.worker.Heartbeat;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Builds an attempt's dataflow and runs it on this thread. Whatever happens, it returns how the attempt ended. */
 public final class AttemptRunner {
-    private static final int MAX_CAUSES = 20;
 
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Heartbeat heartbeat;
     private final Logger application;
 
-    public AttemptRunner(WorkerContext workplace, Heartbeat heartbeat) {
-        this.workplace = workplace;
+    public AttemptRunner(WorkerContext context, Heartbeat heartbeat) {
+        this.context = context;
         this.heartbeat = heartbeat;
-        this.application = LoggerFactory.getLogger(workplace.settings().logger());
+        this.application = LoggerFactory.getLogger(context.settings().logger());
     }
 
     public AttemptOutcome run(Attempt attempt) {
-        GuardedWatcher watch = new GuardedWatcher(workplace.watcher(), attempt.stored.job());
-        AttemptOutcome ending = run(attempt, watch);
-        watch.end(ending);
-        return ending;
+        GuardedWatcher watch = new GuardedWatcher(context.watcher(), attempt.stored.job());
+        AttemptOutcome outcome = run(attempt, watch);
+        watch.end(outcome);
+        return outcome;
     }
 
     private AttemptOutcome run(Attempt attempt, GuardedWatcher watch) {
@@ -53,23 +51,23 @@ public final class AttemptRunner {
             }
             StoredJob stored = attempt.stored;
             if (!stored.isSplit()) {
-                workplace.announce(new JobEvent.Started(stored.job()));
+                context.announce(new JobEvent.Started(stored.job()));
             }
-            JobWatermark watermark = new JobWatermark(workplace.database(), attempt.stored, attempt::notice);
-            JobLineage lineage = new JobLineage(workplace.database(), stored);
+            JobWatermark watermark = new JobWatermark(context.database(), attempt.stored, attempt::notice);
+            JobLineage lineage = new JobLineage(context.database(), stored);
             RunningJob job = new RunningJob(
                     attempt,
                     lineage,
                     new JobLogger(application, attempt.log, attempt.secrets),
-                    workplace.database().dataSource(),
+                    context.database().dataSource(),
                     watermark,
-                    new ScheduleMemory(workplace.database(), lineage),
+                    new ScheduleMemory(context.database(), lineage),
                     new AtomicBoolean());
-            journal = new FencedJournal(workplace, job, watch);
-            MissingParentRetry retry = new MissingParentRetry(workplace.database(), job);
+            journal = new FencedJournal(context, job, watch);
+            MissingParentRetry retry = new MissingParentRetry(context.database(), job);
             if (stored.isSplit()) {
                 return new SplitJobFinisher(attempt, job, journal, retry)
-                        .reach(workplace.database().read(sql -> new PartitionStore(sql).of(stored.id())));
+                        .reach(context.database().read(sql -> new PartitionStore(sql).of(stored.id())));
             }
             RegisteredType.WithOptions type = attempt.type.with(stored.job().options());
             List<Partition> partitions = partitions(attempt, type, job);
@@ -135,7 +133,7 @@ public final class AttemptRunner {
         job.watermark().dataflowBuilt();
         Dataflow dataflow = stored.job().replayOf() == null
                 ? built
-                : built.replaying(RejectionStore.inputOf(workplace.database(), stored.id()));
+                : built.replaying(RejectionStore.inputOf(context.database(), stored.id()));
         attempt.runs(dataflow);
         RunOptions options = RunOptions.of(job).withJournal(journal).withStopSignal(() -> attempt.stopReason() != null);
         if (stored.limit() != null) {
@@ -149,11 +147,11 @@ public final class AttemptRunner {
                 failure instanceof DataflowException ? String.valueOf(failure.getMessage()) : failure.toString());
         boolean passing = failure instanceof RunFailedException run && run.isTransient();
         if (lostConnection
-                || causes(failure).anyMatch(cause -> cause instanceof StoreException store && store.isPassing())
+                || Causes.of(failure).anyMatch(cause -> cause instanceof StoreException store && store.isPassing())
                 || (passing && heartbeat.hadOutageSince(attempt.claimedAt))) {
             return new AttemptOutcome.CutOff("It lost the job store's database (%s).".formatted(error));
         }
-        if (causes(failure).anyMatch(AttemptRunner::isBug)) {
+        if (Causes.of(failure).anyMatch(AttemptRunner::isBug)) {
             attempt.log.add("ERROR", JobLogger.traceOf(failure));
         }
         if (application.isDebugEnabled()) {
@@ -168,9 +166,5 @@ public final class AttemptRunner {
                 || failure instanceof NullPointerException
                 || failure instanceof ClassCastException
                 || failure instanceof IndexOutOfBoundsException;
-    }
-
-    private static Stream<Throwable> causes(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The journal of one attempt: the job's row, which only the attempt that holds the lease can change. */
 final class FencedJournal implements Journal {
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Attempt attempt;
     private final JobWatermark watermark;
     private final GuardedWatcher watch;
@@ -28,9 +28,9 @@ final class FencedJournal implements Journal {
     private volatile boolean used;
     private volatile boolean lostConnection;
 
-    FencedJournal(WorkerContext workplace, RunningJob job, GuardedWatcher watch) {
+    FencedJournal(WorkerContext context, RunningJob job, GuardedWatcher watch) {
         this.watch = watch;
-        this.workplace = workplace;
+        this.context = context;
         this.attempt = job.attempt();
         this.watermark = job.watermark();
         this.parents = new MissingParentTracker(job);
@@ -43,7 +43,7 @@ final class FencedJournal implements Journal {
 
     @Override
     public boolean shares(DataSource dataSource) {
-        return workplace.database().isOn(dataSource);
+        return context.database().isOn(dataSource);
     }
 
     @Override
@@ -56,9 +56,9 @@ final class FencedJournal implements Journal {
         if (attempt.isDisowned()) {
             throw attempt.disown();
         }
-        HeldConnections.requireSpare(workplace.database().dataSource());
+        HeldConnections.requireSpare(context.database().dataSource());
         used = true;
-        return new Fenced(workplace.database().lend(attempt.lease.owner()));
+        return new Fenced(context.database().lend(attempt.lease.owner()));
     }
 
     boolean wasUsed() {
@@ -92,7 +92,7 @@ final class FencedJournal implements Journal {
                             watermark.notes(),
                             attempt.progress(),
                             attempt.notices.byTopic(),
-                            workplace.settings().lease())) {
+                            context.settings().lease())) {
                 throw attempt.disown();
             }
             new RejectionStore(session.sql())

@@ -19,19 +19,19 @@ final class GuardedWatcher {
         safely(() -> watch.committed(counts));
     }
 
-    void end(AttemptOutcome ending) {
+    void end(AttemptOutcome outcome) {
         safely(() ->
-                watch.end(outcomeOf(ending), ending instanceof AttemptOutcome.Failed failed ? failed.error() : null));
+                watch.end(outcomeOf(outcome), outcome instanceof AttemptOutcome.Failed failed ? failed.error() : null));
     }
 
-    private static Outcome outcomeOf(AttemptOutcome ending) {
-        if (ending instanceof AttemptOutcome.Completed || ending instanceof AttemptOutcome.Split) {
+    private static Outcome outcomeOf(AttemptOutcome outcome) {
+        if (outcome instanceof AttemptOutcome.Completed || outcome instanceof AttemptOutcome.Split) {
             return Outcome.COMPLETED;
         }
-        if (ending instanceof AttemptOutcome.Failed) {
+        if (outcome instanceof AttemptOutcome.Failed) {
             return Outcome.FAILED;
         }
-        return ending instanceof AttemptOutcome.Cancelled ? Outcome.CANCELLED : Outcome.INTERRUPTED;
+        return outcome instanceof AttemptOutcome.Cancelled ? Outcome.CANCELLED : Outcome.INTERRUPTED;
     }
 
     private static void safely(Runnable call) {

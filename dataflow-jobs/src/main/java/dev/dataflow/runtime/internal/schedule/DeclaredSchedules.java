@@ -23,16 +23,16 @@ import java.util.TreeMap;
  * <p>It never removes one. During a rolling deploy another version may still declare it, and its pause and watermark
  * must outlive that; instead, a declared schedule gets jobs only from the processes that declare it.
  */
-public final class DeclaredSchedules {
+final class DeclaredSchedules {
     private final StoreDatabase database;
     private final ScheduleEditor editor;
     private final Map<String, ScheduleDeclaration> byName = new TreeMap<>();
     private boolean stored;
 
     /** @throws DataflowException if a declaration is wrong; the database is not touched yet */
-    public DeclaredSchedules(StoreDatabase database, DataflowTypes types, List<ScheduleDeclaration> declarations) {
+    DeclaredSchedules(StoreDatabase database, ScheduleEditor editor, List<ScheduleDeclaration> declarations) {
         this.database = database;
-        this.editor = new ScheduleEditor(types);
+        this.editor = editor;
         for (ScheduleDeclaration declaration : declarations) {
             if (byName.put(declaration.name(), declaration) != null) {
                 throw new DataflowException("Two schedules are declared as '%s'. Give each a name of its own."
@@ -48,7 +48,7 @@ public final class DeclaredSchedules {
     }
 
     /** Stores the declarations, if this process has not yet done so. */
-    public synchronized void reconcile() {
+    synchronized void reconcile() {
         if (stored || byName.isEmpty()) {
             return;
         }

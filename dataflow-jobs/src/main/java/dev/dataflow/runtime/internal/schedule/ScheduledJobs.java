@@ -10,7 +10,6 @@ import dev.dataflow.runtime.internal.store.NewJob;
 import dev.dataflow.runtime.internal.store.ScheduleStore;
 import dev.dataflow.runtime.internal.store.StoredSchedule;
 import dev.dataflow.runtime.internal.store.StoredSchedule.Settings;
-import dev.dataflow.runtime.internal.worker.JobSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Creates the jobs of schedules. The job and the schedule's step to its next slot commit together. */
-public final class ScheduledJobs implements JobSource {
+public final class ScheduledJobs {
     private static final Logger LOG = LoggerFactory.getLogger(ScheduledJobs.class);
     private static final int PER_TRANSACTION = 200;
 
@@ -29,15 +28,21 @@ public final class ScheduledJobs implements JobSource {
     private final DeclaredSchedules declared;
     private final CatchUpLimits catchUp;
 
-    public ScheduledJobs(
-            StoreDatabase database, DataflowTypes types, DeclaredSchedules declared, CatchUpLimits catchUp) {
+    /** @param broken a message for each schedule that should have made a job and could not */
+    public record Created(int jobs, List<String> broken) {}
+
+    ScheduledJobs(StoreDatabase database, DataflowTypes types, DeclaredSchedules declared, CatchUpLimits catchUp) {
         this.database = database;
         this.types = types;
         this.declared = declared;
         this.catchUp = catchUp;
     }
 
-    @Override
+    /**
+     * Queues the jobs that are due. Any number of processes may do so at once.
+     *
+     * @param dueBy by the database's clock: now, or for {@code run-pending} its start, so that it comes to an end
+     */
     public Created createDue(Instant dueBy) {
         declared.reconcile();
         List<Long> ids = new ArrayList<>();
@@ -94,7 +99,7 @@ public final class ScheduledJobs implements JobSource {
         return created;
     }
 
-    @Override
+    /** Queues the jobs that start with each worker. {@code run-pending} does not count as one. */
     public void workerStarted() {
         declared.reconcile();
         List<String> names = declared.startingWithWorkers();

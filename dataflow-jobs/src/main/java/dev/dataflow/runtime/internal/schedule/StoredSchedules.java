@@ -23,12 +23,25 @@ public final class StoredSchedules implements Schedules {
     private final DeclaredSchedules declared;
     private final ScheduledJobs jobs;
 
+    /** @throws DataflowException if a declaration is wrong; the database is not touched yet */
     public StoredSchedules(
-            StoreDatabase database, DataflowTypes types, DeclaredSchedules declared, ScheduledJobs jobs) {
+            StoreDatabase database,
+            DataflowTypes types,
+            List<ScheduleDeclaration> declarations,
+            CatchUpLimits catchUp) {
         this.database = database;
         this.editor = new ScheduleEditor(types);
-        this.declared = declared;
-        this.jobs = jobs;
+        this.declared = new DeclaredSchedules(database, editor, declarations);
+        this.jobs = new ScheduledJobs(database, types, declared, catchUp);
+    }
+
+    public ScheduledJobs jobs() {
+        return jobs;
+    }
+
+    /** Stores the declared schedules now, and not at the first use. */
+    public void reconcile() {
+        declared.reconcile();
     }
 
     @Override

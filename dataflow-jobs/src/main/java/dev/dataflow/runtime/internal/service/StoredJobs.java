@@ -33,17 +33,17 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The {@link Jobs} of an application: checks each request, and passes it to the store or to a worker. */
-public final class StoredJobs implements Jobs {
+final class StoredJobs implements Jobs {
     private final Workers workers;
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final StoreDatabase database;
-    private final JobControl interventions;
+    private final JobControl control;
 
-    public StoredJobs(Workers workers) {
+    StoredJobs(WorkerContext context, Workers workers) {
         this.workers = workers;
-        this.workplace = workers.workplace();
-        this.database = workplace.database();
-        this.interventions = new JobControl(database, workers::rescue);
+        this.context = context;
+        this.database = context.database();
+        this.control = new JobControl(database, workers::rescue);
     }
 
     @Override
@@ -51,15 +51,15 @@ public final class StoredJobs implements Jobs {
         if (request.at() != null || request.after() != null) {
             throw new UsageException("A job that is executed starts now. To have one wait, add it to the queue.");
         }
-        List<NewJob> job = List.of(checked(request, workplace.types()));
+        List<NewJob> job = List.of(checked(request, context.types()));
         return workers.execute(
-                workplace.types().get(request.type()),
+                context.types().get(request.type()),
                 sql -> new JobStore(sql).addAll(job).get(0));
     }
 
     @Override
     public List<Long> addAll(List<JobRequest> requests) {
-        DataflowTypes types = workplace.types();
+        DataflowTypes types = context.types();
         List<NewJob> jobs =
                 requests.stream().map(request -> checked(request, types)).toList();
         return database.callersTransaction(sql -> {
@@ -96,7 +96,7 @@ public final class StoredJobs implements Jobs {
 
     @Override
     public RunSummary runPending() {
-        return runPending(workplace.settings().concurrency());
+        return runPending(context.settings().concurrency());
     }
 
     @Override
@@ -106,7 +106,7 @@ public final class StoredJobs implements Jobs {
 
     @Override
     public void work() {
-        work(workplace.settings().concurrency());
+        work(context.settings().concurrency());
     }
 
     @Override
@@ -124,8 +124,7 @@ public final class StoredJobs implements Jobs {
         // The jobs of a type that is gone can still be listed, by the name that it had.
         JobQuery byOwnName = query.type() == null
                 ? query
-                : workplace
-                        .types()
+                : context.types()
                         .find(query.type())
                         .map(type -> query.withType(type.name()))
                         .orElse(query);
@@ -140,17 +139,17 @@ public final class StoredJobs implements Jobs {
 
     @Override
     public Job cancel(long id) {
-        return interventions.cancel(id);
+        return control.cancel(id);
     }
 
     @Override
     public Job retry(long id) {
-        return interventions.retry(id, false);
+        return control.retry(id, false);
     }
 
     @Override
     public Job retryFromStart(long id) {
-        return interventions.retry(id, true);
+        return control.retry(id, true);
     }
 
     @Override
@@ -217,7 +216,7 @@ public final class StoredJobs implements Jobs {
     private RegisteredType typeToReplay(long id) {
         StoredJob original = database.read(sql -> new JobStore(sql).get(id));
         ReplayCreator.check(original);
-        return workplace.types().get(original.job().type());
+        return context.types().get(original.job().type());
     }
 
     @Override

@@ -10,18 +10,18 @@ import java.util.List;
 import java.util.Objects;
 
 /** Shows and changes watermarks for people, who name types by alias and spell options as they like. */
-public record StoredWatermarks(WorkerContext workplace) implements Watermarks {
+record StoredWatermarks(WorkerContext context) implements Watermarks {
 
     @Override
     public List<Entry> list(Key key) {
         Key stored = asStored(key);
-        return workplace.database().read(sql -> new WatermarkStore(sql).list(stored));
+        return context.database().read(sql -> new WatermarkStore(sql).list(stored));
     }
 
     @Override
     public Entry set(Key key, String value) {
         Key stored = asStored(key);
-        return workplace.database().transaction(sql -> {
+        return context.database().transaction(sql -> {
             WatermarkStore store = new WatermarkStore(sql);
             Key one = stored.type() != null && stored.options() == null ? only(store, stored) : stored;
             store.set(one, value, null);
@@ -32,7 +32,7 @@ public record StoredWatermarks(WorkerContext workplace) implements Watermarks {
     @Override
     public List<Entry> reset(Key key) {
         Key stored = asStored(key);
-        return workplace.database().transaction(sql -> {
+        return context.database().transaction(sql -> {
             WatermarkStore store = new WatermarkStore(sql);
             List<Entry> before = store.list(stored);
             before.forEach(entry -> store.remove(entry.key()));
@@ -54,10 +54,10 @@ public record StoredWatermarks(WorkerContext workplace) implements Watermarks {
     private Key asStored(Key key) {
         Long scheduleId = key.scheduleId();
         if (scheduleId != null) {
-            workplace.database().read(sql -> new ScheduleStore(sql).get(scheduleId));
+            context.database().read(sql -> new ScheduleStore(sql).get(scheduleId));
             return Key.ofSchedule(scheduleId);
         }
-        RegisteredType type = workplace.types().get(Objects.requireNonNull(key.type()));
+        RegisteredType type = context.types().get(Objects.requireNonNull(key.type()));
         return new Key(null, type.name(), key.options() == null ? null : type.canonical(key.options()));
     }
 }

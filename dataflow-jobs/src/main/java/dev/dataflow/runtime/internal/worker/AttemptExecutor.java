@@ -21,11 +21,11 @@ final class AttemptExecutor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AttemptExecutor.class);
     private static final long WATCH_MILLIS = 100;
 
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Worker worker;
     private final AttemptRunner runner;
-    private final OutcomeWriter finisher;
-    private final ClaimPacer pace = new ClaimPacer();
+    private final OutcomeWriter outcomes;
+    private final ClaimPacer pacer = new ClaimPacer();
     private final BlockingQueue<Runnable> waiting = new LinkedBlockingQueue<>();
     private final AtomicInteger unfinished = new AtomicInteger();
     private final ThreadPoolExecutor threads;
@@ -34,11 +34,11 @@ final class AttemptExecutor implements AutoCloseable {
     private volatile int lowWater;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The watchdog ends with its executor.
-    AttemptExecutor(WorkerContext workplace, Worker worker, AttemptRunner runner, OutcomeWriter finisher) {
-        this.workplace = workplace;
+    AttemptExecutor(WorkerContext context, Worker worker, AttemptRunner runner, OutcomeWriter outcomes) {
+        this.context = context;
         this.worker = worker;
         this.runner = runner;
-        this.finisher = finisher;
+        this.outcomes = outcomes;
         this.threads = new ThreadPoolExecutor(
                 worker.concurrency(), Integer.MAX_VALUE, 0, TimeUnit.SECONDS, waiting, WorkerThreads.named("job"));
         watchdog.scheduleWithFixedDelay(this::watch, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
@@ -58,7 +58,7 @@ final class AttemptExecutor implements AutoCloseable {
 
     /** How many short jobs are worth claiming beyond those that can start at once. */
     int ahead() {
-        return pace.ahead(worker.concurrency());
+        return pacer.ahead(worker.concurrency());
     }
 
     /** Takes back the attempts that have not started, if the first has waited this long. The worker still holds them. */
@@ -66,14 +66,14 @@ final class AttemptExecutor implements AutoCloseable {
         List<Runnable> tasks = new ArrayList<>();
         if (waiting.peek() instanceof Task first && System.nanoTime() - first.attempt.claimedAt >= nanos) {
             unfinished.addAndGet(-waiting.drainTo(tasks));
-            pace.reset();
+            pacer.reset();
         }
         return tasks.stream().map(task -> ((Task) task).attempt).toList();
     }
 
-    private void finish(Attempt attempt, AttemptOutcome ending) {
+    private void finish(Attempt attempt, AttemptOutcome outcome) {
         try {
-            finisher.finish(attempt, ending);
+            outcomes.finish(attempt, outcome);
         } finally {
             if (unfinished.decrementAndGet() <= lowWater) {
                 worker.signal().raise();
@@ -85,7 +85,7 @@ final class AttemptExecutor implements AutoCloseable {
         for (Attempt attempt : worker.held()) {
             if (worker.isStopping()
                     && (attempt.rerunnable
-                            || worker.hasBeenStoppingFor(workplace.settings().shutdownWait()))) {
+                            || worker.hasBeenStoppingFor(context.settings().shutdownWait()))) {
                 attempt.stop(Attempt.Stop.SHUTDOWN);
             }
             if (attempt.watch()) {
@@ -98,7 +98,7 @@ final class AttemptExecutor implements AutoCloseable {
     private void abandon(Attempt attempt) {
         LOG.warn("Job {} does not stop. Its thread is left behind, and can commit nothing", attempt.lease.jobId());
         try {
-            workplace.database().endSessionOf(attempt.lease.owner());
+            context.database().endSessionOf(attempt.lease.owner());
         } catch (StoreException e) {
             LOG.warn("The session of job {} could not be ended: {}", attempt.lease.jobId(), e.getMessage());
         }
@@ -126,16 +126,16 @@ final class AttemptExecutor implements AutoCloseable {
         @Override
         public void run() {
             attempt.enter();
-            AttemptOutcome ending =
+            AttemptOutcome outcome =
                     new AttemptOutcome.Failed("The worker failed while running it. See the application's log.", true);
             try {
-                ending = runner.run(attempt);
+                outcome = runner.run(attempt);
             } finally {
                 if (attempt.leave()) {
                     if (attempt.brief) {
-                        pace.took(System.nanoTime() - attempt.startedAt());
+                        pacer.took(System.nanoTime() - attempt.startedAt());
                     }
-                    finish(attempt, ending);
+                    finish(attempt, outcome);
                 } else {
                     addThreads(-1);
                 }

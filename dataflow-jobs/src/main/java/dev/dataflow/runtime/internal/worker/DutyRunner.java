@@ -21,14 +21,14 @@ final class DutyRunner implements AutoCloseable {
 
     /** One pass, whose failure is logged. */
     static Runnable passOf(Duty duty) {
-        RepeatedFailureLog trouble = new RepeatedFailureLog(duty.getClass().getSimpleName());
+        RepeatedFailureLog failures = new RepeatedFailureLog(duty.getClass().getSimpleName());
         return () -> {
             try {
                 duty.runOnce();
-                trouble.over();
+                failures.over();
             } catch (RuntimeException | Error e) {
                 if (!Thread.currentThread().isInterrupted()) {
-                    trouble.failed(e);
+                    failures.failed(e);
                 }
             }
         };

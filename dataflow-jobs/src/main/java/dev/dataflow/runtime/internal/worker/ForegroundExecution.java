@@ -18,11 +18,11 @@ import org.slf4j.LoggerFactory;
 final class ForegroundExecution {
     private static final Duration POLL = Duration.ofMillis(200);
 
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Worker worker;
     private final JobClaimer claimer;
-    private final OutcomeWriter finisher;
-    private final AttemptExecutor crew;
+    private final OutcomeWriter outcomes;
+    private final AttemptExecutor executor;
     private final JobRescuer rescuer;
     private volatile boolean cutOff;
     private volatile boolean split;
@@ -30,30 +30,30 @@ final class ForegroundExecution {
 
     private record Started(long id, Optional<Attempt> attempt) {}
 
-    ForegroundExecution(WorkerContext workplace, Worker worker, Heartbeat heartbeat) {
-        this.workplace = workplace;
+    ForegroundExecution(WorkerContext context, Worker worker, Heartbeat heartbeat) {
+        this.context = context;
         this.worker = worker;
-        this.claimer = new JobClaimer(workplace, worker);
-        this.finisher = new OutcomeWriter(workplace, worker, (job, ending) -> {
-            cutOff = ending instanceof AttemptOutcome.CutOff && job.status() == Job.Status.PENDING;
-            split = ending instanceof AttemptOutcome.Split;
+        this.claimer = new JobClaimer(context, worker);
+        this.outcomes = new OutcomeWriter(context, worker, (job, outcome) -> {
+            cutOff = outcome instanceof AttemptOutcome.CutOff && job.status() == Job.Status.PENDING;
+            split = outcome instanceof AttemptOutcome.Split;
         });
-        this.crew = new AttemptExecutor(workplace, worker, new AttemptRunner(workplace, heartbeat), finisher);
-        this.rescuer = new JobRescuer(workplace, heartbeat, worker::orphans, job -> finisher.report(job, null));
+        this.executor = new AttemptExecutor(context, worker, new AttemptRunner(context, heartbeat), outcomes);
+        this.rescuer = new JobRescuer(context, heartbeat, worker::orphans, job -> outcomes.report(job, null));
     }
 
     /** @param store stores the job as pending, and returns its id */
     Job run(RegisteredType type, Function<StoreSql, Long> store) {
-        try (crew) {
+        try (executor) {
             long id = attempt(type, store);
             // The database was away for a while; the caller is still waiting for the job.
             while (cutOff && !worker.isStopping()) {
                 attempt(type, sql -> id);
             }
             if (split) {
-                new LocalPartitions(workplace, worker, claimer, crew, rescuer).run(id, type, this::pause);
+                new LocalPartitions(context, worker, claimer, executor, rescuer).run(id, type, this::pause);
             }
-            return workplace.database().read(sql -> new JobStore(sql).get(id).job());
+            return context.database().read(sql -> new JobStore(sql).get(id).job());
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -64,11 +64,11 @@ final class ForegroundExecution {
     private long attempt(RegisteredType type, Function<StoreSql, Long> store) {
         Started started = startWhenThereIsRoom(type, store);
         cutOff = false;
-        crew.start(started.attempt.map(List::of).orElse(List.of()));
+        executor.start(started.attempt.map(List::of).orElse(List.of()));
         while (!worker.holdsNothing() && !worker.isOutOfTime()) {
             pause();
         }
-        finisher.failure().ifPresent(failure -> {
+        outcomes.failure().ifPresent(failure -> {
             throw failure;
         });
         return started.id;
@@ -83,7 +83,7 @@ final class ForegroundExecution {
                 return started.get();
             }
             if (first) {
-                LoggerFactory.getLogger(workplace.settings().logger())
+                LoggerFactory.getLogger(context.settings().logger())
                         .warn("Waiting for other jobs to end: '{}' is at its limit", type.name());
             }
             // The job that is in the way may be a dead worker's.

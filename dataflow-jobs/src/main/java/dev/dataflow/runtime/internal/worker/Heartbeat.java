@@ -21,15 +21,15 @@ public final class Heartbeat {
     private static final Duration LISTENING_SLICE = Duration.ofMillis(100);
     private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(10);
 
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final List<Worker> workers = new CopyOnWriteArrayList<>();
     private final WakeSignal changed = new WakeSignal();
     private @Nullable Thread thread;
     private long beats;
     private @Nullable Long lastOutage;
 
-    Heartbeat(WorkerContext workplace) {
-        this.workplace = workplace;
+    Heartbeat(WorkerContext context) {
+        this.context = context;
     }
 
     synchronized void join(Worker worker) {
@@ -65,7 +65,7 @@ public final class Heartbeat {
     public synchronized boolean hadOutageSince(long nanos) {
         long enough = beats + 2;
         long deadline =
-                System.nanoTime() + workplace.settings().beat().multipliedBy(3).toNanos();
+                System.nanoTime() + context.settings().beat().multipliedBy(3).toNanos();
         try {
             while (!knowsOfOutageSince(nanos) && beats < enough && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
@@ -96,26 +96,26 @@ public final class Heartbeat {
     }
 
     private final class Beating {
-        private final RepeatedFailureLog trouble = new RepeatedFailureLog("The heartbeat");
-        private final long interval = workplace.settings().beat().toNanos();
-        private @Nullable HeartbeatConnection lifeline;
+        private final RepeatedFailureLog failures = new RepeatedFailureLog("The heartbeat");
+        private final long interval = context.settings().beat().toNanos();
+        private @Nullable HeartbeatConnection connection;
 
         void run() {
             // A short command ends before the first beat, and need not open a connection for it.
-            long due = System.nanoTime() + (HeartbeatConnection.isAlwaysAvailable(workplace.database()) ? interval : 0);
+            long due = System.nanoTime() + (HeartbeatConnection.isAlwaysAvailable(context.database()) ? interval : 0);
             do {
                 try {
                     if (System.nanoTime() - due >= 0) {
                         due = System.nanoTime() + interval;
                         workers.forEach(this::beat);
                         record(true);
-                        trouble.over();
+                        failures.over();
                     }
                     pause(Duration.ofNanos(Math.max(0, due - System.nanoTime())));
                 } catch (InterruptedException | RuntimeException | Error e) {
                     // Even out of memory, as a job may make it: if this thread ended, live jobs would be taken over.
                     record(false);
-                    trouble.failed(e);
+                    failures.failed(e);
                     disconnect();
                     LockSupport.parkNanos(Math.min(interval, RepeatedFailureLog.PAUSE.toNanos()));
                 }
@@ -146,7 +146,7 @@ public final class Heartbeat {
         }
 
         private void pause(Duration longest) throws InterruptedException {
-            boolean wanted = workplace.settings().listen() && workers.stream().anyMatch(Worker::awaitsNews);
+            boolean wanted = context.settings().listen() && workers.stream().anyMatch(Worker::awaitsNews);
             if (!wanted || !connect().listen()) {
                 changed.await(longest);
             } else if (connect().awaitNews(longest.compareTo(LISTENING_SLICE) < 0 ? longest : LISTENING_SLICE)) {
@@ -155,18 +155,18 @@ public final class Heartbeat {
         }
 
         private HeartbeatConnection connect() {
-            if (lifeline == null) {
-                Duration lease = workplace.settings().lease();
-                lifeline = new HeartbeatConnection(
-                        workplace.database(), lease.compareTo(SHORTEST_PATIENCE) > 0 ? lease : SHORTEST_PATIENCE);
+            if (connection == null) {
+                Duration lease = context.settings().lease();
+                connection = new HeartbeatConnection(
+                        context.database(), lease.compareTo(SHORTEST_PATIENCE) > 0 ? lease : SHORTEST_PATIENCE);
             }
-            return lifeline;
+            return connection;
         }
 
         private void disconnect() {
-            if (lifeline != null) {
-                lifeline.close();
-                lifeline = null;
+            if (connection != null) {
+                connection.close();
+                connection = null;
             }
         }
     }

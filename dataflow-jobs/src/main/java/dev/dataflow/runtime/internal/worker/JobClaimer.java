@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the jobs that a worker takes: of types that it knows, in order, and within the types' limits. */
 final class JobClaimer {
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Worker worker;
     private final Map<String, Rule> rules = new HashMap<>();
 
@@ -50,11 +50,11 @@ final class JobClaimer {
     /** @param more whether another claim might find something at once */
     record Claim(List<Attempt> attempts, boolean more) {}
 
-    JobClaimer(WorkerContext workplace, Worker worker) {
-        this.workplace = workplace;
+    JobClaimer(WorkerContext context, Worker worker) {
+        this.context = context;
         this.worker = worker;
         for (RegisteredType type :
-                workplace.types().all().stream().filter(worker::takes).toList()) {
+                context.types().all().stream().filter(worker::takes).toList()) {
             Rule rule = Rule.of(type);
             rules.put(type.name(), rule);
             // Jobs that were queued before a type was renamed have what is now an alias.
@@ -146,10 +146,10 @@ final class JobClaimer {
                     jobs.subList(from, to),
                     worker.name(),
                     mutex,
-                    workplace.settings().lease())) {
+                    context.settings().lease())) {
                 Rule rule = ruleOf(claimed);
                 boolean brief = mayBeBrief && rule.isBrief(jobs.get(attempts.size()));
-                attempts.add(new Attempt(claimed, rule.type, brief, new AttemptSecrets(workplace.secrets())));
+                attempts.add(new Attempt(claimed, rule.type, brief, new AttemptSecrets(context.secrets())));
             }
         }
         return attempts;

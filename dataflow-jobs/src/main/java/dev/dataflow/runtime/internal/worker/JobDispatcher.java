@@ -6,6 +6,8 @@ import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.AttemptRunner;
+import dev.dataflow.runtime.internal.database.StoreException;
+import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
 import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.runtime.internal.store.JobQueue;
 import java.time.Duration;
@@ -13,7 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The loop of a worker or of {@code run-pending}: has due jobs created, claims jobs, and keeps the crew busy. */
+/** The loop of a worker or of {@code run-pending}: has due jobs created, claims jobs, and keeps the executor busy. */
 final class JobDispatcher {
     /** Jobs that were claimed ahead go back to the queue if a long one keeps them waiting for this long. */
     private static final Duration LONGEST_WAIT = Duration.ofMillis(400);
@@ -21,33 +23,33 @@ final class JobDispatcher {
     private static final Duration BUSY_POLL = Duration.ofMillis(100);
     private static final Duration OVER = Duration.ofSeconds(-1);
 
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Worker worker;
-    private final List<JobSource> sources;
+    private final ScheduledJobs scheduled;
     private final boolean endless;
-    private final WorkerStatistics tally;
-    private final OutcomeWriter finisher;
+    private final WorkerStatistics statistics;
+    private final OutcomeWriter outcomes;
     private final JobClaimer claimer;
-    private final AttemptExecutor crew;
+    private final AttemptExecutor executor;
     private final JobRescuer rescuer;
     private final WorkerIntake intake;
-    private final RepeatedFailureLog trouble = new RepeatedFailureLog("Taking jobs");
+    private final RepeatedFailureLog failures = new RepeatedFailureLog("Taking jobs");
     private Instant began = Instant.EPOCH;
     private boolean begun;
     private long nextPoll = System.nanoTime();
 
-    JobDispatcher(WorkerContext workplace, Worker worker, Heartbeat heartbeat, List<JobSource> sources) {
-        this.workplace = workplace;
+    JobDispatcher(WorkerContext context, Worker worker, Heartbeat heartbeat, ScheduledJobs scheduled) {
+        this.context = context;
         this.worker = worker;
-        this.sources = sources;
+        this.scheduled = scheduled;
         this.endless = worker.kind() == Worker.Kind.ENDLESS;
-        this.tally = new WorkerStatistics(workplace, endless);
-        this.finisher = new OutcomeWriter(workplace, worker, (job, ending) -> tally.settled(job, ending == null));
+        this.statistics = new WorkerStatistics(context, endless);
+        this.outcomes = new OutcomeWriter(context, worker, (job, ending) -> statistics.settled(job, ending == null));
         this.intake = new WorkerIntake(worker.signal());
-        this.claimer = new JobClaimer(workplace, worker);
-        this.crew = new AttemptExecutor(workplace, worker, new AttemptRunner(workplace, heartbeat), finisher);
-        this.rescuer = new JobRescuer(workplace, heartbeat, worker::orphans, job -> {
-            finisher.report(job, null);
+        this.claimer = new JobClaimer(context, worker);
+        this.executor = new AttemptExecutor(context, worker, new AttemptRunner(context, heartbeat), outcomes);
+        this.rescuer = new JobRescuer(context, heartbeat, worker::orphans, job -> {
+            outcomes.report(job, null);
             worker.signal().raise();
         });
     }
@@ -60,7 +62,7 @@ final class JobDispatcher {
                 .filter(any -> endless)
                 .map(messenger -> messenger.subscribe(intake))
                 .orElse(() -> {});
-        try (crew;
+        try (executor;
                 subscription;
                 DutyRunner background = new DutyRunner(repeated)) {
             while (true) {
@@ -78,11 +80,11 @@ final class JobDispatcher {
             if (!endless && !worker.isStopping()) {
                 duties.forEach(duty -> DutyRunner.passOf(duty).run());
                 worker.messenger().ifPresent(JobMessenger::publishDue);
-                finisher.failure().ifPresent(failure -> {
+                outcomes.failure().ifPresent(failure -> {
                     throw failure;
                 });
             }
-            return tally.summary();
+            return statistics.summary();
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -91,11 +93,11 @@ final class JobDispatcher {
     }
 
     private void begin() {
-        began = workplace.database().now();
+        began = context.database().now();
         // First, because a dead worker's job keeps its schedule from making another.
         rescuer.runOnce();
         if (endless) {
-            sources.forEach(JobSource::workerStarted);
+            scheduled.workerStarted();
         } else {
             createDue(began);
         }
@@ -104,13 +106,13 @@ final class JobDispatcher {
     private Duration passBearingOutages() {
         try {
             Duration pause = pass();
-            trouble.over();
+            failures.over();
             return pause;
         } catch (RuntimeException e) {
             if (endless) {
-                trouble.failed(e);
+                failures.failed(e);
             } else if (e instanceof StoreException failure) {
-                trouble.bear(failure);
+                failures.bear(failure);
             } else {
                 throw e;
             }
@@ -125,24 +127,24 @@ final class JobDispatcher {
             begin();
             begun = true;
         }
-        if (!worker.isStopping() && crew.freeThreads() < 0) {
-            // The crew is working through short jobs: feed it before seeing to those that it has done.
+        if (!worker.isStopping() && executor.freeThreads() < 0) {
+            // The executor is working through short jobs: feed it before seeing to those that it has done.
             claim();
         }
-        finisher.flush();
+        outcomes.flush();
         handBack(worker.isStopping() ? Duration.ZERO : LONGEST_WAIT);
         if (worker.isStopping()) {
             intake.answer(intake.lastRequest(), false);
             return worker.holdsNothing() || worker.isOutOfTime() ? OVER : BUSY_POLL;
         }
-        Duration poll = workplace.settings().poll();
+        Duration poll = context.settings().poll();
         if (endless && System.nanoTime() - nextPoll >= 0) {
             nextPoll = System.nanoTime() + poll.toNanos();
-            createDue(workplace.database().now());
+            createDue(context.database().now());
         }
         // Looked at before the claim: a job that ends during it may be what the next one waits for.
         boolean idle = worker.holdsNothing();
-        boolean room = crew.freeThreads() > 0;
+        boolean room = executor.freeThreads() > 0;
         long request = intake.lastRequest();
         if (claim()) {
             return Duration.ZERO;
@@ -156,23 +158,23 @@ final class JobDispatcher {
     }
 
     private boolean holdsBriefJobs() {
-        return crew.freeThreads() < 0 || finisher.hasUnstored();
+        return executor.freeThreads() < 0 || outcomes.hasUnstored();
     }
 
     /** Returns whether to look at the queue again at once. */
     private boolean claim() {
-        int free = crew.freeThreads();
-        int ahead = crew.ahead();
+        int free = executor.freeThreads();
+        int ahead = executor.ahead();
         if (free <= 0 && -free >= ahead / 2) {
             return false;
         }
         JobClaimer.Claim claim = claimer.claim(free, free + ahead);
-        crew.start(claim.attempts());
+        executor.start(claim.attempts());
         return claim.more() || !claim.attempts().isEmpty();
     }
 
     private void handBack(Duration afterWaiting) {
-        List<Attempt> withdrawn = crew.withdrawIfWaited(afterWaiting.toNanos());
+        List<Attempt> withdrawn = executor.withdrawIfWaited(afterWaiting.toNanos());
         if (!withdrawn.isEmpty()) {
             List<JobLease> leases =
                     withdrawn.stream().map(attempt -> attempt.lease).toList();
@@ -183,23 +185,16 @@ final class JobDispatcher {
     }
 
     private int createDue(Instant dueBy) {
-        int created = 0;
-        for (JobSource source : sources) {
-            JobSource.Created made = createDue(source, dueBy);
-            tally.sourced(made);
-            created += made.jobs();
-        }
-        return created;
-    }
-
-    private JobSource.Created createDue(JobSource source, Instant dueBy) {
+        ScheduledJobs.Created made;
         try {
-            return workplace.database().as(JobLease.ownerOf(worker.name()), () -> source.createDue(dueBy));
+            made = context.database().as(JobLease.ownerOf(worker.name()), () -> scheduled.createDue(dueBy));
         } catch (RuntimeException e) {
             if (e instanceof StoreException failure && failure.isPassing()) {
                 throw e;
             }
-            return new JobSource.Created(0, List.of("Due jobs could not be created: " + e));
+            made = new ScheduledJobs.Created(0, List.of("Due jobs could not be created: " + e));
         }
+        statistics.created(made);
+        return made.jobs();
     }
 }

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param orphans the jobs that the store wrongly believes this process to be running
  */
-record JobRescuer(WorkerContext workplace, Heartbeat heartbeat, Supplier<Set<JobLease>> orphans, Consumer<Job> rescued)
+record JobRescuer(WorkerContext context, Heartbeat heartbeat, Supplier<Set<JobLease>> orphans, Consumer<Job> rescued)
         implements Duty {
     /** A session that is ended takes a moment to roll back and let go of the job's row. */
     private static final int LOCK_TRIES = 40;
@@ -37,13 +37,13 @@ record JobRescuer(WorkerContext workplace, Heartbeat heartbeat, Supplier<Set<Job
 
     @Override
     public Duration interval() {
-        return workplace.settings().beat();
+        return context.settings().beat();
     }
 
     @Override
     public int runOnce() {
         int count = rescueAll();
-        StoreDatabase database = workplace.database();
+        StoreDatabase database = context.database();
         for (long id : database.read(sql -> new PartitionStore(sql).waiting())) {
             database.transaction(sql -> new JobStore(sql).tryLock(id).flatMap(new PartitionCollector(sql)::review))
                     .ifPresent(rescued);
@@ -58,10 +58,10 @@ record JobRescuer(WorkerContext workplace, Heartbeat heartbeat, Supplier<Set<Job
         }
         // After an outage every lease has run out. Live workers get the time of one to come back.
         if (heartbeat.knowsOfOutageSince(
-                System.nanoTime() - workplace.settings().lease().toNanos())) {
+                System.nanoTime() - context.settings().lease().toNanos())) {
             return count;
         }
-        StoreDatabase database = workplace.database();
+        StoreDatabase database = context.database();
         for (String worker : database.read(sql -> new WorkerStore(sql).expired())) {
             if (!heartbeat.isOfThisProcess(worker)) {
                 endSessionOf(JobLease.ownerOf(worker));
@@ -80,7 +80,7 @@ record JobRescuer(WorkerContext workplace, Heartbeat heartbeat, Supplier<Set<Job
     private int rescue(JobLease lease, String cause) {
         for (int tries = 0; tries < LOCK_TRIES && !Thread.currentThread().isInterrupted(); tries++) {
             boolean ended = endSessionOf(lease.owner());
-            Outcome outcome = workplace.database().transaction(sql -> settle(sql, lease, cause));
+            Outcome outcome = context.database().transaction(sql -> settle(sql, lease, cause));
             if (outcome.job != null) {
                 rescued.accept(outcome.job);
                 return 1;
@@ -115,7 +115,7 @@ record JobRescuer(WorkerContext workplace, Heartbeat heartbeat, Supplier<Set<Job
 
     private boolean endSessionOf(String owner) {
         try {
-            workplace.database().endSessionOf(owner);
+            context.database().endSessionOf(owner);
             return true;
         } catch (StoreException e) {
             if (e.isPassing()) {

@@ -16,28 +16,28 @@ import java.util.Optional;
  * long as it lives, since other machines may not have its files; after that the workers take over.
  */
 record LocalPartitions(
-        WorkerContext workplace, Worker worker, JobClaimer claimer, AttemptExecutor crew, JobRescuer rescuer) {
+        WorkerContext context, Worker worker, JobClaimer claimer, AttemptExecutor executor, JobRescuer rescuer) {
 
     /** @param pause waits a moment, or until an attempt ends */
     void run(long id, RegisteredType type, Runnable pause) {
-        RepeatedFailureLog trouble = new RepeatedFailureLog("Running the partitions of job " + id);
+        RepeatedFailureLog failures = new RepeatedFailureLog("Running the partitions of job " + id);
         long nextBeat = System.nanoTime();
         while (!worker.isStopping()) {
             try {
                 if (System.nanoTime() - nextBeat >= 0) {
-                    nextBeat = System.nanoTime() + workplace.settings().beat().toNanos();
-                    reserve(id, workplace.settings().lease());
+                    nextBeat = System.nanoTime() + context.settings().beat().toNanos();
+                    reserve(id, context.settings().lease());
                     rescuer.runOnce();
                 }
                 if (worker.holdsNothing() && isOver(id)) {
                     return;
                 }
-                if (crew.freeThreads() > 0 && startNext(id, type)) {
+                if (executor.freeThreads() > 0 && startNext(id, type)) {
                     continue;
                 }
-                trouble.over();
+                failures.over();
             } catch (StoreException e) {
-                trouble.bear(e);
+                failures.bear(e);
             }
             pause.run();
         }
@@ -53,18 +53,17 @@ record LocalPartitions(
 
     /** As with any executed job, a retry of the job itself is left to the queue. */
     private boolean isOver(long id) {
-        Job job = workplace.database().read(sql -> new JobStore(sql).get(id).job());
+        Job job = context.database().read(sql -> new JobStore(sql).get(id).job());
         return job.status().hasEnded() || job.error() != null;
     }
 
     private boolean startNext(long id, RegisteredType type) {
         // Looked for first, because on SQLite a transaction would hold up the partitions' batches.
-        Optional<Attempt> attempt = workplace
-                .database()
+        Optional<Attempt> attempt = context.database()
                 .read(sql -> next(sql, id))
                 .flatMap(next -> worker.transaction(
                         sql -> claimer.hasRoom(sql, type) ? claimer.claim(sql, next) : Optional.empty()));
-        attempt.map(List::of).ifPresent(crew::start);
+        attempt.map(List::of).ifPresent(executor::start);
         return attempt.isPresent();
     }
 

@@ -29,20 +29,20 @@ public record OutcomePolicy(
     private static final int MAX_STALLS = 3;
 
     /** Returns the job as it is afterwards. */
-    Job apply(AttemptOutcome ending, JobPolicy policy) {
-        if (ending instanceof AttemptOutcome.Completed completed) {
+    Job apply(AttemptOutcome outcome, JobPolicy policy) {
+        if (outcome instanceof AttemptOutcome.Completed completed) {
             complete(completed);
-        } else if (ending instanceof AttemptOutcome.Cancelled || stored.cancelRequested()) {
+        } else if (outcome instanceof AttemptOutcome.Cancelled || stored.cancelRequested()) {
             end(Job.Status.CANCELLED, null, "WARN", "Cancelled: " + counts() + ".");
-        } else if (ending instanceof AttemptOutcome.Split split) {
+        } else if (outcome instanceof AttemptOutcome.Split split) {
             new PartitionStore(sql).split(stored, split.partitions(), split.watermark(), split.notes());
             note(
                     "INFO",
                     "Split into %d partitions; 'job:list --parent-id %d' lists them."
                             .formatted(split.partitions().size(), stored.id()));
-        } else if (ending instanceof AttemptOutcome.Failed failed) {
+        } else if (outcome instanceof AttemptOutcome.Failed failed) {
             retryOrFail(failed, policy);
-        } else if (ending instanceof AttemptOutcome.CutOff cutOff) {
+        } else if (outcome instanceof AttemptOutcome.CutOff cutOff) {
             recover(cutOff.cause(), stored.stalls());
         } else {
             recover("Its worker was shut down.", Math.max(0, stored.stalls() - 1));

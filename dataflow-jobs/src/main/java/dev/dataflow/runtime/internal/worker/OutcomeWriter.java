@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 final class OutcomeWriter {
     private static final Logger LOG = LoggerFactory.getLogger(OutcomeWriter.class);
 
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Worker worker;
     private final Observer observer;
     private final BlockingQueue<Done> done = new LinkedBlockingQueue<>();
@@ -39,20 +39,20 @@ final class OutcomeWriter {
     /** Hears how an attempt has left its job. */
     @FunctionalInterface
     interface Observer {
-        /** @param ending null for a job that was completed with others, or recovered from another worker */
-        void settled(Job job, @Nullable AttemptOutcome ending);
+        /** @param outcome null for a job that was completed with others, or recovered from another worker */
+        void settled(Job job, @Nullable AttemptOutcome outcome);
     }
 
     private record Done(Attempt attempt, ShortJobCompletion completion) {}
 
-    OutcomeWriter(WorkerContext workplace, Worker worker, Observer observer) {
-        this.workplace = workplace;
+    OutcomeWriter(WorkerContext context, Worker worker, Observer observer) {
+        this.context = context;
         this.worker = worker;
         this.observer = observer;
     }
 
-    void finish(Attempt attempt, AttemptOutcome ending) {
-        if (attempt.brief && ending instanceof AttemptOutcome.Completed completed && completed.plain()) {
+    void finish(Attempt attempt, AttemptOutcome outcome) {
+        if (attempt.brief && outcome instanceof AttemptOutcome.Completed completed && completed.plain()) {
             done.add(new Done(
                     attempt,
                     new ShortJobCompletion(
@@ -63,10 +63,10 @@ final class OutcomeWriter {
             return;
         }
         try {
-            settlePatiently(attempt, ending)
+            settlePatiently(attempt, outcome)
                     .ifPresentOrElse(
                             job -> {
-                                report(job, ending);
+                                report(job, outcome);
                                 gather(job);
                             },
                             () -> LOG.warn("Job {} has been taken over by another worker", attempt.lease.jobId()));
@@ -100,25 +100,25 @@ final class OutcomeWriter {
         return Optional.ofNullable(failure);
     }
 
-    private Optional<Job> settlePatiently(Attempt attempt, AttemptOutcome ending) {
-        StoreDatabase database = workplace.database();
+    private Optional<Job> settlePatiently(Attempt attempt, AttemptOutcome outcome) {
+        StoreDatabase database = context.database();
         List<LogStore.Entry> lines = attempt.log.close();
-        RepeatedFailureLog trouble = new RepeatedFailureLog("Storing the end of job " + attempt.lease.jobId());
+        RepeatedFailureLog failures = new RepeatedFailureLog("Storing the end of job " + attempt.lease.jobId());
         while (true) {
             try {
                 return database.as(
-                        attempt.lease.owner(), () -> database.transaction(sql -> settle(sql, attempt, ending, lines)));
+                        attempt.lease.owner(), () -> database.transaction(sql -> settle(sql, attempt, outcome, lines)));
             } catch (StoreException e) {
                 if (worker.isOutOfTime()) {
                     throw e;
                 }
-                trouble.bear(e);
+                failures.bear(e);
                 LockSupport.parkNanos(RepeatedFailureLog.PAUSE.toNanos());
             }
         }
     }
 
-    private Optional<Job> settle(StoreSql sql, Attempt attempt, AttemptOutcome ending, List<LogStore.Entry> lines) {
+    private Optional<Job> settle(StoreSql sql, Attempt attempt, AttemptOutcome outcome, List<LogStore.Entry> lines) {
         StoredJob stored = new JobStore(sql).lock(attempt.lease.jobId());
         if (!stored.isAt(attempt.lease)) {
             return Optional.empty();
@@ -128,9 +128,9 @@ final class OutcomeWriter {
             return Optional.of(stored.job()).filter(job -> job.status() == Job.Status.COMPLETED);
         }
         new LogStore(sql).append(attempt.lease, lines);
-        Job job = new OutcomePolicy(sql, stored, attempt.progress()).apply(ending, attempt.type.policy());
-        if (ending instanceof AttemptOutcome.Split && worker.kind() == Worker.Kind.SINGLE) {
-            new PartitionStore(sql).reserve(job.id(), workplace.settings().lease());
+        Job job = new OutcomePolicy(sql, stored, attempt.progress()).apply(outcome, attempt.type.policy());
+        if (outcome instanceof AttemptOutcome.Split && worker.kind() == Worker.Kind.SINGLE) {
+            new PartitionStore(sql).reserve(job.id(), context.settings().lease());
         }
         // Last, since moving the watermark may add one.
         if (!attempt.notices.texts().equals(job.notices())) {
@@ -163,10 +163,10 @@ final class OutcomeWriter {
         return !done.isEmpty();
     }
 
-    void report(Job job, @Nullable AttemptOutcome ending) {
-        observer.settled(job, ending);
+    void report(Job job, @Nullable AttemptOutcome outcome) {
+        observer.settled(job, outcome);
         if (job.status().hasEnded()) {
-            workplace.announceEnd(job);
+            context.announceEnd(job);
         }
     }
 }

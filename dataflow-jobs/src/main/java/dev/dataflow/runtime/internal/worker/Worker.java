@@ -37,7 +37,7 @@ public final class Worker implements AutoCloseable {
         ENDLESS
     }
 
-    private final WorkerContext workplace;
+    private final WorkerContext context;
     private final Heartbeat heartbeat;
     private final Kind kind;
     private final int concurrency;
@@ -51,18 +51,18 @@ public final class Worker implements AutoCloseable {
     private volatile @Nullable Long stoppingSince;
     private boolean left;
 
-    Worker(WorkerContext workplace, Heartbeat heartbeat, Kind kind, int concurrency, @Nullable JobMessenger messenger) {
+    Worker(WorkerContext context, Heartbeat heartbeat, Kind kind, int concurrency, @Nullable JobMessenger messenger) {
         this.messenger = messenger;
-        this.workplace = workplace;
+        this.context = context;
         this.heartbeat = heartbeat;
         this.kind = kind;
         this.concurrency = concurrency;
     }
 
     void enter() {
-        workplace.database().prepare();
+        context.database().prepare();
         try {
-            workplace.database().change(this::renew);
+            context.database().change(this::renew);
         } catch (StoreException e) {
             // A worker outlasts an outage, and its heartbeat enters it afterwards.
             if (kind != Kind.ENDLESS || !e.isPassing()) {
@@ -105,9 +105,8 @@ public final class Worker implements AutoCloseable {
 
     /** A transaction that others may end if this worker's lease runs out while it is open. */
     <T> T transaction(Function<StoreSql, T> work) {
-        return workplace
-                .database()
-                .as(JobLease.ownerOf(name), () -> workplace.database().transaction(work));
+        return context.database()
+                .as(JobLease.ownerOf(name), () -> context.database().transaction(work));
     }
 
     void change(Consumer<StoreSql> work) {
@@ -122,9 +121,9 @@ public final class Worker implements AutoCloseable {
             new WorkerStore(sql)
                     .beat(
                             name,
-                            workplace.types().names(),
+                            context.types().names(),
                             concurrency,
-                            workplace.settings().lease());
+                            context.settings().lease());
         }
     }
 
@@ -183,7 +182,7 @@ public final class Worker implements AutoCloseable {
     }
 
     private Duration longestShutdown() {
-        return workplace.settings().shutdownWait().plus(Attempt.PATIENCE.multipliedBy(2));
+        return context.settings().shutdownWait().plus(Attempt.PATIENCE.multipliedBy(2));
     }
 
     void awaitClosed() throws InterruptedException {
@@ -201,7 +200,7 @@ public final class Worker implements AutoCloseable {
         heartbeat.leave(this);
         try {
             if (entered) {
-                workplace.database().change(sql -> new WorkerStore(sql).remove(name));
+                context.database().change(sql -> new WorkerStore(sql).remove(name));
             }
         } catch (StoreException e) {
             LoggerFactory.getLogger(Worker.class).debug("Worker {} is left to its lease", name, e);

@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.job.Job;
 import dev.dataflow.job.RunSummary;
+import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
 import java.util.HashSet;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -18,12 +19,12 @@ final class WorkerStatistics {
     private long failed;
     private long withRejections;
 
-    WorkerStatistics(WorkerContext workplace, boolean endless) {
-        this.log = LoggerFactory.getLogger(workplace.settings().logger());
+    WorkerStatistics(WorkerContext context, boolean endless) {
+        this.log = LoggerFactory.getLogger(context.settings().logger());
         this.endless = endless;
     }
 
-    synchronized void sourced(JobSource.Created made) {
+    synchronized void created(ScheduledJobs.Created made) {
         created += made.jobs();
         made.broken().stream().filter(broken::add).forEach(log::error);
     }

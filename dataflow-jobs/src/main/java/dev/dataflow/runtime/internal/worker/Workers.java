@@ -3,15 +3,12 @@ package dev.dataflow.runtime.internal.worker;
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
-import dev.dataflow.job.Jobs;
 import dev.dataflow.job.RunSummary;
-import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.database.StoreSql;
-import dev.dataflow.runtime.internal.service.StoredJobs;
-import dev.dataflow.runtime.internal.service.StoredWatermarks;
+import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,21 +19,26 @@ import org.slf4j.LoggerFactory;
 
 /** Starts the workers of one application, and stops them all before its data source closes. */
 public final class Workers implements AutoCloseable {
-    private final WorkerContext workplace;
-    private final Supplier<List<JobSource>> sources;
+    private final WorkerContext context;
+    private final Supplier<ScheduledJobs> scheduled;
     private final Supplier<List<Duty>> duties;
     private final Heartbeat heartbeat;
     private final Set<Worker> active = new HashSet<>();
-    private @Nullable JobMessenger messenger;
+    private final @Nullable JobMessenger messenger;
     private boolean closed;
 
-    /** The sources and duties are asked for when a worker starts, so that they may depend on this. */
-    public Workers(WorkerContext workplace, Supplier<List<JobSource>> sources, Supplier<List<Duty>> duties) {
-        this.workplace = workplace;
-        this.sources = sources;
+    /** The schedules and duties are asked for when a worker starts, so that they may depend on this. */
+    public Workers(
+            WorkerContext context,
+            Supplier<ScheduledJobs> scheduled,
+            Supplier<List<Duty>> duties,
+            @Nullable JobMessenger messenger) {
+        this.context = context;
+        this.scheduled = scheduled;
+        this.messenger = messenger;
         this.duties = duties;
-        this.heartbeat = new Heartbeat(workplace);
-        workplace.database().announceTo(jobIds -> wake());
+        this.heartbeat = new Heartbeat(context);
+        context.database().announceTo(jobIds -> wake());
     }
 
     /** Jobs that this process queues start at once, even where the database cannot announce them. */
@@ -46,27 +48,10 @@ public final class Workers implements AutoCloseable {
                 .forEach(worker -> worker.signal().raise());
     }
 
-    /** Puts the workers that start from now on in messaging mode. */
-    public synchronized void use(JobMessenger messenger) {
-        this.messenger = messenger;
-    }
-
-    public Jobs jobs() {
-        return new StoredJobs(this);
-    }
-
-    public Watermarks watermarks() {
-        return new StoredWatermarks(workplace);
-    }
-
-    public WorkerContext workplace() {
-        return workplace;
-    }
-
     public Job execute(RegisteredType type, Function<StoreSql, Long> store) {
         return with(
-                admit(Worker.Kind.SINGLE, workplace.settings().concurrency()),
-                worker -> new ForegroundExecution(workplace, worker, heartbeat).run(type, store));
+                admit(Worker.Kind.SINGLE, context.settings().concurrency()),
+                worker -> new ForegroundExecution(context, worker, heartbeat).run(type, store));
     }
 
     public RunSummary dispatch(Worker.Kind kind, int concurrency) {
@@ -75,15 +60,15 @@ public final class Workers implements AutoCloseable {
 
     private RunSummary dispatch(Worker worker) {
         if (worker.kind() == Worker.Kind.ENDLESS) {
-            LoggerFactory.getLogger(workplace.settings().logger())
+            LoggerFactory.getLogger(context.settings().logger())
                     .info("Worker {} is waiting for jobs, {} at a time", worker.name(), worker.concurrency());
         }
-        return new JobDispatcher(workplace, worker, heartbeat, sources.get()).run(duties.get());
+        return new JobDispatcher(context, worker, heartbeat, scheduled.get()).run(duties.get());
     }
 
     /** Starts a worker on a thread of its own, which keeps the application running until it is stopped. */
     public void startInBackground() {
-        Worker worker = admit(Worker.Kind.ENDLESS, workplace.settings().concurrency());
+        Worker worker = admit(Worker.Kind.ENDLESS, context.settings().concurrency());
         Thread thread = new Thread(() -> with(worker, this::dispatch), "dataflow-worker");
         thread.setDaemon(false);
         thread.start();
@@ -91,9 +76,9 @@ public final class Workers implements AutoCloseable {
 
     /** One pass over the jobs of dead workers. */
     public void rescue() {
-        new JobRescuer(workplace, heartbeat, Set::of, job -> {
+        new JobRescuer(context, heartbeat, Set::of, job -> {
                     if (job.status().hasEnded()) {
-                        workplace.announceEnd(job);
+                        context.announceEnd(job);
                     }
                 })
                 .runOnce();
@@ -106,7 +91,7 @@ public final class Workers implements AutoCloseable {
         if (closed) {
             throw new DataflowException("The application is shutting down, and starts no more jobs.");
         }
-        Worker worker = new Worker(workplace, heartbeat, kind, concurrency, messenger);
+        Worker worker = new Worker(context, heartbeat, kind, concurrency, messenger);
         active.add(worker);
         return worker;
     }

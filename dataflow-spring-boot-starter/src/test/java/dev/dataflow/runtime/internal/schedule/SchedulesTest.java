@@ -74,10 +74,9 @@ class SchedulesTest {
     /** One process of an application. */
     private record Node(Schedules schedules, ScheduledJobs jobs) {
         static Node of(List<DataflowType<?>> known, ScheduleDeclaration... declarations) {
-            DataflowTypes types = DataflowTypes.of(known);
-            DeclaredSchedules declared = new DeclaredSchedules(database, types, List.of(declarations));
-            ScheduledJobs jobs = new ScheduledJobs(database, types, declared, CatchUpLimits.DEFAULT);
-            return new Node(new StoredSchedules(database, types, declared, jobs), jobs);
+            StoredSchedules schedules = new StoredSchedules(
+                    database, DataflowTypes.of(known), List.of(declarations), CatchUpLimits.DEFAULT);
+            return new Node(schedules, schedules.jobs());
         }
 
         static Node declaring(ScheduleDeclaration... declarations) {

@@ -20,6 +20,8 @@ import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
+import dev.dataflow.runtime.internal.service.JobServices;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +63,7 @@ final class Node implements AutoCloseable {
         pool.setConnectionTimeout(2_000);
         DataflowTypes known = DataflowTypes.of(List.of(types));
         WorkerSettings settings = new WorkerSettings(3, lease, poll, true, Duration.ofSeconds(1), "jobs");
-        workers = new Workers(
+        JobServices services = new JobServices(
                 new WorkerContext(
                         StoreDatabase.of(pool),
                         () -> known,
@@ -70,9 +72,12 @@ final class Node implements AutoCloseable {
                         events::add,
                         () -> AttemptWatcher.NONE),
                 List::of,
-                List::of);
-        jobs = workers.jobs();
-        watermarks = workers.watermarks();
+                () -> CatchUpLimits.DEFAULT,
+                List::of,
+                null);
+        workers = services.workers();
+        jobs = services.jobs();
+        watermarks = services.watermarks();
     }
 
     Node(String url, DataflowType<?>... types) {
