@@ -236,7 +236,7 @@
                                     <goal>test</goal>
                                 </goals>
                                 <configuration>
-                                    <test>dev/dataflow/store/SchemaTest,OwnMigrationsTest</test>
+                                    <test>dev/dataflow/runtime/**/SchemaTest,OwnMigrationsTest</test>
                                     <reportNameSuffix>liquibase-5</reportNameSuffix>
                                     <classpathDependencyExcludes>org.liquibase:liquibase-core</classpathDependencyExcludes>
                                     <additionalClasspathDependencies>

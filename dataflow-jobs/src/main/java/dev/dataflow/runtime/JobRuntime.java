@@ -11,7 +11,6 @@ import dev.dataflow.runtime.internal.database.Migrations;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.TableNames;
 import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
 import dev.dataflow.runtime.internal.service.JobServices;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
 import dev.dataflow.runtime.internal.worker.WorkerSettings;

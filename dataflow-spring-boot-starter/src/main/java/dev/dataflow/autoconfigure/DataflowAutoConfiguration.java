@@ -8,12 +8,12 @@ import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.JobMessenger;
+import dev.dataflow.runtime.ScheduleDeclaration;
 import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.database.Migrations;
 import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
 import dev.dataflow.runtime.internal.service.HistoryPurger;
 import dev.dataflow.runtime.internal.service.JobServices;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
@@ -46,7 +46,6 @@ public final class DataflowAutoConfiguration {
     private static final String DATABASE = "dataflowDatabase";
 
     @Bean
-    @ConditionalOnMissingBean
     DataflowTypes dataflowTypes(ObjectProvider<DataflowType<?>> types, Environment environment) {
         return DataflowTypes.of(types.stream().toList(), name -> secret(name, environment) != null);
     }

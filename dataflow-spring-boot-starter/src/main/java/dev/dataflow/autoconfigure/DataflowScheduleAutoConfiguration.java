@@ -2,14 +2,8 @@ package dev.dataflow.autoconfigure;
 
 import dev.dataflow.DataflowType;
 import dev.dataflow.job.Schedules;
-import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.runtime.ScheduleDeclaration;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.schedule.DeclaredSchedules;
-import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
-import dev.dataflow.runtime.internal.schedule.StoredSchedules;
 import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
-import dev.dataflow.runtime.internal.schedule.ScheduleDeclaration;
 import dev.dataflow.runtime.internal.service.JobServices;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Schedule.Missed;
 import dev.dataflow.job.ScheduleRequest;
-import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.runtime.ScheduleDeclaration;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.store.ScheduleStore;

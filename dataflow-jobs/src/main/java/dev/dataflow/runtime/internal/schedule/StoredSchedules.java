@@ -5,6 +5,7 @@ import dev.dataflow.job.Schedule;
 import dev.dataflow.job.ScheduleRequest;
 import dev.dataflow.job.Schedules;
 import dev.dataflow.job.internal.DataflowTypes;
+import dev.dataflow.runtime.ScheduleDeclaration;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.ScheduleStore;

@@ -9,6 +9,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
+import dev.dataflow.internal.Causes;
 import dev.dataflow.job.StoreException;
 import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.runtime.internal.store.JobFamily;
@@ -109,11 +110,9 @@ final class RejectionFile {
                                 unreadable.get(0).reason()));
             }
         } catch (RunFailedException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof StoreException failure) {
-                    throw failure;
-                }
-            }
+            Causes.first(e, StoreException.class).ifPresent(failure -> {
+                throw failure;
+            });
             throw new UsageException(String.valueOf(e.getMessage()), e);
         }
     }

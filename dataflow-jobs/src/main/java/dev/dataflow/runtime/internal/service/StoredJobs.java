@@ -81,12 +81,12 @@ final class StoredJobs implements Jobs {
 
     @Override
     public JobRequest check(JobRequest request) {
-        return workplace.types().get(request.type()).canonical(request);
+        return context.types().get(request.type()).canonical(request);
     }
 
     @Override
     public List<TypeInfo> types() {
-        return workplace.types().all().stream().map(RegisteredType::info).toList();
+        return context.types().all().stream().map(RegisteredType::info).toList();
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.attempt.Attempt;
 import dev.dataflow.runtime.internal.attempt.AttemptRunner;
-import dev.dataflow.runtime.internal.database.StoreException;
 import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
 import dev.dataflow.runtime.internal.store.JobLease;
 import dev.dataflow.runtime.internal.store.JobQueue;

@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.worker;
 
-import static dev.dataflow.runtime.internal.worker.Node.type;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,9 +21,11 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.pipeline.internal.Pipelines;
+import dev.dataflow.runtime.JobRuntime;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestServer;
+import dev.dataflow.testing.TestTypes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +71,7 @@ class WatermarkSafetyTest {
     /** The run fails, once, at the item that brings this to zero. */
     private final AtomicInteger untilBreak = new AtomicInteger(-1);
 
-    private Node node;
+    private JobRuntime runtime;
 
     private <T extends AutoCloseable> T closedLater(T resource) {
         opened.add(0, resource);
@@ -93,7 +95,7 @@ class WatermarkSafetyTest {
     }
 
     private void start(DataflowType<?> type) {
-        node = closedLater(new Node(store.url(), type));
+        runtime = closedLater(JobRuntime.on(store).types(type).build());
     }
 
     /** A pipeline of this source, which is named rows. The connection that it may name is called source. */
@@ -142,7 +144,7 @@ class WatermarkSafetyTest {
     }
 
     private Job sync() {
-        Job job = node.jobs.execute(SYNC);
+        Job job = runtime.jobs().execute(SYNC);
         assertThat(job.error()).isNull();
         return job;
     }
@@ -150,18 +152,18 @@ class WatermarkSafetyTest {
     /** Runs a job that breaks at its seventh item, and resumes it after the source has changed. */
     private Job syncWithBreak(String... changes) {
         untilBreak.set(7);
-        Job failed = node.jobs.execute(SYNC);
+        Job failed = runtime.jobs().execute(SYNC);
         assertThat(failed.error()).contains("down");
         store.execute(changes);
-        node.jobs.retry(failed.id());
-        node.jobs.runPending();
-        Job job = node.jobs.get(failed.id());
+        runtime.jobs().retry(failed.id());
+        runtime.jobs().runPending();
+        Job job = runtime.jobs().get(failed.id());
         assertThat(job.status()).isEqualTo(Job.Status.COMPLETED);
         return job;
     }
 
     private String left() {
-        return node.watermarks.list(KEY).get(0).value();
+        return runtime.watermarks().list(KEY).get(0).value();
     }
 
     private void versions() {
@@ -274,7 +276,7 @@ class WatermarkSafetyTest {
                 store);
 
         assertThat(sync().notices()).hasSize(watermarks == 0 ? 2 : 0);
-        assertThat(node.watermarks.list(KEY)).hasSize(watermarks);
+        assertThat(runtime.watermarks().list(KEY)).hasSize(watermarks);
     }
 
     @Test
@@ -302,7 +304,7 @@ class WatermarkSafetyTest {
         assertThat(server.calls().get(1).query("since")).isEqualTo(left());
         assertThat(Instant.parse(left())).isBetween(first.startedAt().minusSeconds(2), first.startedAt());
 
-        node.watermarks.set(KEY, "2072-01-01T00:00:00Z");
+        runtime.watermarks().set(KEY, "2072-01-01T00:00:00Z");
         sync();
         sync();
         assertThat(server.calls().get(3).query("since")).isEqualTo(left()).isEqualTo("2072-01-01T00:00:00Z");
@@ -450,7 +452,7 @@ class WatermarkSafetyTest {
     void aResumedJobLeavesNoTimeLaterThanItsFirstStart() {
         start(type(
                 "sync",
-                job -> breakable(Node.numbers(10))
+                job -> breakable(TestTypes.numbers(10))
                         .writer(Writers.idempotent(
                                 n -> job.watermark().set(Instant.now().plusSeconds(60))))
                         .build()));
@@ -464,7 +466,7 @@ class WatermarkSafetyTest {
     void norALocalTimeOfUnknownZoneLaterThanItsFirstAttemptSaw() {
         start(type(
                 "sync",
-                job -> breakable(Node.numbers(10))
+                job -> breakable(TestTypes.numbers(10))
                         .writer(Writers.<Integer>idempotent(
                                 n -> job.watermark().set("2021-01-01 10:00:%02d".formatted(n))))
                         .build()));
@@ -477,11 +479,11 @@ class WatermarkSafetyTest {
     @Test
     void anOverlapInJavaTakesLocalTimesAndDates() {
         List<Object> seen = new CopyOnWriteArrayList<>();
-        start(Node.task("sync", job -> {
+        start(TestTypes.task("sync", job -> {
             seen.add(job.watermark().sinceLocal(Duration.ofHours(1)).orElseThrow());
             seen.add(job.watermark().since(Duration.ofHours(1)).orElseThrow());
         }));
-        node.watermarks.set(KEY, "2021-01-31");
+        runtime.watermarks().set(KEY, "2021-01-31");
 
         sync();
 

@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.worker;
 
-import static dev.dataflow.runtime.internal.worker.Node.task;
+import static dev.dataflow.testing.TestTypes.task;
 
 import dev.dataflow.DataflowType;
 import dev.dataflow.testing.AllDatabases;

@@ -1,10 +1,10 @@
 package dev.dataflow.runtime.internal.worker;
 
 import static dev.dataflow.runtime.internal.worker.Node.intoTarget;
-import static dev.dataflow.runtime.internal.worker.Node.numbers;
-import static dev.dataflow.runtime.internal.worker.Node.task;
-import static dev.dataflow.runtime.internal.worker.Node.type;
 import static dev.dataflow.runtime.internal.worker.Node.until;
+import static dev.dataflow.testing.TestTypes.numbers;
+import static dev.dataflow.testing.TestTypes.task;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +20,7 @@ import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.LogLine;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.Watermarks;
+import dev.dataflow.testing.TestTypes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -110,7 +111,7 @@ class AttemptTest extends OnEachDatabase {
 
     @Test
     void aShutdownHandsTheJobBackAndACancelEndsIt() {
-        Node.Type endless =
+        TestTypes.Type endless =
                 type("load", job -> intoTarget(numbers(Integer.MAX_VALUE).rateLimit(200, Duration.ofSeconds(1)), job));
         Node first = node(endless);
         Node second = node(endless);

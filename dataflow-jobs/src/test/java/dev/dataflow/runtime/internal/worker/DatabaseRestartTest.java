@@ -1,9 +1,9 @@
 package dev.dataflow.runtime.internal.worker;
 
 import static dev.dataflow.runtime.internal.worker.Node.intoTarget;
-import static dev.dataflow.runtime.internal.worker.Node.numbers;
-import static dev.dataflow.runtime.internal.worker.Node.type;
 import static dev.dataflow.runtime.internal.worker.Node.until;
+import static dev.dataflow.testing.TestTypes.numbers;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.Counts;
@@ -11,6 +11,7 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.Job.Status;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.testing.Servers;
+import dev.dataflow.testing.TestTypes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -48,7 +49,7 @@ class DatabaseRestartTest {
         run("initdb", "-D", "data", "-A", "trust", "-U", "postgres", "--no-sync");
         String settings = "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off";
         run("pg_ctl", "-D", "data", "-l", "log", "-o", settings, "start");
-        Node.Type load = type("load", job -> intoTarget(numbers(600).rateLimit(300, Duration.ofSeconds(1)), job));
+        TestTypes.Type load = type("load", job -> intoTarget(numbers(600).rateLimit(300, Duration.ofSeconds(1)), job));
         try (Node node = new Node("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=postgres", load)) {
             JdbcTemplate jdbc = new JdbcTemplate(node.pool);
             jdbc.execute("CREATE TABLE target (n INTEGER)");

@@ -1,8 +1,8 @@
 package dev.dataflow.runtime.internal.worker;
 
 import static dev.dataflow.runtime.internal.worker.Node.intoTarget;
-import static dev.dataflow.runtime.internal.worker.Node.numbers;
 import static dev.dataflow.runtime.internal.worker.Node.until;
+import static dev.dataflow.testing.TestTypes.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

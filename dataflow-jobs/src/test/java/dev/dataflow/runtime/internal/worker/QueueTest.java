@@ -1,7 +1,7 @@
 package dev.dataflow.runtime.internal.worker;
 
-import static dev.dataflow.runtime.internal.worker.Node.task;
 import static dev.dataflow.runtime.internal.worker.Node.until;
+import static dev.dataflow.testing.TestTypes.task;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +15,7 @@ import dev.dataflow.job.RunSummary;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.NewJob;
+import dev.dataflow.testing.TestTypes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -35,7 +36,7 @@ class QueueTest extends OnEachDatabase {
     private static final JobPolicy SHORT = JobPolicy.defaults().withShortRepeatableJobs();
 
     private final ConcurrentLinkedQueue<Long> ran = new ConcurrentLinkedQueue<>();
-    private final Node.Type note = task("note", job -> ran.add(job.id()));
+    private final TestTypes.Type note = task("note", job -> ran.add(job.id()));
     private final JobRequest request = JobRequest.of("note");
 
     @Test
@@ -81,7 +82,7 @@ class QueueTest extends OnEachDatabase {
     @Test
     void aLongJobDoesNotHoldBackThoseClaimedWithIt() {
         CountDownLatch release = new CountDownLatch(1);
-        Node.Type mostlyShort = task("note", job -> {
+        TestTypes.Type mostlyShort = task("note", job -> {
                     if (job.id() == 50) {
                         release.await();
                     }
@@ -104,7 +105,7 @@ class QueueTest extends OnEachDatabase {
     void aMutexHoldsOverTypesAndNodes() {
         AtomicInteger running = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
-        Node.Work work = job -> {
+        TestTypes.Work work = job -> {
             most.accumulateAndGet(running.incrementAndGet(), Math::max);
             database.count("target");
             running.decrementAndGet();

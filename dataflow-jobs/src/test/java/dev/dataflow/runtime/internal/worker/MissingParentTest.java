@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.worker;
 
-import static dev.dataflow.runtime.internal.worker.Node.type;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,9 +1,9 @@
 package dev.dataflow.runtime.internal.worker;
 
 import static dev.dataflow.runtime.internal.worker.Node.intoTarget;
-import static dev.dataflow.runtime.internal.worker.Node.numbers;
-import static dev.dataflow.runtime.internal.worker.Node.task;
-import static dev.dataflow.runtime.internal.worker.Node.type;
+import static dev.dataflow.testing.TestTypes.numbers;
+import static dev.dataflow.testing.TestTypes.task;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.DataflowException;

@@ -1,6 +1,6 @@
 package dev.dataflow.runtime.internal.worker;
 
-import static dev.dataflow.runtime.internal.worker.Node.type;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -10,6 +10,7 @@ import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.testing.TestDatabase;
+import dev.dataflow.testing.TestTypes;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,7 +41,7 @@ class SmallPoolTest {
                         job -> DataflowBuilder.from(Jdbc.read(job.dataSource(), "source"))
                                 .writer(Writers.discard())
                                 .build()),
-                type("load", job -> Node.intoTarget(Node.numbers(20), job)))) {
+                type("load", job -> Node.intoTarget(TestTypes.numbers(20), job)))) {
             node.pool.setMaximumPoolSize(1);
 
             Job export = node.jobs.execute(JobRequest.of("export"));

@@ -1,8 +1,8 @@
 package dev.dataflow.runtime.internal.worker;
 
-import static dev.dataflow.runtime.internal.worker.Node.task;
-import static dev.dataflow.runtime.internal.worker.Node.type;
 import static dev.dataflow.runtime.internal.worker.Node.until;
+import static dev.dataflow.testing.TestTypes.task;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.Counts;
@@ -13,6 +13,7 @@ import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestDatabase.Kind;
+import dev.dataflow.testing.TestTypes;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -133,7 +134,7 @@ class CrashTest {
     @Test
     void aJobThatIgnoresInterruptsEndsAtItsTimeoutAndFreesItsLocks() throws Exception {
         Semaphore never = new Semaphore(0);
-        Node.Type hanging = WorkerProcess.load("fenced", job -> never.acquireUninterruptibly())
+        TestTypes.Type hanging = WorkerProcess.load("fenced", job -> never.acquireUninterruptibly())
                 .with(JobPolicy.defaults().withTimeout(Duration.ofSeconds(1)));
         try (TestDatabase database = database(Kind.POSTGRES);
                 Node node = new Node(database.url(), hanging, task("next", job -> {}))) {

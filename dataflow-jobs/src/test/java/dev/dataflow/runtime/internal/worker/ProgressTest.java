@@ -9,6 +9,7 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.RejectionSummary;
+import dev.dataflow.testing.TestTypes;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
@@ -21,10 +22,10 @@ class ProgressTest extends OnEachDatabase {
     @Test
     void progressIsStoredWithEachCommitAndAtTheEnd() {
         CountDownLatch gate = new CountDownLatch(1);
-        Node node = node(Node.type(
+        Node node = node(TestTypes.type(
                 "load",
                 job -> Node.intoTarget(
-                        Node.numbers(20).step(n -> {
+                        TestTypes.numbers(20).step(n -> {
                             if (n == 18) {
                                 gate.await();
                                 throw new RejectedItemException("No.");
@@ -78,9 +79,9 @@ class ProgressTest extends OnEachDatabase {
     }
 
     private RejectionSummary rejecting(int count, Function<Integer, String> reason) {
-        Node node = node(Node.type(
+        Node node = node(TestTypes.type(
                 "load",
-                job -> Node.numbers(count + 1)
+                job -> TestTypes.numbers(count + 1)
                         .step(n -> {
                             if (n <= count) {
                                 throw new RejectedItemException(reason.apply(n));

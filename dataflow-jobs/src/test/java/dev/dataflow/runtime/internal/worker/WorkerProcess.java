@@ -1,11 +1,12 @@
 package dev.dataflow.runtime.internal.worker;
 
-import static dev.dataflow.runtime.internal.worker.Node.numbers;
-import static dev.dataflow.runtime.internal.worker.Node.type;
+import static dev.dataflow.testing.TestTypes.numbers;
+import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.testing.TestTypes;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +36,7 @@ final class WorkerProcess implements AutoCloseable {
     }
 
     /** @param pause runs with item 13 inserted but not committed */
-    static Node.Type load(String name, Node.Work pause) {
+    static TestTypes.Type load(String name, TestTypes.Work pause) {
         return type(name, job -> {
             DataflowBuilder<Integer> numbers =
                     name.equals("list") ? DataflowBuilder.from(OnEachDatabase.upTo(20)) : numbers(20);
