@@ -1,8 +1,8 @@
 package dev.dataflow.cli;
 
-import org.jspecify.annotations.Nullable;
+import dev.dataflow.cli.internal.CommonFlags;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /**
  * A command. A subclass carries picocli's {@code @Command}, with a name, a description and an example as its footer.
@@ -20,46 +20,9 @@ import picocli.CommandLine.Option;
         optionListHeading = "%n",
         footerHeading = "%nExample:%n")
 public abstract class CliCommand {
-    @Option(names = "--json", order = 100, description = "Print the result as one JSON value.")
-    public boolean json;
-
-    @Option(
-            names = "--connection",
-            order = 101,
-            paramLabel = "NAME",
-            description = "The DataSource bean that holds the job tables.")
-    public @Nullable String connection;
-
-    @Option(
-            names = {"-v", "--verbose"},
-            order = 102,
-            description = "Show the application's log, and stack traces.")
-    public boolean verbose;
-
-    @Option(
-            names = {"-h", "--help"},
-            order = 103,
-            usageHelp = true,
-            description = "Show this help.")
-    public boolean help;
+    @Mixin(name = CommonFlags.MIXIN)
+    final CommonFlags commonFlags = new CommonFlags(session -> run(new Session(session)));
 
     /** Does the work. A {@link dev.dataflow.UsageException} ends the command with 2, any other exception with 1. */
     protected abstract ExitCode run(Session session) throws Exception;
-
-    public final String name() {
-        return annotation().name();
-    }
-
-    public final String summary() {
-        String[] description = annotation().description();
-        return description.length == 0 ? "" : description[0];
-    }
-
-    private Command annotation() {
-        return getClass().getAnnotation(Command.class);
-    }
-
-    public final ExitCode execute(Session session) throws Exception {
-        return run(session);
-    }
 }

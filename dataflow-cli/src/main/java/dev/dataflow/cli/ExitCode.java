@@ -19,11 +19,4 @@ public enum ExitCode {
     public int value() {
         return value;
     }
-
-    public static ExitCode of(boolean failed, boolean rejected) {
-        if (failed) {
-            return FAILED;
-        }
-        return rejected ? REJECTIONS : OK;
-    }
 }

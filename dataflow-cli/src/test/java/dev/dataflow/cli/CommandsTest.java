@@ -8,7 +8,9 @@ import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
 import dev.dataflow.cli.internal.Invocation.Beans;
 import dev.dataflow.cli.internal.OptionFlags;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.TerminalCapabilities;
+import dev.dataflow.cli.internal.render.TextTable;
 import dev.dataflow.job.internal.PlainJson;
 import java.io.BufferedReader;
 import java.io.PrintWriter;
@@ -111,7 +113,7 @@ class CommandsTest {
 
     @Test
     void tablesAlignWhateverTheirCellsHold() {
-        Table table = new Table("N", "NAME", "NEVER", "NOTE")
+        TextTable table = new TextTable("N", "NAME", "NEVER", "NOTE")
                 .row(7, "東京", null, "a\nb")
                 .row(12, "e\u0301", "", "\u009b");
 
@@ -131,6 +133,6 @@ class CommandsTest {
         BufferedReader nothing = new BufferedReader(new StringReader(""));
         return commands.parse(
                 List.of(arguments),
-                new Terminal(new PrintWriter(out), new PrintWriter(err), nothing, TerminalCapabilities.NONE));
+                new CommandTerminal(new PrintWriter(out), new PrintWriter(err), nothing, TerminalCapabilities.NONE));
     }
 }

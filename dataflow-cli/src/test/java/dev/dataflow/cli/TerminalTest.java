@@ -11,10 +11,12 @@ import dev.dataflow.Progress;
 import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
 import dev.dataflow.cli.internal.Invocation.Beans;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.LiveProgressLine;
 import dev.dataflow.cli.internal.render.RowRate;
 import dev.dataflow.cli.internal.render.StyledText;
 import dev.dataflow.cli.internal.render.TerminalCapabilities;
+import dev.dataflow.cli.internal.render.TextTable;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.internal.DataflowTypes;
 import java.io.BufferedReader;
@@ -49,7 +51,7 @@ class TerminalTest {
 
     @Test
     void colourMovesNoColumnAndDataBringsNone() {
-        Table table = new Table("A", "B").row(new StyledText("bad", StyledText.Style.RED), "\u001b[31m");
+        TextTable table = new TextTable("A", "B").row(new StyledText("bad", StyledText.Style.RED), "\u001b[31m");
 
         assertThat(table.lines(false)).containsExactly("A    B", "bad  \\u001b[31m");
         assertThat(table.lines(true).get(1)).isEqualTo("\u001b[31mbad\u001b[0m  \\u001b[31m");
@@ -57,14 +59,14 @@ class TerminalTest {
 
     @Test
     void theRateAndTheTimeLeftComeFromRecentProgressAlone() {
-        RowRate pace = new RowRate();
-        pace.add(0, 0, 0);
-        pace.add(Duration.ofSeconds(100).toNanos(), 5_000, 0.5);
-        assertThat(pace.timeLeft()).isEmpty();
+        RowRate rowRate = new RowRate();
+        rowRate.add(0, 0, 0);
+        rowRate.add(Duration.ofSeconds(100).toNanos(), 5_000, 0.5);
+        assertThat(rowRate.timeLeft()).isEmpty();
 
-        pace.add(Duration.ofSeconds(110).toNanos(), 7_500, 0.75);
-        assertThat(pace.rowsPerSecond()).contains(250.0);
-        assertThat(pace.timeLeft()).contains(Duration.ofSeconds(10));
+        rowRate.add(Duration.ofSeconds(110).toNanos(), 7_500, 0.75);
+        assertThat(rowRate.rowsPerSecond()).contains(250.0);
+        assertThat(rowRate.timeLeft()).contains(Duration.ofSeconds(10));
     }
 
     @Test
@@ -120,8 +122,8 @@ class TerminalTest {
         return new String(bash.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
     }
 
-    private Terminal terminal(TerminalCapabilities screen) {
-        return new Terminal(
+    private CommandTerminal terminal(TerminalCapabilities screen) {
+        return new CommandTerminal(
                 new PrintWriter(out), new PrintWriter(err), new BufferedReader(new StringReader("")), screen);
     }
 

@@ -2,13 +2,15 @@ package dev.dataflow.cli.internal;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.CliCommand;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.job.TimeArguments;
 import dev.dataflow.job.internal.DurationText;
 import dev.dataflow.value.Names;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -19,11 +21,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class ArgumentParser {
     private static final char UNDECODABLE = '\uFFFD';
 
-    private final CliCommand command;
     private final CommandLine parser;
 
     ArgumentParser(CliCommand command) {
-        this.command = command;
+
         this.parser = new CommandLine(command)
                 // "@daily" is a frequency, not a file of arguments.
                 .setExpandAtFiles(false)
@@ -32,19 +33,22 @@ final class ArgumentParser {
                 .registerConverter(ZoneId.class, text -> convert(text, TimeArguments::zone));
     }
 
-    /** Returns whether the command is to run; if not, its help has been printed. */
-    boolean parse(List<String> arguments, Terminal terminal) {
+    /** Prints the help if that is asked for. */
+    Invocation parse(List<String> arguments, CommandTerminal terminal) {
         arguments.forEach(ArgumentParser::refuseUndecodable);
         try {
             parser.parseArgs(arguments.toArray(String[]::new));
         } catch (ParameterException e) {
-            throw new UsageException("%s See %s --help.".formatted(explain(e), command.name()), e);
+            throw new UsageException("%s See %s --help.".formatted(explain(e), parser.getCommandName()), e);
         }
-        if (command.help) {
+        CommonFlags flags =
+                (CommonFlags) Objects.requireNonNull(parser.getMixins().get(CommonFlags.MIXIN));
+        if (flags.help) {
             parser.getUsageMessage(CommandLine.Help.Ansi.OFF).lines().forEach(terminal::print);
             terminal.flush();
+            return new Invocation.Answered(ExitCode.OK);
         }
-        return !command.help;
+        return new Invocation.Ready(parser.getCommandName(), flags, terminal);
     }
 
     private String explain(ParameterException e) {
@@ -62,7 +66,9 @@ final class ArgumentParser {
         if (hint.isEmpty() && parser.getCommandSpec().findOption('o') != null) {
             hint = "A type's option is given as -o %s=VALUE.".formatted(flag.replaceFirst("^-+", ""));
         }
-        return "%s does not take %s. %s".formatted(command.name(), flag, hint).strip();
+        return "%s does not take %s. %s"
+                .formatted(parser.getCommandName(), flag, hint)
+                .strip();
     }
 
     /** The JVM decodes arguments by the locale, and under cron's replaces every accent. Storing that would bend it. */

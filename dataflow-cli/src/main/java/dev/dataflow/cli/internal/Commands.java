@@ -4,29 +4,17 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Table;
-import dev.dataflow.cli.Terminal;
 import dev.dataflow.cli.internal.job.ExecuteCommand;
 import dev.dataflow.cli.internal.job.JobAddCommand;
-import dev.dataflow.cli.internal.job.JobCancelCommand;
-import dev.dataflow.cli.internal.job.JobCleanupCommand;
 import dev.dataflow.cli.internal.job.JobListCommand;
 import dev.dataflow.cli.internal.job.JobRejectionsCommand;
-import dev.dataflow.cli.internal.job.JobReplayCommand;
-import dev.dataflow.cli.internal.job.JobRetryCommand;
 import dev.dataflow.cli.internal.job.JobShowCommand;
-import dev.dataflow.cli.internal.job.RunPendingCommand;
-import dev.dataflow.cli.internal.job.WorkerCommand;
+import dev.dataflow.cli.internal.job.JobUpkeepCommands;
+import dev.dataflow.cli.internal.job.WorkerCommands;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.TerminalCapabilities;
-import dev.dataflow.cli.internal.schedule.ScheduleAddCommand;
-import dev.dataflow.cli.internal.schedule.ScheduleChangeStatusCommand;
-import dev.dataflow.cli.internal.schedule.ScheduleListCommand;
-import dev.dataflow.cli.internal.schedule.ScheduleRemoveCommand;
-import dev.dataflow.cli.internal.schedule.ScheduleRunNowCommand;
-import dev.dataflow.cli.internal.schedule.ScheduleUpdateCommand;
-import dev.dataflow.cli.internal.state.StateResetCommand;
-import dev.dataflow.cli.internal.state.StateSetCommand;
-import dev.dataflow.cli.internal.state.StateShowCommand;
+import dev.dataflow.cli.internal.render.TextTable;
+import dev.dataflow.cli.internal.schedule.ScheduleCommands;
 import dev.dataflow.value.Names;
 import dev.dataflow.value.internal.NearestName;
 import java.io.BufferedReader;
@@ -35,6 +23,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import picocli.CommandLine.Command;
 
 /** The commands of one process: ours, and those that optional features and the application add. */
 public final class Commands {
@@ -49,32 +38,33 @@ public final class Commands {
         List<CliCommand> all = new ArrayList<>(List.of(
                 new TypeListCommand(),
                 new ExecuteCommand(),
-                new RunPendingCommand(),
-                new WorkerCommand(),
+                new WorkerCommands.RunPending(),
+                new WorkerCommands.Work(),
                 new JobAddCommand(),
                 new JobShowCommand(),
                 new JobListCommand(),
-                new JobCancelCommand(),
-                new JobRetryCommand(),
+                new JobUpkeepCommands.Cancel(),
+                new JobUpkeepCommands.Retry(),
                 new JobRejectionsCommand(),
-                new JobReplayCommand(),
-                new JobCleanupCommand(),
-                new ScheduleAddCommand(),
-                new ScheduleListCommand(),
-                new ScheduleChangeStatusCommand(),
-                new ScheduleUpdateCommand(),
-                new ScheduleRemoveCommand(),
-                new ScheduleRunNowCommand(),
-                new StateShowCommand(),
-                new StateSetCommand(),
-                new StateResetCommand(),
+                new JobUpkeepCommands.Replay(),
+                new JobUpkeepCommands.Cleanup(),
+                new ScheduleCommands.Add(),
+                new ScheduleCommands.ListAll(),
+                new ScheduleCommands.ChangeStatus(),
+                new ScheduleCommands.Update(),
+                new ScheduleCommands.Remove(),
+                new ScheduleCommands.RunNow(),
+                new StateCommands.Show(),
+                new StateCommands.SetValue(),
+                new StateCommands.Reset(),
                 new DumpSchemaCommand(),
-                new CompletionCommand(byName.values())));
+                new CompletionCommand(byName)));
         all.addAll(added);
         for (CliCommand command : all) {
-            if (byName.put(command.name(), command) != null) {
+            String name = command.getClass().getAnnotation(Command.class).name();
+            if (byName.put(name, command) != null) {
                 throw new DataflowException("Two commands are named '%s'. Rename %s."
-                        .formatted(command.name(), command.getClass().getName()));
+                        .formatted(name, command.getClass().getName()));
             }
         }
     }
@@ -98,16 +88,16 @@ public final class Commands {
 
     /** Parses the arguments, of which the first names the command. Help and wrong usage are answered at once. */
     public Invocation parse(List<String> arguments) {
-        return parse(arguments, Terminal.ofProcess());
+        return parse(arguments, CommandTerminal.ofProcess());
     }
 
     /** As {@link #parse(List)}, on these streams in place of the process's. */
     public Invocation parse(
             List<String> arguments, PrintWriter out, PrintWriter err, BufferedReader in, boolean prompts) {
-        return parse(arguments, new Terminal(out, err, in, new TerminalCapabilities(prompts, false, false)));
+        return parse(arguments, new CommandTerminal(out, err, in, new TerminalCapabilities(prompts, false, false)));
     }
 
-    public Invocation parse(List<String> arguments, Terminal terminal) {
+    public Invocation parse(List<String> arguments, CommandTerminal terminal) {
         String name = arguments.get(0);
         List<String> rest = arguments.subList(1, arguments.size());
         if (name.equals(HELP)) {
@@ -117,10 +107,7 @@ public final class Commands {
         }
         FailureMessages failures = new FailureMessages(terminal, rest.contains("--json"), false);
         try {
-            CliCommand command = named(name);
-            return new ArgumentParser(command).parse(rest, terminal)
-                    ? new Invocation.Ready(command, terminal)
-                    : new Invocation.Answered(ExitCode.OK);
+            return new ArgumentParser(named(name)).parse(rest, terminal);
         } catch (UsageException e) {
             return new Invocation.Answered(failures.report(e));
         }
@@ -135,9 +122,13 @@ public final class Commands {
         return command;
     }
 
-    private Invocation overview(Terminal terminal) {
-        Table table = new Table("COMMAND", "WHAT IT DOES");
-        byName.values().forEach(command -> table.row(command.name(), command.summary()));
+    private Invocation overview(CommandTerminal terminal) {
+        TextTable table = new TextTable("COMMAND", "WHAT IT DOES");
+        byName.forEach((name, command) -> {
+            String[] description =
+                    command.getClass().getAnnotation(Command.class).description();
+            table.row(name, description.length == 0 ? "" : description[0]);
+        });
         terminal.print(table);
         terminal.print("");
         terminal.print("COMMAND --help shows its arguments and an example. Any command takes --some.property=value.");

@@ -3,9 +3,7 @@ package dev.dataflow.cli.internal;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -17,12 +15,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Parameters;
 
-/** Picocli's own script completes no name with a colon, at which Bash splits words. This one reads the whole line. */
+/** Prints a shell completion script. Picocli's own completes no name with a colon, at which Bash splits words. */
 @Command(
         name = "dataflow:completion",
         description = "Print a completion script for Bash or Zsh.",
         footer = {"  dataflow:completion shop > ~/.shop-completion", "  source ~/.shop-completion"})
-final class CompletionCommand extends CliCommand {
+final class CompletionCommand extends BuiltInCommand {
     /** Nothing that a shell would expand gets into the script. */
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w.:/-]+");
 
@@ -47,17 +45,17 @@ final class CompletionCommand extends CliCommand {
             complete -o default -F %1$s %2$s
             """;
 
-    private final Collection<CliCommand> commands;
+    private final Map<String, CliCommand> commands;
 
     @Parameters(paramLabel = "PROGRAM", description = "The script by which you start the application.")
     private String program = "";
 
-    CompletionCommand(Collection<CliCommand> commands) {
+    CompletionCommand(Map<String, CliCommand> commands) {
         this.commands = commands;
     }
 
     @Override
-    protected ExitCode run(Session session) {
+    protected ExitCode execute(CommandSession session) {
         if (!PLAIN_WORD.matcher(program).matches()) {
             throw new UsageException(
                     "'%s' is not one plain word. Name the script that starts the application.".formatted(program));
@@ -66,18 +64,17 @@ final class CompletionCommand extends CliCommand {
         String script = SCRIPT.formatted(
                 "_dataflow_" + program.replaceAll("\\W", "_"),
                 program,
-                words(commands.stream().map(CliCommand::name).toList()),
-                commands.stream()
-                        .filter(command -> PLAIN_WORD.matcher(command.name()).matches())
-                        .flatMap(command -> cases(command, types))
+                words(commands.keySet()),
+                commands.keySet().stream()
+                        .filter(PLAIN_WORD.asMatchPredicate())
+                        .flatMap(name -> cases(name, types))
                         .collect(Collectors.joining("\n")));
         return session.show(Map.of("script", script), terminal -> script.lines().forEach(terminal::print));
     }
 
     /** Each matches the command, the word before the cursor's, and that word. */
-    private static Stream<String> cases(CliCommand command, List<String> types) {
-        CommandSpec spec = CommandSpec.forAnnotatedObject(command);
-        String name = command.name();
+    private Stream<String> cases(String name, List<String> types) {
+        CommandSpec spec = CommandSpec.forAnnotatedObject(commands.get(name));
         List<String> cases = new ArrayList<>();
         cases.add(when("'%s '*' -'*".formatted(name), spec.optionsMap().keySet()));
         for (OptionSpec option : spec.options()) {

@@ -1,20 +1,19 @@
 package dev.dataflow.cli.internal;
 
 import dev.dataflow.UsageException;
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
 import dev.dataflow.job.Schema;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command {@code dump-schema}, which prints the SQL that makes the job tables. */
 @Command(
         name = "dump-schema",
         description = {"Print the SQL that makes the job tables.", "It never changes the database."},
         footer = "  dump-schema --dialect postgresql > dataflow.sql")
-final class DumpSchemaCommand extends CliCommand {
+final class DumpSchemaCommand extends BuiltInCommand {
     @Option(names = "--update", description = "Only what the connected database lacks.")
     private boolean update;
 
@@ -25,7 +24,7 @@ final class DumpSchemaCommand extends CliCommand {
     private @Nullable String dialect;
 
     @Override
-    protected ExitCode run(Session session) {
+    protected ExitCode execute(CommandSession session) {
         if (update && dialect != null) {
             throw new UsageException("--update asks the connected database, and --dialect connects to none. Give one.");
         }

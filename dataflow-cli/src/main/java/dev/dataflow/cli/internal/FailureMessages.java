@@ -3,24 +3,20 @@ package dev.dataflow.cli.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.render.CommandTerminal;
+import dev.dataflow.internal.Causes;
 import dev.dataflow.job.internal.Passwords;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Turns whatever was thrown into one message and an exit code. */
-record FailureMessages(Terminal terminal, boolean json, boolean verbose) {
-    private static final int DEEPEST_CAUSE = 30;
+record FailureMessages(CommandTerminal terminal, boolean json, boolean verbose) {
 
     ExitCode report(Throwable failure) {
-        List<Throwable> chain = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
-                .toList();
+        List<Throwable> chain = Causes.of(failure).toList();
         Optional<Throwable> worded =
                 chain.stream().filter(DataflowException.class::isInstance).findFirst();
         String message = Passwords.hide(worded.map(FailureMessages::messageOf).orElseGet(() -> unforeseen(chain)));

@@ -1,14 +1,12 @@
 package dev.dataflow.cli.internal;
 
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.job.JobEvent;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** What came of parsing a command line. Like {@link Commands}, it is for whoever launches commands. */
+/** A parsed command line: either answered already, or ready to run once the application has started. */
 public sealed interface Invocation {
 
     /** The application's services. Each is made when a command first asks for it, so a command pays only for its own. */
@@ -24,24 +22,26 @@ public sealed interface Invocation {
 
     /** A command with its arguments, waiting for the application. */
     final class Ready implements Invocation {
-        private final CliCommand command;
-        private final Terminal terminal;
+        private final String name;
+        private final CommonFlags flags;
+        private final CommandTerminal terminal;
 
-        Ready(CliCommand command, Terminal terminal) {
-            this.command = command;
+        Ready(String name, CommonFlags flags, CommandTerminal terminal) {
+            this.name = name;
+            this.flags = flags;
             this.terminal = terminal;
         }
 
         public String name() {
-            return command.name();
+            return name;
         }
 
         public Optional<String> connection() {
-            return Optional.ofNullable(command.connection);
+            return Optional.ofNullable(flags.connection);
         }
 
         public boolean verbose() {
-            return command.verbose;
+            return flags.verbose;
         }
 
         /** Whether it may keep a progress bar on standard error. */
@@ -52,7 +52,7 @@ public sealed interface Invocation {
         /** Runs the command. Whatever goes wrong is printed, not thrown. */
         public ExitCode run(Beans beans) {
             try {
-                ExitCode code = command.execute(new Session(beans, terminal, command.json));
+                ExitCode code = flags.work.run(new CommandSession(beans, terminal, flags.json));
                 // A full disk behind "dump-schema > file" must not look like success.
                 return terminal.flush() ? code : ExitCode.FAILED;
             } catch (Exception | LinkageError e) {
@@ -62,7 +62,7 @@ public sealed interface Invocation {
 
         /** Prints why the command, or the start of its application, failed. */
         public ExitCode report(Throwable failure) {
-            return new FailureMessages(terminal, command.json, command.verbose).report(failure);
+            return new FailureMessages(terminal, flags.json, flags.verbose).report(failure);
         }
     }
 }

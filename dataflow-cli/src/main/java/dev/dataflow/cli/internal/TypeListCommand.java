@@ -1,10 +1,8 @@
 package dev.dataflow.cli.internal;
 
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Table;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.render.CommandTerminal;
+import dev.dataflow.cli.internal.render.TextTable;
 import dev.dataflow.job.JobJson;
 import dev.dataflow.job.OptionInfo;
 import dev.dataflow.job.TypeInfo;
@@ -14,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code type:list}, which lists the dataflow types and their options. */
 @Command(name = "type:list", description = "List the dataflow types and their options.", footer = "  type:list import")
-final class TypeListCommand extends CliCommand {
+final class TypeListCommand extends BuiltInCommand {
     @Parameters(arity = "0..1", paramLabel = "TYPE", description = "Only this type.")
     private @Nullable String only;
 
     @Override
-    protected ExitCode run(Session session) {
+    protected ExitCode execute(CommandSession session) {
         List<TypeInfo> types = only == null
                 ? session.types().all().stream().map(RegisteredType::info).toList()
                 : List.of(session.types().get(only).info());
@@ -32,19 +31,19 @@ final class TypeListCommand extends CliCommand {
         });
     }
 
-    private static void print(TypeInfo type, Terminal terminal) {
+    private static void print(TypeInfo type, CommandTerminal terminal) {
         if (terminal.hasPrinted()) {
             terminal.print("");
         }
         terminal.print(type.name()
                 + (type.aliases().isEmpty() ? "" : " (also " + String.join(", ", type.aliases()) + ")")
                 + (type.label().equals(type.name()) ? "" : ": " + type.label()));
-        Table table = new Table();
+        TextTable table = new TextTable();
         addRows(table, "  ", type.options());
         terminal.print(table);
     }
 
-    private static void addRows(Table table, String prefix, List<OptionInfo> options) {
+    private static void addRows(TextTable table, String prefix, List<OptionInfo> options) {
         for (OptionInfo option : options) {
             if (option.kind().equals("group")) {
                 addRows(table, prefix + option.name() + ".", option.options());

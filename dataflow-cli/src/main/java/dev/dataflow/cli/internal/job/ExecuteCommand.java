@@ -1,8 +1,8 @@
 package dev.dataflow.cli.internal.job;
 
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
+import dev.dataflow.cli.internal.BuiltInCommand;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.RunWatcher;
 import dev.dataflow.job.JobRequest;
@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code execute}, which runs one job in this process, and shows how it ended. */
 @Command(
         name = "execute",
         description = "Run a job now, and record it.",
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
             "  execute import -o from=prices.csv -o table=prices -o key=sku",
             "  execute import '{\"from\": \"prices.csv\", \"table\": \"prices\"}' --dry-run"
         })
-public final class ExecuteCommand extends CliCommand {
+public final class ExecuteCommand extends BuiltInCommand {
     @Mixin
     private JobArguments job = new JobArguments();
 
@@ -35,7 +36,7 @@ public final class ExecuteCommand extends CliCommand {
     private @Nullable Long limit;
 
     @Override
-    protected ExitCode run(Session session) throws InterruptedException {
+    protected ExitCode execute(CommandSession session) throws InterruptedException {
         JobRequest request = job.request();
         if (slot != null) {
             request = request.withSlot(job.time(slot));

@@ -1,8 +1,8 @@
 package dev.dataflow.cli.internal.job;
 
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
+import dev.dataflow.cli.internal.BuiltInCommand;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.job.JobRequest;
 import java.nio.file.Path;
@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code job:add}, which queues one job, or one for each line of a file. */
 @Command(
         name = "job:add",
         description = "Queue a job for run-pending or a worker.",
@@ -20,7 +21,7 @@ import picocli.CommandLine.Option;
             "  job:add export -o table=orders -o to=orders.csv --at 2030-03-31T06:30",
             "  job:add import -o table=orders --each files.jsonl"
         })
-public final class JobAddCommand extends CliCommand {
+public final class JobAddCommand extends BuiltInCommand {
     @Mixin
     private JobArguments job = new JobArguments();
 
@@ -41,7 +42,7 @@ public final class JobAddCommand extends CliCommand {
     private @Nullable Path each;
 
     @Override
-    protected ExitCode run(Session session) {
+    protected ExitCode execute(CommandSession session) {
         JobRequest request = request();
         List<JobRequest> requests = each == null ? List.of(request) : new OptionLines(each).requests(request, session);
         List<Long> ids = session.jobs().addAll(requests);

@@ -1,9 +1,8 @@
 package dev.dataflow.cli.internal.job;
 
-import dev.dataflow.cli.Session;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobQuery;
-import dev.dataflow.job.internal.RegisteredType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -24,8 +23,9 @@ final class JobFilter {
      * The jobs that match. Jobs outlive their type and their schedule, so a name or an id is refused as unknown only
      * when no job has it.
      */
-    List<Job> list(JobQuery query, Session session) {
-        List<Job> jobs = session.jobs().list(narrow(query, session));
+    List<Job> list(JobQuery query, CommandSession session) {
+        JobQuery ofType = type == null ? query : query.withType(type);
+        List<Job> jobs = session.jobs().list(scheduleId == null ? ofType : ofType.withScheduleId(scheduleId));
         if (jobs.isEmpty() && type != null && !hasJobs(JobQuery.newest().withType(type), session)) {
             session.types().get(type);
         }
@@ -35,15 +35,7 @@ final class JobFilter {
         return jobs;
     }
 
-    private JobQuery narrow(JobQuery query, Session session) {
-        JobQuery narrowed = scheduleId == null ? query : query.withScheduleId(scheduleId);
-        return type == null
-                ? narrowed
-                : narrowed.withType(
-                        session.types().find(type).map(RegisteredType::name).orElse(type));
-    }
-
-    private static boolean hasJobs(JobQuery query, Session session) {
+    private static boolean hasJobs(JobQuery query, CommandSession session) {
         return session.jobs().last(query).isPresent();
     }
 }

@@ -1,8 +1,8 @@
 package dev.dataflow.cli.internal.job;
 
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
+import dev.dataflow.cli.internal.BuiltInCommand;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobJson;
@@ -13,8 +13,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code job:list}, which lists jobs, newest first. */
 @Command(name = "job:list", description = "List jobs, newest first.", footer = "  job:list --status failed --limit 5")
-public final class JobListCommand extends CliCommand {
+public final class JobListCommand extends BuiltInCommand {
     @Option(names = "--status", paramLabel = "STATUS", description = "One of ${COMPLETION-CANDIDATES}.")
     private Job.@Nullable Status status;
 
@@ -31,8 +32,11 @@ public final class JobListCommand extends CliCommand {
     private int limit = JobQuery.newest().limit();
 
     @Override
-    protected ExitCode run(Session session) {
-        List<Job> jobs = filter.list(query(), session);
+    protected ExitCode execute(CommandSession session) {
+        JobQuery query = JobQuery.newest().withLimit(limit);
+        query = status == null ? query : query.withStatus(status);
+        query = parentId == null ? query : query.withParentId(parentId);
+        List<Job> jobs = filter.list(beforeId == null ? query : query.withBeforeId(beforeId), session);
         return session.show(jobs.stream().map(JobJson::of).toList(), terminal -> {
             if (jobs.isEmpty()) {
                 terminal.print("No jobs.");
@@ -40,16 +44,5 @@ public final class JobListCommand extends CliCommand {
                 terminal.print(JobView.table(jobs));
             }
         });
-    }
-
-    private JobQuery query() {
-        JobQuery query = JobQuery.newest().withLimit(limit);
-        if (status != null) {
-            query = query.withStatus(status);
-        }
-        if (parentId != null) {
-            query = query.withParentId(parentId);
-        }
-        return beforeId == null ? query : query.withBeforeId(beforeId);
     }
 }

@@ -1,10 +1,10 @@
 package dev.dataflow.cli.internal.job;
 
 import dev.dataflow.Rejection;
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.BuiltInCommand;
+import dev.dataflow.cli.internal.CommandSession;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.job.JobJson;
@@ -18,11 +18,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code job:rejections}, which lists or exports a job's rejected rows. */
 @Command(
         name = "job:rejections",
         description = "List a job's rejected rows, or export them to be corrected.",
         footer = {"  job:rejections 42 --to rejected.csv", "  job:replay 42 --from rejected.csv"})
-public final class JobRejectionsCommand extends CliCommand {
+public final class JobRejectionsCommand extends BuiltInCommand {
     /** Columns are aligned a page at a time, so that a million rejections need no more memory than a few. */
     private static final int PAGE = 1_000;
 
@@ -33,8 +34,8 @@ public final class JobRejectionsCommand extends CliCommand {
     private @Nullable Path to;
 
     @Override
-    protected ExitCode run(Session session) {
-        Terminal terminal = session.terminal();
+    protected ExitCode execute(CommandSession session) {
+        CommandTerminal terminal = session.terminal();
         if (to != null) {
             long exported = session.jobs().exportRejections(id, to.toAbsolutePath());
             if (!session.wantsJson()) {
@@ -53,7 +54,7 @@ public final class JobRejectionsCommand extends CliCommand {
         return ExitCode.OK;
     }
 
-    private void print(Iterator<Rejection> rejections, Terminal terminal) {
+    private void print(Iterator<Rejection> rejections, CommandTerminal terminal) {
         if (!rejections.hasNext()) {
             terminal.print("Job %d has no rejections.".formatted(id));
         }

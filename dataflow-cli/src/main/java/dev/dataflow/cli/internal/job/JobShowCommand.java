@@ -3,16 +3,16 @@ package dev.dataflow.cli.internal.job;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Rejection;
 import dev.dataflow.UsageException;
-import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Table;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.BuiltInCommand;
+import dev.dataflow.cli.internal.CommandSession;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.cli.internal.render.JobDetails;
 import dev.dataflow.cli.internal.render.JobFollower;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.StyledText;
+import dev.dataflow.cli.internal.render.TextTable;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobJson;
 import dev.dataflow.job.JobQuery;
@@ -27,11 +27,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code job:show}, which shows one job, and can follow it to its end. */
 @Command(
         name = "job:show",
         description = "Show a job: by its id, or the last of a schedule, of a type or of all.",
         footer = "  job:show --schedule-id 1 --details")
-public final class JobShowCommand extends CliCommand {
+public final class JobShowCommand extends BuiltInCommand {
     private static final int REJECTIONS_AS_TEXT = 10;
     private static final int REJECTIONS_AS_JSON = 1_000;
 
@@ -53,7 +54,7 @@ public final class JobShowCommand extends CliCommand {
     private boolean follow;
 
     @Override
-    protected ExitCode run(Session session) throws InterruptedException {
+    protected ExitCode execute(CommandSession session) throws InterruptedException {
         Job job = follow ? new JobFollower(session.jobs(), session.terminal()).follow(find(session)) : find(session);
         if (!details) {
             return JobView.show(session, job);
@@ -75,7 +76,7 @@ public final class JobShowCommand extends CliCommand {
         });
     }
 
-    private Job find(Session session) {
+    private Job find(CommandSession session) {
         Long id = jobId == null ? bareId : jobId;
         if (id == null) {
             return filter.list(JobQuery.newest().withLimit(1), session).stream()
@@ -90,14 +91,14 @@ public final class JobShowCommand extends CliCommand {
         return session.jobs().get(id);
     }
 
-    private static List<?> rejections(Session session, Job job) {
+    private static List<?> rejections(CommandSession session, Job job) {
         try (Stream<Rejection> all = session.jobs().rejections(job.id())) {
             return all.limit(REJECTIONS_AS_JSON).map(JobJson::of).toList();
         }
     }
 
-    private static void print(List<LogLine> log, Terminal terminal) {
-        Table table = new Table();
+    private static void print(List<LogLine> log, CommandTerminal terminal) {
+        TextTable table = new TextTable();
         log.forEach(line -> table.field(DisplayText.time(line.at()) + "  " + line.level(), line.message()));
         terminal.print("");
         terminal.printStyled(log.isEmpty() ? "Its log is empty." : StyledText.bold("Log"));

@@ -2,7 +2,7 @@ package dev.dataflow.cli.internal.job;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
-import dev.dataflow.cli.Session;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.job.internal.RegisteredType;
@@ -22,7 +22,7 @@ record OptionLines(Path file) {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     /** The request once for each line that is not blank, with the line's options over its own. */
-    List<JobRequest> requests(JobRequest shared, Session session) {
+    List<JobRequest> requests(JobRequest shared, CommandSession session) {
         RegisteredType type = session.types().get(shared.type());
         try (BufferedReader lines =
                 file.toString().equals("-") ? session.terminal().input() : Files.newBufferedReader(file)) {

@@ -1,8 +1,6 @@
 package dev.dataflow.cli.internal.render;
 
 import dev.dataflow.Progress;
-import dev.dataflow.cli.Table;
-import dev.dataflow.cli.Terminal;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.RejectionSummary;
 import java.time.Duration;
@@ -15,13 +13,13 @@ public final class JobDetails {
 
     private JobDetails() {}
 
-    public static void printTimes(Job job, Terminal terminal) {
+    public static void printTimes(Job job, CommandTerminal terminal) {
         if (job.progress() == null) {
             return;
         }
         List<Progress.Part> parts = job.progress().parts();
         long longest = parts.stream().mapToLong(Progress.Part::millis).max().orElse(0);
-        Table table = new Table("STAGE", "NAME", "ROWS", "REJECTED", "TIME", "").toTheRight(2, 3, 4);
+        TextTable table = new TextTable("STAGE", "NAME", "ROWS", "REJECTED", "TIME", "").toTheRight(2, 3, 4);
         for (Progress.Part part : parts) {
             table.row(
                     part.kind().name().toLowerCase(Locale.ROOT),
@@ -38,11 +36,11 @@ public final class JobDetails {
         terminal.print(table);
     }
 
-    public static void printReasons(RejectionSummary summary, Terminal terminal) {
+    public static void printReasons(RejectionSummary summary, CommandTerminal terminal) {
         if (summary.groups().isEmpty()) {
             return;
         }
-        Table table = new Table("ROWS", "STAGE", "REASON").toTheRight(0);
+        TextTable table = new TextTable("ROWS", "STAGE", "REASON").toTheRight(0);
         for (RejectionSummary.Group group : summary.groups()) {
             table.row(
                     (summary.isEstimate() ? "~" : "") + DisplayText.number(group.count()),

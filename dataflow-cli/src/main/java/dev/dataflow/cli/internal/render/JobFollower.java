@@ -1,6 +1,5 @@
 package dev.dataflow.cli.internal.render;
 
-import dev.dataflow.cli.Terminal;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.LogLine;
@@ -10,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Waits for a job to end, wherever it runs, and meanwhile shows its log and its progress on standard error. */
-public record JobFollower(Jobs jobs, Terminal terminal) {
+public record JobFollower(Jobs jobs, CommandTerminal terminal) {
     private static final int POLLS_PER_LOG = 4;
 
     public Job follow(Job first) throws InterruptedException {

@@ -1,7 +1,6 @@
 package dev.dataflow.cli.internal.render;
 
 import dev.dataflow.Counts;
-import dev.dataflow.cli.Terminal;
 import dev.dataflow.job.Job;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,14 +26,14 @@ final class JobProgressBar implements AutoCloseable {
 
     final long jobId;
 
-    private final Terminal terminal;
-    private final RowRate pace = new RowRate();
+    private final CommandTerminal terminal;
+    private final RowRate rowRate = new RowRate();
     private final ProgressBar bar;
     private volatile Words words = new Words("", "", "");
 
     private record Words(String rows, String left, String rate) {}
 
-    JobProgressBar(Job job, Terminal terminal) {
+    JobProgressBar(Job job, CommandTerminal terminal) {
         this.jobId = job.id();
         this.terminal = terminal;
         int width = Math.min(TerminalCapabilities.width() - 1, WIDEST);
@@ -55,7 +54,7 @@ final class JobProgressBar implements AutoCloseable {
     void show(Job job) {
         Counts counts = job.counts();
         Double share = job.progress() == null ? null : job.progress().share();
-        pace.add(System.nanoTime(), counts.read(), share == null ? Double.NaN : share);
+        rowRate.add(System.nanoTime(), counts.read(), share == null ? Double.NaN : share);
         if (share == null) {
             bar.maxHint(-1).step();
         } else {
@@ -64,8 +63,10 @@ final class JobProgressBar implements AutoCloseable {
         words = new Words(
                 DisplayText.count(counts.read(), "row")
                         + (counts.rejected() == 0 ? "" : ", " + DisplayText.number(counts.rejected()) + " rejected"),
-                pace.timeLeft().map(left -> DisplayText.roughly(left) + " left").orElse("?"),
-                pace.rowsPerSecond().map(JobProgressBar::rate).orElse(""));
+                rowRate.timeLeft()
+                        .map(left -> DisplayText.roughly(left) + " left")
+                        .orElse("?"),
+                rowRate.rowsPerSecond().map(JobProgressBar::rate).orElse(""));
     }
 
     private static String rate(double perSecond) {

@@ -4,9 +4,7 @@ import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Rejection;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Table;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobJson;
 import java.time.Duration;
@@ -21,12 +19,12 @@ public final class JobView {
 
     private JobView() {}
 
-    public static ExitCode show(Session session, Job job) {
+    public static ExitCode show(CommandSession session, Job job) {
         return session.show(JobJson.of(job), terminal -> print(job, terminal));
     }
 
     /** Shows a job that this command ran, and gives its outcome as the exit code. */
-    public static ExitCode showOutcome(Session session, Job job) {
+    public static ExitCode showOutcome(CommandSession session, Job job) {
         session.show(JobJson.of(job), terminal -> {
             print(job, terminal);
             // After Ctrl-C the job is pending again, and the store is being closed.
@@ -39,17 +37,18 @@ public final class JobView {
                     .note("Job %d is back in the queue. run-pending or a worker will go on with it."
                             .formatted(job.id()));
         }
-        return ExitCode.of(job.status() != Job.Status.COMPLETED, job.counts().rejected() > 0);
+        return CommandSession.exitCode(
+                job.status() != Job.Status.COMPLETED, job.counts().rejected() > 0);
     }
 
-    public static void print(Job job, Terminal terminal) {
+    public static void print(Job job, CommandTerminal terminal) {
         boolean running = job.status() == Job.Status.RUNNING;
         ZoneId zone = ZoneId.systemDefault();
         terminal.printStyled(
                 "Job %d (%s): ".formatted(job.id(), job.type()),
                 status(job, ""),
                 job.dryRun() ? ", a dry run that wrote nothing" : "");
-        terminal.print(new Table()
+        terminal.print(new TextTable()
                 .field("  Label", job.label().equals(job.type()) ? null : job.label())
                 .field("  Options", job.options().equals("{}") ? null : job.options())
                 .field("  Schedule", job.scheduleId())
@@ -76,11 +75,11 @@ public final class JobView {
                 .field("  Error", job.error()));
     }
 
-    public static void printRejections(Session session, Job job, int most) {
+    public static void printRejections(CommandSession session, Job job, int most) {
         if (job.counts().rejected() == 0) {
             return;
         }
-        Terminal terminal = session.terminal();
+        CommandTerminal terminal = session.terminal();
         try (Stream<Rejection> rejections = session.jobs().rejections(job.id())) {
             terminal.print("");
             terminal.print(table(rejections.limit(most).toList(), false));
@@ -95,8 +94,8 @@ public final class JobView {
         }
     }
 
-    public static Table table(List<Rejection> rejections, boolean withItems) {
-        Table table = new Table("ROW", "LINE", "STAGE", "REASON", "ITEM");
+    public static TextTable table(List<Rejection> rejections, boolean withItems) {
+        TextTable table = new TextTable("ROW", "LINE", "STAGE", "REASON", "ITEM");
         for (Rejection rejection : rejections) {
             table.row(
                     rejection.position(),
@@ -108,8 +107,8 @@ public final class JobView {
         return table;
     }
 
-    public static Table table(List<Job> jobs) {
-        Table table = new Table(
+    public static TextTable table(List<Job> jobs) {
+        TextTable table = new TextTable(
                         "ID",
                         "TYPE",
                         "SCHEDULE",

@@ -1,6 +1,5 @@
 package dev.dataflow.cli.internal.render;
 
-import dev.dataflow.cli.Terminal;
 import dev.dataflow.job.Job;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 public final class LiveProgressLine implements AutoCloseable {
     static final Duration POLL = Duration.ofMillis(250);
 
-    private final Terminal terminal;
+    private final CommandTerminal terminal;
     private @Nullable JobProgressBar bar;
 
-    public LiveProgressLine(Terminal terminal) {
+    public LiveProgressLine(CommandTerminal terminal) {
         this.terminal = terminal;
     }
 

@@ -1,8 +1,7 @@
 package dev.dataflow.cli.internal.render;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.Jobs;
@@ -17,16 +16,16 @@ public final class RunWatcher {
     private static final long PATIENCE_MILLIS = 1_000;
 
     private final Jobs jobs;
-    private final Terminal terminal;
+    private final CommandTerminal terminal;
     private final ConcurrentSkipListSet<Long> running = new ConcurrentSkipListSet<>();
     private final CountDownLatch done = new CountDownLatch(1);
 
-    private RunWatcher(Jobs jobs, Terminal terminal) {
+    private RunWatcher(Jobs jobs, CommandTerminal terminal) {
         this.jobs = jobs;
         this.terminal = terminal;
     }
 
-    public static <T> T during(Session session, Function<Jobs, T> work) throws InterruptedException {
+    public static <T> T during(CommandSession session, Function<Jobs, T> work) throws InterruptedException {
         Jobs jobs = session.jobs();
         if (!session.terminal().screen().redraws()) {
             return work.apply(jobs);

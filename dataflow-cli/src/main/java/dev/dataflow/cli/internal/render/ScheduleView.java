@@ -1,8 +1,7 @@
 package dev.dataflow.cli.internal.render;
 
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Table;
+import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.job.JobJson;
 import dev.dataflow.job.Schedule;
 import java.util.List;
@@ -14,7 +13,7 @@ public final class ScheduleView {
     private ScheduleView() {}
 
     /** @param event what has just happened to the schedule */
-    public static ExitCode show(Session session, Schedule schedule, String event) {
+    public static ExitCode show(CommandSession session, Schedule schedule, String event) {
         return session.show(JobJson.of(schedule), terminal -> {
             terminal.print("Schedule %s(%s): %s"
                     .formatted(schedule.id() == 0 ? "" : schedule.id() + " ", schedule.type(), event));
@@ -22,8 +21,8 @@ public final class ScheduleView {
         });
     }
 
-    public static Table table(List<Schedule> schedules) {
-        Table table = new Table("ID", "LABEL", "TYPE", "FREQUENCY", "ZONE", "STATUS", "LAST RUN", "NEXT RUN");
+    public static TextTable table(List<Schedule> schedules) {
+        TextTable table = new TextTable("ID", "LABEL", "TYPE", "FREQUENCY", "ZONE", "STATUS", "LAST RUN", "NEXT RUN");
         for (Schedule schedule : schedules) {
             table.row(
                     schedule.id(),
@@ -38,11 +37,11 @@ public final class ScheduleView {
         return table;
     }
 
-    private static Table fields(Schedule schedule) {
+    private static TextTable fields(Schedule schedule) {
         String nextRuns = schedule.nextRuns().stream()
                 .map(slot -> DisplayText.timeAndDistance(slot, schedule.zone()))
                 .collect(Collectors.joining("\n"));
-        return new Table()
+        return new TextTable()
                 .field("  Label", schedule.label().equals(schedule.type()) ? null : schedule.label())
                 .field("  Options", schedule.options().equals("{}") ? null : schedule.options())
                 .field("  Frequency", schedule.frequency())

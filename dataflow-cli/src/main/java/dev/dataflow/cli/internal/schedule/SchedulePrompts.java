@@ -1,8 +1,8 @@
 package dev.dataflow.cli.internal.schedule;
 
 import dev.dataflow.UsageException;
-import dev.dataflow.cli.Session;
-import dev.dataflow.cli.Terminal;
+import dev.dataflow.cli.internal.CommandSession;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.job.OptionInfo;
 import dev.dataflow.job.ScheduleRequest;
 import dev.dataflow.job.TimeArguments;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a person for what a new schedule lacks. A wrong answer is explained and asked for again. */
 final class SchedulePrompts {
-    private final Session session;
-    private final Terminal terminal;
+    private final CommandSession session;
+    private final CommandTerminal terminal;
 
-    SchedulePrompts(Session session) {
+    SchedulePrompts(CommandSession session) {
         this.session = session;
         this.terminal = session.terminal();
     }

@@ -1,0 +1,73 @@
+package dev.dataflow.cli.internal;
+
+import dev.dataflow.cli.ExitCode;
+import dev.dataflow.cli.internal.Invocation.Beans;
+import dev.dataflow.cli.internal.render.CommandTerminal;
+import dev.dataflow.job.JobEvent;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.Schedules;
+import dev.dataflow.job.Watermarks;
+import dev.dataflow.job.internal.DataflowTypes;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The beans and the terminal of a running command, with what only the built-in commands use. */
+public final class CommandSession {
+    private final Beans beans;
+    private final CommandTerminal terminal;
+    private final boolean json;
+
+    CommandSession(Beans beans, CommandTerminal terminal, boolean json) {
+        this.beans = beans;
+        this.terminal = terminal;
+        this.json = json;
+    }
+
+    public <T> T bean(Class<T> type) {
+        return type == CommandSession.class ? type.cast(this) : beans.get(type);
+    }
+
+    public ExitCode show(@Nullable Object asJson, Consumer<CommandTerminal> asText) {
+        if (json) {
+            terminal.printJson(asJson);
+        } else {
+            asText.accept(terminal);
+        }
+        return ExitCode.OK;
+    }
+
+    public void onJobEvent(Consumer<JobEvent> listener) {
+        beans.onJobEvent(listener);
+    }
+
+    public boolean wantsJson() {
+        return json;
+    }
+
+    public CommandTerminal terminal() {
+        return terminal;
+    }
+
+    public Jobs jobs() {
+        return bean(Jobs.class);
+    }
+
+    public Schedules schedules() {
+        return bean(Schedules.class);
+    }
+
+    public Watermarks watermarks() {
+        return bean(Watermarks.class);
+    }
+
+    public DataflowTypes types() {
+        return bean(DataflowTypes.class);
+    }
+
+    public static ExitCode exitCode(boolean failed, boolean rejected) {
+        if (failed) {
+            return ExitCode.FAILED;
+        }
+        return rejected ? ExitCode.REJECTIONS : ExitCode.OK;
+    }
+}
