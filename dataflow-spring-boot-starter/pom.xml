@@ -111,6 +111,13 @@
             <optional>true</optional>
         </dependency>
         <dependency>
+            <!-- Only to compile against the health classes of Spring Boot 3.5. -->
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-actuator</artifactId>
+            <version>3.5.16</version>
+            <scope>provided</scope>
+        </dependency>
+        <dependency>
             <groupId>dev.dataflow</groupId>
             <artifactId>dataflow-core</artifactId>
             <type>test-jar</type>

@@ -17,6 +17,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -68,7 +69,9 @@ public final class DataflowActuatorAutoConfiguration {
         @ConditionalOnEnabledHealthIndicator("dataflow")
         @ConditionalOnMissingBean(name = "dataflowHealthIndicator")
         HealthIndicator dataflowHealthIndicator(StoreSnapshotCache snapshots, DataflowAlertProperties alerts) {
-            return new StoreHealth(snapshots, alerts.overdueAfter());
+            StoreHealth health = new StoreHealth(snapshots, alerts.overdueAfter());
+            return () -> health.report(Health.up()::withDetails, Health.down()::withDetails)
+                    .build();
         }
     }
 }

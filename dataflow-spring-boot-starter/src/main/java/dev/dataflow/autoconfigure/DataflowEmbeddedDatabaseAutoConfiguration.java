@@ -11,8 +11,6 @@ import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
-import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
@@ -22,9 +20,11 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.ClassUtils;
 
 /** Supplies a SQLite file to an application that has no database at all. */
-@AutoConfiguration(before = DataSourceAutoConfiguration.class)
+@AutoConfiguration(beforeName = {BootClassNames.DATA_SOURCE_3, BootClassNames.DATA_SOURCE_4})
 @Conditional(DataflowEmbeddedDatabaseAutoConfiguration.NoDatabaseIsSet.class)
-@ConditionalOnMissingBean({DataSource.class, JdbcConnectionDetails.class})
+@ConditionalOnMissingBean(
+        value = DataSource.class,
+        type = {BootClassNames.CONNECTION_DETAILS_3, BootClassNames.CONNECTION_DETAILS_4})
 public final class DataflowEmbeddedDatabaseAutoConfiguration {
 
     private static final List<String> TEST_FRAMEWORKS =

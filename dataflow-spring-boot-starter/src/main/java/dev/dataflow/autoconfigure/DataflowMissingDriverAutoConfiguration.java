@@ -8,8 +8,6 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.jdbc.DatabaseDriver;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
-import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
@@ -19,9 +17,11 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.ClassUtils;
 
 /** Where Spring Boot's data source would fail for want of a driver class, fails in its place and names the artifact. */
-@AutoConfiguration(before = DataSourceAutoConfiguration.class)
+@AutoConfiguration(beforeName = {BootClassNames.DATA_SOURCE_3, BootClassNames.DATA_SOURCE_4})
 @Conditional(DataflowMissingDriverAutoConfiguration.DriverIsMissing.class)
-@ConditionalOnMissingBean({DataSource.class, JdbcConnectionDetails.class})
+@ConditionalOnMissingBean(
+        value = DataSource.class,
+        type = {BootClassNames.CONNECTION_DETAILS_3, BootClassNames.CONNECTION_DETAILS_4})
 public final class DataflowMissingDriverAutoConfiguration {
     private static final Map<DatabaseDriver, String> ARTIFACTS = Map.of(
             DatabaseDriver.POSTGRESQL, "org.postgresql:postgresql",

@@ -6,7 +6,7 @@ import dev.dataflow.launch.internal.CommandListener;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Any application runs the command that its first argument names. This is for one that is nothing but commands. */
+/** Helps the {@code main} of an application that only runs commands. Any other runs them without this class. */
 public final class CommandLauncher {
 
     private CommandLauncher() {}

@@ -1,6 +1,5 @@
 package dev.dataflow.spring;
 
-import dev.dataflow.DataflowException;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.jdbc.SqlWrite;
 import dev.dataflow.jdbc.TransactionalWriter;
@@ -64,16 +63,8 @@ public final class Transactions {
 
     static JpaParticipation jpa(PlatformTransactionManager manager) {
         if (!HAS_JPA) {
-            throw unsupported(manager);
+            throw Participation.unsupported(manager);
         }
         return JpaParticipation.of(manager);
-    }
-
-    public static DataflowException unsupported(PlatformTransactionManager manager) {
-        return new DataflowException(
-                ("A %s cannot join a batch's transaction here. Give the JdbcTransactionManager, or for"
-                                + " entities the JpaTransactionManager, of one data source. JPA needs the dependency"
-                                + " org.springframework.boot:spring-boot-starter-data-jpa.")
-                        .formatted(manager.getClass().getSimpleName()));
     }
 }

@@ -165,6 +165,30 @@ class TransactionsTest {
 
     @ParameterizedTest
     @MethodSource("writers")
+    void entitiesAreWrittenAgainWholeWhenALaterWriterRefusesAnItem(Supplier<Writer<? super Product>> writer) {
+        database.execute("DROP TABLE IF EXISTS audit", "CREATE TABLE audit (sku TEXT CHECK (sku NOT IN ('b', 'e')))");
+        JdbcTemplate jdbc = new JdbcTemplate(database);
+        Writer<Product> audit = Transactions.writer(
+                transactionManager,
+                items -> items.forEach(product -> jdbc.update("INSERT INTO audit VALUES (?)", product.sku)));
+
+        Result result = DataflowBuilder.from(List.of("a", "b", "c", "too long", "d", "e", "f"))
+                .step(Product::of)
+                .writer(writer.get())
+                .writer(audit)
+                .batchSize(100)
+                .run();
+
+        assertThat(result.rejections()).extracting(Rejection::position).containsExactly(2L, 4L, 6L);
+        assertThat(skus()).isEqualTo("a,c,d,f");
+        assertThat(Stream.of("audit", "product_tags", "product_part", "part").map(database::count))
+                .containsOnly(4L);
+        assertThat(database.value("SELECT count(DISTINCT version) FROM product"))
+                .isEqualTo("1");
+    }
+
+    @ParameterizedTest
+    @MethodSource("writers")
     void aBatchThatFailsLaterLeavesNothingAndResumesOnce(Supplier<Writer<? super Product>> writer) {
         RecordingJournal journal = new RecordingJournal(database);
         assertThatThrownBy(() -> count(writer.get(), journal, "5")).hasMessage("down");

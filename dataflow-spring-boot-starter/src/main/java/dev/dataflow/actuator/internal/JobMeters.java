@@ -22,11 +22,10 @@ public final class JobMeters implements AttemptWatcher {
         this.observations = observations == null ? timing(meters) : observations;
     }
 
+    @SuppressWarnings("deprecation") // The builder that replaces the constructor is missing before Spring Boot 4.2.
     private static ObservationRegistry timing(MeterRegistry meters) {
         ObservationRegistry own = ObservationRegistry.create();
-        own.observationConfig()
-                .observationHandler(
-                        DefaultMeterObservationHandler.builder(meters).build());
+        own.observationConfig().observationHandler(new DefaultMeterObservationHandler(meters));
         return own;
     }
 

@@ -1,13 +1,14 @@
 package dev.dataflow.actuator.internal;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import org.springframework.boot.health.contributor.Health;
-import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** Is down only if the job store cannot be read. Restarting the application would mend no failed job or late schedule. */
-public final class StoreHealth implements HealthIndicator {
+public final class StoreHealth {
     private final StoreSnapshotCache vitals;
     private final Duration overdueAfter;
 
@@ -16,19 +17,23 @@ public final class StoreHealth implements HealthIndicator {
         this.overdueAfter = overdueAfter;
     }
 
-    @Override
-    public Health health() {
+    /** Gives the details to {@code up} or to {@code down}, since Spring Boot 3.5 and 4 have different classes for health. */
+    public <H> H report(Function<Map<String, ?>, H> up, Function<Map<String, ?>, H> down) {
         return vitals.get()
-                .map(now -> Health.up()
-                        .withDetail("due", now.due())
-                        .withDetail("oldestDueSeconds", now.waited().toSeconds())
-                        .withDetail("running", now.running())
-                        .withDetail("workers", now.workers())
-                        .withDetail("failingSchedules", ids(now, StoreSnapshot.OfSchedule::failing))
-                        .withDetail(
-                                "overdueSchedules", ids(now, it -> it.delay().compareTo(overdueAfter) > 0)))
-                .orElseGet(() -> Health.down().withDetail("error", "The job store cannot be read. See the log."))
-                .build();
+                .map(this::details)
+                .map(up)
+                .orElseGet(() -> down.apply(Map.of("error", "The job store cannot be read. See the log.")));
+    }
+
+    private Map<String, Object> details(StoreSnapshot now) {
+        Map<String, Object> details = new LinkedHashMap<>();
+        details.put("due", now.due());
+        details.put("oldestDueSeconds", now.waited().toSeconds());
+        details.put("running", now.running());
+        details.put("workers", now.workers());
+        details.put("failingSchedules", ids(now, StoreSnapshot.OfSchedule::failing));
+        details.put("overdueSchedules", ids(now, it -> it.delay().compareTo(overdueAfter) > 0));
+        return details;
     }
 
     private static List<Long> ids(StoreSnapshot now, Predicate<StoreSnapshot.OfSchedule> test) {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * An application's arguments, sorted.
+ * An application's arguments, split into Spring's properties and the words of a command.
  *
  * @param properties Spring's own, such as {@code --spring.profiles.active=prod}; no flag of ours has a dot
  * @param words the others, in order

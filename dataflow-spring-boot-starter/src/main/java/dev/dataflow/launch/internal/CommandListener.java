@@ -10,10 +10,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringApplicationRunListener;
-import org.springframework.boot.bootstrap.ConfigurableBootstrapContext;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
+import org.springframework.boot.context.event.ApplicationStartingEvent;
+import org.springframework.boot.context.event.SpringApplicationEvent;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
-import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.io.support.SpringFactoriesLoader;
 
 /**
@@ -30,16 +33,16 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
     CommandListener(SpringApplication application, String[] args) {
         this.application = application;
         this.arguments = ApplicationArgs.of(args);
+        application.addListeners(new EarlyEvents());
     }
 
     @Override
     public int getOrder() {
-        // Before the listener that sets up logging and publishes the start-up events.
+        // Before the listener that publishes the start-up events.
         return HIGHEST_PRECEDENCE;
     }
 
-    @Override
-    public void starting(ConfigurableBootstrapContext bootstrapContext) {
+    private void parseCommand() {
         if (arguments.words().isEmpty()) {
             return;
         }
@@ -54,14 +57,6 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
         } else {
             command = (Invocation.Ready) invocation;
             LogStream.takeOverStandardStreams(command.drawsBar());
-        }
-    }
-
-    @Override
-    public void environmentPrepared(
-            ConfigurableBootstrapContext bootstrapContext, ConfigurableEnvironment environment) {
-        if (command != null) {
-            new CommandProperties(command, arguments).applyTo(environment);
         }
     }
 
@@ -107,5 +102,28 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
     /** Spring's shutdown hook closes the context. */
     private static void exit(ExitCode code) {
         System.exit(code.value());
+    }
+
+    /**
+     * Stands in for {@code starting} and {@code environmentPrepared}. A parameter of theirs has another package in Spring
+     * Boot 3.5, which would therefore never call them.
+     */
+    private final class EarlyEvents implements ApplicationListener<SpringApplicationEvent>, Ordered {
+
+        @Override
+        public int getOrder() {
+            // Before logging is set up and the configuration files are read.
+            return HIGHEST_PRECEDENCE;
+        }
+
+        @Override
+        public void onApplicationEvent(SpringApplicationEvent event) {
+            if (event instanceof ApplicationStartingEvent) {
+                BootVersionCheck.check(SpringBootVersion.getVersion());
+                parseCommand();
+            } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared && command != null) {
+                new CommandProperties(command, arguments).applyTo(prepared.getEnvironment());
+            }
+        }
     }
 }

@@ -3,7 +3,6 @@ package dev.dataflow.launch.internal;
 import dev.dataflow.cli.internal.Invocation;
 import java.util.HashMap;
 import java.util.Map;
-import org.springframework.boot.env.DefaultPropertiesPropertySource;
 import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
@@ -11,9 +10,12 @@ import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
 import org.springframework.util.ClassUtils;
 
-/** The properties under which a command runs. */
+/** Sets the Spring properties under which a command runs: no web server, no workers, lazy beans and little logging. */
 record CommandProperties(Invocation.Ready command, ApplicationArgs arguments) {
     private static final String COMMAND_LINE = CommandLinePropertySource.COMMAND_LINE_PROPERTY_SOURCE_NAME;
+
+    /** Spring Boot keeps the source of this name behind the configuration files. */
+    private static final String DEFAULTS = "defaultProperties";
 
     void applyTo(ConfigurableEnvironment environment) {
         MutablePropertySources sources = environment.getPropertySources();
@@ -24,7 +26,12 @@ record CommandProperties(Invocation.Ready command, ApplicationArgs arguments) {
                     new SimpleCommandLinePropertySource(arguments.properties().toArray(String[]::new)));
         }
         sources.addFirst(new MapPropertySource("dataflowCommand", fixed()));
-        DefaultPropertiesPropertySource.addOrMerge(defaults(), sources);
+
+        Map<String, Object> defaults = defaults();
+        if (sources.remove(DEFAULTS) instanceof MapPropertySource own) {
+            own.getSource().forEach(defaults::putIfAbsent);
+        }
+        sources.addLast(new MapPropertySource(DEFAULTS, defaults));
     }
 
     private Map<String, Object> fixed() {

@@ -14,7 +14,7 @@ import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
-import org.springframework.scheduling.config.TaskManagementConfigUtils;
+import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
 
 /**
  * Keeps an application from starting its own work during a command. Its beans are there for dataflows to use, but no
@@ -38,9 +38,9 @@ final class IdleApplication {
         beans.registerSingleton(AbstractApplicationContext.APPLICATION_EVENT_MULTICASTER_BEAN_NAME, events);
 
         context.addBeanFactoryPostProcessor(factory -> {
-            String scheduler = TaskManagementConfigUtils.SCHEDULED_ANNOTATION_PROCESSOR_BEAN_NAME;
-            if (factory instanceof BeanDefinitionRegistry registry && registry.containsBeanDefinition(scheduler)) {
-                registry.removeBeanDefinition(scheduler);
+            // By type, because Spring 6 and 7 give this bean different names.
+            for (String name : factory.getBeanNamesForType(ScheduledAnnotationBeanPostProcessor.class, true, false)) {
+                ((BeanDefinitionRegistry) factory).removeBeanDefinition(name);
             }
         });
     }
@@ -76,6 +76,7 @@ final class IdleApplication {
         }
     }
 
+    /** Keeps the news that the context is up from the application's own listeners. */
     private static final class WithoutStartUp extends SimpleApplicationEventMulticaster {
         @Override
         protected void invokeListener(ApplicationListener<?> listener, ApplicationEvent event) {

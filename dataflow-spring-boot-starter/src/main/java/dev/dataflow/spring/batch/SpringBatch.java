@@ -15,8 +15,9 @@ import org.springframework.batch.infrastructure.item.ItemWriter;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /**
- * Adapters for Spring Batch's parts; they need {@code org.springframework.batch:spring-batch-infrastructure}. A part that
- * is an {@code ItemStream} is opened, updated and closed. Such parts hold state, so make a new one for each dataflow.
+ * Adapters for Spring Batch's parts; they need {@code org.springframework.batch:spring-batch-infrastructure} 6, and so
+ * Spring Boot 4. A part that is an {@code ItemStream} is opened, updated and closed. Such parts hold state, so make a
+ * new one for each dataflow.
  */
 public final class SpringBatch {
 

@@ -1,12 +1,12 @@
 package dev.dataflow.spring.internal;
 
-import dev.dataflow.spring.Transactions;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.sql.Connection;
 import java.util.Objects;
 import javax.sql.DataSource;
 import org.hibernate.Session;
+import org.hibernate.SessionFactory;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.springframework.orm.jpa.EntityManagerFactoryUtils;
@@ -25,7 +25,7 @@ public record JpaParticipation(PlatformTransactionManager manager, EntityManager
                 && jpa.getDataSource() != null) {
             return new JpaParticipation(manager, jpa.getEntityManagerFactory(), jpa.getDataSource());
         }
-        throw Transactions.unsupported(manager);
+        throw Participation.unsupported(manager);
     }
 
     /** The one that {@link #run} has opened on this thread. */
@@ -35,14 +35,16 @@ public record JpaParticipation(PlatformTransactionManager manager, EntityManager
 
     @Override
     public Runnable run(Connection connection, Body body) throws Exception {
-        SessionFactoryImplementor hibernate = factory.unwrap(SessionFactoryImplementor.class);
+        SessionFactoryImplementor internals = factory.unwrap(SessionFactoryImplementor.class);
+        // On this interface, unlike the other, withOptions has the same signature in Hibernate 6 and 7.
+        SessionFactory hibernate = internals;
         NewEntities created = new NewEntities();
         // A session is of no use after a failure, so each try has its own; closing it is also what clears it.
         try (Session session = hibernate
                 .withOptions()
                 .connection(connection)
                 .interceptor(
-                        created.watching(hibernate.getSessionFactoryOptions().getInterceptor()))
+                        created.watching(internals.getSessionFactoryOptions().getInterceptor()))
                 .openSession()) {
             if (!factory.getProperties().containsKey("hibernate.jdbc.batch_size")) {
                 session.setJdbcBatchSize(STATEMENTS_AT_ONCE);

@@ -1,5 +1,6 @@
 package dev.dataflow.spring.internal;
 
+import dev.dataflow.DataflowException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.sql.Connection;
 import javax.sql.DataSource;
@@ -55,5 +56,13 @@ public interface Participation {
         } catch (Exception e) {
             throw new UndeclaredThrowableException(e);
         }
+    }
+
+    static DataflowException unsupported(PlatformTransactionManager manager) {
+        return new DataflowException(
+                ("A %s cannot join a batch's transaction here. Give the JdbcTransactionManager, or for"
+                                + " entities the JpaTransactionManager, of one data source. JPA needs the dependency"
+                                + " org.springframework.boot:spring-boot-starter-data-jpa.")
+                        .formatted(manager.getClass().getSimpleName()));
     }
 }

@@ -34,7 +34,8 @@ public final class DataflowDashboardAutoConfiguration {
         return () -> {
             if (!environment.containsProperty("dataflow.command")) {
                 throw new DataflowException("The dashboard is enabled, but the application has no servlet container."
-                        + " Add org.springframework.boot:spring-boot-starter-webmvc.");
+                        + " Add org.springframework.boot:spring-boot-starter-webmvc"
+                        + " (on Spring Boot 3.5, spring-boot-starter-web).");
             }
         };
     }

@@ -13,7 +13,8 @@ public final class RabbitLibraryCheck {
     public static Optional<String> whatIsMissing(ConfigurableListableBeanFactory beans) {
         ClassLoader loader = beans.getBeanClassLoader();
         if (!ClassUtils.isPresent(FACTORY, loader)) {
-            return Optional.of("Add the dependency org.springframework.boot:spring-boot-starter-rabbitmq.");
+            return Optional.of("Add the dependency org.springframework.boot:spring-boot-starter-rabbitmq"
+                    + " (before Spring Boot 4.2, spring-boot-starter-amqp).");
         }
         return beans.getBeanNamesForType(ClassUtils.resolveClassName(FACTORY, loader)).length == 0
                 ? Optional.of("Set spring.rabbitmq.host, or declare a ConnectionFactory bean.")

@@ -1,11 +1,11 @@
 package dev.dataflow.shipper.internal.push;
 
+import jakarta.transaction.Synchronization;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionImplementor;
-import org.hibernate.engine.spi.TransactionCompletionCallbacks.BeforeCompletionCallback;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -39,10 +39,17 @@ final class AfterFlushPushes implements TransactionSynchronization {
                 .filter(SessionImplementor::isTransactionInProgress);
     }
 
+    /** Hibernate calls a synchronization after its flush. Its own kinds of callback differ between versions 6 and 7. */
     private AfterFlushPushes on(SessionImplementor session) {
-        session.getTransactionCompletionCallbacks().registerCallback((BeforeCompletionCallback) completing -> {
-            flushed = true;
-            appends.forEach(Runnable::run);
+        session.getTransactionCoordinator().getLocalSynchronizations().registerSynchronization(new Synchronization() {
+            @Override
+            public void beforeCompletion() {
+                flushed = true;
+                appends.forEach(Runnable::run);
+            }
+
+            @Override
+            public void afterCompletion(int status) {}
         });
         return this;
     }

@@ -67,7 +67,7 @@ final class EntityChanges {
                 entity.getClass(),
                 only,
                 Stream.concat(Stream.ofNullable(idName), names.stream()).toList());
-        Object id = persister.getIdentifier(entity);
+        Object id = factory.getPersistenceUnitUtil().getIdentifier(entity);
         Object[] values = persister.getValues(entity);
         Optional<Set<Integer>> dirty = Optional.empty();
         boolean managed = false;
@@ -96,10 +96,13 @@ final class EntityChanges {
         if (dirty.isEmpty() && idName != null && (only.isEmpty() || only.contains(idName))) {
             changes.put(idName, id);
         }
+        int version = persister.isVersioned()
+                ? persister.getVersionMapping().getVersionAttribute().getStateArrayPosition()
+                : -1;
         for (int i = 0; i < values.length; i++) {
             boolean named = only.contains(names.get(i));
             // The version is counted up only when the entity is flushed.
-            boolean wanted = named || (only.isEmpty() && i != persister.getVersionPropertyIndex());
+            boolean wanted = named || (only.isEmpty() && i != version);
             boolean changed = dirty.isEmpty() || dirty.get().contains(i);
             if (persister.getPropertyTypes()[i].isCollectionType() ? named : wanted && changed) {
                 changes.put(names.get(i), plain(values[i]));
