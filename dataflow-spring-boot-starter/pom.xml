@@ -124,6 +124,13 @@
             <scope>test</scope>
         </dependency>
         <dependency>
+            <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-pipeline</artifactId>
+            <version>${project.version}</version>
+            <type>test-jar</type>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
             <groupId>org.springframework.boot</groupId>
             <artifactId>spring-boot-test</artifactId>
             <scope>test</scope>

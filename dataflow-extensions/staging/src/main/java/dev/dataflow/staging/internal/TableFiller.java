@@ -16,6 +16,7 @@ import dev.dataflow.Writers;
 import dev.dataflow.value.ToRow;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ final class TableFiller implements Reader<Row> {
             flow = flow.step(row -> change.step().apply(row)).named(change.name());
         }
         // A step and not a writer, because the table asks for the origin of each row, which a batch has lost.
-        Dataflow load = flow.step(row -> add(target, row, change == null))
+        Dataflow load = flow.expand(row -> add(target, row, change == null))
                 .named("staging")
                 .writer(Writers.discard())
                 .failAfterRejectionsInARow(Integer.MAX_VALUE)
@@ -70,12 +71,13 @@ final class TableFiller implements Reader<Row> {
         workspace.database.checkStop();
     }
 
-    private Boolean add(StagedTable target, Row row, boolean asRead) throws InterruptedException {
+    /** Hands nothing on, so that no batch holds the rows in memory. */
+    private List<Row> add(StagedTable target, Row row, boolean asRead) throws InterruptedException {
         try {
             target.add(
                     row,
                     asRead ? Objects.requireNonNullElse(origin.input(), row).header() : null);
-            return true;
+            return List.of();
         } catch (SQLException e) {
             throw workspace.database.failure(table, e);
         }

@@ -7,8 +7,8 @@ import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Watermark;
-import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.testing.RecordingJournal;
+import dev.dataflow.value.JsonText;
 import java.lang.reflect.Proxy;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -102,7 +102,7 @@ class WatermarkTest {
         Mark first = new Mark(null);
         RecordingJournal journal = new RecordingJournal();
         bench.build(NEW_ROWS, first.job()).run(RunOptions.of(first.job()).withJournal(journal));
-        Rejection corrected = journal.rejections.get(0).withItem(PlainJson.write(row("9", "8")));
+        Rejection corrected = journal.rejections.get(0).withItem(JsonText.write(row("9", "8")));
 
         JobContext later = new Mark(first.left).job();
         Result replay = bench.build(NEW_ROWS, later)

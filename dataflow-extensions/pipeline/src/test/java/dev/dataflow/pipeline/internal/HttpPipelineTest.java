@@ -7,9 +7,9 @@ import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunFailedException;
 import dev.dataflow.RunOptions;
-import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.TestServer;
+import dev.dataflow.value.JsonText;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ class HttpPipelineTest {
         bench.with("KEY", key);
 
         try (TestServer server =
-                TestServer.start(call -> Reply.json(call.method().equals("GET") ? PlainJson.write(rows) : "[]"))) {
+                TestServer.start(call -> Reply.json(call.method().equals("GET") ? JsonText.write(rows) : "[]"))) {
             Result result = run(server, """
                     handlers:
                       rows: {type: http, http: {url: "${BASE}/rows"}}
@@ -99,7 +99,7 @@ class HttpPipelineTest {
                                 call.query("param")))
                         .containsOnly(value);
                 assertThat(call.query("key")).isEqualTo(key);
-                assertThat(PlainJson.read(call.body()))
+                assertThat(JsonText.tryRead(call.body(), Object.class))
                         .isEqualTo(
                                 Map.of("value", value, "quoted", "<" + value + ">", "key", key, "whole", rows.get(i)));
             }
