@@ -43,6 +43,7 @@ public final class DropFolderReader<T> implements Reader<T> {
 
     private RunContext context;
     private DropFolderPosition place;
+    private DropFolderPosition acknowledged;
     private long lastNumber;
 
     /** Null in a dry run, which reads the files where they are. */
@@ -170,6 +171,7 @@ public final class DropFolderReader<T> implements Reader<T> {
     }
 
     private void committed(DropFolderPosition position) throws IOException {
+        acknowledged = position;
         while (!uncommitted.isEmpty() && position.isPast(uncommitted.element())) {
             ClaimedFile file = uncommitted.remove();
             String stamp = stamps.remove(file.number());
@@ -185,6 +187,10 @@ public final class DropFolderReader<T> implements Reader<T> {
 
     @Override
     public void finish() throws IOException {
+        if (!place.equals(acknowledged)) {
+            // The target may be a file. Another attempt would replace it with one that lacks the archived files' rows.
+            context.forbidRerun();
+        }
         committed(new DropFolderPosition(place.owner(), lastNumber, 0, true, ""));
     }
 
