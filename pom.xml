@@ -23,6 +23,7 @@
         <module>dataflow-jobs</module>
         <module>dataflow-cli</module>
         <module>dataflow-extensions</module>
+        <module>dataflow-test</module>
         <module>dataflow-spring-boot-starter</module>
         <module>dataflow-examples</module>
     </modules>

@@ -58,4 +58,9 @@ public final class Dataflow {
     public Dataflow retrying(Iterator<Rejection> rejections) {
         return new Dataflow(plan.replaying(rejections, /* retry= */ true));
     }
+
+    /** This dataflow with another {@link DataflowBuilder#batchSize batch size}, so that a test can have few items commit often. */
+    public Dataflow withBatchSize(int items) {
+        return new Dataflow(plan.withBatchSize(items));
+    }
 }

@@ -36,6 +36,10 @@ public record DataflowPlan(
         return new DataflowPlan(stored, readRate, steps, writers, retry ? RunLimits.OF_RETRY : limits, stored);
     }
 
+    public DataflowPlan withBatchSize(int items) {
+        return new DataflowPlan(reader, readRate, steps, writers, limits.withBatchSize(items), replay);
+    }
+
     /** This plan up to its first step with effects. */
     DataflowPlan dry() {
         return new DataflowPlan(
