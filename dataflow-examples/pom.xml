@@ -53,6 +53,16 @@
             <scope>test</scope>
         </dependency>
         <dependency>
+            <groupId>dev.dataflow</groupId>
+            <artifactId>dataflow-test</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>org.springframework.batch</groupId>
+            <artifactId>spring-batch-infrastructure</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
             <groupId>com.tngtech.archunit</groupId>
             <artifactId>archunit-junit6</artifactId>
             <scope>test</scope>
