@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,17 @@ public interface Format {
     default Format withOption(String name, String value) {
         throw new UsageException(
                 "The format %s has no option '%s'. Remove it from formatOptions.".formatted(names().get(0), name));
+    }
+
+    /** A copy with each of these {@link #withOption options} set; the format itself for null. */
+    default Format withOptions(@Nullable Map<String, String> options) {
+        Format format = this;
+        if (options != null) {
+            for (Map.Entry<String, String> option : options.entrySet()) {
+                format = format.withOption(option.getKey(), option.getValue());
+            }
+        }
+        return format;
     }
 
     /**

@@ -23,6 +23,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -246,20 +248,46 @@ class CsvPartitionsTest {
     void aPartitionDoesNotReplaceAFileThatAnotherMadeMeanwhile() {
         Path out = folder.resolve("out.csv");
 
-        assertThatThrownBy(() -> export(out, n -> {
-                    export(out, other -> Map.of("n", 2));
+        assertThatThrownBy(() -> export(out, job("one", "1", 1), n -> {
+                    export(out, job("two", "2", 1), 2);
                     return Map.of("n", 1);
                 }))
                 .hasMessageContaining("must not replace");
         assertThat(out).hasContent("n\n2\n");
     }
 
-    private static void export(Path out, Step<Integer, Map<String, Integer>> step) {
+    @Test
+    void aPartitionReplacesOnlyItsOwnFile() throws IOException {
+        Path out = folder.resolve("prices-GOLD.csv");
+        export(out, job("GOLD", "1", 1), 1);
+        export(out, job("GOLD", "1", 1), 2);
+        export(out, job("GOLD", "2", 2), 3);
+
+        for (JobContext other : List.of(job("SILVER", "2", 2), job("GOLD", "3", 2), job("SILVER", "2", 3))) {
+            assertThatThrownBy(() -> export(out, other, 4)).hasMessageContaining("must not replace");
+        }
+        assertThat(out).hasContent("n\n3\n");
+
+        export(out, JobContext.standalone(), 5);
+        assertThatThrownBy(() -> export(out, job("GOLD", "2", 4), 6)).hasMessageContaining("must not replace");
+        assertThat(folder.toFile().list()).containsExactly("prices-GOLD.csv");
+    }
+
+    private static JobContext job(String label, String value, int day) {
+        return new PartitionJob(
+                new Partition(label, value), ZonedDateTime.of(2030, 1, day, 0, 0, 0, 0, ZoneOffset.UTC));
+    }
+
+    private static void export(Path out, JobContext job, int n) {
+        export(out, job, one -> Map.of("n", n));
+    }
+
+    private static void export(Path out, JobContext job, Step<Integer, Map<String, Integer>> step) {
         DataflowBuilder.from(List.of(1))
                 .step(step)
                 .writer(Csv.write(out))
                 .build()
-                .run(RunOptions.of(new PartitionJob(new Partition("one", "1"))));
+                .run(RunOptions.of(job));
     }
 
     @Test

@@ -12,10 +12,15 @@ import org.slf4j.helpers.NOPLogger;
 
 /** The context of a partition, outside the job store. */
 public final class PartitionJob implements JobContext {
-    private final JobContext plain = JobContext.standalone();
+    private final JobContext plain;
     private final Partition partition;
 
     public PartitionJob(Partition partition) {
+        this(partition, JobContext.standalone().slot());
+    }
+
+    public PartitionJob(Partition partition, ZonedDateTime slot) {
+        this.plain = JobContext.standalone(slot);
         this.partition = partition;
     }
 

@@ -93,6 +93,10 @@ final class DraftFile implements Closeable {
         }
     }
 
+    void mark(PartitionMark mark) {
+        mark.putOn(path);
+    }
+
     /** Lets no more people read the draft than may read the file that it will replace. */
     void protectLike(Path file) throws IOException {
         PosixFileAttributeView view = Files.getFileAttributeView(path, PosixFileAttributeView.class);

@@ -60,7 +60,7 @@ public final class FormatReader<T> implements Reader<T> {
     public FormatReader(Format format, FileSource source, Class<T> type, ReadOptions options) {
         this.source = source;
         this.type = type;
-        this.format = OptionChecks.configured(format, options.formatOptions());
+        this.format = format.withOptions(options.formatOptions());
         this.options = options;
         this.slice = source instanceof FileSlice.Source share ? share.slice() : null;
     }

@@ -37,7 +37,7 @@ public final class FormatWriter implements BatchWriter<Object> {
     public FormatWriter(Format format, FileTarget target, WriteOptions options) {
         this.target = target;
         this.options = options;
-        this.format = OptionChecks.configured(format, options.formatOptions());
+        this.format = format.withOptions(options.formatOptions());
         this.format.checkWrite(target, options);
     }
 

@@ -32,6 +32,7 @@ final class OpenTarget implements Closeable {
     private final RunContext context;
     private final String name;
     private final @Nullable DraftFile draft;
+    private final @Nullable PartitionMark mark;
     private final OutputStream sink;
     private final OutputStream stream;
 
@@ -40,6 +41,7 @@ final class OpenTarget implements Closeable {
         this.append = append;
         this.context = context;
         this.name = name;
+        this.mark = append ? null : PartitionMark.of(context.job());
         if (target instanceof FileTarget.Streamed streamed) {
             draft = null;
             sink = CloseShieldOutputStream.wrap(streamed.stream());
@@ -47,10 +49,12 @@ final class OpenTarget implements Closeable {
             draft = null;
             sink = Files.newOutputStream(Path.of(name), StandardOpenOption.APPEND);
         } else if (target instanceof FileTarget.Remote) {
+            refuseIfPartial();
             draft = DraftFile.in(Path.of(System.getProperty("java.io.tmpdir")));
             draft.protectFromOthers();
             sink = draft.stream();
         } else {
+            checkReplaceable(Path.of(name));
             draft = draftFor(Path.of(name));
             sink = draft.stream();
         }
@@ -85,10 +89,7 @@ final class OpenTarget implements Closeable {
         if (file) {
             name = Path.of(name).toAbsolutePath().normalize().toString();
         }
-        boolean replaces = file ? !append && Files.exists(Path.of(name)) : target instanceof FileTarget.Remote;
-        if (replaces && context.isPartial()) {
-            throw mustNotReplace(name);
-        }
+
         try {
             return new OpenTarget(target, append, context, name);
         } catch (IOException e) {
@@ -96,13 +97,28 @@ final class OpenTarget implements Closeable {
         }
     }
 
-    private static DataflowException mustNotReplace(String name) {
-        return new DataflowException(("This run reads only part of its source, so it must not replace %s. Write to"
-                        + " a new local file, or set the option append.")
-                .formatted(name));
+    private void refuseIfPartial() {
+        if (context.isPartial()) {
+            throw new DataflowException(
+                    "This run reads only part of its source, so it must not replace %s. Write to a new local file, or set the option append."
+                            .formatted(name));
+        }
     }
 
-    private static DraftFile draftFor(Path file) throws IOException {
+    private void checkReplaceable(Path file) {
+        if (append || !Files.exists(file)) {
+            return;
+        }
+        if (mark == null) {
+            refuseIfPartial();
+        } else if (!mark.owns(file)) {
+            throw new DataflowException(
+                    "This partition must not replace %s, which does not carry its mark. Give each partition a file of its own, or set the option append. If the file is its own, remove it: it is older than the marks, or its file system has no extended attributes."
+                            .formatted(name));
+        }
+    }
+
+    private DraftFile draftFor(Path file) throws IOException {
         if (Files.isDirectory(file)) {
             throw new DataflowException("%s is a folder. Name a file to write.".formatted(file));
         }
@@ -110,9 +126,12 @@ final class OpenTarget implements Closeable {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
-        DraftFile draft = DraftFile.in(folder);
-        draft.protectLike(file);
-        return draft;
+        DraftFile created = DraftFile.in(folder);
+        if (mark != null) {
+            created.mark(mark);
+        }
+        created.protectLike(file);
+        return created;
     }
 
     /** A link stays a link: the file that it leads to is replaced. */
@@ -168,9 +187,7 @@ final class OpenTarget implements Closeable {
         if (context.isPartial()) {
             // Another partition may have made the file since this one found it missing.
             AppendLock.holding(file, () -> {
-                if (Files.exists(file)) {
-                    throw mustNotReplace(name);
-                }
+                checkReplaceable(file);
                 written.renameTo(file);
             });
         } else {

@@ -1,7 +1,6 @@
 package dev.dataflow.file.internal;
 
 import dev.dataflow.UsageException;
-import dev.dataflow.file.Format;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
@@ -154,15 +153,5 @@ public final class OptionChecks {
         Map<String, String> all = new TreeMap<>(options == null ? Map.of() : options);
         all.put(name, value);
         return all;
-    }
-
-    static Format configured(Format plain, @Nullable Map<String, String> options) {
-        Format format = plain;
-        if (options != null) {
-            for (Map.Entry<String, String> option : options.entrySet()) {
-                format = format.withOption(option.getKey(), option.getValue());
-            }
-        }
-        return format;
     }
 }

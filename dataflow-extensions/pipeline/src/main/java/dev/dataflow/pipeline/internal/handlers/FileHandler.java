@@ -1,7 +1,11 @@
 package dev.dataflow.pipeline.internal.handlers;
 
+import dev.dataflow.Row;
 import dev.dataflow.Step;
 import dev.dataflow.Writers;
+import dev.dataflow.file.FileSource;
+import dev.dataflow.file.FileTarget;
+import dev.dataflow.file.Format;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.format.Formats;
@@ -13,6 +17,9 @@ import dev.dataflow.handler.Template;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -33,7 +40,8 @@ public final class FileHandler implements HandlerType {
     }
 
     static Handler.Source source(Setting settings) {
-        Supplier<String> path = path(settings, name -> Formats.read(Path.of(name)));
+        Supplier<String> path = path(settings, Path::of);
+        Function<String, Format> format = format(settings);
         ReadOptions options = new OptionChanges<>(settings, ReadOptions.defaults())
                 .text("encoding", ReadOptions::withEncoding)
                 .text("quote", ReadOptions::withQuote)
@@ -53,11 +61,15 @@ public final class FileHandler implements HandlerType {
                 .text("escape", ReadOptions::withEscape)
                 .flag("fill_merged", ReadOptions::withFillMerged)
                 .result();
-        return new Handler.Source(job -> Formats.read(Path.of(path.get()), options));
+        return new Handler.Source(job -> {
+            String file = path.get();
+            return format.apply(file).read(FileSource.of(Path.of(file)), Row.class, options);
+        });
     }
 
     private static Handler sink(Setting settings) {
-        Supplier<String> path = path(settings, name -> Formats.write(Path.of(name)));
+        Supplier<String> path = path(settings, FileTarget::of);
+        Function<String, Format> format = format(settings);
         Step<Item, ?> row = RowTemplate.toWrite(settings);
         WriteOptions stated = new OptionChanges<>(settings, WriteOptions.defaults())
                 .text("encoding", WriteOptions::withEncoding)
@@ -83,17 +95,35 @@ public final class FileHandler implements HandlerType {
         WriteOptions options = columns.isEmpty() || stated.headers() != null || stated.append()
                 ? stated
                 : stated.withHeaders(columns.toArray(String[]::new));
-        return new Handler.Sink(
-                (name, job) -> Writers.converting(name, row, Formats.write(Path.of(path.get()), options)));
+        return new Handler.Sink((name, job) -> {
+            String file = path.get();
+            return Writers.converting(name, row, format.apply(file).write(FileTarget.of(Path.of(file)), options));
+        });
     }
 
-    /** @param trial makes a connector that is never opened, to see whether it takes the name */
+    /** @param trial refuses a name that cannot be one */
     private static Supplier<String> path(Setting settings, Function<String, Object> trial) {
         Setting setting = settings.get("path");
         Template path = setting.jobTemplate();
-        if (path.literals().size() == 1 && !settings.get("format").isPresent()) {
+        if (path.literals().size() == 1) {
             setting.as(trial);
         }
         return () -> path.text(Item.NONE);
+    }
+
+    /** Gives a file's format with its own options. If the format is known already, they are tried at once. */
+    private static Function<String, Format> format(Setting settings) {
+        Setting path = settings.get("path");
+        Setting named = settings.get("format");
+        Optional<Format> known =
+                named.isPresent() || path.jobTemplate().literals().size() > 1
+                        ? named.as(name -> Formats.of("", name))
+                        : path.as(file -> Formats.of(file, null));
+        Map<String, String> own = new TreeMap<>();
+        settings.get("format_options").entries().forEach((key, setting) -> {
+            own.put(key, setting.text());
+            known.ifPresent(format -> setting.as(value -> format.withOption(key, value)));
+        });
+        return file -> known.orElseGet(() -> Formats.of(file, null)).withOptions(own);
     }
 }
