@@ -70,7 +70,7 @@ public final class Elasticsearch {
 
     /** As {@link #write(String, String)}, with an index that is computed from each item. */
     public <T> Writer<T> write(Function<? super T, String> index, String idField) {
-        return new IndexWriter<>(this, index, idField);
+        return new IndexWriter<>(endpoint, maxRequestBytes, index, idField);
     }
 
     /**
@@ -82,11 +82,7 @@ public final class Elasticsearch {
      * @throws dev.dataflow.DataflowException if it refused a whole request
      */
     public List<Refusal> send(List<Operation> operations) throws InterruptedException {
-        return bulk(BulkSender.Patience.BRIEF).send(operations);
-    }
-
-    public BulkSender bulk(BulkSender.Patience patience) {
-        return new BulkSender(endpoint, maxRequestBytes, patience);
+        return new BulkSender(endpoint, maxRequestBytes, BulkSender.Patience.BRIEF).send(operations);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.dataflow.elasticsearch;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One thing to do to one document. */
+/** One update, replacement or deletion of a document, for {@link Elasticsearch#send}. */
 public record Operation(Kind kind, String index, String id, Map<String, ? extends @Nullable Object> fields) {
 
     /** What becomes of the document. */

@@ -10,6 +10,7 @@ import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.TransientException;
 import dev.dataflow.elasticsearch.Operation.Kind;
+import dev.dataflow.elasticsearch.internal.BulkEndpoint;
 import dev.dataflow.elasticsearch.internal.BulkSender;
 import dev.dataflow.testing.Reply;
 import dev.dataflow.testing.SearchProxy;
@@ -185,8 +186,8 @@ class ElasticsearchTest {
                 Reply.status(503).header("Retry-After", "3600"),
                 Reply.json(item.formatted(500)),
                 Reply.json(item.formatted(201)))) {
-            BulkSender bulk =
-                    Elasticsearch.at(busy.url("/")).bulk(new BulkSender.Patience(Duration.ZERO, false, waits::add));
+            BulkSender bulk = new BulkSender(
+                    BulkEndpoint.at(busy.url("/")), 1_000, new BulkSender.Patience(Duration.ZERO, false, waits::add));
 
             assertThat(bulk.send(List.of(update("1", Map.of("v", 1))))).isEmpty();
         }

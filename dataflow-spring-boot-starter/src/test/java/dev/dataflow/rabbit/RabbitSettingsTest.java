@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.dataflow.handler.HandlerType;
 import dev.dataflow.rabbit.autoconfigure.DataflowRabbitAutoConfiguration;
-import dev.dataflow.rabbit.autoconfigure.DataflowRabbitProperties;
-import dev.dataflow.rabbit.internal.RabbitJobQueues;
+import dev.dataflow.rabbit.internal.MessagingProperties;
 import dev.dataflow.runtime.DueJobs;
+import dev.dataflow.runtime.JobMessenger;
 import dev.dataflow.runtime.internal.database.Migrations;
 import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -32,9 +34,39 @@ class RabbitSettingsTest {
     }
 
     @Test
+    void theUsersBeansTakeThePlaceOfTheBuiltInOnes() {
+        JobMessenger messenger = standIn(JobMessenger.class);
+        HandlerType handler = standIn(HandlerType.class);
+
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(DataflowRabbitAutoConfiguration.class))
+                .withBean(JobMessenger.class, () -> messenger)
+                .withBean("dataflowRabbitHandler", HandlerType.class, () -> handler)
+                .withPropertyValues("dataflow.rabbit.enabled=true")
+                .run(context -> {
+                    assertThat(context.getBean(JobMessenger.class)).isSameAs(messenger);
+                    assertThat(context.getBean(HandlerType.class)).isSameAs(handler);
+                });
+    }
+
+    @Test
+    void messagingIsOffUnlessItIsEnabled() {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(DataflowRabbitAutoConfiguration.class))
+                .run(context ->
+                        assertThat(context).hasSingleBean(HandlerType.class).doesNotHaveBean(JobMessenger.class));
+    }
+
+    private static <T> T standIn(Class<T> type) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) -> method.invoke(type, arguments)));
+    }
+
+    @Test
     void aQueueWithoutTypesIsRefused() {
-        assertThatThrownBy(() -> new RabbitJobQueues(
-                        new DataflowRabbitProperties(true, "jobs", Map.of("big", "heavy"), List.of("hevy"))))
+        assertThatThrownBy(() -> new MessagingProperties(true, "jobs", Map.of("big", "heavy"), List.of("hevy")))
                 .hasMessageContainingAll("'hevy'", "heavy, jobs");
     }
 }

@@ -11,6 +11,7 @@ import dev.dataflow.job.Schema;
 import dev.dataflow.runtime.Duty;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -19,8 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class ShipperAutoConfigurationTest {
@@ -160,6 +165,43 @@ class ShipperAutoConfigurationTest {
                                             "Its fields could not be mapped: java.lang.ArithmeticException: / by zero"),
                                     new ShipperStatus.Failure("2", "not two"));
                 });
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    <T> void theUsersBeanTakesThePlaceOfTheBuiltInOne(Class<T> type, String name) {
+        T own = type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) -> method.invoke(name, arguments)));
+
+        application
+                .withBean(name, type, () -> own)
+                .run(context -> assertThat(context.getBean(type)).isSameAs(own));
+    }
+
+    static Stream<Arguments> theUsersBeanTakesThePlaceOfTheBuiltInOne() {
+        return Stream.of(
+                Arguments.of(Shipper.class, "own"),
+                Arguments.of(Shipping.class, "own"),
+                Arguments.of(ShipperStatus.class, "own"),
+                Arguments.of(Figures.class, "dataflowShipperFigures"),
+                Arguments.of(Duty.class, "dataflowShipperDuty"));
+    }
+
+    @Test
+    void workersShipThroughTheUsersShipping() {
+        Shipping own = (Shipping) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Shipping.class},
+                (proxy, method, arguments) -> method.getName().equals("shipDue")
+                        ? new Shipping.Report(7, 0, 0, 0, List.of())
+                        : method.invoke("own", arguments));
+
+        application
+                .withBean(Shipping.class, () -> own)
+                .run(context ->
+                        assertThat(context.getBean(Duty.class).runOnce()).isEqualTo(7));
     }
 
     @Test

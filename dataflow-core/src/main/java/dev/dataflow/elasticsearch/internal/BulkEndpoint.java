@@ -22,7 +22,7 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Posts to one server's bulk API. */
+/** Posts requests to the bulk API of one Elasticsearch or OpenSearch server. */
 public final class BulkEndpoint {
     private static final String BULK = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(90);

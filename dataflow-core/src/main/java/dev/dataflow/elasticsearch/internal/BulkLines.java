@@ -2,6 +2,7 @@ package dev.dataflow.elasticsearch.internal;
 
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.elasticsearch.Operation;
+import dev.dataflow.json.JsonFields;
 import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.nio.charset.StandardCharsets;
@@ -10,7 +11,7 @@ import java.util.Map;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.io.JsonStringEncoder;
 
-/** Spells operations as the lines of a bulk request. For one thread. */
+/** Writes operations as the JSON lines of an Elasticsearch bulk request. For one thread. */
 final class BulkLines {
     private static final int MAX_ID_BYTES = 512;
     private static final String WITH_RETRIES = ",\"retry_on_conflict\":3}}\n";

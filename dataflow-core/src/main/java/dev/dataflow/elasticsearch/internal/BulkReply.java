@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** What the server made of a bulk request. */
+/** Reads a search server's answer to a bulk request: which documents it refused, and whether to try again. */
 final class BulkReply {
     private static final int TOO_MANY_REQUESTS = 429;
     private static final int CONFLICT = 409;

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Sends one list of operations, in requests of bounded size. */
+/**
+ * Sends one list of operations to a search server in requests of bounded size, and retries what it was too busy for.
+ */
 public final class BulkSender {
     private static final int RETRIES = 5;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);

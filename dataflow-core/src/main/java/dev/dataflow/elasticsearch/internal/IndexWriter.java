@@ -6,7 +6,7 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import dev.dataflow.TransientException;
 import dev.dataflow.WriterTraits;
-import dev.dataflow.elasticsearch.Elasticsearch;
+import dev.dataflow.elasticsearch.DocumentMapper;
 import dev.dataflow.elasticsearch.Operation;
 import dev.dataflow.elasticsearch.Refusal;
 import dev.dataflow.http.internal.Waits;
@@ -15,19 +15,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Writes a dataflow's items as partial updates. */
+/** Writes a dataflow's items to a search index, as partial updates of their documents. */
 public final class IndexWriter<T> implements BatchWriter<T> {
     private static final Duration FIRST_WAIT = Duration.ofMillis(500);
 
-    private final Elasticsearch server;
+    private final BulkEndpoint server;
+    private final int maxRequestBytes;
     private final Function<? super T, String> index;
-    private final Documents documents;
+    private final DocumentMapper documents;
     private BulkSender.Patience patience = BulkSender.Patience.BRIEF;
 
-    public IndexWriter(Elasticsearch server, Function<? super T, String> index, String idField) {
+    public IndexWriter(BulkEndpoint server, int maxRequestBytes, Function<? super T, String> index, String idField) {
         this.server = server;
+        this.maxRequestBytes = maxRequestBytes;
         this.index = index;
-        this.documents = new Documents(idField);
+        this.documents = new DocumentMapper(idField);
     }
 
     @Override
@@ -42,7 +44,7 @@ public final class IndexWriter<T> implements BatchWriter<T> {
         for (int i = 0; i < batch.size(); i++) {
             T item = batch.items().get(i);
             try {
-                Documents.Document document = documents.of(item);
+                DocumentMapper.Document document = documents.of(item);
                 places[operations.size()] = i;
                 operations.add(
                         new Operation(Operation.Kind.UPDATE, index.apply(item), document.id(), document.fields()));
@@ -50,7 +52,7 @@ public final class IndexWriter<T> implements BatchWriter<T> {
                 batch.rejectOrThrow(i, e);
             }
         }
-        for (Refusal refusal : server.bulk(patience).send(operations)) {
+        for (Refusal refusal : new BulkSender(server, maxRequestBytes, patience).send(operations)) {
             if (refusal.retryable()) {
                 throw new TransientException("%s stays too busy: %s.".formatted(server, refusal.reason()));
             }

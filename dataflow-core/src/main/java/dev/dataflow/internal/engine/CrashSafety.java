@@ -25,17 +25,19 @@ public record CrashSafety(Guarantee ofOutput, boolean resumable, boolean publish
 
     static CrashSafety of(DataflowPlan plan, List<WriterPlan> writers, Journal journal) {
         EnumSet<Guarantee> all = EnumSet.noneOf(Guarantee.class);
+        boolean repeatsDoNoHarm = true;
         for (WriterPlan writer : writers) {
             for (WriterTraits.Target target : writer.traits().targets()) {
                 boolean shared = target.dataSource() != null && journal.shares(target.dataSource());
                 all.add(shared ? Guarantee.EXACTLY_ONCE : target.guarantee());
+                repeatsDoNoHarm &=
+                        target.guarantee() == Guarantee.AT_LEAST_ONCE || target.guarantee() == Guarantee.ALL_OR_NOTHING;
             }
         }
         ReaderTraits<?> reader = plan.reader().traits();
         boolean publishesAtEnd = all.contains(Guarantee.ALL_OR_NOTHING);
-        // A file target must restart after a crash, but a table that has committed rows must not, so neither can be
-        // done unasked.
-        if (plan.hasEffects() || reader.hasEffects() || (publishesAtEnd && all.contains(Guarantee.EXACTLY_ONCE))) {
+        // A file target must restart after a crash, which would repeat the rows that an insert has committed.
+        if (plan.hasEffects() || reader.hasEffects() || (publishesAtEnd && !repeatsDoNoHarm)) {
             all.add(Guarantee.NEVER_RERUN);
         }
         all.add(reader.mayRepeat() ? Guarantee.AT_LEAST_ONCE : Guarantee.EXACTLY_ONCE);

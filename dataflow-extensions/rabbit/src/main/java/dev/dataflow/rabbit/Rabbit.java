@@ -10,7 +10,6 @@ import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
 /** Readers and writers of RabbitMQ messages, each of which is one JSON object. Neither declares a queue or an exchange. */
 public final class Rabbit {
-    public static final Duration DEFAULT_IDLE = Duration.ofSeconds(1);
 
     private Rabbit() {}
 
@@ -21,7 +20,7 @@ public final class Rabbit {
 
     /** Reads each message as a record or a bean. */
     public static <T> Reader<T> read(ConnectionFactory broker, String queue, Class<T> type) {
-        return read(broker, queue, type, DEFAULT_IDLE);
+        return read(broker, queue, type, RabbitReader.DEFAULT_IDLE);
     }
 
     /** Reads until the queue has been empty for this long. */

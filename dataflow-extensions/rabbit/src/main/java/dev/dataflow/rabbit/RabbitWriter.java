@@ -26,7 +26,7 @@ import org.springframework.amqp.AmqpException;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
 /**
- * Publishes each item as a persistent JSON message. A batch is committed once the broker has confirmed all of it.
+ * Publishes each item to RabbitMQ as a persistent JSON message. A batch is committed once the broker has confirmed all of it.
  *
  * @param <T> the type of the items
  */
@@ -46,7 +46,7 @@ public final class RabbitWriter<T> implements BatchWriter<T> {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Message(int index, String routingKey, String id, byte[] body) {}
 
-    public RabbitWriter(
+    RabbitWriter(
             ConnectionFactory factory,
             String exchange,
             Function<? super T, String> routingKey,
@@ -65,6 +65,11 @@ public final class RabbitWriter<T> implements BatchWriter<T> {
      */
     public RabbitWriter<T> withMessageId(Function<? super T, String> id) {
         return new RabbitWriter<>(factory, exchange, routingKey, body, id);
+    }
+
+    /** Sends the JSON text that the function gives, in place of the whole item's. */
+    public RabbitWriter<T> withBody(Function<? super T, String> json) {
+        return new RabbitWriter<>(factory, exchange, routingKey, json, messageId);
     }
 
     @Override

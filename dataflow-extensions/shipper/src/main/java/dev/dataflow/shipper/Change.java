@@ -4,7 +4,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has happened to one id, merged from one or more pushes.
+ * What a {@link Subscriber} is to do to one id of a model: one or more pushes, merged.
  *
  * @param fields as JSON has them: texts, numbers, booleans, nulls, lists and maps
  */

@@ -2,7 +2,10 @@ package dev.dataflow.shipper;
 
 import java.util.List;
 
-/** The part of a shipment that a subscriber is given at once. Any thread may use it, until {@link Subscriber#deliver} returns. */
+/**
+ * The changes that a {@link Subscriber} is given in one call. Any thread may use it, until {@link Subscriber#deliver}
+ * returns.
+ */
 public interface Parcel {
 
     /** Changes of one model: at least one, and at most one for each id. */

@@ -54,7 +54,10 @@ public interface Shipper {
         delete(nameOf(model), id);
     }
 
-    /** A dataflow's writer that pushes each item as {@link #pushMany} does, and rejects one that has no id. */
+    /**
+     * A dataflow's writer that pushes each item as {@link #pushMany} does, and rejects one that has no id. The outbox is written in
+     * the batch's transaction, unless the dataflow runs inside a Spring transaction: then the changes count if that commits.
+     */
     Writer<Object> writer(String model, String idField);
 
     /** The name of a class's model, as properties, subscribers and the status spell it. */

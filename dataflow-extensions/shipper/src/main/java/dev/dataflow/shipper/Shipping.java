@@ -3,7 +3,10 @@ package dev.dataflow.shipper;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Ships what is queued, to the subscribers that are active in this process. Any number of processes may at once. */
+/**
+ * Delivers the shipper's queued changes to the subscribers that are active in this process. Any number of processes may
+ * at once.
+ */
 public interface Shipping {
 
     /** Ships each queue that is full enough or old enough, within its rate and its back-off. */

@@ -6,7 +6,8 @@ import dev.dataflow.shipper.internal.delivery.WriterSubscriber;
 import java.util.function.Supplier;
 
 /**
- * A receiver of changes. Declare one as a bean, and list its name in {@code dataflow.shipper.subscribers}.
+ * A receiver of the shipper's changes, such as a search index. Declare one as a bean, and list its name in {@code
+ * dataflow.shipper.subscribers}.
  *
  * <p>It has its own copy of each model's queue, so its failures hold up no other subscriber. It may be given a change
  * more than once, and must end up the same.

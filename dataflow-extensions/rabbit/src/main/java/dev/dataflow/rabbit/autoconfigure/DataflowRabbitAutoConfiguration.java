@@ -2,6 +2,7 @@ package dev.dataflow.rabbit.autoconfigure;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.handler.HandlerType;
+import dev.dataflow.rabbit.internal.MessagingProperties;
 import dev.dataflow.rabbit.internal.RabbitHandler;
 import dev.dataflow.rabbit.internal.RabbitLibraryCheck;
 import dev.dataflow.rabbit.internal.RabbitMessenger;
@@ -10,6 +11,7 @@ import dev.dataflow.runtime.JobMessenger;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -18,17 +20,19 @@ import org.springframework.context.annotation.Configuration;
 @AutoConfiguration
 public final class DataflowRabbitAutoConfiguration {
     @Bean
+    @ConditionalOnMissingBean(name = "dataflowRabbitHandler")
     HandlerType dataflowRabbitHandler(ConfigurableListableBeanFactory beans) {
         return new RabbitHandler(beans);
     }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnBooleanProperty("dataflow.rabbit.enabled")
-    @EnableConfigurationProperties(DataflowRabbitProperties.class)
+    @EnableConfigurationProperties(MessagingProperties.class)
     static final class Messaging {
         @Bean
+        @ConditionalOnMissingBean
         JobMessenger dataflowMessenger(
-                DueJobs jobs, ConfigurableListableBeanFactory beans, DataflowRabbitProperties properties) {
+                DueJobs jobs, ConfigurableListableBeanFactory beans, MessagingProperties properties) {
             RabbitLibraryCheck.whatIsMissing(beans).ifPresent(mend -> {
                 throw new DataflowException("dataflow.rabbit.enabled needs RabbitMQ. " + mend);
             });

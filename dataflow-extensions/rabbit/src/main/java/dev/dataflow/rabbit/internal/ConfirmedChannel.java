@@ -11,7 +11,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
-/** Publishes persistent messages, and learns whether queues have taken them all. */
+/**
+ * A RabbitMQ channel that publishes persistent messages, and waits until the broker confirms that queues have them all.
+ */
 public final class ConfirmedChannel implements AutoCloseable {
     private static final int PERSISTENT = 2;
     private static final Duration PATIENCE = Duration.ofSeconds(60);

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
 /**
- * Wakes one worker whenever a job is published. A message is acknowledged as soon as the worker has looked at the store,
+ * Wakes one worker whenever a job is published to RabbitMQ. A message is acknowledged as soon as the worker has looked at the store,
  * however long the job then runs. A worker with no free thread stops consuming, and passes on what it could not take.
  */
 final class JobConsumer implements JobMessenger.Subscription {
@@ -30,14 +30,14 @@ final class JobConsumer implements JobMessenger.Subscription {
     private static final Duration RECONNECT_AFTER = Duration.ofSeconds(1);
 
     private final ConnectionFactory factory;
-    private final RabbitJobQueues queues;
+    private final MessagingProperties queues;
     private final JobPublisher publisher;
     private final JobIntake intake;
     private final BrokerOutageLog outage = new BrokerOutageLog("Listening to RabbitMQ");
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread thread = new Thread(this::run, "dataflow-rabbit-consumer");
 
-    JobConsumer(ConnectionFactory factory, RabbitJobQueues queues, JobPublisher publisher, JobIntake intake) {
+    JobConsumer(ConnectionFactory factory, MessagingProperties queues, JobPublisher publisher, JobIntake intake) {
         this.factory = factory;
         this.queues = queues;
         this.publisher = publisher;
@@ -64,7 +64,7 @@ final class JobConsumer implements JobMessenger.Subscription {
         Channel channel = null;
         try {
             channel = ChannelOpener.forConsuming(factory);
-            queues.declare(channel);
+            ChannelOpener.declare(channel, queues);
             channel.basicQos(PREFETCH);
             outage.ended();
             DeliveryBuffer deliveries = new DeliveryBuffer(channel);
@@ -97,7 +97,7 @@ final class JobConsumer implements JobMessenger.Subscription {
         boolean room =
                 jobIds.isEmpty() ? intake.awaitRoom(consuming ? Duration.ZERO : MOMENT) : intake.look(LONGEST_LOOK);
         if (room && !consuming) {
-            deliveries.start(queues.consumed());
+            deliveries.start(queues.consume());
         } else if (!room) {
             deliveries.stop();
         }

@@ -22,7 +22,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
-/** Publishes the ids of due jobs on a thread of its own, so that nobody who adds a job waits for the broker. */
+/**
+ * Publishes the ids of due jobs to RabbitMQ on a thread of its own, so that nobody who adds a job waits for the broker.
+ */
 final class JobPublisher implements AutoCloseable {
     private static final int AT_ONCE = 1_000;
     private static final int MOST_WAITING = 100_000;
@@ -30,7 +32,7 @@ final class JobPublisher implements AutoCloseable {
 
     private final DueJobs jobs;
     private final ConnectionFactory factory;
-    private final RabbitJobQueues queues;
+    private final MessagingProperties queues;
     private final BlockingQueue<Long> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
@@ -41,7 +43,7 @@ final class JobPublisher implements AutoCloseable {
     private final BrokerOutageLog outage = new BrokerOutageLog("Publishing jobs to RabbitMQ");
     private volatile @Nullable ConfirmedChannel open;
 
-    JobPublisher(DueJobs jobs, ConnectionFactory factory, RabbitJobQueues queues) {
+    JobPublisher(DueJobs jobs, ConnectionFactory factory, MessagingProperties queues) {
         this.jobs = jobs;
         this.factory = factory;
         this.queues = queues;
@@ -137,7 +139,7 @@ final class JobPublisher implements AutoCloseable {
         if (channel == null) {
             channel = new ConfirmedChannel(factory);
             open = channel;
-            queues.declare(channel.channel());
+            ChannelOpener.declare(channel.channel(), queues);
         }
         return channel;
     }

@@ -3,46 +3,28 @@ package dev.dataflow.rabbit.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.Header;
-import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
-import dev.dataflow.json.internal.JsonValues;
-import dev.dataflow.value.Values;
+import dev.dataflow.json.JsonFields;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
+import org.jspecify.annotations.Nullable;
 
-/** Turns the bodies of messages into rows. */
+/** Turns the JSON bodies of RabbitMQ messages into rows. */
 final class MessageBodies {
     private static final Header TEXT = Header.of("malformed_json");
     private static final Header BYTES = Header.of("malformed_base64");
 
-    private final JsonValues values = new JsonValues();
     private Header header = TEXT;
 
     Row read(byte[] body) {
-        try (JsonParser parser = JsonValues.FACTORY.createParser(ObjectReadContext.empty(), body)) {
-            if (parser.nextToken() == null
-                    || !(values.read(parser) instanceof Map<?, ?> fields)
-                    || parser.nextToken() != null) {
-                throw new RejectedItemException("The message is not one JSON object.");
-            }
-            if (values.repeatedKey() != null) {
-                throw new RejectedItemException(
-                        "The message has the key %s twice.".formatted(Values.quote(values.repeatedKey())));
-            }
-            List<String> names =
-                    fields.keySet().stream().map(String.class::cast).toList();
-            if (!names.equals(header.names())) {
-                header = Header.of(names).sparse();
-            }
-            return header.row(fields.values().toArray());
-        } catch (JacksonException e) {
-            throw new RejectedItemException("The message is not valid JSON: " + JsonValues.explain(e));
+        Map<String, @Nullable Object> fields = JsonFields.parse(body, "The message");
+        List<String> names = List.copyOf(fields.keySet());
+        if (!names.equals(header.names())) {
+            header = Header.of(names).sparse();
         }
+        return header.row(fields.values().toArray());
     }
 
     /** A body that is no row, with every byte kept: once it is acknowledged, the rejection is its only copy. */

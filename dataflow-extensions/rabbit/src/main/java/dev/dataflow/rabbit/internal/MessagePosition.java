@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 
 /**
- * The place after one message. Its checkpoint holds a fingerprint of each message that is committed with it and not yet
+ * A RabbitMQ reader's position after one message. Its checkpoint holds a fingerprint of each message that is committed with it and not yet
  * acknowledged, so that an attempt which follows a crash knows them when the broker delivers them again.
  */
 final class MessagePosition implements Position {

@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a queue's messages when they are asked for, and so many ahead as it is allowed, until the queue stays empty.
+ * Takes a RabbitMQ queue's messages when they are asked for, and so many ahead as it is allowed, until the queue stays empty.
  *
  * <p>A consumer is stopped only when nothing is on its way to it: a quorum queue would count that as handed back.
  */

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.Map;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
-/** The kinds of queue, as far as a reader must tell them apart. */
+/** The kinds of RabbitMQ queue, as far as a reader must tell them apart. */
 enum QueueType {
     CLASSIC,
     /** Counts each message's returns, and drops it once they pass the queue's delivery limit. */

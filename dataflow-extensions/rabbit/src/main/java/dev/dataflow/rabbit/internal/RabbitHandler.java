@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
-/** {@code rabbit}: as a pipeline's first handler it reads a queue, and anywhere else it publishes. */
+/** The YAML handler {@code rabbit}: as a pipeline's first handler it reads a queue, and anywhere else it publishes. */
 public record RabbitHandler(ConfigurableListableBeanFactory beans) implements HandlerType {
     @Override
     public String name() {
@@ -30,7 +30,7 @@ public record RabbitHandler(ConfigurableListableBeanFactory beans) implements Ha
 
     private Handler source(Setting settings) {
         Template queue = settings.get("queue").jobTemplate();
-        Duration idle = settings.get("idle").duration().orElse(Rabbit.DEFAULT_IDLE);
+        Duration idle = settings.get("idle").duration().orElse(RabbitReader.DEFAULT_IDLE);
         return new Handler.Source(
                 job -> Rabbit.read(beans.getBean(ConnectionFactory.class), queue.text(Item.NONE), Row.class, idle));
     }
@@ -44,7 +44,11 @@ public record RabbitHandler(ConfigurableListableBeanFactory beans) implements Ha
         Function<Item, String> id = settings.get("message_id").isPresent()
                 ? settings.get("message_id").template()::text
                 : null;
-        return new Handler.Sink((name, job) ->
-                new RabbitWriter<>(beans.getBean(ConnectionFactory.class), exchange, routingKey::text, body, id));
+        return new Handler.Sink((name, job) -> {
+            RabbitWriter<Item> writer = Rabbit.<Item>write(
+                            beans.getBean(ConnectionFactory.class), exchange, routingKey::text)
+                    .withBody(body);
+            return id == null ? writer : writer.withMessageId(id);
+        });
     }
 }

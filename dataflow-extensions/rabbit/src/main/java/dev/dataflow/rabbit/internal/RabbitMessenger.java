@@ -1,6 +1,5 @@
 package dev.dataflow.rabbit.internal;
 
-import dev.dataflow.rabbit.autoconfigure.DataflowRabbitProperties;
 import dev.dataflow.runtime.DueJobs;
 import dev.dataflow.runtime.JobIntake;
 import dev.dataflow.runtime.JobMessenger;
@@ -8,27 +7,30 @@ import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.SmartLifecycle;
 
-/** Messaging mode. It stops after the workers and before Spring's connection, so that the last jobs are published. */
+/**
+ * Tells workers of due jobs through RabbitMQ. It stops after the workers and before Spring's connection, so that the
+ * last jobs are published.
+ */
 public final class RabbitMessenger implements JobMessenger, SmartLifecycle, AutoCloseable {
     private final ConnectionFactory factory;
-    private final RabbitJobQueues queues;
+    private final MessagingProperties queues;
     private final JobPublisher publisher;
     private volatile boolean running = true;
 
-    private RabbitMessenger(DueJobs jobs, ConnectionFactory factory, RabbitJobQueues queues) {
+    private RabbitMessenger(DueJobs jobs, ConnectionFactory factory, MessagingProperties queues) {
         this.factory = factory;
         this.queues = queues;
         this.publisher = new JobPublisher(jobs, factory, queues);
         jobs.onPending(publisher::announce);
     }
 
-    public static JobMessenger of(DueJobs jobs, BeanFactory beans, DataflowRabbitProperties properties) {
-        return new RabbitMessenger(jobs, beans.getBean(ConnectionFactory.class), new RabbitJobQueues(properties));
+    public static JobMessenger of(DueJobs jobs, BeanFactory beans, MessagingProperties queues) {
+        return new RabbitMessenger(jobs, beans.getBean(ConnectionFactory.class), queues);
     }
 
     @Override
     public boolean takes(String type) {
-        return queues.consumed().contains(queues.of(type));
+        return queues.consume().contains(queues.of(type));
     }
 
     @Override

@@ -24,8 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.AmqpException;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 
-/** Reads a queue, and acknowledges only what the engine has committed. */
+/** Reads the messages of a RabbitMQ queue as items, and acknowledges only what the engine has committed. */
 public final class RabbitReader<T> implements Reader<T> {
+    public static final Duration DEFAULT_IDLE = Duration.ofSeconds(1);
+
     private final ConnectionFactory factory;
     private final String queue;
     private final Class<T> type;
@@ -40,7 +42,7 @@ public final class RabbitReader<T> implements Reader<T> {
     private int window;
     private Set<String> committedBefore = Set.of();
     private String inherited = "";
-    private MessagePosition receipt = new MessagePosition(0, "", "", null);
+    private MessagePosition lastRead = new MessagePosition(0, "", "", null);
     private @Nullable Row input;
     private int size;
     private boolean ended;
@@ -57,7 +59,7 @@ public final class RabbitReader<T> implements Reader<T> {
         context = run;
         inherited = run.resumeFrom().orElse("");
         committedBefore = MessagePosition.decode(inherited);
-        receipt = new MessagePosition(0, "", inherited, null);
+        lastRead = new MessagePosition(0, "", inherited, null);
         try {
             QueueType kind = QueueType.of(factory, queue);
             Channel channel = ChannelOpener.forConsuming(factory);
@@ -142,8 +144,8 @@ public final class RabbitReader<T> implements Reader<T> {
             // Requeued messages come first, so those of the earlier attempt have been dealt with.
             inherited = "";
         }
-        receipt = new MessagePosition(
-                message.getEnvelope().getDeliveryTag(), MessagePosition.fingerprintOf(message), inherited, receipt);
+        lastRead = new MessagePosition(
+                message.getEnvelope().getDeliveryTag(), MessagePosition.fingerprintOf(message), inherited, lastRead);
         size = message.getBody().length;
         try {
             input = bodies.read(message.getBody());
@@ -184,10 +186,10 @@ public final class RabbitReader<T> implements Reader<T> {
 
     @Override
     public void finish() {
-        if (receipt.tag() > consumer().acknowledged()) {
+        if (lastRead.tag() > consumer().acknowledged()) {
             // The target is a file. Another attempt would replace it with one that lacks these messages.
             requireNonNull(context).forbidRerun();
-            committed(receipt);
+            committed(lastRead);
         }
     }
 
@@ -199,7 +201,7 @@ public final class RabbitReader<T> implements Reader<T> {
 
     @Override
     public Position position() {
-        MessagePosition reached = receipt;
+        MessagePosition reached = lastRead;
         return Position.of(reached, () -> committed(reached));
     }
 
@@ -215,7 +217,7 @@ public final class RabbitReader<T> implements Reader<T> {
         }
         consumer.close();
         RunContext run = requireNonNull(context);
-        if (run.isPartial() && !run.isDryRun() && receipt.tag() > consumer.acknowledged()) {
+        if (run.isPartial() && !run.isDryRun() && lastRead.tag() > consumer.acknowledged()) {
             run.notice(
                     ("Messages that this run read stay in the RabbitMQ queue '%s', and the next run reads them again."
                                     + " A partial run acknowledges only the batches that it commits, and none for a file.")

@@ -1,5 +1,6 @@
 package dev.dataflow.shipper.autoconfigure;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.job.Figures;
 import dev.dataflow.runtime.Duty;
 import dev.dataflow.runtime.ExtensionStore;
@@ -7,6 +8,7 @@ import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.shipper.FieldMapping;
 import dev.dataflow.shipper.Shipper;
 import dev.dataflow.shipper.ShipperStatus;
+import dev.dataflow.shipper.Shipping;
 import dev.dataflow.shipper.Subscriber;
 import dev.dataflow.shipper.internal.delivery.QueueShipping;
 import dev.dataflow.shipper.internal.delivery.QueueStatus;
@@ -15,6 +17,7 @@ import dev.dataflow.shipper.internal.delivery.ShippingDuty;
 import dev.dataflow.shipper.internal.push.QueueShipper;
 import dev.dataflow.shipper.internal.queue.ChangeQueue;
 import dev.dataflow.shipper.internal.queue.OutboxQueue;
+import dev.dataflow.shipper.internal.queue.RedisQueue;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -30,6 +33,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -40,6 +44,7 @@ public final class DataflowShipperAutoConfiguration {
     /** The name of a {@code Clock} bean that the shipper follows in place of the real time, for tests. */
     private static final String CLOCK = "dataflowShipperClock";
 
+    private static final String REDIS_CONNECTIONS = "org.springframework.data.redis.connection.RedisConnectionFactory";
     private static final String ENTITY_MANAGER_FACTORY = "jakarta.persistence.EntityManagerFactory";
 
     @Bean
@@ -52,7 +57,15 @@ public final class DataflowShipperAutoConfiguration {
     @Lazy
     ChangeQueue dataflowShipperQueue(ShipperProperties properties, ExtensionStore store, ListableBeanFactory beans) {
         if (properties.queue() == ShipperProperties.QueueKind.REDIS) {
-            return RedisQueues.create(beans, properties.redis().keyPrefix());
+            if (!ClassUtils.isPresent(REDIS_CONNECTIONS, getClass().getClassLoader())
+                    || beans.getBeanProvider(RedisConnectionFactory.class).getIfAvailable() == null) {
+                throw new DataflowException(
+                        "dataflow.shipper.queue is redis, but the application has no connection to Redis."
+                                + " Add org.springframework.boot:spring-boot-starter-data-redis.");
+            }
+            return new RedisQueue(
+                    beans.getBean(RedisConnectionFactory.class),
+                    properties.redis().keyPrefix());
         }
         // Now, because the first push may come in a transaction that a change of schema would have to wait for.
         store.require(OutboxQueue.SCHEMA);
@@ -85,6 +98,7 @@ public final class DataflowShipperAutoConfiguration {
 
     @Bean
     @Lazy
+    @ConditionalOnMissingBean(Shipping.class)
     QueueShipping dataflowShipping(
             ChangeQueue queue,
             ShipperProperties properties,
@@ -106,6 +120,7 @@ public final class DataflowShipperAutoConfiguration {
     @Bean
     @Lazy
     @Conditional(ShipperInUseCondition.class)
+    @ConditionalOnMissingBean
     ShipperStatus dataflowShipperStatus(ChangeQueue queue, ActiveSubscribers subscribers) {
         return new QueueStatus(queue, subscribers.names());
     }
@@ -113,13 +128,15 @@ public final class DataflowShipperAutoConfiguration {
     @Bean
     @Lazy
     @Conditional(ShipperInUseCondition.class)
+    @ConditionalOnMissingBean(name = "dataflowShipperFigures")
     Figures dataflowShipperFigures(ShipperStatus status, @Qualifier(CLOCK) ObjectProvider<InstantSource> clock) {
         return new ShipperFigures(status, clock.getIfAvailable(InstantSource::system));
     }
 
     @Bean
     @Conditional(ShipperInUseCondition.class)
-    Duty dataflowShipperDuty(QueueShipping shipping, ShipperProperties properties, Environment environment) {
+    @ConditionalOnMissingBean(name = "dataflowShipperDuty")
+    Duty dataflowShipperDuty(Shipping shipping, ShipperProperties properties, Environment environment) {
         return new ShippingDuty(
                 shipping, properties.poll(), "run-pending".equals(environment.getProperty("dataflow.command")));
     }

@@ -13,7 +13,7 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The default subscriber's server.
+ * The properties {@code dataflow.shipper.elasticsearch.*}: the server of the shipper's default subscriber.
  *
  * @param url the search server; without it, changes stay queued
  * @param index the name of a model's index, in which {model} stands for the model's

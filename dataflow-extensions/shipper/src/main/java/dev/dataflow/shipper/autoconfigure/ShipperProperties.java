@@ -17,7 +17,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * The shipper.
+ * The properties {@code dataflow.shipper.*}.
  *
  * @param queue where changes wait: jdbc or redis
  * @param subscribers the subscribers that this process queues changes for, and ships to if it has them

@@ -12,6 +12,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command that delivers the queued changes to the subscribers. */
 @Command(
         name = "shipper:ship",
         description = {

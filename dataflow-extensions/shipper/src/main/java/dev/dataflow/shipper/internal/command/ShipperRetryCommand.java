@@ -10,6 +10,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command that queues the shipper's failed changes again. */
 @Command(
         name = "shipper:retry",
         description = {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command that shows the backlog and the failures of each of the shipper's queues. */
 @Command(
         name = "shipper:status",
         description = "Show what is waiting and what has failed, for each model and subscriber.",

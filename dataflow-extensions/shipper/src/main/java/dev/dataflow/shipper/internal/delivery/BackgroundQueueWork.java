@@ -6,7 +6,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Work on the queue that goes on while a subscriber is busy. */
+/** Reads or updates the shipper's queue on another thread, while a subscriber is busy with a delivery. */
 final class BackgroundQueueWork<T> {
     private static final ThreadFactory THREADS = daemons("queue");
 

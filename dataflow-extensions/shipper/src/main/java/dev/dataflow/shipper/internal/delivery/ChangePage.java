@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Changes merged by id, and the queued ones that they stand for: none if they come from a shelf.
+ * The changes of one delivery to a subscriber, merged by id, and the queued ones that they stand for: none if they come
+ * from a shelf.
  *
  * @param independent whether it is known to share no id with the page before it
  */

@@ -12,16 +12,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The notes on some ids of a leased lane, and how each outcome changes them. */
+/** Works out which failed, postponed and uncertain changes the queue must remember after a delivery. */
 final class DeliveryNotes {
-    private final LaneRoute route;
+    private final LaneContext context;
     private final Map<String, UndeliveredChange> undelivered = new HashMap<>();
     private final Map<String, UncertainDelivery> watches = new HashMap<>();
     private final List<Note> notes = new ArrayList<>();
 
     /** Looks the ids up on those shelves that hold anything. */
-    DeliveryNotes(LaneRoute route, Set<Shelf> inUse, Collection<String> ids) {
-        this.route = route;
+    DeliveryNotes(LaneContext context, Set<Shelf> inUse, Collection<String> ids) {
+        this.context = context;
         lookUp(Shelf.UNDELIVERED, inUse, ids)
                 .map(UndeliveredChange::read)
                 .forEach(kept -> undelivered.put(kept.entry().id(), kept));
@@ -29,11 +29,10 @@ final class DeliveryNotes {
     }
 
     private Stream<String> lookUp(Shelf shelf, Set<Shelf> inUse, Collection<String> ids) {
-        return inUse.contains(shelf) ? route.queue().notesOf(route.lane(), shelf, ids).stream() : Stream.empty();
+        return inUse.contains(shelf) ? context.queue().notesOf(context.lane(), shelf, ids).stream() : Stream.empty();
     }
 
-    /** What to write to the queue. */
-    List<Note> notes() {
+    List<Note> toWrite() {
         return notes;
     }
 
@@ -62,7 +61,7 @@ final class DeliveryNotes {
         }
         UncertainDelivery watch = watches.get(entry.id());
         if (watch != null) {
-            notes.add(watch.after(entry).note(now, route.rules().repairWindow()));
+            notes.add(watch.after(entry).note(now, context.rules().repairWindow()));
         }
     }
 
@@ -72,7 +71,10 @@ final class DeliveryNotes {
         if (objection.passing()) {
             int times = kept == null ? 1 : kept.postponed() + 1;
             notes.add(new UndeliveredChange(
-                            all, objection.reason(), times, now + route.rules().waitMillis(times))
+                            all,
+                            objection.reason(),
+                            times,
+                            now + context.rules().waitMillis(times))
                     .note());
         } else {
             notes.add(new UndeliveredChange(all, objection.reason(), 0, ChangeQueue.NEVER).note());
@@ -84,6 +86,6 @@ final class DeliveryNotes {
         UncertainDelivery watch = watches.get(id);
         UncertainDelivery next =
                 watch == null ? new UncertainDelivery(id, number, now, null) : watch.renewed(number, now);
-        notes.add(next.note(now, route.rules().repairWindow()));
+        notes.add(next.note(now, context.rules().repairWindow()));
     }
 }

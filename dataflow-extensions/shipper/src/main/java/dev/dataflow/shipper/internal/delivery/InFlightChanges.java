@@ -9,8 +9,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * What is on its way to the subscriber, or about to be. Queued changes stay in the queue until they are answered, so
- * their place is enough to find their ids again.
+ * Records which changes are on their way to a subscriber, for the shipper that takes over after a crash. Queued changes
+ * stay in the queue until they are answered, so their place is enough to find their ids again.
  *
  * @param spans pages of the queue
  * @param ids changes that came from a shelf, each with its number
@@ -34,12 +34,12 @@ record InFlightChanges(List<Span> spans, Map<String, Long> ids) {
     }
 
     /** Gives the ids a page at a time, each with the number of the change that was sent. */
-    void forEachPage(LaneRoute route, Consumer<Map<String, Long>> action) {
+    void forEachPage(LaneContext context, Consumer<Map<String, Long>> action) {
         if (!ids.isEmpty()) {
             action.accept(ids);
         }
         for (Span span : spans) {
-            QueuedPages queued = new QueuedPages(route, span.first - 1, span.last);
+            QueuedPages queued = new QueuedPages(context, span.first - 1, span.last);
             for (ChangePage page = queued.next(); !page.entries().isEmpty(); page = queued.next()) {
                 action.accept(
                         page.span().equals(span) ? numbersOf(page.entries().values()) : possiblySent(page));

@@ -13,20 +13,20 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides whether a lane ships now, and takes it if so. */
+/** Decides whether one subscriber's queue of one model is due, and if so leases and ships it. */
 final class LaneDispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(LaneDispatcher.class);
     private static final long POLL_MILLIS = 200;
 
-    private final LaneRoute route;
+    private final LaneContext context;
     private final ChangeQueue queue;
     private final Lane lane;
     private Report report = Report.NOTHING;
 
-    LaneDispatcher(LaneRoute route) {
-        this.route = route;
-        this.queue = route.queue();
-        this.lane = route.lane();
+    LaneDispatcher(LaneContext context) {
+        this.context = context;
+        this.queue = context.queue();
+        this.lane = context.lane();
     }
 
     /** With {@code all}, size, age, rate and back-off do not count, and a lane that is taken is waited for. */
@@ -50,7 +50,7 @@ final class LaneDispatcher {
     private boolean attempt(boolean all) {
         Versioned seen = queue.state(lane);
         LaneState state = LaneState.of(seen);
-        long now = route.now();
+        long now = context.now();
         if (state.leaseUntil() > now) {
             return false;
         }
@@ -68,14 +68,14 @@ final class LaneDispatcher {
         if (!shipping && state.leaseUntil() == 0 && !isDue(Shelf.WATCHED, now)) {
             return true;
         }
-        Optional<LaneLease> taken = LaneLease.take(route, seen, before -> shipping ? before.shippingAt(now) : before);
+        Optional<LaneLease> taken = LaneLease.take(context, seen, before -> shipping ? before.shippingAt(now) : before);
         taken.ifPresent(lease -> ship(lease, shipping, now, backlog));
         return taken.isPresent();
     }
 
     private void ship(LaneLease lease, boolean shipping, long now, Backlog backlog) {
         try (lease) {
-            Shipment shipment = new Shipment(route, lease, now, shipping ? backlog.last() : 0);
+            Shipment shipment = new Shipment(context, lease, now, shipping ? backlog.last() : 0);
             try {
                 shipment.run(shipping);
             } finally {
@@ -85,7 +85,7 @@ final class LaneDispatcher {
     }
 
     private boolean isDue(LaneState state, Backlog backlog, long now) {
-        ShippingRules rules = route.rules();
+        ShippingRules rules = context.rules();
         if (state.shipmentsInMinuteTo(now).size() >= rules.maxShipmentsPerMinute()) {
             return false;
         }

@@ -14,11 +14,14 @@ import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One shipper's hold on a lane. Each write names the version before it, so a shipper that was replaced writes nothing. */
+/**
+ * One process's exclusive right to ship a queue, which a heartbeat renews. Each write names the version before it, so a
+ * shipper that was replaced writes nothing.
+ */
 final class LaneLease implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LaneLease.class);
 
-    private final LaneRoute route;
+    private final LaneContext context;
     private final String holder = "dataflow-shipper-" + UUID.randomUUID();
     private final ScheduledExecutorService heartbeat =
             Executors.newSingleThreadScheduledExecutor(BackgroundQueueWork.daemons("lease"));
@@ -31,21 +34,21 @@ final class LaneLease implements AutoCloseable {
         private static final long serialVersionUID = 1L;
     }
 
-    private LaneLease(LaneRoute route, Versioned seen) {
-        this.route = route;
+    private LaneLease(LaneContext context, Versioned seen) {
+        this.context = context;
         this.version = seen.version();
         this.state = LaneState.of(seen);
     }
 
     /** Takes a lane that was seen free or expired, unless another shipper has been quicker. */
-    static Optional<LaneLease> take(LaneRoute route, Versioned seen, UnaryOperator<LaneState> change) {
-        LaneLease lease = new LaneLease(route, seen);
+    static Optional<LaneLease> take(LaneContext context, Versioned seen, UnaryOperator<LaneState> change) {
+        LaneLease lease = new LaneLease(context, seen);
         try {
             lease.commit(change, List.of(), List.of());
         } catch (LostException e) {
             return Optional.empty();
         }
-        long period = route.rules().lease().toMillis() / 3;
+        long period = context.rules().lease().toMillis() / 3;
         var unused = lease.heartbeat.scheduleWithFixedDelay(lease::renew, period, period, TimeUnit.MILLISECONDS);
         return Optional.of(lease);
     }
@@ -56,9 +59,9 @@ final class LaneLease implements AutoCloseable {
 
     /** Stores all this at once and extends the lease, or throws {@link LostException}. */
     synchronized void commit(UnaryOperator<LaneState> change, List<Queued> removed, List<Note> notes) {
-        long until = released ? 0 : route.now() + route.rules().lease().toMillis();
+        long until = released ? 0 : context.now() + context.rules().lease().toMillis();
         LaneState next = change.apply(state).leasedTo(holder, until);
-        if (!route.queue().commit(route.lane(), holder, version, JsonText.write(next), removed, notes)) {
+        if (!context.queue().commit(context.lane(), holder, version, JsonText.write(next), removed, notes)) {
             throw new LostException();
         }
         version++;
@@ -71,7 +74,7 @@ final class LaneLease implements AutoCloseable {
                 commit(UnaryOperator.identity(), List.of(), List.of());
             }
         } catch (RuntimeException e) {
-            LOG.debug("The lease on {} was not renewed", route.lane(), e);
+            LOG.debug("The lease on {} was not renewed", context.lane(), e);
         }
     }
 

@@ -7,7 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all shippers know about a lane. Times are milliseconds by the queue's clock.
+ * The stored lease, rate and retries of one subscriber's queue of one model. Times are milliseconds by the queue's
+ * clock.
  *
  * @param holder the shipper that has the lane, or had it last
  * @param leaseUntil 0 unless a shipper has the lane

@@ -1,7 +1,7 @@
 package dev.dataflow.shipper.internal.delivery;
 
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.elasticsearch.internal.JsonFields;
+import dev.dataflow.json.JsonFields;
 import dev.dataflow.shipper.Change;
 import dev.dataflow.shipper.Change.Kind;
 import dev.dataflow.shipper.internal.queue.ChangeQueue.Queued;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /**
- * One or more changes of an id, merged.
+ * One or more of the shipper's queued changes of an id, merged so that the newest value of each field wins.
  *
  * @param number the place in the queue of the last of them
  */

@@ -31,7 +31,7 @@ public final class QueueShipping implements Shipping, AutoCloseable {
     private final InstantSource clock;
     private final Function<String, ShippingRules> rules;
     private final List<FieldMapping> mappings;
-    private final List<Courier> couriers;
+    private final List<SubscriberThread> threads;
 
     /** Takes the queue's clock, each model's rules, and the subscribers that are active in this process. */
     public QueueShipping(
@@ -44,7 +44,7 @@ public final class QueueShipping implements Shipping, AutoCloseable {
         this.clock = clock;
         this.rules = rules;
         this.mappings = List.copyOf(mappings);
-        this.couriers = subscribers.stream().map(Courier::new).toList();
+        this.threads = subscribers.stream().map(SubscriberThread::new).toList();
     }
 
     @Override
@@ -58,12 +58,12 @@ public final class QueueShipping implements Shipping, AutoCloseable {
     }
 
     boolean hasSubscribers() {
-        return !couriers.isEmpty();
+        return !threads.isEmpty();
     }
 
     /** Starts shipping what is due to each subscriber that is idle, and returns at once. */
     public void shipDueInBackground() {
-        couriers.forEach(Courier::startIfIdle);
+        threads.forEach(SubscriberThread::startIfIdle);
     }
 
     @Override
@@ -79,13 +79,13 @@ public final class QueueShipping implements Shipping, AutoCloseable {
     }
 
     private Report ship(boolean all) {
-        if (couriers.isEmpty()) {
+        if (threads.isEmpty()) {
             throw new DataflowException(
                     "There is no subscriber to ship to. Set dataflow.shipper.elasticsearch.url, or list a"
                             + " Subscriber bean's name in dataflow.shipper.subscribers.");
         }
         List<Future<Report>> passes =
-                couriers.stream().map(courier -> courier.start(all)).toList();
+                threads.stream().map(each -> each.start(all)).toList();
         Report total = Report.NOTHING;
         try {
             for (Future<Report> pass : passes) {
@@ -103,28 +103,28 @@ public final class QueueShipping implements Shipping, AutoCloseable {
     /** Breaks off the shipments under way; what they have not delivered stays queued. */
     @Override
     public void close() {
-        couriers.forEach(courier -> courier.thread.shutdownNow());
+        threads.forEach(each -> each.executor.shutdownNow());
         try {
-            for (Courier courier : couriers) {
-                courier.thread.awaitTermination(TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
+            for (SubscriberThread each : threads) {
+                each.executor.awaitTermination(TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private final class Courier {
+    private final class SubscriberThread {
         private final Subscriber subscriber;
-        private final ExecutorService thread;
+        private final ExecutorService executor;
         private Future<?> background = CompletableFuture.completedFuture(null);
 
-        Courier(Subscriber subscriber) {
+        SubscriberThread(Subscriber subscriber) {
             this.subscriber = subscriber;
-            this.thread = Executors.newSingleThreadExecutor(BackgroundQueueWork.daemons(subscriber.name()));
+            this.executor = Executors.newSingleThreadExecutor(BackgroundQueueWork.daemons(subscriber.name()));
         }
 
         Future<Report> start(boolean all) {
-            return thread.submit(() -> pass(all));
+            return executor.submit(() -> pass(all));
         }
 
         synchronized void startIfIdle() {
@@ -136,9 +136,10 @@ public final class QueueShipping implements Shipping, AutoCloseable {
         private Report pass(boolean all) {
             Report total = Report.NOTHING;
             for (Lane lane : lanes()) {
-                LaneRoute route = new LaneRoute(queue, clock, lane, rules.apply(lane.model()), subscriber, mappings);
+                LaneContext context =
+                        new LaneContext(queue, clock, lane, rules.apply(lane.model()), subscriber, mappings);
                 try {
-                    total = total.plus(new LaneDispatcher(route).dispatch(all));
+                    total = total.plus(new LaneDispatcher(context).dispatch(all));
                 } catch (RuntimeException | Error e) {
                     LOG.debug("Shipping {} failed", lane, e);
                     total = total.plus(new Report(0, 0, 0, 0, List.of(lane + ": " + SubscriberCall.describe(e))));

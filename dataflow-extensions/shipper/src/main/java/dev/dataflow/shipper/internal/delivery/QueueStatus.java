@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads the status from the queue. */
+/** Reads the backlog, the retries and the failures of each of the shipper's queues. */
 public final class QueueStatus implements ShipperStatus {
     private static final Limit EXAMPLES = new Limit(10, 1 << 20);
     private static final long NEVER = ChangeQueue.NEVER;

@@ -8,19 +8,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lane's queued changes up to a number that was seen committed. Each page is read while the one before is delivered.
+ * Reads a queue's changes a page at a time, up to a number that was seen committed. Each page is read while the one
+ * before is delivered.
  *
  * <p>A change that commits late may be passed over, and waits for the next shipment. That keeps an id's order: its next
  * change is pushed after that commit, and so gets a higher number than any that was seen before.
  */
 final class QueuedPages {
-    private final LaneRoute route;
+    private final LaneContext context;
     private final long upTo;
     private long after;
     private @Nullable BackgroundQueueWork<ChangePage> ahead;
 
-    QueuedPages(LaneRoute route, long after, long upTo) {
-        this.route = route;
+    QueuedPages(LaneContext context, long after, long upTo) {
+        this.context = context;
         this.after = after;
         this.upTo = upTo;
     }
@@ -41,7 +42,7 @@ final class QueuedPages {
     }
 
     private ChangePage read(long from, ChangePage before) {
-        List<Queued> found = from < upTo ? route.queue().changes(route.lane(), from, ChangePage.LIMIT) : List.of();
+        List<Queued> found = from < upTo ? context.queue().changes(context.lane(), from, ChangePage.LIMIT) : List.of();
         int size = found.size();
         while (size > 0 && found.get(size - 1).number() > upTo) {
             size--;

@@ -22,11 +22,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One shipment of a leased lane, a page at a time. Nothing leaves the queue before the subscriber has answered. */
+/**
+ * Delivers what waits in one leased queue to its subscriber, a page at a time. Nothing leaves the queue before the
+ * subscriber has answered.
+ */
 final class Shipment {
     private static final Logger LOG = LoggerFactory.getLogger(Shipment.class);
 
-    private final LaneRoute route;
+    private final LaneContext context;
     private final ChangeQueue queue;
     private final LaneLease lease;
     private final long began;
@@ -38,14 +41,14 @@ final class Shipment {
     private ChangePage delivered = ChangePage.EMPTY;
 
     /** Takes what was due when it began, and queued changes up to the number {@code last}. */
-    Shipment(LaneRoute route, LaneLease lease, long began, long last) {
-        this.route = route;
-        this.queue = route.queue();
+    Shipment(LaneContext context, LaneLease lease, long began, long last) {
+        this.context = context;
+        this.queue = context.queue();
         this.lease = lease;
         this.began = began;
         this.last = last;
         for (Shelf shelf : Shelf.values()) {
-            if (!queue.notes(route.lane(), shelf, 0, ChangeQueue.NEVER, new Limit(1, 0))
+            if (!queue.notes(context.lane(), shelf, 0, ChangeQueue.NEVER, new Limit(1, 0))
                     .isEmpty()) {
                 shelvesInUse.add(shelf);
             }
@@ -80,23 +83,24 @@ final class Shipment {
     private void watchInFlight() {
         InFlightChanges inFlight = lease.state().inFlight();
         if (!inFlight.isEmpty()) {
-            inFlight.forEachPage(route, this::watch);
+            inFlight.forEachPage(context, this::watch);
             commit(LaneState::sendingNothing, List.of(), List.of());
         }
     }
 
     private void watch(Map<String, Long> sent) {
-        long now = route.now();
-        DeliveryNotes ledger = new DeliveryNotes(route, shelvesInUse, sent.keySet());
-        sent.forEach((id, number) -> ledger.inDoubt(id, number, now));
-        commit(UnaryOperator.identity(), List.of(), ledger.notes());
+        long now = context.now();
+        DeliveryNotes notes = new DeliveryNotes(context, shelvesInUse, sent.keySet());
+        sent.forEach((id, number) -> notes.inDoubt(id, number, now));
+        commit(UnaryOperator.identity(), List.of(), notes.toWrite());
     }
 
     private void repair() throws FailedException {
         while (shelvesInUse.contains(Shelf.WATCHED) && !Thread.currentThread().isInterrupted()) {
-            List<UncertainDelivery> due = queue.notes(route.lane(), Shelf.WATCHED, 0, began, ChangePage.LIMIT).stream()
-                    .map(UncertainDelivery::read)
-                    .toList();
+            List<UncertainDelivery> due =
+                    queue.notes(context.lane(), Shelf.WATCHED, 0, began, ChangePage.LIMIT).stream()
+                            .map(UncertainDelivery::read)
+                            .toList();
             if (due.isEmpty()) {
                 return;
             }
@@ -110,14 +114,14 @@ final class Shipment {
                                     && objections.get(watch.id()).passing()
                             ? watch.renewed(watch.suspect(), now)
                             : watch)
-                    .map(watch -> watch.note(now, route.rules().repairWindow()))
+                    .map(watch -> watch.note(now, context.rules().repairWindow()))
                     .toList();
             commit(LaneState::sendingNothing, List.of(), notes);
         }
     }
 
     private void ship() throws FailedException {
-        QueuedPages queued = new QueuedPages(route, 0, last);
+        QueuedPages queued = new QueuedPages(context, 0, last);
         while (!subscriberBusy && !Thread.currentThread().isInterrupted()) {
             ChangePage page = nextPage(queued);
             if (page.entries().isEmpty()) {
@@ -127,18 +131,18 @@ final class Shipment {
                 // Or a crash would bring the older values again after the newer.
                 removeDelivered();
             }
-            DeliveryNotes ledger =
-                    new DeliveryNotes(route, shelvesInUse, page.entries().keySet());
-            ledger.addPostponedTo(page);
+            DeliveryNotes notes =
+                    new DeliveryNotes(context, shelvesInUse, page.entries().keySet());
+            notes.addPostponedTo(page);
             Map<String, Objection> objections =
                     page.queued().isEmpty() ? sendShelved(page.entries().values()) : sendQueued(page, queued.ahead());
-            Report outcome = objections.isEmpty() && ledger.isBlank()
+            Report outcome = objections.isEmpty() && notes.isBlank()
                     ? new Report(0, page.entries().size(), 0, 0, List.of())
-                    : enter(page, ledger, objections::get);
-            if (ledger.notes().isEmpty() && lease.state().setback() == null) {
+                    : enter(page, notes, objections::get);
+            if (notes.toWrite().isEmpty() && lease.state().setback() == null) {
                 delivered = page;
             } else {
-                commit(state -> state.sendingNothing().with(null), page.queued(), ledger.notes());
+                commit(state -> state.sendingNothing().with(null), page.queued(), notes.toWrite());
             }
             report = report.plus(outcome);
             subscriberBusy = outcome.postponed() == page.entries().size()
@@ -161,7 +165,7 @@ final class Shipment {
     private ChangePage nextPage(QueuedPages queued) {
         Map<String, MergedChange> entries = new LinkedHashMap<>();
         if (shelvesInUse.contains(Shelf.UNDELIVERED)) {
-            queue.notes(route.lane(), Shelf.UNDELIVERED, 0, began, ChangePage.LIMIT).stream()
+            queue.notes(context.lane(), Shelf.UNDELIVERED, 0, began, ChangePage.LIMIT).stream()
                     .map(body -> UndeliveredChange.read(body).entry())
                     .forEach(entry -> entries.put(entry.id(), entry));
         }
@@ -171,7 +175,7 @@ final class Shipment {
     /** Records the changes first, so that whoever takes over from this process knows what may still be on its way. */
     private Map<String, Objection> sendShelved(Collection<MergedChange> entries) throws FailedException {
         commit(state -> state.sending(InFlightChanges.of(entries)), List.of(), List.of());
-        return SubscriberCall.deliver(route, entries);
+        return SubscriberCall.deliver(context, entries);
     }
 
     /**
@@ -185,7 +189,7 @@ final class Shipment {
         }
         List<Queued> done = delivered.queued();
         if (done.isEmpty() && coming == null) {
-            return SubscriberCall.deliver(route, page.entries().values());
+            return SubscriberCall.deliver(context, page.entries().values());
         }
         delivered = ChangePage.EMPTY;
         BackgroundQueueWork<Boolean> meanwhile = new BackgroundQueueWork<>(() -> {
@@ -195,30 +199,30 @@ final class Shipment {
             return true;
         });
         try {
-            return SubscriberCall.deliver(route, page.entries().values());
+            return SubscriberCall.deliver(context, page.entries().values());
         } finally {
             meanwhile.await();
         }
     }
 
-    /** Enters each change's outcome in the ledger, and counts them. */
-    private Report enter(ChangePage page, DeliveryNotes ledger, Function<String, @Nullable Objection> objections) {
+    /** Enters each change's outcome in the notes, and counts them. */
+    private Report enter(ChangePage page, DeliveryNotes notes, Function<String, @Nullable Objection> objections) {
         long now = now();
         int failed = 0;
         int postponed = 0;
         for (MergedChange entry : page.entries().values()) {
             Objection objection = objections.apply(entry.id());
             if (objection == null) {
-                ledger.delivered(entry, now);
+                notes.delivered(entry, now);
                 continue;
             }
-            ledger.notDelivered(entry, objection, now);
+            notes.notDelivered(entry, objection, now);
             if (objection.passing()) {
                 postponed++;
             } else if (failed++ == 0) {
                 LOG.warn(
                         "Changes of {} are kept as failed; shipper:status shows them. The id {}: {}",
-                        route.lane(),
+                        context.lane(),
                         Values.quote(entry.id()),
                         objection.reason());
             }
@@ -234,28 +238,28 @@ final class Shipment {
             return;
         }
         String reason = String.valueOf(failure.getMessage());
-        LOG.debug("Shipping {} failed", route.lane(), failure);
-        report = report.plus(new Report(0, 0, 0, 0, List.of(route.lane() + ": " + reason)));
+        LOG.debug("Shipping {} failed", context.lane(), failure);
+        report = report.plus(new Report(0, 0, 0, 0, List.of(context.lane() + ": " + reason)));
         Setback before = lease.state().setback();
         int attempts = before == null ? 1 : before.attempts() + 1;
         long upTo = before == null || before.attempts() == 0 ? last : before.last();
-        boolean exhausted = attempts > route.rules().maxRetries();
+        boolean exhausted = attempts > context.rules().maxRetries();
         if (exhausted) {
             giveUp(upTo, new Objection(reason, false));
         }
-        long retryAt = now() + route.rules().waitMillis(exhausted ? 1 : attempts);
+        long retryAt = now() + context.rules().waitMillis(exhausted ? 1 : attempts);
         Setback setback = new Setback(exhausted ? 0 : attempts, retryAt, upTo, reason);
         commit(state -> state.sendingNothing().with(setback), List.of(), List.of());
     }
 
     /** Changes that were pushed after the first attempt stay queued, and get retries of their own. */
     private void giveUp(long upTo, Objection objection) {
-        QueuedPages queued = new QueuedPages(route, 0, upTo);
+        QueuedPages queued = new QueuedPages(context, 0, upTo);
         for (ChangePage page = nextPage(queued); !page.entries().isEmpty(); page = nextPage(queued)) {
-            DeliveryNotes ledger =
-                    new DeliveryNotes(route, shelvesInUse, page.entries().keySet());
-            Report outcome = enter(page, ledger, id -> objection);
-            commit(LaneState::sendingNothing, page.queued(), ledger.notes());
+            DeliveryNotes notes =
+                    new DeliveryNotes(context, shelvesInUse, page.entries().keySet());
+            Report outcome = enter(page, notes, id -> objection);
+            commit(LaneState::sendingNothing, page.queued(), notes.toWrite());
             report = report.plus(outcome);
         }
     }
@@ -267,6 +271,6 @@ final class Shipment {
 
     /** Never before the start, so that what this shipment puts off is not due in it again. */
     private long now() {
-        return Math.max(began, route.now());
+        return Math.max(began, context.now());
     }
 }

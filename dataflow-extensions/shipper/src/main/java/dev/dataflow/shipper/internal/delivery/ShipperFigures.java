@@ -8,7 +8,7 @@ import java.time.InstantSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The status, for the dashboard and the metrics. */
+/** Gives the sizes and the failures of the shipper's queues to the dashboard and the metrics. */
 public record ShipperFigures(ShipperStatus status, InstantSource clock) implements Figures {
 
     @Override

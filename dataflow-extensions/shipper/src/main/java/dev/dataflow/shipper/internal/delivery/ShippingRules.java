@@ -1,9 +1,10 @@
 package dev.dataflow.shipper.internal.delivery;
 
+import dev.dataflow.Backoff;
 import java.time.Duration;
 
 /**
- * When one model ships, and how hard it is tried.
+ * When the shipper delivers one model's changes, and how often it retries.
  *
  * @param backOff the wait before the first retry, which doubles with each
  * @param lease how long a silent shipper keeps a queue
@@ -21,6 +22,6 @@ public record ShippingRules(
 
     /** How long to wait after this many failures in a row. */
     long waitMillis(int failures) {
-        return backOff.toMillis() << Math.min(failures - 1, MAX_DOUBLINGS);
+        return Backoff.doubling(backOff, MAX_DOUBLINGS).after(failures - 1).toMillis();
     }
 }

@@ -72,12 +72,13 @@ final class SubscriberCall implements Parcel {
     private SubscriberCall() {}
 
     /** Gives the entries to the subscriber, and returns its objections by id. */
-    static Map<String, Objection> deliver(LaneRoute route, Collection<MergedChange> entries) throws FailedException {
+    static Map<String, Objection> deliver(LaneContext context, Collection<MergedChange> entries)
+            throws FailedException {
         SubscriberCall parcel = new SubscriberCall();
-        entries.forEach(entry -> parcel.add(route, entry));
+        entries.forEach(entry -> parcel.add(context, entry));
         try {
             if (!parcel.changes.isEmpty()) {
-                route.subscriber().deliver(parcel);
+                context.subscriber().deliver(parcel);
             }
         } catch (Exception | Error e) {
             throw new FailedException(e);
@@ -85,11 +86,11 @@ final class SubscriberCall implements Parcel {
         return parcel.objections;
     }
 
-    private void add(LaneRoute route, MergedChange entry) {
-        Change change = entry.asChange(route.lane().model());
+    private void add(LaneContext context, MergedChange entry) {
+        Change change = entry.asChange(context.lane().model());
         try {
-            for (FieldMapping mapping : route.mappings()) {
-                change = mapping.apply(change, route.lane().subscriber());
+            for (FieldMapping mapping : context.mappings()) {
+                change = mapping.apply(change, context.lane().subscriber());
             }
             changes.add(change);
         } catch (RuntimeException e) {

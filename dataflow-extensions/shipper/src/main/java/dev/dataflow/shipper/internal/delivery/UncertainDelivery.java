@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An id that was in a request whose fate is unknown, because its sender died, stalled or got no answer. The request may
+ * An id that the shipper sent in a request whose fate is unknown, because its sender died, stalled or got no answer. The request may
  * still arrive, on top of newer values. So those are kept here, and delivered again at growing intervals.
  *
  * @param suspect the number of the change that was in the request, or {@link #ANY_CHANGE} if there may be several

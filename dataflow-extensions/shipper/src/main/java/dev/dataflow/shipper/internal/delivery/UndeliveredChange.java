@@ -5,7 +5,7 @@ import dev.dataflow.shipper.internal.queue.ChangeQueue.Shelf;
 import dev.dataflow.value.JsonText;
 
 /**
- * The change of an id that failed or was postponed. Every later change of the id is merged into it, so that delivering
+ * A change that a subscriber refused or postponed, as the queue keeps it. Every later change of the id is merged into it, so that delivering
  * it, however late, undoes none of them.
  *
  * @param postponed how often in a row the subscriber has put it off

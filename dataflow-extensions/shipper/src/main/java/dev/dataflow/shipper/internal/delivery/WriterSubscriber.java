@@ -12,7 +12,10 @@ import dev.dataflow.shipper.Parcel;
 import dev.dataflow.shipper.Subscriber;
 import java.util.function.Supplier;
 
-/** Runs each parcel as a dataflow, so that the writer is called as it is anywhere else. */
+/**
+ * Makes any {@link Writer} a subscriber of the shipper. It runs each parcel as a dataflow, so that the writer is called
+ * as it is anywhere else.
+ */
 public record WriterSubscriber<T>(
         @Override String name, Step<Change, T> step, Supplier<? extends Writer<? super T>> writer)
         implements Subscriber {

@@ -1,5 +1,8 @@
 package dev.dataflow.shipper.internal.push;
 
+import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
+import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
+
 import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.DataflowException;
@@ -7,7 +10,7 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Writer;
 import dev.dataflow.WriterTraits;
-import dev.dataflow.elasticsearch.internal.Documents;
+import dev.dataflow.elasticsearch.DocumentMapper;
 import dev.dataflow.shipper.Shipper;
 import dev.dataflow.shipper.internal.delivery.MergedChange;
 import dev.dataflow.shipper.internal.queue.ChangeQueue;
@@ -20,10 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
-/** Queues a copy of each change for each subscriber. */
+/**
+ * The {@link Shipper}: queues a copy of each pushed change for each subscriber, in step with the caller's transaction.
+ */
 public final class QueueShipper implements Shipper {
     private static final boolean HIBERNATE = isPresent("org.hibernate.engine.spi.SessionImplementor")
             && isPresent("org.springframework.orm.jpa.EntityManagerHolder");
@@ -62,7 +66,7 @@ public final class QueueShipper implements Shipper {
 
     @Override
     public void pushMany(String model, Collection<?> changes, String idField) {
-        Documents documents = new Documents(idField);
+        DocumentMapper documents = new DocumentMapper(idField);
         List<String> bodies = new ArrayList<>(changes.size());
         for (Object change : changes) {
             try {
@@ -94,7 +98,7 @@ public final class QueueShipper implements Shipper {
     @Override
     public Writer<Object> writer(String model, String idField) {
         Lane.checkModel(model);
-        Documents documents = new Documents(idField);
+        DocumentMapper documents = new DocumentMapper(idField);
         return new BatchWriter<>() {
             @Override
             public void writeAll(Batch<?> batch) throws Exception {
@@ -106,7 +110,7 @@ public final class QueueShipper implements Shipper {
                         batch.rejectOrThrow(i, e);
                     }
                 }
-                if (TransactionSynchronizationManager.isActualTransactionActive()) {
+                if (isActualTransactionActive()) {
                     enqueue(model, bodies);
                 } else if (!bodies.isEmpty() && !subscribers.isEmpty()) {
                     queue.appendWith(batch, lanesOf(model), bodies, clock.millis());
@@ -115,12 +119,18 @@ public final class QueueShipper implements Shipper {
 
             @Override
             public WriterTraits<Object> traits() throws Exception {
-                return BatchWriter.super.traits().withName("shipper").withGuarantee(Guarantee.AT_LEAST_ONCE);
+                // A caller's transaction takes the changes as it takes any push, and the engine cannot roll that one
+                // back.
+                return BatchWriter.super
+                        .traits()
+                        .withName("shipper")
+                        .withGuarantee(Guarantee.AT_LEAST_ONCE)
+                        .inTransactionOf(isActualTransactionActive() ? null : queue.dataSource());
             }
         };
     }
 
-    private static String body(Documents.Document document) {
+    private static String body(DocumentMapper.Document document) {
         return MergedChange.body(document.id(), document.fields());
     }
 
@@ -147,8 +157,7 @@ public final class QueueShipper implements Shipper {
             if (!(HIBERNATE && AfterFlushPushes.tryToDefer(append))) {
                 append.run();
             }
-        } else if (TransactionSynchronizationManager.isSynchronizationActive()
-                && TransactionSynchronizationManager.isActualTransactionActive()) {
+        } else if (isSynchronizationActive() && isActualTransactionActive()) {
             AfterCommitPushes.defer(model, append);
         } else {
             append.run();

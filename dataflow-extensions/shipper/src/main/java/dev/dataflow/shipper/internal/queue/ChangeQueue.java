@@ -6,9 +6,13 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Storage for the shipper. It keeps texts and knows no rules, so that each rule is written once for all queues. */
+/**
+ * Stores the shipper's changes until they are delivered. It keeps texts and knows no rules, so that each rule is
+ * written once for all queues.
+ */
 public interface ChangeQueue {
     /** The due time of a note that waits for a person. A double holds it exactly, as Redis needs. */
     long NEVER = 1L << 52;
@@ -19,7 +23,12 @@ public interface ChangeQueue {
     /** Adds the bodies to the end of each lane, all or none. */
     void append(List<Lane> lanes, List<String> bodies, long pushedAt);
 
-    /** As {@link #append}, in the transaction of a dataflow's batch if the queue can be part of it. */
+    /** The data source whose transactions the queue can be part of, if there is one. */
+    default @Nullable DataSource dataSource() {
+        return null;
+    }
+
+    /** As {@link #append}, in the transaction of a dataflow's batch if the queue has a {@link #dataSource}. */
     default void appendWith(Batch<?> batch, List<Lane> lanes, List<String> bodies, long pushedAt) throws SQLException {
         append(lanes, bodies, pushedAt);
     }

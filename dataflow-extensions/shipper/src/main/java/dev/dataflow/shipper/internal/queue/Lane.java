@@ -4,7 +4,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.value.Values;
 import java.util.regex.Pattern;
 
-/** One subscriber's queue of one model. */
+/** Names one of the shipper's queues: that of one model's changes for one subscriber. */
 public record Lane(String subscriber, String model) {
     private static final Pattern SUBSCRIBER = Pattern.compile("[\\w.-]{1,60}");
     private static final Pattern MODEL = Pattern.compile("[\\p{L}\\p{N}_.+-]{1,120}");

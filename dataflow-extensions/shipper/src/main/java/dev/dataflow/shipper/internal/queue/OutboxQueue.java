@@ -21,12 +21,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The queue in the job store's store. Ids commit out of order, so it stores no mark of how far it has been read, and
- * deletes exactly the rows that it was given.
+ * Keeps the shipper's changes in an outbox table of the job store's database. Ids commit out of order, so it stores no
+ * mark of how far it has been read, and deletes exactly the rows that it was given.
  */
 public final class OutboxQueue implements ChangeQueue {
     public static final SchemaPart SCHEMA =
@@ -63,6 +64,11 @@ public final class OutboxQueue implements ChangeQueue {
         } else {
             store.transaction(null, insert);
         }
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return store.dataSource();
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.dataflow.shipper.internal.queue;
 
 /**
- * Something that a lane's storage has lost, such as a key that Redis evicted.
+ * Data that Redis has evicted or lost from one of the shipper's queues.
  *
  * @param ids a few of the ids concerned, or empty if they went with it
  */

@@ -22,7 +22,10 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.data.redis.core.script.RedisScript;
 
-/** The queue in Redis. Every operation is one call of {@code queue.lua}, which also describes the keys. */
+/**
+ * Keeps the shipper's changes in Redis. Every operation is one call of {@code queue.lua}, which also describes the
+ * keys.
+ */
 public final class RedisQueue implements ChangeQueue {
     private final StringRedisTemplate redis;
     private final RedisScript<? extends List<?>> script;

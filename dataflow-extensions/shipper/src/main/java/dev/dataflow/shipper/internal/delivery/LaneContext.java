@@ -7,8 +7,8 @@ import dev.dataflow.shipper.internal.queue.Lane;
 import java.time.InstantSource;
 import java.util.List;
 
-/** A lane, and all that is needed to ship it. */
-record LaneRoute(
+/** One subscriber's queue of one model, with the rules, mappings and clock that shipping it needs. */
+record LaneContext(
         ChangeQueue queue,
         InstantSource clock,
         Lane lane,

@@ -1,4 +1,4 @@
-package dev.dataflow.elasticsearch.internal;
+package dev.dataflow.elasticsearch;
 
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
@@ -7,15 +7,15 @@ import dev.dataflow.value.Values;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns rows, maps, records and beans into an id and fields. For one thread. */
-public final class Documents {
+/** Turns rows, maps, records and beans into the id and the fields of a search document. For one thread. */
+public final class DocumentMapper {
     private final ToRow rows = new ToRow();
     private final String idField;
 
     /** The fields include the one that holds the id. */
     public record Document(String id, Map<String, @Nullable Object> fields) {}
 
-    public Documents(String idField) {
+    public DocumentMapper(String idField) {
         this.idField = idField;
     }
 
