@@ -1,4 +1,4 @@
-/** Says where a file's bytes come from and go to, and how to read and write them, for every format. */
+/** File sources, targets and options, and the interface that a file format implements. */
 @NullMarked
 package dev.dataflow.file;
 

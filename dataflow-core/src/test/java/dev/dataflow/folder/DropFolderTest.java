@@ -12,6 +12,7 @@ import dev.dataflow.Journal;
 import dev.dataflow.Reader;
 import dev.dataflow.Rejection;
 import dev.dataflow.Result;
+import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
@@ -377,5 +378,12 @@ class DropFolderTest {
                     .sorted()
                     .toList();
         }
+    }
+
+    @Test
+    void anUnknownFormatIsRefusedBeforeAnyFileIsBlamed() {
+        assertThatThrownBy(() -> DropFolder.at(Path.of("inbox"))
+                        .read(Row.class, ReadOptions.defaults().withFormat("cvs")))
+                .hasMessageContaining("cannot be 'cvs'");
     }
 }

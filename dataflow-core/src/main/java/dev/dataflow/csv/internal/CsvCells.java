@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a CSV file, with their lines. */
+/** Parses a CSV file into rows of cells, each with its line number. */
 final class CsvCells implements Cells.Source {
     private static final Pattern EXCEL_HINT = Pattern.compile("(?i)sep=([^\r\n\"])[,;\t|]*(\r\n?|\n)");
     private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");

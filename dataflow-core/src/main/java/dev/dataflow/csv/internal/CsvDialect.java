@@ -4,7 +4,7 @@ import dev.dataflow.file.WriteOptions;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 
-/** How the file that is being written spells its records. */
+/** The delimiter, line end and encoding of a CSV file that is being written. */
 record CsvDialect(char delimiter, String lineEnd, Charset charset, boolean bom) {
 
     static CsvDialect of(String file, WriteOptions options) {

@@ -108,13 +108,13 @@ final class CsvEncoder implements RowEncoder {
                     "Cannot append to %s: its header became %s while this job ran. Run the job again."
                             .formatted(output.name(), now.header()));
         }
-        ByteArrayOutputStream joint = new ByteArrayOutputStream();
+        ByteArrayOutputStream between = new ByteArrayOutputStream();
         if (ExistingCsv.endsInOpenLine(file, dialect)) {
-            joint.write(dialect.lineEnd().getBytes(dialect.charset()));
+            between.write(dialect.lineEnd().getBytes(dialect.charset()));
         }
         if (now.header().isEmpty()) {
-            joint.write(beginning());
+            between.write(beginning());
         }
-        return joint.toByteArray();
+        return between.toByteArray();
     }
 }

@@ -17,7 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Spells records, and holds them as UTF-8 until there are enough to write. FastCSV's writer has no escape character,
+ * Encodes rows as CSV, and buffers them as UTF-8 until they are written. FastCSV's writer has no escape character,
  * and could not take back the start of a row that the encoding turns out not to hold.
  */
 final class CsvRecordBuffer {

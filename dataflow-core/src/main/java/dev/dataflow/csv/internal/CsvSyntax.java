@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
- * The characters that part a file's fields and records.
+ * The delimiter, quote and escape characters of a CSV file that is being read.
  *
  * @param quote or {@link #NONE}
  * @param escape or {@link #NONE}

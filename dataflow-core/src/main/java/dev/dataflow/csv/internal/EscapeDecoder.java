@@ -5,7 +5,7 @@ import java.io.PushbackReader;
 import java.io.Reader;
 
 /**
- * Text with an escape character, which FastCSV does not know. An escaped delimiter, quote, space or line end reaches the
+ * Decodes the escape character in CSV text, which FastCSV cannot. An escaped delimiter, quote, space or line end reaches the
  * parser as a stand-in, and {@link #unescape} puts it back in the field. Stand-ins are second halves of surrogate pairs,
  * which decoded text never has alone.
  */

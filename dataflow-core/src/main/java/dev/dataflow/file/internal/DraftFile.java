@@ -18,6 +18,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.output.CloseShieldOutputStream;
@@ -26,7 +27,7 @@ import org.apache.commons.io.output.CloseShieldOutputStream;
  * A hidden file that is being written, and is deleted unless it is renamed. It is locked while its process lives, which
  * tells the leftovers of killed runs from the work of running ones.
  */
-final class DraftFile implements Closeable {
+public final class DraftFile implements Closeable {
     private static final String PREFIX = ".dataflow-";
     private static final String SUFFIX = ".tmp";
 
@@ -133,8 +134,13 @@ final class DraftFile implements Closeable {
 
     void renameTo(Path file) throws IOException {
         Files.move(path, file, StandardCopyOption.ATOMIC_MOVE);
-        try (FileChannel folder = FileChannel.open(path.getParent(), READ)) {
-            folder.force(true);
+        syncFolder(Objects.requireNonNull(path.getParent()));
+    }
+
+    /** Makes a rename in this folder outlast a power cut. */
+    public static void syncFolder(Path folder) {
+        try (FileChannel entries = FileChannel.open(folder, READ)) {
+            entries.force(true);
         } catch (IOException e) {
             // Windows cannot open a folder, and does not need to.
         }

@@ -2,12 +2,14 @@ package dev.dataflow.file.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Tells whether files have changed. Their content decides, so that a fresh copy of the same file resumes; where reading
@@ -34,7 +36,9 @@ final class FileFingerprint implements Supplier<String> {
                         file.size() + (size > MAX_HASHED_BYTES ? file.path.toString() + file.modifiedMillis() : "/");
                 hash.update(label.getBytes(StandardCharsets.UTF_8));
                 if (size <= MAX_HASHED_BYTES) {
-                    add(file.path, buffer, hash);
+                    try (InputStream in = Files.newInputStream(file.path)) {
+                        IOUtils.copyLarge(in, new CheckedOutputStream(OutputStream.nullOutputStream(), hash), buffer);
+                    }
                 }
                 if (file.hasChanged()) {
                     return unrepeatable();
@@ -49,13 +53,5 @@ final class FileFingerprint implements Supplier<String> {
     /** What this run is reading is gone from its path, so no later run may go on from it. */
     private static String unrepeatable() {
         return CHANGED + PathTemplate.token();
-    }
-
-    private static void add(Path file, byte[] buffer, CRC32C hash) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                hash.update(buffer, 0, count);
-            }
-        }
     }
 }

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a wrong option by name, before anything runs. */
+/** Validates the options for reading and writing files, and names the one that is wrong. */
 public final class OptionChecks {
     private static final String NO_QUOTE = "none";
 

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives rows with a {@link Header#isSparse sparse} header the columns of a file that they lack. */
+/** Pads a {@link Header#isSparse sparse} row, such as a JSON object, to the columns of the file being written. */
 final class SparseRowFiller {
     private final List<String> columns;
     private @Nullable Header last;

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A file that a job has taken. Its name says all of this, so that it outlives any crash: {@code
+ * A file that a job has taken from a drop folder. Its new name holds all of this, and so outlives a crash: {@code
  * 20300131T020000-job12-1-orders.csv}.
  *
  * @param owner the job, the same for all its attempts

@@ -3,9 +3,9 @@ package dev.dataflow.folder.internal;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.dataflow.RunContext;
+import dev.dataflow.file.internal.DraftFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A file gets here by a rename, which only one job can win, before any of its rows is read. It never goes back once a
  * row was handed on, so no other job can import it again. Only the job's own checkpoint knows how far it got, so only a
- * later attempt of the same job reads it on. That attempt renames the whole desk, which also shuts out an earlier attempt
+ * later attempt of the same job reads it on. That attempt renames the whole folder, which also shuts out an earlier attempt
  * that had merely stalled.
  */
 final class ClaimedFiles implements Closeable {
@@ -48,10 +48,10 @@ final class ClaimedFiles implements Closeable {
 
     /** Takes over what earlier attempts of this job have left, in order, and clears away what other jobs have. */
     List<ClaimedFile> open(RunContext context) throws IOException {
-        List<Path> desks = list(Objects.requireNonNull(path.getParent())).stream()
+        List<Path> attempts = list(Objects.requireNonNull(path.getParent())).stream()
                 .filter(Files::isDirectory)
                 .toList();
-        for (Path other : desks) {
+        for (Path other : attempts) {
             if (other.getFileName().toString().startsWith(owner + ".") && Files.notExists(path) && move(other, path)) {
                 Files.deleteIfExists(FolderLock.fileOf(other));
             } else {
@@ -102,8 +102,8 @@ final class ClaimedFiles implements Closeable {
             return false;
         }
         // After a power cut, the rows must not be committed while the file is back in its old place.
-        sync(path);
-        sync(drop.folder());
+        DraftFile.syncFolder(path);
+        DraftFile.syncFolder(drop.folder());
         return true;
     }
 
@@ -131,13 +131,13 @@ final class ClaimedFiles implements Closeable {
         }
     }
 
-    private boolean quarantineIfUnreadable(ClaimedFile file, Path desk) throws IOException {
-        if (Files.notExists(file.unreadableNote(desk))) {
+    private boolean quarantineIfUnreadable(ClaimedFile file, Path folder) throws IOException {
+        if (Files.notExists(file.unreadableNote(folder))) {
             return false;
         }
         // The note goes last: without it, the file would pass for imported.
-        move(file.in(desk), file.in(Files.createDirectories(drop.quarantine())));
-        move(file.unreadableNote(desk), file.unreadableNote(drop.quarantine()));
+        move(file.in(folder), file.in(Files.createDirectories(drop.quarantine())));
+        move(file.unreadableNote(folder), file.unreadableNote(drop.quarantine()));
         return true;
     }
 
@@ -172,14 +172,6 @@ final class ClaimedFiles implements Closeable {
             return files.toList();
         } catch (NoSuchFileException e) {
             return List.of();
-        }
-    }
-
-    private static void sync(Path folder) {
-        try (FileChannel channel = FileChannel.open(folder)) {
-            channel.force(true);
-        } catch (IOException e) {
-            // Windows cannot open a folder, and does not need to.
         }
     }
 

@@ -4,7 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Position;
 
 /**
- * How far a job has got: all its files before this one are read, and so many items of this one.
+ * A drop folder's checkpoint: all of the job's files before this one are read, and so many items of this one.
  *
  * @param stamp shows that the file is unchanged
  */

@@ -47,7 +47,7 @@ public final class DropFolderReader<T> implements Reader<T> {
     private long lastNumber;
 
     /** Null in a dry run, which reads the files where they are. */
-    private @Nullable ClaimedFiles desk;
+    private @Nullable ClaimedFiles claimed;
 
     private @Nullable OpenDropFile<T> current;
 
@@ -75,8 +75,8 @@ public final class DropFolderReader<T> implements Reader<T> {
         lastNumber = place.file();
         arrivals.addAll(ArrivalCheck.in(drop, run));
         if (!run.isDryRun()) {
-            desk = new ClaimedFiles(drop, place.owner());
-            inherit(desk.open(run));
+            claimed = new ClaimedFiles(drop, place.owner());
+            inherit(claimed.open(run));
         }
         advance();
     }
@@ -130,13 +130,13 @@ public final class DropFolderReader<T> implements Reader<T> {
             path = arrivals.remove();
             file = new ClaimedFile(
                     place.owner(), ++lastNumber, path.getFileName().toString());
-            if (desk != null && !desk.take(path, file)) {
+            if (claimed != null && !claimed.take(path, file)) {
                 return;
             }
             untouched = file;
         }
         uncommitted.add(file);
-        current = new OpenDropFile<>(file, desk == null ? path : desk.pathOf(file), readers, context);
+        current = new OpenDropFile<>(file, claimed == null ? path : claimed.pathOf(file), readers, context);
         boolean resumes = file.number() == place.file();
         String fault = current.fault();
         if (resumes && !current.stamp.equals(place.stamp())) {
@@ -146,8 +146,8 @@ public final class DropFolderReader<T> implements Reader<T> {
         } else if (fault == null) {
             context.job().log().info("Reading {}.", file.name());
         }
-        if (desk != null) {
-            desk.mark(file, fault);
+        if (claimed != null) {
+            claimed.mark(file, fault);
         }
         stamps.put(file.number(), current.stamp);
         if (!resumes && current.isAtEnd()) {
@@ -175,12 +175,12 @@ public final class DropFolderReader<T> implements Reader<T> {
         while (!uncommitted.isEmpty() && position.isPast(uncommitted.element())) {
             ClaimedFile file = uncommitted.remove();
             String stamp = stamps.remove(file.number());
-            if (desk != null) {
+            if (claimed != null) {
                 // What was added after its last row was read would pass for imported in the archive.
-                if (stamp != null && !stamp.equals(OpenDropFile.stampOf(new WatchedFile(desk.pathOf(file))))) {
+                if (stamp != null && !stamp.equals(OpenDropFile.stampOf(new WatchedFile(claimed.pathOf(file))))) {
                     throw OpenDropFile.changed(file);
                 }
-                desk.putAway(file);
+                claimed.putAway(file);
             }
         }
     }
@@ -241,7 +241,7 @@ public final class DropFolderReader<T> implements Reader<T> {
 
     @Override
     public void close() throws IOException {
-        try (ClaimedFiles open = desk;
+        try (ClaimedFiles open = claimed;
                 Reader<T> replayed = restorer) {
             if (current != null) {
                 current.close();

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file that is being read. It is read through once beforehand: of a file that breaks off half-way nothing is then
+ * A dropped file that is being read. It is read through once beforehand: of a file that breaks off half-way nothing is then
  * imported, so that it can be mended and dropped again, and the last item is known when it is handed on.
  */
 final class OpenDropFile<T> implements Closeable {

@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives objects their columns: all the keys of the file's first objects, since writers of JSON often leave out what is
+ * Turns JSON objects into rows. The columns are all the keys of the first objects, since JSON often leaves out what is
  * null. A later object with further keys gets further columns.
  */
 final class JsonRows implements RowDecoder {

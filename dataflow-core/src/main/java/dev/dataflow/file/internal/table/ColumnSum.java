@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 
-/** The sum of one column over some rows, to hold a supposed total against. */
+/** Adds up one column, to check whether a row that looks like a total is one. */
 final class ColumnSum {
     private static final BigDecimal DOUBLE_NOISE = new BigDecimal("1e-12");
 

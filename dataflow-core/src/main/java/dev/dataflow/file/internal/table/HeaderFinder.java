@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the header from the titles above it and the data below it, or says that it cannot. */
+/** Finds the header row of a CSV file or a sheet, or fails if that is in doubt. */
 final class HeaderFinder {
     private static final int MAX_TITLE_ROWS = 100;
 

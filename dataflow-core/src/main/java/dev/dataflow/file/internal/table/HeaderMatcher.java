@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Knows a table's header when it comes again, as it does where files were joined. */
+/** Checks whether a row repeats the table's header, as where two files were joined. */
 final class HeaderMatcher {
     private static final char BYTE_ORDER_MARK = '\ufeff';
 

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A file's first rows, and what each looks like beside those below it. Rows are given by their index. */
+/** Compares each of a table's first rows, given by index, with those below it, to help find the header. */
 final class LeadingRows {
     private static final int ROWS_COMPARED = 20;
     private static final int NEAREST_ROWS = 3;

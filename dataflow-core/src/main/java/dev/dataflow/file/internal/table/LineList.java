@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Names lines for a notice, such as "lines 3, 7 to 9", in a bounded length. They are added in rising order. */
-public final class LineList {
+final class LineList {
     private static final int MAX_RANGES = 40;
 
     private final List<Range> ranges = new ArrayList<>();
@@ -26,7 +26,7 @@ public final class LineList {
     }
 
     /** Returns whether it is worth telling the list again now, which is ever more rarely so. */
-    public boolean add(long from, long to) {
+    boolean add(long from, long to) {
         if (unnamed == 0 && !ranges.isEmpty() && from == last + 1) {
             ranges.add(new Range(ranges.remove(ranges.size() - 1).from, to));
         } else if (ranges.size() < MAX_RANGES) {
@@ -38,7 +38,7 @@ public final class LineList {
         return Long.bitCount(++additions) == 1;
     }
 
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return ranges.isEmpty();
     }
 

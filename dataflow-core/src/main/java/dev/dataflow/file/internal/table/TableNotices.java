@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Words what one table's reader passed over or assumed. A resumed job parses its file again from the start, so its
+ * Reports the lines that a CSV or sheet reader skipped or had doubts about. A resumed job parses its file again, so its
  * notices take the place of the earlier attempt's.
  */
 final class TableNotices {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells titles and details such as {@code Account,123} from a table, which must never be passed over. */
+/** Decides whether the rows above a header are only titles, such as {@code Account,123}, and so may be skipped. */
 final class TitleRows {
     private final LeadingRows rows;
     private final int header;

@@ -3,7 +3,7 @@ package dev.dataflow.file.internal.table;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The words by which a row of totals announces itself. */
+/** Recognises the words that label a row of totals, such as {@code Total} or {@code Summe}. */
 final class TotalLabel {
     private static final String REST = "([\\h:(].*)?";
     private static final Pattern SUBTOTAL =

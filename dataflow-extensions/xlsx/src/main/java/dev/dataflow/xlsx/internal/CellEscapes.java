@@ -4,7 +4,7 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The format's own escape, {@code _x0007_}, for the characters that XML cannot hold. */
+/** Encodes and decodes XLSX's escapes, such as {@code _x0007_}, for characters that XML cannot hold. */
 final class CellEscapes {
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
     private static final Pattern NEEDS_ESCAPE =

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet, as typed cells. */
 final class SheetRows implements CellGrid {
-    private static final int MAX_COLUMNS = CellGrid.MAX_COLUMNS;
+
     private static final int MAX_GAP = 1 << 20;
     private static final int MAX_NUMBER_LENGTH = 1_000;
     private static final String NO_RESULT = "has a formula with no result. Open and save the workbook";

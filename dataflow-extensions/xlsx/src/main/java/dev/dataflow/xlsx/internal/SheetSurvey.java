@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.BitSet;
 import javax.xml.stream.XMLStreamException;
 
-/** What a sheet tells only after its rows. That takes a pass of its own, which waits until something is asked. */
+/** Scans a sheet for its merged cells and for formulas without results. That extra pass is made only when needed. */
 final class SheetSurvey implements Closeable {
     private final WorkbookIndex book;
     private final String sheet;
