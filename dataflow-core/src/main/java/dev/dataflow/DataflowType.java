@@ -29,12 +29,15 @@ public interface DataflowType<O> {
         return List.of();
     }
 
-    /** What a job that was split does when all its partitions have completed. */
+    /**
+     * What a job does last: when its dataflow has completed or, if it was split, all its partitions. A partition, a replay,
+     * a dry run and a run with a limit have no final action.
+     */
     default Optional<FinalAction> finalAction(O options, JobContext job) {
         return Optional.empty();
     }
 
-    /** It is started once. If it throws or its worker dies, the job fails, and only a retry by hand starts it again. */
+    /** It is started once. If it throws or its worker dies, the job fails, and only a retry by hand starts it again. That retry runs nothing else. */
     @FunctionalInterface
     interface FinalAction {
         void run(Counts total) throws Exception;

@@ -14,6 +14,7 @@ import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
 import dev.dataflow.runtime.internal.service.JobServices;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
 import dev.dataflow.runtime.internal.worker.WorkerSettings;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +71,7 @@ public final class JobRuntime implements AutoCloseable {
         private Function<String, @Nullable String> secrets = name -> null;
         private Consumer<JobEvent> listener = event -> {};
         private TableNames tables = TableNames.DEFAULT;
+        private @Nullable Clock clock;
         private int concurrency = 3;
         private Duration lease = Duration.ofSeconds(30);
         private Duration poll = Duration.ofSeconds(1);
@@ -143,11 +145,20 @@ public final class JobRuntime implements AutoCloseable {
             return this;
         }
 
+        /**
+         * For tests: the clock for slots, retries, timeouts and leases, in place of the database's. Processes whose clocks
+         * differ would take over each other's live jobs.
+         */
+        public Builder clock(Clock replacement) {
+            clock = replacement;
+            return this;
+        }
+
         /** @throws DataflowException if a type, a schedule or a setting is wrong; the database is not touched yet */
         public JobRuntime build() {
             DataflowTypes known = DataflowTypes.of(types, name -> secrets.apply(name) != null);
             WorkerContext context = new WorkerContext(
-                    new StoreDatabase(dataSource, tables, new Migrations(List.of(SchemaPart.JOBS))::update),
+                    new StoreDatabase(dataSource, tables, new Migrations(List.of(SchemaPart.JOBS))::update, clock),
                     () -> known,
                     new WorkerSettings(concurrency, lease, poll, listen, shutdownWait, "dataflow"),
                     secrets,

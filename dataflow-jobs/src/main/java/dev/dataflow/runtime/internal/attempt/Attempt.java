@@ -12,6 +12,7 @@ import dev.dataflow.runtime.internal.store.StoredJob;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A job that a worker has claimed, and the handle by which other threads stop it. */
@@ -48,10 +49,15 @@ public final class Attempt {
     private volatile boolean abandoned;
     private @Nullable Thread thread;
     private long startedAt;
+
+    // The timeout and the waits after a stop are measured by the worker's clock, which a test may move.
+    private final LongSupplier clock;
+    private long enteredAt;
     private long stoppedAt;
     private boolean interrupted;
 
-    public Attempt(StoredJob stored, RegisteredType type, boolean brief, AttemptSecrets secrets) {
+    public Attempt(StoredJob stored, RegisteredType type, boolean brief, AttemptSecrets secrets, LongSupplier clock) {
+        this.clock = clock;
         this.stored = stored;
         this.lease = stored.lease();
         this.type = type;
@@ -83,7 +89,8 @@ public final class Attempt {
     public synchronized void enter() {
         thread = Thread.currentThread();
         startedAt = System.nanoTime();
-        stoppedAt = startedAt;
+        enteredAt = clock.getAsLong();
+        stoppedAt = enteredAt;
     }
 
     /** Ends the time in which this thread may be interrupted. Returns false if the job has gone on without it. */
@@ -95,7 +102,7 @@ public final class Attempt {
 
     public synchronized void stop(Stop reason) {
         if (stop == null) {
-            stoppedAt = System.nanoTime();
+            stoppedAt = clock.getAsLong();
         }
         if (stop == null || reason == Stop.LOST) {
             stop = reason;
@@ -149,8 +156,8 @@ public final class Attempt {
         if (thread == null || abandoned) {
             return false;
         }
-        long now = System.nanoTime();
-        Duration running = Duration.ofNanos(now - startedAt);
+        long now = clock.getAsLong();
+        Duration running = Duration.ofNanos(now - enteredAt);
         if (type.policy()
                 .timeout()
                 .filter(limit -> running.compareTo(limit) > 0)

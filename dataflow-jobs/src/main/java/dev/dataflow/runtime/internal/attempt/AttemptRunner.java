@@ -64,34 +64,23 @@ public final class AttemptRunner {
                     new ScheduleMemory(context.database(), lineage),
                     new AtomicBoolean());
             journal = new FencedJournal(context, job, watch);
-            MissingParentRetry retry = new MissingParentRetry(context.database(), job);
-            if (stored.isSplit()) {
-                return new SplitJobFinisher(attempt, job, journal, retry)
-                        .reach(context.database().read(sql -> new PartitionStore(sql).of(stored.id())));
-            }
             RegisteredType.WithOptions type = attempt.type.with(stored.job().options());
+            JobFinisher finisher =
+                    new JobFinisher(attempt, type, job, journal, new MissingParentRetry(context.database(), job));
+            if (stored.isSplit()) {
+                return finisher.afterPartitions(
+                        context.database().read(sql -> new PartitionStore(sql).of(stored.id())));
+            }
+            if (stored.hasStartedFinalAction()) {
+                return finisher.repeatFinalAction();
+            }
             List<Partition> partitions = partitions(attempt, type, job);
             if (!partitions.isEmpty()) {
                 String from = watermark.get().orElse(null);
                 return new AttemptOutcome.Split(partitions, from, watermark.notes());
             }
             Result result = runDataflow(attempt, type.build(job), journal, job);
-            if (result.stopped()) {
-                return attempt.stopped();
-            }
-            retry.run();
-            boolean moves = watermark.willMove();
-            return new AttemptOutcome.Completed(
-                    attempt.secrets.hide(result.outputs()),
-                    attempt.secrets.hide(result.preview()),
-                    moves ? watermark : null,
-                    job.memory(),
-                    !moves
-                            && !journal.wasUsed()
-                            && result.outputs().isEmpty()
-                            && attempt.log.isEmpty()
-                            && stored.job().notices().isEmpty()
-                            && job.memory().isUnchanged());
+            return result.stopped() ? attempt.stopped() : finisher.afterDataflow(result);
         } catch (Throwable failure) {
             // Errors too: a job that runs out of memory or misses a class must end, and the worker must go on.
             return attempt.stopReason() != null

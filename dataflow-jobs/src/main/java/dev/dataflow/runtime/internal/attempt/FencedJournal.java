@@ -9,10 +9,13 @@ import dev.dataflow.internal.HeldConnections;
 import dev.dataflow.runtime.internal.database.BorrowedConnection;
 import dev.dataflow.runtime.internal.store.AttemptStore;
 import dev.dataflow.runtime.internal.store.RejectionStore;
+import dev.dataflow.runtime.internal.store.StoredJob;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -25,6 +28,8 @@ final class FencedJournal implements Journal {
     private final JobWatermark watermark;
     private final GuardedWatcher watch;
     private final MissingParentTracker parents;
+    private volatile @Nullable Checkpoint last;
+    private volatile Map<String, String> finalActionNotes = Map.of();
     private volatile boolean used;
     private volatile boolean lostConnection;
 
@@ -61,6 +66,24 @@ final class FencedJournal implements Journal {
         return new Fenced(context.database().lend(attempt.lease.owner()));
     }
 
+    /** Records that the final action starts. This also proves that the attempt still owns its job. */
+    void forbidRerun(Counts total, List<String> outputs) throws SQLException {
+        Checkpoint before = Objects.requireNonNullElseGet(last, this::start);
+        finalActionNotes = StoredJob.finalActionNotes(outputs);
+        try (Transaction transaction = begin()) {
+            transaction.record(
+                    new Checkpoint(
+                            total,
+                            null,
+                            Checkpoint.Recovery.MANUAL,
+                            attempt.stored.isSplit() ? attempt.stored.job().guarantee() : before.guarantee(),
+                            before.settled()),
+                    List.of());
+            attempt.rerunnable = false;
+            transaction.commit();
+        }
+    }
+
     boolean wasUsed() {
         return used;
     }
@@ -85,11 +108,13 @@ final class FencedJournal implements Journal {
 
         @Override
         public void record(Checkpoint checkpoint, List<Rejection> rejections) {
+            Map<String, String> notes = new HashMap<>(watermark.notes());
+            notes.putAll(finalActionNotes);
             if (!new AttemptStore(session.sql())
                     .checkpoint(
                             attempt.lease,
                             checkpoint,
-                            watermark.notes(),
+                            notes,
                             attempt.progress(),
                             attempt.notices.byTopic(),
                             context.settings().lease())) {
@@ -100,6 +125,7 @@ final class FencedJournal implements Journal {
                             attempt.lease.jobId(),
                             rejections.stream().map(attempt.secrets::hide).toList(),
                             checkpoint.counts().rejected());
+            last = checkpoint;
             recorded = checkpoint.counts();
             rejected = rejections.size();
             attempt.rerunnable = checkpoint.guarantee() != Guarantee.NEVER_RERUN;

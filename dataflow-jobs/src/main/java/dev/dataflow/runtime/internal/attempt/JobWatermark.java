@@ -42,6 +42,11 @@ public final class JobWatermark implements Watermark, SourceObserver {
 
     private static final String SHIFTED = "watermark.shifted";
 
+    /** For a job that runs whole: the value when its final action started, or empty; and what it would have left then. */
+    private static final String BEFORE_ACTION = "watermark.beforeAction";
+
+    private static final String SAFE_BEFORE_ACTION = "watermark.safe";
+
     private final StoreDatabase database;
     private final StoredJob stored;
     private final BiConsumer<String, String> notices;
@@ -168,6 +173,15 @@ public final class JobWatermark implements Watermark, SourceObserver {
         built = true;
     }
 
+    /** Settles what the reading allows now, since a retry of the final action no longer knows how the source was read. */
+    synchronized void readingEnded() {
+        if (!stored.isSplit() && !notes.containsKey(BEFORE_ACTION)) {
+            note(TO).flatMap(value -> database.read(sql -> safe(value, sql)))
+                    .ifPresent(safe -> notes.put(SAFE_BEFORE_ACTION, safe));
+            notes.put(BEFORE_ACTION, note(TO).orElse(""));
+        }
+    }
+
     /** While it is frozen, what is set is ignored. */
     synchronized void freeze(boolean on) {
         frozen = on;
@@ -200,6 +214,9 @@ public final class JobWatermark implements Watermark, SourceObserver {
     }
 
     private Optional<String> safe(String value, StoreSql sql) {
+        if (value.equals(notes.get(BEFORE_ACTION))) {
+            return note(SAFE_BEFORE_ACTION);
+        }
         List<StoredJob> partitions = stored.isSplit() ? new PartitionStore(sql).of(stored.id()) : List.of();
         if (notes.containsKey(SHIFTED)
                 || partitions.stream().anyMatch(it -> it.notes().containsKey(SHIFTED))) {
@@ -215,16 +232,20 @@ public final class JobWatermark implements Watermark, SourceObserver {
         // In a zone that nobody has told, the clock alone may leave a time hours too late.
         boolean byOrder = time.map(it -> it.offset() == null && !clock.knowsZone())
                 .orElseGet(() -> WatermarkOrder.isNumber(value) || order.followsField());
-        Optional<String> held = Optional.of(value);
-        if (byOrder && !clock.isBound()) {
-            held = stored.isSplit()
-                    ? order.holdAfterPartitions(value)
-                    : order.hold(
-                            value,
-                            note(MENDED).or(() -> note(FROM)).or(() -> Optional.ofNullable(start)),
-                            () -> earlierJob(sql).map(job -> job.notes().get(TO)));
+        return (byOrder && !clock.isBound() ? heldByOrder(value, sql) : Optional.of(value)).map(this::capped);
+    }
+
+    private Optional<String> heldByOrder(String value, StoreSql sql) {
+        if (stored.isSplit() || "".equals(notes.get(BEFORE_ACTION))) {
+            return order.holdAfterReading(value, order.atBreak());
         }
-        return held.map(this::capped);
+        if (notes.containsKey(BEFORE_ACTION)) {
+            return note(SAFE_BEFORE_ACTION).flatMap(safe -> order.holdAfterReading(value, Optional.of(safe)));
+        }
+        return order.hold(
+                value,
+                note(MENDED).or(() -> note(FROM)).or(() -> Optional.ofNullable(start)),
+                () -> earlierJob(sql).map(job -> job.notes().get(TO)));
     }
 
     private String capped(String value) {

@@ -113,20 +113,24 @@ final class WatermarkOrder {
         return held;
     }
 
-    /** Checks a value from the final action of a job that was split, whose partitions saw the source at different times. */
-    Optional<String> holdAfterPartitions(String value) {
+    Optional<String> atBreak() {
+        return noted(AT_BREAK);
+    }
+
+    /** Checks a value from the final action against what was safe before it, since the source may have changed meanwhile. */
+    Optional<String> holdAfterReading(String value, Optional<String> safe) {
         if (declared || !isNumber(value)) {
             return Optional.of(value);
         }
-        if (noted(AT_BREAK).isEmpty()) {
+        if (safe.isEmpty()) {
             notices.accept(
                     "watermark",
-                    "The watermark %s was set after the partitions had read, and is taken to pass no change made meanwhile. Set it where the partitions are listed."
+                    "The watermark %s was set after the source was read, and is taken to pass no change made meanwhile. Set it in build, or where the partitions are listed."
                             .formatted(value));
             return Optional.of(value);
         }
-        Optional<String> held = lower(value, noted(AT_BREAK));
-        report(value, held, "The final action set it after the partitions had read");
+        Optional<String> held = lower(value, safe);
+        report(value, held, "The final action set it after the source was read");
         return held;
     }
 

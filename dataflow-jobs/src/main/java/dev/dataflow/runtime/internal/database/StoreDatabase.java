@@ -5,8 +5,10 @@ import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.SchemaPart;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,6 +29,7 @@ public final class StoreDatabase {
     private final DataSource given;
     private final DataSource dataSource;
     private final TableNames names;
+    private final @Nullable Clock clock;
     private final Consumer<StoreDatabase> preparation;
     private final ThreadLocal<@Nullable String> owner = new ThreadLocal<>();
     private volatile @Nullable StoreDialect dialect;
@@ -35,6 +38,13 @@ public final class StoreDatabase {
 
     /** @param preparation what must succeed before the first use, such as {@link Migrations#update} */
     public StoreDatabase(DataSource dataSource, TableNames names, Consumer<StoreDatabase> preparation) {
+        this(dataSource, names, preparation, null);
+    }
+
+    /** @param clock null for the database's own, which is the only one that several machines agree on */
+    public StoreDatabase(
+            DataSource dataSource, TableNames names, Consumer<StoreDatabase> preparation, @Nullable Clock clock) {
+        this.clock = clock;
         this.given = dataSource;
         this.dataSource = targetOf(dataSource);
         this.names = names;
@@ -79,7 +89,12 @@ public final class StoreDatabase {
         }
     }
 
-    /** The database's clock. */
+    /** Measures elapsed time without asking the database: by the given clock, or else as {@link System#nanoTime}. */
+    public long nanoTime() {
+        return clock == null ? System.nanoTime() : TimeUnit.MILLISECONDS.toNanos(clock.millis());
+    }
+
+    /** The store's time. */
     public Instant now() {
         prepare();
         try (BorrowedConnection session = connect()) {
@@ -262,6 +277,6 @@ public final class StoreDatabase {
             known = StoreDialect.of(connection);
             dialect = known;
         }
-        return new StoreSql(connection, known, names, audience);
+        return new StoreSql(connection, known, names, audience, clock);
     }
 }

@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class StoreSql implements SqlSession {
     private final Connection connection;
     private final StoreDialect dialect;
     private final TableNames names;
+    private final @Nullable Clock clock;
     private final Consumer<List<Long>> audience;
     private final List<Long> announced = new ArrayList<>();
     private @Nullable Opening opening;
@@ -37,7 +39,13 @@ public final class StoreSql implements SqlSession {
     /** Statements that set a transaction up, and go to the database in one round trip with its first. */
     record Opening(List<String> statements, List<String> values) {}
 
-    StoreSql(Connection connection, StoreDialect dialect, TableNames names, Consumer<List<Long>> audience) {
+    StoreSql(
+            Connection connection,
+            StoreDialect dialect,
+            TableNames names,
+            Consumer<List<Long>> audience,
+            @Nullable Clock clock) {
+        this.clock = clock;
         this.audience = audience;
         this.connection = connection;
         this.dialect = dialect;
@@ -217,7 +225,7 @@ public final class StoreSql implements SqlSession {
 
     private String meaningOf(String word) {
         return switch (word) {
-            case "now" -> dialect.now();
+            case "now" -> clock == null ? dialect.now() : Long.toString(clock.millis());
             case "for update" -> dialect.hasRowLocks() ? "FOR UPDATE" : "";
             case "skip locked" -> dialect.hasRowLocks() ? "FOR UPDATE SKIP LOCKED" : "";
             default -> word.startsWith("by ") ? dialect.indexHint(names.prefix() + word.substring(3)) : names.of(word);

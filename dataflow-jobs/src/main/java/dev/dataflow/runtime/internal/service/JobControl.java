@@ -100,7 +100,7 @@ record JobControl(StoreDatabase database, Runnable rescue) {
         if (fromStart || stored.recovery() == Recovery.RESTART) {
             requireForgettable(sql, stored);
             attempts.forgetProgress(id);
-        } else if (stored.checkpoint().position() == null) {
+        } else if (stored.checkpoint().position() == null && !stored.hasStartedFinalAction()) {
             throw new UsageException(("Job %d cannot go on from where it stopped, and running it again would repeat"
                             + " what it has done (%s). If that is what you want, retry it with --from-start.")
                     .formatted(id, OutcomePolicy.describe(stored.job().counts())));

@@ -8,6 +8,7 @@ import dev.dataflow.job.TimeArguments;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public record StoredJob(
     private static final String POSITION = "position";
     private static final String SETTLED = "settled.";
     private static final String NOTE = "note.";
+    private static final String FINAL_ACTION = "finalAction.outputs";
 
     /** The text for a checkpoint and the worker's own notes, which hold for as long as it does. */
     static @Nullable String save(Checkpoint checkpoint, Map<String, String> notes) {
@@ -57,6 +59,20 @@ public record StoredJob(
 
     public Map<String, String> notes() {
         return under(NOTE, StoredJson.map(saved));
+    }
+
+    /** The notes which say that only the final action is left. They keep the outputs for a retry, which writes none. */
+    public static Map<String, String> finalActionNotes(List<String> outputs) {
+        return Map.of(FINAL_ACTION, Objects.requireNonNullElse(StoredJson.ofList(outputs), "[]"));
+    }
+
+    /** It does not parse the checkpoint, since a job with a damaged one must still be able to fail. */
+    public boolean hasStartedFinalAction() {
+        return saved != null && saved.contains('"' + NOTE + FINAL_ACTION + '"');
+    }
+
+    public List<String> outputsBeforeFinalAction() {
+        return StoredJson.list(notes().get(FINAL_ACTION));
     }
 
     private static Map<String, String> under(String prefix, Map<String, String> all) {

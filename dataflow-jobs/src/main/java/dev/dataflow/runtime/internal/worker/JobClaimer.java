@@ -149,7 +149,12 @@ final class JobClaimer {
                     context.settings().lease())) {
                 Rule rule = ruleOf(claimed);
                 boolean brief = mayBeBrief && rule.isBrief(jobs.get(attempts.size()));
-                attempts.add(new Attempt(claimed, rule.type, brief, new AttemptSecrets(context.secrets())));
+                attempts.add(new Attempt(
+                        claimed,
+                        rule.type,
+                        brief,
+                        new AttemptSecrets(context.secrets()),
+                        context.database()::nanoTime));
             }
         }
         return attempts;

@@ -91,8 +91,8 @@ public record OutcomePolicy(
     }
 
     private String whyNotRerun() {
-        if (stored.isSplit()) {
-            return "Its partitions have completed, but its final action is not started again unasked. Look at what that has done, then use job:retry.";
+        if (stored.isSplit() || stored.hasStartedFinalAction()) {
+            return "Its items are done, but its final action is not started again unasked. Look at what that has done, then use job:retry.";
         }
         return ("It is not run again unasked, because that might repeat something. Its last checkpoint has %s, and it"
                         + " may have written more. Look at the target, then use job:retry.")

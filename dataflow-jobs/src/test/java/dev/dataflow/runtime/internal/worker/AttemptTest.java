@@ -20,8 +20,10 @@ import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.LogLine;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.Watermarks;
+import dev.dataflow.testing.MovableClock;
 import dev.dataflow.testing.TestTypes;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -161,5 +163,26 @@ class AttemptTest extends OnEachDatabase {
                 .extracting(Watermarks.Entry::value)
                 .containsExactly("v5");
         assertThat(node.watermarks.list(key)).isEmpty();
+    }
+
+    @Test
+    void aRetryWaitsTwiceAsLongEachTime() {
+        MovableClock clock = new MovableClock();
+        JobPolicy hourly = JobPolicy.defaults().withRetries(2, Duration.ofHours(1));
+        try (Node node = new Node(
+                database.url(),
+                clock,
+                task("load", job -> Integer.parseInt("x")).with(hourly))) {
+            long id = node.jobs.add(LOAD);
+            List<Integer> attempts = new ArrayList<>();
+
+            for (int minutes : List.of(0, 59, 2, 119, 2)) {
+                clock.advance(Duration.ofMinutes(minutes));
+                node.jobs.runPending();
+                attempts.add(node.jobs.get(id).attempt());
+            }
+
+            assertThat(attempts).containsExactly(1, 1, 2, 2, 3);
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.Job.Status;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.RunSummary;
+import dev.dataflow.testing.MovableClock;
 import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestDatabase.Kind;
 import dev.dataflow.testing.TestTypes;
@@ -29,13 +30,18 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(60)
 @DisabledOnOs(OS.WINDOWS)
 class CrashTest {
+    private final MovableClock clock = new MovableClock();
+
     private static TestDatabase database(TestDatabase.Choice choice) {
         TestDatabase database = choice.create();
         database.execute("CREATE TABLE target (n INTEGER PRIMARY KEY)");
         return database;
     }
 
-    private static Job recover(Node node, long id) {
+    private Job recover(Node node, long id) {
+        node.workers.rescue();
+        assertThat(node.jobs.get(id).status()).as("within the lease").isEqualTo(Status.RUNNING);
+        clock.advance(WorkerProcess.LEASE.plusMinutes(1));
         until(() -> {
             node.jobs.runPending();
             return node.jobs.get(id).status().hasEnded();
@@ -53,10 +59,10 @@ class CrashTest {
         try (TestDatabase database = database(choice);
                 Node live = new Node(
                         database.url(),
-                        Duration.ofSeconds(30),
+                        Duration.ofDays(1),
                         Duration.ofSeconds(1),
                         task("wait", job -> release.await()));
-                Node next = new Node(database.url(), WorkerProcess.load("load", job -> {}))) {
+                Node next = new Node(database.url(), clock, WorkerProcess.load("load", job -> {}))) {
             long waiting = live.jobs.add(JobRequest.of("wait"));
             CompletableFuture<RunSummary> run = OnEachDatabase.inBackground(live.jobs::runPending);
             live.await(waiting, Status.RUNNING);
@@ -79,7 +85,7 @@ class CrashTest {
     void aWorkerFrozenInATransactionIsTakenOverAndCommitsNothing(TestDatabase.Server server, String type)
             throws Exception {
         try (TestDatabase database = database(server);
-                Node next = new Node(database.url(), WorkerProcess.load(type, job -> {}));
+                Node next = new Node(database.url(), clock, WorkerProcess.load(type, job -> {}));
                 var bystander = database.getConnection()) {
             long id = next.jobs.add(JobRequest.of(type));
             bystander.setAutoCommit(false);
@@ -102,7 +108,7 @@ class CrashTest {
     @Test
     void aJobThatCannotResumeFailsAndSaysHowFarItGot() throws Exception {
         try (TestDatabase database = database(Kind.SQLITE);
-                Node next = new Node(database.url(), WorkerProcess.load("list", job -> {}))) {
+                Node next = new Node(database.url(), clock, WorkerProcess.load("list", job -> {}))) {
             long id = next.jobs.add(JobRequest.of("list"));
 
             new WorkerProcess(database.url(), "list").close();
@@ -115,12 +121,13 @@ class CrashTest {
     @Test
     void threeAttemptsInARowWithoutProgressFailTheJob() throws Exception {
         try (TestDatabase database = database(Kind.SQLITE);
-                Node next = new Node(database.url(), WorkerProcess.load("load", job -> {}))) {
+                Node next = new Node(database.url(), clock, WorkerProcess.load("load", job -> {}))) {
             long id = next.jobs.add(JobRequest.of("load"));
 
             // The first gets as far as item 10, and the next three no further.
             for (int attempt = 1; attempt <= 4; attempt++) {
                 new WorkerProcess(database.url(), "load").close();
+                clock.advance(WorkerProcess.LEASE.plusMinutes(1));
                 until(() -> {
                     next.workers.rescue();
                     return next.jobs.get(id).status() != Status.RUNNING;
@@ -135,21 +142,27 @@ class CrashTest {
     void aJobThatIgnoresInterruptsEndsAtItsTimeoutAndFreesItsLocks() throws Exception {
         Semaphore never = new Semaphore(0);
         TestTypes.Type hanging = WorkerProcess.load("fenced", job -> never.acquireUninterruptibly())
-                .with(JobPolicy.defaults().withTimeout(Duration.ofSeconds(1)));
+                .with(JobPolicy.defaults().withTimeout(Duration.ofHours(1)));
         try (TestDatabase database = database(Kind.POSTGRES);
-                Node node = new Node(database.url(), hanging, task("next", job -> {}))) {
+                Node node = new Node(database.url(), clock, hanging, task("next", job -> {}))) {
             long id = node.jobs.add(JobRequest.of("fenced"));
             node.jobs.add(JobRequest.of("next"));
             CompletableFuture<RunSummary> run = OnEachDatabase.inBackground(() -> node.jobs.runPending(1));
+            until(never::hasQueuedThreads);
+            clock.advance(Duration.ofMinutes(59));
             until(() -> {
                 Job job = node.jobs.get(id);
-                return job.progressAt() != null
-                        && job.heartbeatAt().isAfter(job.progressAt().plusSeconds(1));
+                return job.heartbeatAt().isAfter(job.progressAt().plus(Duration.ofMinutes(58)));
+            });
+            assertThat(node.jobs.get(id).status()).isEqualTo(Status.RUNNING);
+            until(() -> {
+                clock.advance(Duration.ofMinutes(1));
+                return node.jobs.get(id).status().hasEnded();
             });
 
             assertThat(run.join()).isEqualTo(new RunSummary(0, 1, 1, 0));
 
-            assertThat(node.jobs.get(id).error()).contains("timeout of 1s");
+            assertThat(node.jobs.get(id).error()).contains("timeout of 1h");
             database.execute("INSERT INTO target VALUES (13)");
             never.release();
         }

@@ -12,15 +12,22 @@ import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.runtime.AttemptWatcher;
+import dev.dataflow.runtime.SchemaPart;
+import dev.dataflow.runtime.internal.database.Migrations;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.runtime.internal.database.TableNames;
 import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
 import dev.dataflow.runtime.internal.service.JobServices;
+import dev.dataflow.testing.MovableClock;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
+import org.jspecify.annotations.Nullable;
 
 /** One application's workers, with a pool of their own. */
 final class Node implements AutoCloseable {
@@ -31,6 +38,14 @@ final class Node implements AutoCloseable {
     final Watermarks watermarks;
 
     Node(String url, Duration lease, Duration poll, DataflowType<?>... types) {
+        this(url, null, lease, poll, types);
+    }
+
+    Node(String url, MovableClock clock, DataflowType<?>... types) {
+        this(url, clock.withZone(ZoneOffset.UTC), Duration.ofSeconds(1), Duration.ofMillis(50), types);
+    }
+
+    private Node(String url, @Nullable Clock clock, Duration lease, Duration poll, DataflowType<?>... types) {
         pool.setJdbcUrl(url);
         pool.setMinimumIdle(1);
         pool.setConnectionTimeout(2_000);
@@ -38,7 +53,8 @@ final class Node implements AutoCloseable {
         WorkerSettings settings = new WorkerSettings(3, lease, poll, true, Duration.ofSeconds(1), "jobs");
         JobServices services = new JobServices(
                 new WorkerContext(
-                        StoreDatabase.of(pool),
+                        new StoreDatabase(
+                                pool, TableNames.DEFAULT, new Migrations(List.of(SchemaPart.JOBS))::update, clock),
                         () -> known,
                         settings,
                         Map.of("token", "s3cr3t")::get,

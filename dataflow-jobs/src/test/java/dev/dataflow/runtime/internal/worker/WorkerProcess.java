@@ -11,9 +11,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** A {@code run-pending} in a process of its own, which pauses inside the transaction of item 13 until it reads a line. */
 final class WorkerProcess implements AutoCloseable {
+    /** Longer than any test, so that only a clock that is moved sees it run out. */
+    static final Duration LEASE = Duration.ofHours(1);
+
     private static final String PAUSED = "paused";
 
     private final Process process;
@@ -61,7 +65,7 @@ final class WorkerProcess implements AutoCloseable {
     }
 
     public static void main(String[] arguments) {
-        try (Node node = new Node(arguments[0], load(arguments[1], job -> {
+        try (Node node = new Node(arguments[0], LEASE, Duration.ofMillis(50), load(arguments[1], job -> {
             System.out.println(PAUSED);
             System.in.read();
         }))) {

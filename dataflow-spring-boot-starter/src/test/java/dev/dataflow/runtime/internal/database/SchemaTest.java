@@ -176,7 +176,7 @@ class SchemaTest {
 
             LiquibaseRunner.apply(
                     new SchemaChangelog(part, 1, new PostgresStoreDialect(), TableNames.DEFAULT),
-                    new StoreSql(connection, new PostgresStoreDialect(), TableNames.DEFAULT, ids -> {}));
+                    new StoreSql(connection, new PostgresStoreDialect(), TableNames.DEFAULT, ids -> {}, null));
 
             assertThat(same.queryForObject("SHOW search_path", String.class)).isEqualTo(before);
         }

@@ -1,0 +1,92 @@
+package dev.dataflow.runtime.internal.attempt;
+
+import dev.dataflow.Counts;
+import dev.dataflow.DataflowType;
+import dev.dataflow.Result;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.RegisteredType;
+import dev.dataflow.runtime.internal.store.StoredJob;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Completes a job whose items have been dealt with, by its dataflow or by its partitions, and runs its final action. */
+record JobFinisher(
+        Attempt attempt,
+        RegisteredType.WithOptions type,
+        RunningJob job,
+        FencedJournal journal,
+        MissingParentRetry retry) {
+
+    AttemptOutcome afterDataflow(Result result) throws Exception {
+        retry.run();
+        return complete(
+                result.counts(), attempt.secrets.hide(result.outputs()), attempt.secrets.hide(result.preview()));
+    }
+
+    /** For a retry by hand of a job that ran whole, and failed in its final action. */
+    AttemptOutcome repeatFinalAction() throws Exception {
+        job.watermark().dataflowBuilt();
+        return complete(attempt.stored.job().counts(), attempt.stored.outputsBeforeFinalAction(), List.of());
+    }
+
+    /** Fails unless all partitions have completed. */
+    AttemptOutcome afterPartitions(List<StoredJob> partitions) throws Exception {
+        Job parent = attempt.stored.job();
+        List<Job> all = partitions.stream().map(StoredJob::job).toList();
+        all.forEach(partition -> partition.notices().forEach(text -> attempt.notice(text, text)));
+        List<Job> incomplete = all.stream()
+                .filter(partition -> partition.status() != Job.Status.COMPLETED)
+                .sorted(Comparator.comparing(partition -> partition.error() == null))
+                .toList();
+        if (!incomplete.isEmpty()) {
+            Job first = incomplete.get(0);
+            return new AttemptOutcome.Failed(
+                    "%d of %d partitions did not complete, and 'job:retry %d' runs only those again. Job %d %s"
+                            .formatted(
+                                    incomplete.size(),
+                                    all.size(),
+                                    parent.id(),
+                                    first.id(),
+                                    first.error() == null ? "was cancelled." : "failed: " + first.error()),
+                    false);
+        }
+        Counts total = parent.counts();
+        if (total.rejected() > 0
+                && total.rejected() == total.read() + total.added()
+                && retry.waitingOf(all) < total.rejected()) {
+            return new AttemptOutcome.Failed(
+                    "Every item was rejected (%d). See the job's rejections.".formatted(total.rejected()), false);
+        }
+        retry.run();
+        job.watermark().dataflowBuilt();
+        return complete(
+                total,
+                all.stream()
+                        .flatMap(partition -> partition.outputs().stream())
+                        .distinct()
+                        .toList(),
+                List.of());
+    }
+
+    private AttemptOutcome complete(Counts total, List<String> outputs, List<String> preview) throws Exception {
+        StoredJob stored = attempt.stored;
+        Optional<DataflowType.FinalAction> action =
+                stored.isOrdinaryRun() && stored.job().parentId() == null ? type.finalAction(job) : Optional.empty();
+        if (action.isPresent()) {
+            job.watermark().readingEnded();
+            journal.forbidRerun(total, outputs);
+            job.log().info("Starting the final action.");
+            action.get().run(total);
+        }
+        boolean moves = job.watermark().willMove();
+        boolean plain = !moves
+                && !stored.isSplit()
+                && !journal.wasUsed()
+                && outputs.isEmpty()
+                && attempt.log.isEmpty()
+                && stored.job().notices().isEmpty()
+                && job.memory().isUnchanged();
+        return new AttemptOutcome.Completed(outputs, preview, moves ? job.watermark() : null, job.memory(), plain);
+    }
+}
