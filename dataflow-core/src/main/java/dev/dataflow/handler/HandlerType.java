@@ -1,6 +1,6 @@
 package dev.dataflow.handler;
 
-/** A kind of handler. Declare one as a bean, and pipelines can name it as a handler's {@code type}. */
+/** A kind of handler for YAML pipelines, such as {@code http} or {@code file}. Declare one as a bean, and pipelines can name it as a handler's {@code type}. */
 public interface HandlerType {
     /** The word after {@code type:}, which is also the key that the handler's settings stand under. */
     String name();

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What goes from handler to handler: the latest result, and all those that led to it. It is immutable. */
+/** An item of a YAML pipeline, as it goes from handler to handler: the latest result, and all those that led to it. It is immutable. */
 public final class Item {
     /** What a source's templates are filled from, since it has no item yet. */
     public static final Item NONE = of(Map.of());

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What placeholders can say about the job: its options, its slot and its watermark. */
+/** Gives a pipeline's placeholders the values of its job: the options, the slot and the watermark. */
 final class JobValues {
     private final Map<String, @Nullable String> defaults = new LinkedHashMap<>();
     private Map<String, String> options = Map.of();

@@ -12,6 +12,7 @@ import org.springframework.core.io.Resource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** The command that lists what is wrong in YAML pipelines, without running them. */
 @Command(
         name = "pipeline:check",
         description = "Check YAML pipelines, without running them.",
@@ -27,7 +28,7 @@ final class PipelineCheckCommand extends CliCommand {
         if (files.isEmpty()) {
             throw new UsageException("There is no pipeline to check. Name a .yaml file, or a folder that holds some.");
         }
-        List<PipelineProblem> problems = pipelines.check(files);
+        List<PipelineProblem> problems = problemsOf(pipelines, files);
         session.show(problems.stream().map(PipelineCheckCommand::asJson).toList(), terminal -> {
             problems.forEach(problem -> terminal.print(problem.toString()));
             if (problems.isEmpty()) {
@@ -35,6 +36,15 @@ final class PipelineCheckCommand extends CliCommand {
             }
         });
         return problems.isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private static List<PipelineProblem> problemsOf(Pipelines pipelines, Map<String, Resource> files) {
+        try {
+            pipelines.load(files);
+            return List.of();
+        } catch (BrokenPipelineException e) {
+            return e.problems();
+        }
     }
 
     private static Map<String, Object> asJson(PipelineProblem problem) {

@@ -10,20 +10,12 @@ import java.util.List;
 import java.util.Map;
 
 /** A pipeline as a dataflow type. Its file is read once, and its properties anew for each attempt. */
-final class PipelineType implements DataflowType<Map<String, String>>, DescribedOptions, ScheduleDeclaration.Source {
-    private final PipelineFile file;
-    private final PipelineCompiler compiler;
-    private final Pipeline checked;
-
-    PipelineType(PipelineFile file, PipelineCompiler compiler) {
-        this.file = file;
-        this.compiler = compiler;
-        this.checked = compiler.compile(file);
-    }
+record PipelineType(PipelineFile file, Pipelines pipelines, Pipeline checked)
+        implements DataflowType<Map<String, String>>, DescribedOptions, ScheduleDeclaration.Source {
 
     @Override
     public Dataflow build(Map<String, String> options, JobContext job) {
-        return compiler.compile(file).build(options, job);
+        return pipelines.compile(file).build(options, job);
     }
 
     @Override

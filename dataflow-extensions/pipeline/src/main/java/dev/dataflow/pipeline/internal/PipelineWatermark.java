@@ -23,7 +23,7 @@ final class PipelineWatermark {
     private final String start;
     private final Optional<Duration> overlap;
     private final Optional<Boolean> ordered;
-    private TextTemplate next = new TextTemplate(List.of());
+    private TextTemplate next = new TextTemplate();
 
     PipelineWatermark(YamlSetting settings) {
         this.settings = settings;

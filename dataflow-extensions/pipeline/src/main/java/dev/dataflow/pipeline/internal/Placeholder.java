@@ -3,7 +3,7 @@ package dev.dataflow.pipeline.internal;
 import dev.dataflow.handler.Item;
 import org.jspecify.annotations.Nullable;
 
-/** A value that is looked up for each item. */
+/** A {@code {{ placeholder }}} in a pipeline's file, whose value is looked up for each item. */
 @FunctionalInterface
 public interface Placeholder {
     /** @throws dev.dataflow.RejectedItemException if the item lacks it */

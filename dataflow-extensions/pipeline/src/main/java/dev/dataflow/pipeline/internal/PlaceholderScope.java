@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the placeholders of one pipeline can name at the handler that is being read, and the job that fills them. */
+/** What one pipeline's handlers share: which names their placeholders may use, and its properties, log and job. */
 public final class PlaceholderScope {
     static final Set<String> RESERVED = Set.of("options", "slot", "previous_slot", "watermark");
 

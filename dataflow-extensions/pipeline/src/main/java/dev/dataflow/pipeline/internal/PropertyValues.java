@@ -1,9 +1,9 @@
 package dev.dataflow.pipeline.internal;
 
 import dev.dataflow.JobContext;
+import dev.dataflow.UsageException;
 import java.util.Comparator;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.springframework.core.env.Environment;
 
@@ -21,7 +21,7 @@ public final class PropertyValues {
     }
 
     /** @param reference {@code NAME} or {@code NAME:default} */
-    Optional<String> resolve(String reference) {
+    String resolve(String reference) {
         String[] parts = reference.split(":", 2);
         String name = parts[0].strip();
         String value;
@@ -29,15 +29,21 @@ public final class PropertyValues {
             value = environment.getProperty(name);
         } catch (IllegalArgumentException e) {
             // Its value names another property, which is not set; Spring's message would quote the value.
-            return Optional.empty();
+            throw notSet(reference);
         }
-        if (value == null) {
-            return parts.length == 2 ? Optional.of(parts[1]) : Optional.empty();
+        if (value == null && parts.length == 1) {
+            throw notSet(reference);
         }
-        if (value.strip().length() >= SHORTEST_HIDDEN) {
+        if (value != null && value.strip().length() >= SHORTEST_HIDDEN) {
             hidden.put(value.strip(), "${" + name + "}");
         }
-        return Optional.of(value);
+        return value == null ? parts[1] : value;
+    }
+
+    private static UsageException notSet(String reference) {
+        return new UsageException(
+                "${%1$s} is not set. Set it as an environment variable or a property, or write ${%1$s:default}."
+                        .formatted(reference));
     }
 
     public String hide(String message) {

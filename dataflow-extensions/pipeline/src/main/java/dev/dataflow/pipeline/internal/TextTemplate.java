@@ -11,14 +11,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scalar of the file, cut into its pieces. That is done once and in one pass, so neither data nor a property's value
+ * A text in a pipeline's file, cut into its literal pieces and its placeholders. That is done once and in one pass, so neither data nor a property's value
  * is ever searched for placeholders.
  */
 public final class TextTemplate implements Template {
@@ -26,71 +26,49 @@ public final class TextTemplate implements Template {
     static final Pattern TOKEN = Pattern.compile(
             "\\$\\$\\{|\\$\\{(?!\\{)(?<property>[^{}]*)(?<closed>})?|\\{\\{(?!\\{)(?<path>[^{}]*)(?<ended>}})?");
 
-    /** One piece of a scalar. */
-    sealed interface Piece {}
-
-    record Literal(String text) implements Piece {}
-
-    record Property(String value) implements Piece {}
-
-    record Hole(Placeholder placeholder) implements Piece {}
-
-    private final List<Piece> pieces;
     private final List<Placeholder> placeholders = new ArrayList<>();
     private final List<String> literals = new ArrayList<>(List.of(""));
 
-    TextTemplate(List<Piece> pieces) {
-        this.pieces = pieces;
-        for (Piece piece : pieces) {
-            if (piece instanceof Hole hole) {
-                placeholders.add(hole.placeholder);
-                literals.add("");
-            } else {
-                String text = piece instanceof Literal literal ? literal.text : ((Property) piece).value;
-                literals.set(placeholders.size(), literals.get(placeholders.size()) + text);
-            }
-        }
+    public static TextTemplate of(YamlSetting setting, String written) {
+        return of(setting, written, (before, value) -> value);
     }
 
-    public static TextTemplate of(YamlSetting setting, String written) {
-        List<Piece> pieces = new ArrayList<>();
+    /** @param encoding is given the text before each property, without its placeholders, and then the property's value */
+    public static TextTemplate of(YamlSetting setting, String written, BinaryOperator<String> encoding) {
+        TextTemplate text = new TextTemplate();
         int end = 0;
         for (Matcher token = TOKEN.matcher(written); token.find(); end = token.end()) {
-            pieces.add(new Literal(written.substring(end, token.start())));
+            text.append(written.substring(end, token.start()));
             try {
-                pieces.add(piece(token, setting.scope()));
+                text.add(token, setting.scope(), encoding);
             } catch (UsageException e) {
                 setting.problem(token.group(), String.valueOf(e.getMessage()));
             }
         }
-        pieces.add(new Literal(written.substring(end)));
-        return new TextTemplate(pieces);
+        text.append(written.substring(end));
+        return text;
     }
 
-    private static Piece piece(Matcher token, PlaceholderScope scope) {
+    private void append(String text) {
+        literals.set(placeholders.size(), literals.get(placeholders.size()) + text);
+    }
+
+    private void add(Matcher token, PlaceholderScope scope, BinaryOperator<String> encoding) {
         String property = token.group("property");
         String path = token.group("path");
         if (property != null) {
             if (token.group("closed") == null) {
                 throw new UsageException("This ${ is never closed. Write ${NAME}, or $${ for the two characters.");
             }
-            return new Property(scope.properties()
-                    .resolve(property)
-                    .orElseThrow(() -> new UsageException(
-                            "${%1$s} is not set. Set it as an environment variable or a property, or write ${%1$s:default}."
-                                    .formatted(property))));
-        }
-        if (path == null) {
-            return new Literal("${");
-        }
-        if (token.group("ended") == null) {
+            append(encoding.apply(String.join("", literals), scope.properties().resolve(property)));
+        } else if (path == null) {
+            append("${");
+        } else if (token.group("ended") == null) {
             throw new UsageException("This {{ is never closed. Write {{ handler.field }}.");
+        } else {
+            placeholders.add(scope.placeholder(path.strip()));
+            literals.add("");
         }
-        return new Hole(scope.placeholder(path.strip()));
-    }
-
-    List<Piece> pieces() {
-        return pieces;
     }
 
     public boolean hasPlaceholders() {
@@ -135,32 +113,19 @@ public final class TextTemplate implements Template {
 
     @Override
     public String text(Item item) {
-        return text(item, UnaryOperator.identity());
+        return text(item, (index, value) -> textOf(value));
     }
 
-    public String text(Item item, UnaryOperator<String> encoding) {
+    /** @param encoding is given the index of each placeholder, and its value */
+    public String text(Item item, BiFunction<Integer, @Nullable Object, String> encoding) {
         if (placeholders.isEmpty()) {
             return literals.get(0);
         }
         StringBuilder text = new StringBuilder(literals.get(0));
         for (int i = 0; i < placeholders.size(); i++) {
-            text.append(encoding.apply(textOf(placeholders.get(i).valueIn(item))))
-                    .append(literals.get(i + 1));
+            text.append(encoding.apply(i, placeholders.get(i).valueIn(item))).append(literals.get(i + 1));
         }
         return text.toString();
-    }
-
-    /** This text with each property encoded for what stands before it, which the function is given first. */
-    public TextTemplate encodingProperties(BiFunction<String, String, String> encoding) {
-        List<Piece> encoded = new ArrayList<>();
-        for (Piece piece : pieces) {
-            encoded.add(
-                    piece instanceof Property property
-                            ? new Literal(
-                                    encoding.apply(String.join("", new TextTemplate(encoded).literals), property.value))
-                            : piece);
-        }
-        return new TextTemplate(encoded);
     }
 
     public static String textOf(@Nullable Object value) {

@@ -26,7 +26,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** A setting in a YAML tree. It remembers which of its keys were asked for, so that the others can be reported. */
+/** A {@link Setting} that is read from a node of a pipeline's YAML. It remembers which of its keys were asked for, so that the others can be reported. */
 public final class YamlSetting implements Setting {
     private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,100})?");
 
@@ -157,7 +157,7 @@ public final class YamlSetting implements Setting {
 
     @Override
     public String text() {
-        TextTemplate text = TextTemplate.of(this, written());
+        TextTemplate text = template();
         if (text.hasPlaceholders()) {
             problem("%s cannot hold a {{ placeholder }}. Write the value, or take it from a ${PROPERTY}."
                     .formatted(subject()));
@@ -230,7 +230,7 @@ public final class YamlSetting implements Setting {
 
     @Override
     public Function<Item, String> json() {
-        return isScalar() ? JsonTemplate.of(this, template()) : value().andThen(JsonTemplate::encode);
+        return isScalar() ? JsonTemplate.of(this) : value().andThen(JsonTemplate::encode);
     }
 
     @Override

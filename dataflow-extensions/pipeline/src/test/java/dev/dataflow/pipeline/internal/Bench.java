@@ -45,7 +45,7 @@ final class Bench {
         return this;
     }
 
-    PipelineCompiler compiler() {
+    Pipelines compiler() {
         Handler source = new Handler.Source(job -> {
             Iterator<Object> results = given.iterator();
             return () -> results.hasNext() ? results.next() : null;
@@ -53,7 +53,7 @@ final class Bench {
         Handler sink = new Handler.Sink((name, job) -> item -> kept.add(item.result()));
         List<HandlerType> all = new ArrayList<>(types);
         all.addAll(List.of(new Fixed("given", source), new Fixed("keep", sink)));
-        return new PipelineCompiler(properties, beans, all);
+        return new Pipelines(List.of(), properties, beans, all);
     }
 
     List<String> problems(String yaml) {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a rejected item was about to go in. It is stored with the item, as one more column.
+ * The staged table, and the change of it, at which an item was rejected, so that a replay can start there. It is stored with the item, as one more column.
  *
  * @param change the change of the table that was given it; or {@link #AS_READ}, or {@link #AS_INPUT}
  */

@@ -25,12 +25,9 @@ final class RejectionSpool {
     /** @param item with its {@link RejectionPoint} */
     record Entry(String table, long line, String reason, Row item, boolean afterGood) {}
 
-    RejectionSpool(Connection connection) throws SQLException {
-        this.connection = connection;
-        try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate(
-                    "CREATE TEMP TABLE dataflow_rejected (source, point, line, reason, item, after_good)");
-        }
+    RejectionSpool(StagingDatabase database) throws SQLException {
+        this.connection = database.connection;
+        database.update("CREATE TEMP TABLE dataflow_rejected (source, point, line, reason, item, after_good)");
     }
 
     void add(RejectionPoint point, Rejection rejection, boolean afterGood) {

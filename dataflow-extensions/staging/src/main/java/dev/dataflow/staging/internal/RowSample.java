@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A sample from the start of some rows, bounded in number and in size. */
+/** The first rows of a query's result, bounded in number and in size, which show how its columns spell dates. */
 final class RowSample {
     private static final int MAX_ROWS = 1_000;
     private static final long MAX_BYTES = 4 << 20;

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** What the words of one SQL statement show without parsing it. Where they leave doubt, the answer is the safe one. */
+/** Judges from the words of one SQL statement, without parsing it, how it uses a table or a column. Where they leave doubt, the answer is the safe one. */
 record SqlWords(List<String> words) {
     private static final Set<String> ACROSS_ROWS = Set.of(
             "GROUP",

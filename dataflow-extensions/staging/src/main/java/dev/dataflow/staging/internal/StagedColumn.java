@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a column's source knew and SQLite does not keep: types, spelling, and gaps. A query's column leads back here by
+ * A column of a staged table, with what its source knew and SQLite does not keep: types, spelling, and gaps. A query's column leads back here by
  * its declared type, which SQLite reports through aliases, views and subqueries.
  */
 final class StagedColumn {

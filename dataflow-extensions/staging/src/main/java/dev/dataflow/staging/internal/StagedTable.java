@@ -2,10 +2,8 @@ package dev.dataflow.staging.internal;
 
 import dev.dataflow.Header;
 import dev.dataflow.Row;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,7 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills one table, which gets a column whenever a row brings a new one. Columns have no type until the end, so that
+ * Inserts rows into one table of the staging database, which gets a column whenever a row brings a new one. Columns have no type until the end, so that
  * SQLite converts nothing, and the last row counts as much as the first.
  */
 final class StagedTable implements AutoCloseable {
@@ -23,7 +21,7 @@ final class StagedTable implements AutoCloseable {
     private static final int VALUES_AT_ONCE = 1_000;
     private static final long MAX_PENDING_BYTES = 1 << 20;
 
-    private final Connection connection;
+    private final StagingDatabase database;
     private final StagingCatalog catalog;
     private final String table;
     private final Map<String, StagedColumn> columns = new LinkedHashMap<>();
@@ -36,8 +34,8 @@ final class StagedTable implements AutoCloseable {
     private StagedColumn[] filled = {};
     private @Nullable PreparedStatement insert;
 
-    StagedTable(Connection connection, StagingCatalog catalog, String table) {
-        this.connection = connection;
+    StagedTable(StagingDatabase database, StagingCatalog catalog, String table) {
+        this.database = database;
         this.catalog = catalog;
         this.table = table;
     }
@@ -50,15 +48,13 @@ final class StagedTable implements AutoCloseable {
     void addColumns(List<String> names) throws SQLException {
         List<String> added =
                 names.stream().filter(name -> !columns.containsKey(name)).toList();
-        try (Statement statement = connection.createStatement()) {
-            if (exists()) {
-                for (String name : added) {
-                    statement.executeUpdate(
-                            "ALTER TABLE %s ADD COLUMN %s".formatted(SqlScript.quote(table), SqlScript.quote(name)));
-                }
-            } else if (!added.isEmpty()) {
-                statement.executeUpdate("CREATE TABLE %s %s".formatted(SqlScript.quote(table), list(added)));
+        if (exists()) {
+            for (String name : added) {
+                database.update(
+                        "ALTER TABLE %s ADD COLUMN %s".formatted(SqlScript.quote(table), SqlScript.quote(name)));
             }
+        } else if (!added.isEmpty()) {
+            database.update("CREATE TABLE %s %s".formatted(SqlScript.quote(table), list(added)));
         }
         for (String name : added) {
             StagedColumn column = catalog.newColumn(table, name);
@@ -121,7 +117,8 @@ final class StagedTable implements AutoCloseable {
         if (insert == null || insertRows != pending.size()) {
             close();
             insertRows = pending.size();
-            insert = connection.prepareStatement("INSERT INTO " + SqlScript.quote(table) + " " + valuesClause());
+            insert = database.connection.prepareStatement(
+                    "INSERT INTO " + SqlScript.quote(table) + " " + valuesClause());
         }
         int index = 0;
         for (Object[] values : pending) {
@@ -155,16 +152,14 @@ final class StagedTable implements AutoCloseable {
         String typed = columns.values().stream()
                 .map(column -> SqlScript.quote(column.name) + " " + column.declaredType())
                 .collect(Collectors.joining(","));
-        try (Statement pragma = connection.createStatement()) {
-            pragma.execute("PRAGMA writable_schema = ON");
-            try (PreparedStatement declare =
-                    connection.prepareStatement("UPDATE sqlite_schema SET sql = ? WHERE type = 'table' AND name = ?")) {
-                declare.setString(1, "CREATE TABLE %s (%s)".formatted(SqlScript.quote(table), typed));
-                declare.setString(2, table);
-                declare.executeUpdate();
-            }
-            pragma.execute("PRAGMA writable_schema = RESET");
+        database.update("PRAGMA writable_schema = ON");
+        try (PreparedStatement declare = database.connection.prepareStatement(
+                "UPDATE sqlite_schema SET sql = ? WHERE type = 'table' AND name = ?")) {
+            declare.setString(1, "CREATE TABLE %s (%s)".formatted(SqlScript.quote(table), typed));
+            declare.setString(2, table);
+            declare.executeUpdate();
         }
+        database.update("PRAGMA writable_schema = RESET");
         catalog.put(table, columns.values());
     }
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The staged tables' columns. */
+/** Lists the tables of the staging database, with what is known of their columns. */
 final class StagingCatalog {
     private final Map<String, List<StagedColumn>> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private int lastId;
@@ -41,10 +41,6 @@ final class StagingCatalog {
 
     Stream<StagedColumn> columns() {
         return tables.values().stream().flatMap(List::stream);
-    }
-
-    boolean isEmpty() {
-        return tables.isEmpty();
     }
 
     Set<String> tables() {

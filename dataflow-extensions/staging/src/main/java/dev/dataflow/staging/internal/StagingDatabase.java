@@ -8,11 +8,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -63,14 +63,35 @@ final class StagingDatabase implements AutoCloseable {
         }
     }
 
+    /** For statements of staging's own. */
+    void update(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.executeUpdate(sql);
+        }
+    }
+
+    /** The first value of the query's first column that passes the test. */
+    Optional<String> find(String query, Predicate<String> test) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            ResultSet rows = statement.executeQuery(query);
+            while (rows.next()) {
+                String text = rows.getString(1);
+                if (text != null && test.test(text)) {
+                    return Optional.of(text);
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
     void execute(String sql) throws InterruptedException {
         execute(SqlScript.of(sql, List.of()));
     }
 
     void execute(SqlScript script) throws InterruptedException {
-        try (Statement statement = connection.createStatement()) {
+        try {
             if (script.parameters().isEmpty()) {
-                statement.executeUpdate(script.whole());
+                update(script.whole());
             } else {
                 try (PreparedStatement last = prepare(script)) {
                     last.execute();
@@ -90,9 +111,7 @@ final class StagingDatabase implements AutoCloseable {
     }
 
     private PreparedStatement prepare(SqlScript script) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate(script.leading());
-        }
+        update(script.leading());
         PreparedStatement last = connection.prepareStatement(script.last());
         int wanted = last.getParameterMetaData().getParameterCount();
         if (wanted != script.parameters().size()) {
@@ -108,14 +127,10 @@ final class StagingDatabase implements AutoCloseable {
 
     /** The names of the functions that take several rows. */
     Set<String> aggregates() throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            ResultSet functions = statement.executeQuery("SELECT name FROM pragma_function_list WHERE type <> 's'");
-            Set<String> names = new HashSet<>();
-            while (functions.next()) {
-                names.add(functions.getString(1));
-            }
-            return names;
-        }
+        return Set.of(
+                find("SELECT group_concat(DISTINCT name) FROM pragma_function_list WHERE type <> 's'", any -> true)
+                        .orElseThrow()
+                        .split(","));
     }
 
     DataflowException failure(SqlScript script, SQLException cause) throws InterruptedException {
@@ -147,8 +162,8 @@ final class StagingDatabase implements AutoCloseable {
                 SELECT group_concat(name || ' (' || (SELECT group_concat(name, ', ') FROM pragma_table_info(t.name))
                         || ')', '; ')
                 FROM sqlite_schema t WHERE type = 'table'""";
-        try (Statement statement = connection.createStatement()) {
-            return Objects.requireNonNullElse(statement.executeQuery(sql).getString(1), "none");
+        try {
+            return find(sql, any -> true).orElse("none");
         } catch (SQLException e) {
             return "unknown";
         }

@@ -14,27 +14,27 @@ import dev.dataflow.value.Names;
 import dev.dataflow.value.ToRow;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Stages and transforms when it is opened, then gives the items that were rejected on the way, and the result's rows. */
+/** Reads the result of SQL staging. It fills and changes the tables when it is opened, and gives first the items that were rejected on the way. */
 public final class StagingReader<T> implements Reader<T> {
 
     private final List<StagingAction> actions;
     private final SqlScript query;
     private final Class<T> type;
 
-    /** The unclear columns of which the job has yet to be told. */
-    private final List<String> guessed = new ArrayList<>();
-
     private @Nullable StagingWorkspace workspace;
     private @Nullable StagingReplay replay;
     private @Nullable ResultRows rows;
-    private List<String> doubtful = List.of();
     private @Nullable RunContext run;
+    private Names written = Names.of(List.of());
+    private final Set<String> noticed = new HashSet<>();
+
     private @Nullable FromRow<T> mapper;
     private @Nullable Row input;
     private long line;
@@ -68,11 +68,7 @@ public final class StagingReader<T> implements Reader<T> {
         }
         mapper = FromRow.to(type, context);
         mapper.prepare(rows.header());
-        Names written = Names.of(context.targetColumns());
-        doubtful = rows.unclear().stream()
-                .filter(name -> written.indexOf(name) >= 0)
-                .toList();
-        guessed.addAll(rows.unclear());
+        written = Names.of(context.targetColumns());
         run = context;
     }
 
@@ -109,33 +105,29 @@ public final class StagingReader<T> implements Reader<T> {
         if (row == null) {
             return null;
         }
-        for (String column : doubtful) {
-            refuseGap(row, column);
-        }
-        if (type == Row.class && row.hasGaps()) {
-            guessed.removeIf(column -> noticeGap(row, column));
+        if (row.hasGaps()) {
+            checkGaps(row);
         }
         return Objects.requireNonNull(mapper).apply(row);
     }
 
-    private boolean noticeGap(Row row, String column) {
-        boolean gap = !row.has(row.header().indexOf(column));
-        if (gap) {
-            Objects.requireNonNull(run)
-                    .notice(("Staged column '%1$s' has both nulls and missing keys, which SQL cannot tell apart, so all"
-                                    + " were handed on as missing. Select coalesce(%1$s, NULL) AS %1$s to have nulls.")
-                            .formatted(column));
-        }
-        return gap;
-    }
-
     /** A gap would keep what a target has stored and a null would erase it, so neither may be guessed. */
-    private static void refuseGap(Row row, String column) {
-        if (!row.has(row.header().indexOf(column))) {
-            throw new RejectedItemException(
-                    ("Column '%1$s' is NULL, and SQL cannot tell whether the source had null there or lacked the"
-                                    + " key, since it does both. Select coalesce(%1$s, NULL) AS %1$s to write null for both.")
-                            .formatted(column));
+    private void checkGaps(Row row) {
+        for (String column : Objects.requireNonNull(rows).unclear()) {
+            boolean gap = !row.has(row.header().indexOf(column));
+            if (gap && written.indexOf(column) >= 0) {
+                throw new RejectedItemException(
+                        ("Column '%1$s' is NULL, and SQL cannot tell whether the source had null there or lacked the"
+                                        + " key, since it does both. Select coalesce(%1$s, NULL) AS %1$s to write null for both.")
+                                .formatted(column));
+            }
+            if (gap && type == Row.class && noticed.add(column)) {
+                Objects.requireNonNull(run)
+                        .notice(
+                                ("Staged column '%1$s' has both nulls and missing keys, which SQL cannot tell apart, so all"
+                                                + " were handed on as missing. Select coalesce(%1$s, NULL) AS %1$s to have nulls.")
+                                        .formatted(column));
+            }
         }
     }
 

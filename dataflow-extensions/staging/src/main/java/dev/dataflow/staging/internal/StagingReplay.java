@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Takes an item that was rejected on its way into the first table through the SQL, alone in that table. That gives the
+ * Replays an item that staging's first table rejected, by running the SQL with that item alone in the table. That gives the
  * row which the result lacked only if the SQL takes the table's rows one by one.
  */
 final class StagingReplay implements Closeable {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the actions of one run in its database, and keeps their readers and steps until the run ends. */
+/** Carries out one run's staging actions in its SQLite database, and keeps their readers and steps until the run ends. */
 final class StagingWorkspace implements Closeable {
     private static final String BEFORE_CHANGE = "dataflow_before_change";
 
@@ -35,7 +35,7 @@ final class StagingWorkspace implements Closeable {
     StagingWorkspace(RunContext context, boolean undoable) throws SQLException {
         this.context = context.fromStart();
         this.database = new StagingDatabase(context::isStopping, undoable);
-        this.rejected = new RejectionSpool(database.connection);
+        this.rejected = new RejectionSpool(database);
     }
 
     void run(StagingAction action) throws Exception {
@@ -77,7 +77,7 @@ final class StagingWorkspace implements Closeable {
     }
 
     private void expect(SqlScript script) {
-        TextArithmeticCheck.check(script, catalog, database.connection, context);
+        TextArithmeticCheck.check(script, catalog, database, context);
         catalog.expect(script);
     }
 
@@ -98,7 +98,7 @@ final class StagingWorkspace implements Closeable {
             throws Exception {
         List<StagedColumn> before = catalog.of(table);
         long rejectedBefore = rejected.size();
-        try (StagedTable target = new StagedTable(database.connection, catalog, table)) {
+        try (StagedTable target = new StagedTable(database, catalog, table)) {
             new TableFiller(table, reader, this).run(target, change, context);
             if (!target.exists() && ifEmpty != null) {
                 target.addColumns(ifEmpty.names());
@@ -118,7 +118,7 @@ final class StagingWorkspace implements Closeable {
     /** Makes the table of one rejected item, with all the columns that it had when the item was rejected. */
     void stageAlone(RejectionPoint point, Row row) throws SQLException {
         catalog.replaying = true;
-        try (StagedTable target = new StagedTable(database.connection, catalog, point.table())) {
+        try (StagedTable target = new StagedTable(database, catalog, point.table())) {
             target.add(row, null);
             target.addColumns(context.settled(point.columnsKey()).orElse(List.of()));
             target.finish();
@@ -140,7 +140,7 @@ final class StagingWorkspace implements Closeable {
 
     /** Whether no staged reader had a row or could name its columns. */
     boolean isVoid() {
-        return catalog.isEmpty();
+        return catalog.tables().isEmpty();
     }
 
     void finish() throws Exception {

@@ -3,10 +3,7 @@ package dev.dataflow.staging.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.RunContext;
 import dev.dataflow.value.Values;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +16,12 @@ final class TextArithmeticCheck {
     private TextArithmeticCheck() {}
 
     /** Call it before the script runs. */
-    static void check(SqlScript script, StagingCatalog catalog, Connection connection, RunContext context) {
+    static void check(SqlScript script, StagingCatalog catalog, StagingDatabase database, RunContext context) {
         List<String> tables = catalog.tables().stream().filter(script::names).toList();
         for (String table : tables) {
             for (StagedColumn column : catalog.of(table)) {
                 boolean computed = script.statements().stream().anyMatch(each -> each.computesWith(column.name));
-                String misread = computed ? misread(connection, table, column.name) : null;
+                String misread = computed ? misread(database, table, column.name) : null;
                 if (misread == null) {
                     continue;
                 }
@@ -45,18 +42,15 @@ final class TextArithmeticCheck {
         }
     }
 
-    private static @Nullable String misread(Connection connection, String table, String column) {
+    private static @Nullable String misread(StagingDatabase database, String table, String column) {
         String sql = "SELECT %1$s FROM %2$s WHERE typeof(%1$s) = 'text' AND %1$s GLOB '*[^0-9.]*'"
                 .formatted(SqlScript.quote(column), SqlScript.quote(table));
-        try (Statement statement = connection.createStatement()) {
-            ResultSet texts = statement.executeQuery(sql);
-            while (texts.next()) {
-                String text = texts.getString(1);
-                if (Values.isNumber(text) && !UNDERSTOOD.matcher(text).matches()) {
-                    return text;
-                }
-            }
-            return null;
+        try {
+            return database.find(
+                            sql,
+                            text -> Values.isNumber(text)
+                                    && !UNDERSTOOD.matcher(text).matches())
+                    .orElse(null);
         } catch (SQLException e) {
             // Earlier SQL has dropped or renamed it. Any other fault will meet the script too.
             return null;

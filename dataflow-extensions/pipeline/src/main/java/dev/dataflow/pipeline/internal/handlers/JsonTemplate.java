@@ -29,8 +29,9 @@ public final class JsonTemplate {
 
     private JsonTemplate() {}
 
-    public static Function<Item, String> of(YamlSetting setting, TextTemplate written) {
-        TextTemplate text = written.encodingProperties((before, value) -> endsInString(before) ? escape(value) : value);
+    public static Function<Item, String> of(YamlSetting setting) {
+        TextTemplate text = TextTemplate.of(
+                setting, setting.written(), (before, value) -> endsInString(before) ? escape(value) : value);
         List<String> literals = text.literals();
         boolean[] quoted = new boolean[literals.size() - 1];
         StringBuilder sample = new StringBuilder(literals.get(0));
@@ -42,7 +43,7 @@ public final class JsonTemplate {
         if (!setting.isFaulty()) {
             check(setting, sample.toString());
         }
-        return item -> fill(literals, quoted, text.values(item));
+        return item -> text.text(item, (i, value) -> quoted[i] ? escape(TextTemplate.textOf(value)) : encode(value));
     }
 
     /** With a parser alone, because starting a mapper would slow every start of the application. */
@@ -68,15 +69,6 @@ public final class JsonTemplate {
         try (JsonParser parser = STRICT.createParser(ObjectReadContext.empty(), json)) {
             return parser.nextToken().isBoolean() ? (Object) parser.getBooleanValue() : parser.getNumberValueExact();
         }
-    }
-
-    private static String fill(List<String> literals, boolean[] quoted, List<? extends @Nullable Object> values) {
-        StringBuilder json = new StringBuilder(literals.get(0));
-        for (int i = 0; i < quoted.length; i++) {
-            json.append(quoted[i] ? escape(TextTemplate.textOf(values.get(i))) : encode(values.get(i)))
-                    .append(literals.get(i + 1));
-        }
-        return json.toString();
     }
 
     private static boolean endsInString(String json) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One side of a comparison: a literal, or text with placeholders. It gives text the type that the other side has. */
+/** One side of a comparison in a pipeline's filter: a literal, or text with placeholders. It gives text the type that the other side has. */
 public final class Operand {
     private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,100}\\.\\d{1,100}");
 

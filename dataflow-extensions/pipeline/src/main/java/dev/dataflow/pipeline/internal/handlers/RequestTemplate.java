@@ -56,8 +56,8 @@ final class RequestTemplate {
 
     private static Function<Item, Request> url(YamlSetting setting) {
         // Before the query a property may be a whole base URL; within it, it is one value.
-        TextTemplate url =
-                setting.template().encodingProperties((before, value) -> before.contains("?") ? percent(value) : value);
+        TextTemplate url = TextTemplate.of(
+                setting, setting.written(), (before, value) -> before.contains("?") ? percent(value) : value);
         List<String> literals = url.literals();
         if (!setting.isFaulty()) {
             setting.checked(() -> Request.fromPieces(literals, Collections.nCopies(literals.size() - 1, SAMPLE)));
@@ -88,13 +88,14 @@ final class RequestTemplate {
             return (request, item) -> request.body(json.apply(item), "application/json");
         }
         UnaryOperator<String> encoding = encoding(contentType);
-        TextTemplate text = body.template().encodingProperties((before, value) -> encoding.apply(value));
+        TextTemplate text = TextTemplate.of(body, body.written(), (before, value) -> encoding.apply(value));
         if (contentType.isEmpty() && text.hasPlaceholders()) {
             body.problem(
                     "This body is not JSON, so its placeholders cannot be encoded unless a Content-Type header says"
                             + " what it is. Add one, such as text/plain.");
         }
-        return (request, item) -> request.body(text.text(item, encoding), "text/plain; charset=utf-8");
+        return (request, item) -> request.body(
+                text.text(item, (i, value) -> encoding.apply(TextTemplate.textOf(value))), "text/plain; charset=utf-8");
     }
 
     private static boolean looksLikeJson(String body) {

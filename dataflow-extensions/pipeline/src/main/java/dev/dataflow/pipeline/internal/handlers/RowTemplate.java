@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a row of the named values from each item. For one thread at a time. */
+/** Makes a row from each item of a pipeline, by a handler's {@code fields}. For one thread at a time. */
 final class RowTemplate implements Step<Item, Row> {
     private final List<Function<Item, @Nullable Object>> values = new ArrayList<>();
     private final List<Copy> copies = new ArrayList<>();

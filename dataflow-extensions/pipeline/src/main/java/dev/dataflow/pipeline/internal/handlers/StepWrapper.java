@@ -7,7 +7,7 @@ import dev.dataflow.handler.Item;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import org.jspecify.annotations.Nullable;
 
-/** A step that calls another on its own terms, and opens it within the pipeline's scope. */
+/** Adapts a step to a pipeline's items, and opens it with the pipeline's log. */
 final class StepWrapper<R> extends ForwardingStep<Item, R> {
     private final PlaceholderScope scope;
     private final Step<Item, R> call;
