@@ -14,7 +14,10 @@ final class PrivatePool implements AutoCloseable {
         pool.setMinimumIdle(1);
         pool.setLeakDetectionThreshold(0);
         pool.setRegisterMbeans(false);
-        pool.setMetricRegistry(null);
+        // A pool has at most one of the two, and refuses even null for the other. Actuator sets the second.
+        if (pool.getMetricRegistry() != null) {
+            pool.setMetricRegistry(null);
+        }
         pool.setMetricsTrackerFactory(null);
         pool.setHealthCheckRegistry(null);
     }
