@@ -1,8 +1,8 @@
 package dev.dataflow.job;
 
 /**
- * What the starter publishes as Spring events, in the process that runs the job. A listener that throws is logged, and
- * changes nothing about the job.
+ * Tells that a job has started or ended. The starter publishes it as a Spring event, in the process that runs the job.
+ * A listener that throws is logged, and changes nothing about the job.
  */
 public sealed interface JobEvent {
     Job job();

@@ -4,7 +4,7 @@ import dev.dataflow.Rejection;
 import java.util.List;
 
 /**
- * Why a job rejected items.
+ * A job's rejections, counted by reason.
  *
  * @param examined how many rejections were looked at: all, or of very many a sample spread over the whole job
  * @param groups the largest first

@@ -1,7 +1,7 @@
 package dev.dataflow.job;
 
 /**
- * What one pass over the queue did.
+ * How many jobs one call of {@link Jobs#runPending()} created, completed and failed.
  *
  * @param created the jobs made for due slots
  * @param failed the jobs that failed, and the schedules that could not make their job

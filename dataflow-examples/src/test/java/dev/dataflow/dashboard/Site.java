@@ -68,7 +68,7 @@ final class Site implements AutoCloseable {
                 "spring.jackson.property-naming-strategy=SNAKE_CASE",
                 "spring.jackson.default-property-inclusion=non_null",
                 "logging.threshold.console=off",
-                "logging.level.dev.dataflow.web=info",
+                "logging.level.dev.dataflow.dashboard=info",
                 "server.address=127.0.0.1",
                 "server.port=0",
                 "server.servlet.context-path=/shop",

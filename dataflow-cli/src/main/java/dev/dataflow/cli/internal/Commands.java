@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 
-/** The commands of one process: ours, and those that optional features and the application add. */
+/** Finds and parses the command that a command line names: a built-in one, or one that was added. */
 public final class Commands {
     /** Lists the commands. The plain word {@code help} may be the application's own. */
     public static final String HELP = "dataflow:help";

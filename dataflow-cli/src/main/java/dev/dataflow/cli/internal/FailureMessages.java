@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Turns whatever was thrown into one message and an exit code. */
+/** Turns whatever a command threw into one message and an exit code. */
 record FailureMessages(CommandTerminal terminal, boolean json, boolean verbose) {
 
     ExitCode report(Throwable failure) {

@@ -46,7 +46,7 @@ public sealed interface Invocation {
 
         /** Whether it may keep a progress bar on standard error. */
         public boolean drawsBar() {
-            return terminal.screen().redraws();
+            return terminal.capabilities().redraws();
         }
 
         /** Runs the command. Whatever goes wrong is printed, not thrown. */

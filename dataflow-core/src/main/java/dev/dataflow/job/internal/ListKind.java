@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 
-/** A list or a set: a JSON array, or text with commas between the elements. */
+/** Reads a job option that is a list or a set: from a JSON array, or text with commas between the elements. */
 record ListKind(OptionKind element, boolean set) implements OptionKind {
 
     @Override

@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A map that takes any name, and keeps the order given. */
+/** Reads a job option that is a map. It takes any name, and keeps the order given. */
 record MapKind(OptionKind member) implements OptionKind {
 
     @Override

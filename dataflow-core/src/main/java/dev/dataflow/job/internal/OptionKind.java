@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JavaType;
 
-/** How options of one Java type are described, read from JSON and stored. */
+/** How job options of one Java type are described, read from JSON and stored. */
 interface OptionKind {
 
     /**

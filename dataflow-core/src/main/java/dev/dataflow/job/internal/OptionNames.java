@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Refuses options that are unknown or missing.
+ * Checks the names of a job's options, and refuses those that are unknown or missing.
  *
  * @param group the dotted name of the option that these are members of; empty at the top
  */

@@ -1,12 +1,12 @@
 package dev.dataflow.job.internal;
 
 import dev.dataflow.UsageException;
+import dev.dataflow.json.internal.JsonValues;
 import java.io.StringWriter;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -19,8 +19,8 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.JsonRecyclerPools;
 
 /**
- * JSON as maps, lists and scalars. It uses Jackson's streams alone, because starting a mapper would be a large part of
- * a short command's time.
+ * Reads and writes the JSON of options, stored jobs and command output, as maps, lists and scalars. It uses Jackson's
+ * streams alone, because starting a mapper would be a large part of a short command's time.
  */
 public final class PlainJson {
     private static final JsonFactory FACTORY = JsonFactory.builder()
@@ -42,7 +42,8 @@ public final class PlainJson {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new UsageException("The options are not a JSON object. " + mend);
             }
-            Map<String, @Nullable Object> options = readObject(parser);
+            @SuppressWarnings("unchecked") // Every object is read as such a map.
+            var options = (Map<String, @Nullable Object>) Objects.requireNonNull(JsonValues.readWhole(parser));
             if (parser.nextToken() != null) {
                 throw new UsageException("The options go on after their closing brace. " + mend);
             }
@@ -55,7 +56,7 @@ public final class PlainJson {
     /** Reads any one value. */
     public static @Nullable Object read(String json) {
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), json)) {
-            Object value = parser.nextToken() == null ? null : readValue(parser);
+            Object value = parser.nextToken() == null ? null : JsonValues.readWhole(parser);
             if (parser.nextToken() != null) {
                 throw new UsageException("it holds more than one JSON value");
             }
@@ -75,39 +76,10 @@ public final class PlainJson {
     }
 
     private static String cause(JacksonException e) {
-        String message = e.getOriginalMessage().replaceAll("(?s) \\((start marker|for \\w+ starting) at .*", "");
+        String message = JsonValues.explain(e);
         return e.getLocation() == null
                 ? message
                 : "%s (near character %d)".formatted(message, e.getLocation().getCharOffset() + 1);
-    }
-
-    private static @Nullable Object readValue(JsonParser parser) {
-        return switch (parser.currentToken()) {
-            case START_OBJECT -> readObject(parser);
-            case START_ARRAY -> readArray(parser);
-            case VALUE_NUMBER_INT -> parser.getNumberValue();
-            case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
-            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-            case VALUE_NULL -> null;
-            default -> parser.getString();
-        };
-    }
-
-    private static Map<String, @Nullable Object> readObject(JsonParser parser) {
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            parser.nextToken();
-            object.put(name, readValue(parser));
-        }
-        return object;
-    }
-
-    private static List<@Nullable Object> readArray(JsonParser parser) {
-        List<@Nullable Object> array = new ArrayList<>();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            array.add(readValue(parser));
-        }
-        return array;
     }
 
     private static void write(@Nullable Object value, JsonGenerator generator) {

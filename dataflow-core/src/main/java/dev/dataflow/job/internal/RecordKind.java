@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
-/** A record whose components are options. Its constructor has the last word on their values. */
+/** Builds a dataflow type's options record, or a group in it, from JSON. Its constructor may refuse the values. */
 final class RecordKind implements OptionKind {
     private final Constructor<?> canonical;
     private final List<Member> members;

@@ -19,8 +19,9 @@ import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
 /**
- * A dataflow type with its options as JSON. An unknown, missing or mistyped option is refused, by name, with a {@link
- * UsageException}. Any option may also be given as the text that a user would type.
+ * Wraps one of the application's dataflow types, to check its JSON options and to build its dataflow from them. An
+ * unknown, missing or mistyped option is refused, by name, with a {@link UsageException}. Any option may also be given
+ * as the text that a user would type.
  */
 public final class RegisteredType {
     private final DataflowType<?> type;

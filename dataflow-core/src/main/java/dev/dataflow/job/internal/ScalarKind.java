@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * An option that is one value.
+ * Reads an option of a dataflow type that is a single value, such as a number, a date or a path.
  *
  * @param expected what a right value looks like, to follow "must be"
  * @param literal the JSON value that may stand for its text: a number or a boolean; or {@code String} for none

@@ -25,7 +25,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The single values that an option can be, and how each is spelt. */
+/** The table of Java types that a single-valued job option can have, each with its parser. */
 final class ScalarKinds {
     private static final String CLASSPATH = "classpath:";
 

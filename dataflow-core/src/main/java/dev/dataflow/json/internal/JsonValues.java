@@ -28,8 +28,22 @@ public final class JsonValues {
     /** Each value counts for this much beside its text, because a record of {@code {}}s takes far more memory than disk. */
     private static final int SIZE_OF_A_VALUE = 16;
 
+    private final boolean record;
     private int size;
     private @Nullable String repeatedKey;
+
+    public JsonValues() {
+        this(true);
+    }
+
+    private JsonValues(boolean record) {
+        this.record = record;
+    }
+
+    /** Reads a value that is no record, such as a job's options: of any size, with small numbers as Integer. */
+    public static @Nullable Object readWhole(JsonParser parser) {
+        return new JsonValues(false).read(parser);
+    }
 
     /** The value at the parser's current token. */
     @Nullable
@@ -57,10 +71,7 @@ public final class JsonValues {
                 grow(text.length());
                 yield text;
             }
-            case VALUE_NUMBER_INT ->
-                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                        ? parser.getDecimalValue()
-                        : (Object) parser.getLongValue();
+            case VALUE_NUMBER_INT -> record ? longOrDecimal(parser) : parser.getNumberValue();
             case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
             case VALUE_TRUE -> true;
             case VALUE_FALSE -> false;
@@ -68,6 +79,12 @@ public final class JsonValues {
             case START_OBJECT -> map(parser);
             default -> null;
         };
+    }
+
+    private static Object longOrDecimal(JsonParser parser) {
+        return parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                ? parser.getDecimalValue()
+                : (Object) parser.getLongValue();
     }
 
     private List<@Nullable Object> list(JsonParser parser) {
@@ -93,7 +110,7 @@ public final class JsonValues {
 
     private void grow(int more) {
         size += more;
-        if (size > MAX_RECORD) {
+        if (size > MAX_RECORD && record) {
             throw new StreamConstraintsException("The record is too large");
         }
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The body of a webhook's call. Options, rejections and outputs never go in.
+ * Writes an alert as the JSON body of a webhook's call. Options, rejections and outputs never go in.
  *
  * @param withErrors whether a job's error does, although it may quote a row
  */

@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The type and options of a new job, and the zone of its local times. */
+/** The command-line arguments that describe a new job: its type, its options, and the zone of its local times. */
 final class JobArguments {
     @Parameters(index = "0", paramLabel = "TYPE", description = "The type's name, alias or class name.")
     private String type = "";

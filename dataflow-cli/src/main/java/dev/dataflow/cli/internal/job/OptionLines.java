@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A file with the options of one job on each line. */
+/** Reads the file of {@code job:add --each}, which has the options of one job on each line. */
 record OptionLines(Path file) {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 

@@ -95,7 +95,7 @@ public final class WorkerCommands {
         }
     }
 
-    /** How many jobs a process runs at a time. */
+    /** The flag that says how many jobs a process runs at a time. */
     static final class ConcurrencyFlag {
         @Option(names = "--concurrency", paramLabel = "N", description = "How many jobs run at a time.")
         private @Nullable Integer jobs;

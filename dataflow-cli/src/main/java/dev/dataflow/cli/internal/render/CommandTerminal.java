@@ -20,14 +20,14 @@ public final class CommandTerminal {
     private final PrintWriter out;
     private final PrintWriter err;
     private final BufferedReader in;
-    private final TerminalCapabilities screen;
+    private final TerminalCapabilities capabilities;
     private boolean printed;
 
-    public CommandTerminal(PrintWriter out, PrintWriter err, BufferedReader in, TerminalCapabilities screen) {
+    public CommandTerminal(PrintWriter out, PrintWriter err, BufferedReader in, TerminalCapabilities capabilities) {
         this.out = out;
         this.err = err;
         this.in = in;
-        this.screen = screen;
+        this.capabilities = capabilities;
     }
 
     /** This process's streams, in UTF-8 whatever the locale. */
@@ -47,14 +47,14 @@ public final class CommandTerminal {
 
     public void print(TextTable table) {
         printed = true;
-        table.lines(screen.colour()).forEach(out::println);
+        table.lines(capabilities.colour()).forEach(out::println);
     }
 
     /** Prints one line of the result from its pieces, of which some may be {@link StyledText}. */
     public void printStyled(Object... pieces) {
         printed = true;
         out.println(Arrays.stream(pieces)
-                .map(piece -> StyledText.of(piece).render(screen.colour()))
+                .map(piece -> StyledText.of(piece).render(capabilities.colour()))
                 .collect(Collectors.joining()));
     }
 
@@ -64,14 +64,15 @@ public final class CommandTerminal {
         err.flush();
     }
 
-    public TerminalCapabilities screen() {
-        return screen;
+    public TerminalCapabilities capabilities() {
+        return capabilities;
     }
 
     /** Tells the user something that is not the result. */
     public void note(String text) {
         out.flush();
-        text.lines().forEach(line -> err.println(DisplayText.harmless(line) + (screen.redraws() ? "\u001b[K" : "")));
+        text.lines()
+                .forEach(line -> err.println(DisplayText.harmless(line) + (capabilities.redraws() ? "\u001b[K" : "")));
         err.flush();
     }
 
@@ -113,7 +114,7 @@ public final class CommandTerminal {
     }
 
     public boolean isInteractive() {
-        return screen.prompts();
+        return capabilities.prompts();
     }
 
     public boolean hasPrinted() {

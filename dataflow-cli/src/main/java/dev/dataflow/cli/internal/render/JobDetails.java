@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** Where a job's time went, and why it rejected rows. */
+/** Prints what {@code job:show --details} adds: where a job's time went, and why it rejected rows. */
 public final class JobDetails {
     private static final int LONGEST_BAR = 20;
 

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs and their rejections as text. */
+/** Prints jobs and their rejections for the commands. */
 public final class JobView {
     private static final int REJECTIONS_AFTER_A_RUN = 5;
 

@@ -4,7 +4,7 @@ import dev.dataflow.job.Job;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a bar for the running job that it was last shown, on a terminal only. The bar's library loads with the first. */
+/** Keeps a progress bar on the terminal for the running job. The bar's library loads with the first. */
 public final class LiveProgressLine implements AutoCloseable {
     static final Duration POLL = Duration.ofMillis(250);
 
@@ -20,7 +20,7 @@ public final class LiveProgressLine implements AutoCloseable {
         if (bar != null && (!running || bar.jobId != job.id())) {
             close();
         }
-        if (running && terminal.screen().redraws()) {
+        if (running && terminal.capabilities().redraws()) {
             if (bar == null) {
                 bar = new JobProgressBar(job, terminal);
             }

@@ -5,7 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 
-/** The speed of one attempt over its last few seconds. */
+/** Estimates a progress bar's rows per second and time left, from the last few seconds. */
 public final class RowRate {
     private static final long WINDOW_NANOS = Duration.ofSeconds(15).toNanos();
 

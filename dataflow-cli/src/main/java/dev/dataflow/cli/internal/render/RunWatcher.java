@@ -27,7 +27,7 @@ public final class RunWatcher {
 
     public static <T> T during(CommandSession session, Function<Jobs, T> work) throws InterruptedException {
         Jobs jobs = session.jobs();
-        if (!session.terminal().screen().redraws()) {
+        if (!session.terminal().capabilities().redraws()) {
             return work.apply(jobs);
         }
         RunWatcher watcher = new RunWatcher(jobs, session.terminal());

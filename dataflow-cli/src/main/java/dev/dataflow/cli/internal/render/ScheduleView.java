@@ -7,7 +7,7 @@ import dev.dataflow.job.Schedule;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Schedules as text. Their times are shown in their own zones. */
+/** Prints schedules for the commands. Their times are shown in their own zones. */
 public final class ScheduleView {
 
     private ScheduleView() {}

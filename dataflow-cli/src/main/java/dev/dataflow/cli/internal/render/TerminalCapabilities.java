@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** What the other end of the standard streams can do. */
+/** Whether the terminal, if there is one, allows prompts, colour and a progress bar. */
 public record TerminalCapabilities(boolean prompts, boolean colour, boolean redraws) {
     /** A file, a pipe or cron's mail. */
     public static final TerminalCapabilities NONE = new TerminalCapabilities(false, false, false);

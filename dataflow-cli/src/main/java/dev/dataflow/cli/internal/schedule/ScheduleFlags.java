@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The settings of a schedule, as {@code schedule:add} and {@code schedule:update} take them. */
+/** The flags that {@code schedule:add} and {@code schedule:update} share. */
 final class ScheduleFlags {
     @Option(names = "--type", paramLabel = "TYPE", description = "The type of its jobs.")
     private @Nullable String type;

@@ -6,7 +6,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * The dashboard and its API.
+ * The settings of the dashboard and its API.
  *
  * @param enabled whether the dashboard and its API are served
  * @param path where they are served, under the application's context path

@@ -1,6 +1,6 @@
 package dev.dataflow.dashboard.internal;
 
-/** What a caller may do. Each right includes those before it. */
+/** What a caller of the dashboard may do. Each right includes those before it. */
 public enum AccessRight {
     NONE,
     READ,

@@ -20,8 +20,8 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Recognises a token, or the cookie that a browser was given for one. The cookie is an expiry signed with the token: it
- * holds no token, needs no session, is good on every instance, and dies when the token changes.
+ * Recognises a dashboard's access token, or the cookie that a browser was given for one. The cookie is an expiry signed
+ * with the token: it holds no token, needs no session, is good on every instance, and dies when the token changes.
  */
 public final class AccessTokens {
 

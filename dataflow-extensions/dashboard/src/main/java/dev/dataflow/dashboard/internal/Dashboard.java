@@ -98,7 +98,7 @@ public final class Dashboard {
         if (skipCsrfCheck == null || preflight || call.caller().right() != AccessRight.NONE) {
             router.obtain().serve(call);
         } else {
-            // RequestSender.requireOwnWill does that job here, in one way whatever the application's own arrangement.
+            // RequestSender.refuseCrossSite does that job here, in one way whatever the application's own arrangement.
             ReflectionUtils.invokeMethod(skipCsrfCheck, null, request);
             chain.doFilter(request, response);
         }

@@ -5,8 +5,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import org.slf4j.LoggerFactory;
 
 /**
- * Who gets in: the holders of a token, and the users to whom the application's Spring Security gives a role. Blank
- * stands for not set.
+ * The checked settings for who may use the dashboard: the holders of a token, and the users to whom the application's
+ * Spring Security gives a role. Blank stands for not set.
  *
  * @param token lets its holder read and act
  * @param role lets its holder read and act

@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.std.StdSerializer;
 
-/** One request and its answer. It writes bytes itself, so that no setting of the application's shapes them. */
+/** One HTTP request to the dashboard, and its response, which no setting of the application's shapes. */
 record HttpExchange(HttpServletRequest request, HttpServletResponse response, RequestSender caller) {
 
     static final Pattern ID = Pattern.compile("(?<=/)\\d{1,18}(?=/|$)");

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * One method on one path.
+ * An endpoint of the dashboard: an HTTP method and a path, the right that it needs, and its handler.
  *
  * @param path from the dashboard's root; {@code {id}} stands for a number
  * @param parameters the query parameters that it takes

@@ -4,7 +4,7 @@ import dev.dataflow.UsageException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A request that is answered with an error status and this message. */
+/** Ends a request to the dashboard with an error status and this message. */
 final class HttpStatusException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;

@@ -14,7 +14,7 @@ import java.util.function.BiFunction;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Lists, queues, shows, cancels and retries jobs. */
+/** The dashboard's endpoints that list, queue, show, cancel and retry jobs. */
 record JobRoutes(Jobs jobs) {
 
     private static final List<String> MEMBERS =

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.springframework.core.io.ClassPathResource;
 
-/** The page, its files, and signing in. Only what the sign-in form needs is open to anyone. */
+/** Serves the dashboard's page and files, and signs users in. Only what the sign-in form needs is open to anyone. */
 record PageRoutes(DashboardAccess access, AccessTokens tokens) {
 
     private static final List<String> OPEN_FILES = List.of("style.css", "icon.svg", "sign-in.js");
@@ -75,7 +75,7 @@ record PageRoutes(DashboardAccess access, AccessTokens tokens) {
     }
 
     private static void signOut(HttpExchange call) {
-        call.caller().requireOwnWill(call.request(), true);
+        call.caller().refuseCrossSite(call.request(), true);
         setCookie(call, "", Duration.ZERO);
     }
 

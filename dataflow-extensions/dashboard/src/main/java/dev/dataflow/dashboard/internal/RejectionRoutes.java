@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.StreamUtils;
 
-/** Shows and exports a job's rejections, and queues their replay. */
+/** The dashboard's endpoints that show and export a job's rejections, and queue their replay. */
 record RejectionRoutes(Jobs jobs) {
 
     private static final int MAX_UPLOAD_BYTES = 256 << 20;

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The named values of a query or of a JSON body. One that is null or empty counts as not given. */
+/** Reads and checks the values in a dashboard request's query or JSON body. Null or empty counts as not given. */
 record RequestFields(String noun, Map<?, ?> values) {
 
     static RequestFields ofQuery(String query) {

@@ -3,7 +3,7 @@ package dev.dataflow.dashboard.internal;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 
-/** Who sent a request, as far as it matters here. */
+/** What the sender of a dashboard request may do, and how they proved it. */
 record RequestSender(AccessRight right, Proof proof) {
 
     enum Proof {
@@ -46,7 +46,7 @@ record RequestSender(AccessRight right, Proof proof) {
      * A browser adds cookies and passwords to whatever request any site has it make. Another site can add a header of
      * its own only after a preflight, which is never granted here.
      */
-    void requireOwnWill(HttpServletRequest request, boolean changes) {
+    void refuseCrossSite(HttpServletRequest request, boolean changes) {
         if (proof == Proof.TOKEN) {
             return;
         }

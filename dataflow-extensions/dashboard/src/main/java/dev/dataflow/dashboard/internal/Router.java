@@ -48,7 +48,7 @@ final class Router {
             HttpRoute route = routeOf(call);
             call.caller().require(route.needs());
             if (route.path().startsWith("/api/")) {
-                call.caller().requireOwnWill(call.request(), !route.method().equals("GET"));
+                call.caller().refuseCrossSite(call.request(), !route.method().equals("GET"));
                 call.query().only(route.parameters());
             }
             route.handler().handle(call);

@@ -6,7 +6,7 @@ import dev.dataflow.job.Schedules;
 import java.io.IOException;
 import java.util.List;
 
-/** Lists, pauses, resumes and runs schedules. */
+/** The dashboard's endpoints that list, pause, resume and run schedules. */
 record ScheduleRoutes(Schedules schedules, Jobs jobs) {
 
     List<HttpRoute> routes() {
