@@ -31,13 +31,13 @@ final class JobConsumer implements JobMessenger.Subscription {
 
     private final ConnectionFactory factory;
     private final MessagingProperties queues;
-    private final JobPublisher publisher;
+    private final RabbitMessenger publisher;
     private final JobIntake intake;
     private final BrokerOutageLog outage = new BrokerOutageLog("Listening to RabbitMQ");
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread thread = new Thread(this::run, "dataflow-rabbit-consumer");
 
-    JobConsumer(ConnectionFactory factory, MessagingProperties queues, JobPublisher publisher, JobIntake intake) {
+    JobConsumer(ConnectionFactory factory, MessagingProperties queues, RabbitMessenger publisher, JobIntake intake) {
         this.factory = factory;
         this.queues = queues;
         this.publisher = publisher;

@@ -18,7 +18,9 @@ public interface ChangeQueue {
     long NEVER = 1L << 52;
 
     /** Whether {@link #append} would now be part of this thread's transaction. */
-    boolean joinsTransaction();
+    default boolean joinsTransaction() {
+        return false;
+    }
 
     /** Adds the bodies to the end of each lane, all or none. */
     void append(List<Lane> lanes, List<String> bodies, long pushedAt);

@@ -48,11 +48,6 @@ public final class RedisQueue implements ChangeQueue {
     }
 
     @Override
-    public boolean joinsTransaction() {
-        return false;
-    }
-
-    @Override
     public void append(List<Lane> lanes, List<String> bodies, long pushedAt) {
         List<String> keys = new ArrayList<>(registryKeys());
         List<Object> arguments = new ArrayList<>(List.of("append"));

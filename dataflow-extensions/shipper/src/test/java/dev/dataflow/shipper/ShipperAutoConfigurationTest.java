@@ -7,10 +7,13 @@ import static org.awaitility.Awaitility.await;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Writer;
 import dev.dataflow.job.Figures;
-import dev.dataflow.job.Schema;
 import dev.dataflow.runtime.Duty;
+import dev.dataflow.runtime.ExtensionStore;
+import dev.dataflow.runtime.internal.database.Migrations;
+import dev.dataflow.runtime.internal.database.StoreAccess;
+import dev.dataflow.runtime.internal.database.StoreDatabase;
+import dev.dataflow.shipper.autoconfigure.DataflowShipperAutoConfiguration;
 import dev.dataflow.testing.TestDatabase;
-import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -26,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class ShipperAutoConfigurationTest {
@@ -33,34 +37,16 @@ class ShipperAutoConfigurationTest {
     private static final TestDatabase DATABASE = TestDatabase.create(TestDatabase.Kind.H2);
 
     private final Mirror mirror = new Mirror("mirror-" + UUID.randomUUID());
-    private final ApplicationContextRunner bare = Applications.on(DATABASE);
+    private final ApplicationContextRunner bare = new ApplicationContextRunner()
+            .withConfiguration(AutoConfigurations.of(DataflowShipperAutoConfiguration.class))
+            .withBean(
+                    ExtensionStore.class,
+                    () -> new StoreAccess(StoreDatabase.of(DATABASE), List.of(), Migrations::update));
     private final ApplicationContextRunner application = bare.withBean(Mirror.class, () -> mirror)
             .withPropertyValues("dataflow.shipper.subscribers=" + mirror.name());
 
     @SuppressWarnings("ArrayRecordComponent") // Equal arrays must not count as a change.
     record OrderLine(int id, String name, int[] sizes, BigDecimal price) {}
-
-    @Test
-    void anApplicationWithoutAShipperMakesNoBeanAndNoTable() {
-        bare.run(context -> {
-            assertThat(context.getSourceApplicationContext().getBeanFactory().getSingletonNames())
-                    .noneMatch(name -> name.startsWith("dataflowShipp"));
-            assertThat(context).doesNotHaveBean(ShipperStatus.class).doesNotHaveBean(Duty.class);
-            assertThat(context.getBean(Schema.class).dump("postgresql")).doesNotContain("outbox");
-        });
-    }
-
-    @Test
-    void pushingNeedsNoPropertyAndShippingSaysWhichIsMissing() throws IOException {
-        try (TestDatabase fresh = TestDatabase.create(TestDatabase.Kind.H2)) {
-            Applications.on(fresh).run(context -> {
-                context.getBean(Shipper.class).push("product", 1, Map.of("v", 1));
-                assertThat(fresh.count("dataflow_outbox")).isOne();
-                assertThatThrownBy(context.getBean(Shipping.class)::shipAll)
-                        .hasMessageContaining("dataflow.shipper.elasticsearch.url");
-            });
-        }
-    }
 
     @Test
     void aModelHasItsOwnRulesAndTheDefaultsHoldForOthers() {

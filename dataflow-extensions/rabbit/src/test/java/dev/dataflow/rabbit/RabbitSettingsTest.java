@@ -3,15 +3,11 @@ package dev.dataflow.rabbit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.dataflow.handler.HandlerType;
 import dev.dataflow.rabbit.autoconfigure.DataflowRabbitAutoConfiguration;
 import dev.dataflow.rabbit.internal.MessagingProperties;
 import dev.dataflow.runtime.DueJobs;
 import dev.dataflow.runtime.JobMessenger;
-import dev.dataflow.runtime.internal.database.Migrations;
-import dev.dataflow.runtime.internal.database.StoreAccess;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +22,7 @@ class RabbitSettingsTest {
         new ApplicationContextRunner()
                 .withClassLoader(new FilteredClassLoader("org.springframework.amqp"))
                 .withConfiguration(AutoConfigurations.of(DataflowRabbitAutoConfiguration.class))
-                .withBean(
-                        DueJobs.class,
-                        () -> new StoreAccess(StoreDatabase.of(new HikariDataSource()), List.of(), Migrations::update))
+                .withBean(DueJobs.class, () -> standIn(DueJobs.class))
                 .withPropertyValues("dataflow.rabbit.enabled=true")
                 .run(context -> assertThat(context).getFailure().hasMessageContaining("spring-boot-starter-rabbitmq"));
     }
