@@ -63,7 +63,8 @@ final class XlsxKind implements FileKind {
         try (var book = new ReadableWorkbook(in);
                 Stream<Row> sheet = book.getFirstSheet().openStream()) {
             Iterator<Row> lines = sheet.iterator();
-            FileKind.requireHeader(shape, lines.next().stream().map(Cell::getText).toList());
+            FileKind.requireHeader(
+                    shape, lines.next().stream().map(Cell::getText).toList());
             lines.forEachRemaining(line -> {
                 List<@Nullable String> cells = new ArrayList<>();
                 for (Field field : shape.fields()) {
