@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
-import dev.dataflow.shipper.internal.command.ShipCommand;
-import dev.dataflow.shipper.internal.command.ShipperRetryCommand;
-import dev.dataflow.shipper.internal.command.ShipperStatusCommand;
+import dev.dataflow.shipper.internal.command.ShipperCommands;
 import dev.dataflow.shipper.internal.delivery.QueueStatus;
 import dev.dataflow.shipper.internal.queue.ChangeQueue;
 import dev.dataflow.shipper.internal.queue.RedisQueue;
@@ -122,7 +120,10 @@ class RedisEvictionTest extends QueueFixture {
                 .contains("Shipped 1", "among them the ids failed", "--forget-losses");
         assertThat(command(ExitCode.REJECTIONS, "shipper:retry")).contains("Redis has lost");
         assertThat(command(ExitCode.OK, "shipper:status")).contains("Redis has lost");
-        assertThat(command(ExitCode.OK, "shipper:status", "--json")).contains("\"losses\"");
+        assertThat(command(ExitCode.OK, "shipper:status", "--json"))
+                .containsOnlyOnce("\"losses\"")
+                .containsSubsequence(
+                        "\"queues\"", "\"model\"", "\"subscriber\"", "\"active\"", "\"retryAt\"", "\"failures\"");
         command(ExitCode.OK, "shipper:retry", "--forget-losses");
         assertThat(command(ExitCode.OK, "shipper:ship")).doesNotContain("lost");
     }
@@ -131,7 +132,7 @@ class RedisEvictionTest extends QueueFixture {
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text);
         Invocation invocation = new Commands(
-                        List.of(new ShipCommand(), new ShipperRetryCommand(), new ShipperStatusCommand()))
+                        List.of(new ShipperCommands.Ship(), new ShipperCommands.Retry(), new ShipperCommands.Status()))
                 .parse(List.of(arguments), out, out, new BufferedReader(new StringReader("")), false);
         ExitCode code = ((Invocation.Ready) invocation).run(this::bean);
         assertThat(code).as(text.toString()).isEqualTo(expected);

@@ -15,17 +15,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads the backlog, the retries and the failures of each of the shipper's queues. */
-public final class QueueStatus implements ShipperStatus {
+public record QueueStatus(ChangeQueue queue, Set<String> active) implements ShipperStatus {
     private static final Limit EXAMPLES = new Limit(10, 1 << 20);
     private static final long NEVER = ChangeQueue.NEVER;
-
-    private final ChangeQueue queue;
-    private final Set<String> active;
-
-    public QueueStatus(ChangeQueue queue, Set<String> activeSubscribers) {
-        this.queue = queue;
-        this.active = Set.copyOf(activeSubscribers);
-    }
 
     @Override
     public List<Queue> queues() {

@@ -27,27 +27,14 @@ import org.springframework.util.ClassUtils;
 
 /**
  * The {@link Shipper}: queues a copy of each pushed change for each subscriber, in step with the caller's transaction.
+ *
+ * @param entityManagerFactories asked only when an entity is pushed
  */
-public final class QueueShipper implements Shipper {
+public record QueueShipper(
+        ChangeQueue queue, List<String> subscribers, InstantSource clock, Supplier<List<?>> entityManagerFactories)
+        implements Shipper {
     private static final boolean HIBERNATE = isPresent("org.hibernate.engine.spi.SessionImplementor")
             && isPresent("org.springframework.orm.jpa.EntityManagerHolder");
-
-    private final ChangeQueue queue;
-    private final List<String> subscribers;
-    private final InstantSource clock;
-    private final Supplier<List<?>> entityManagerFactories;
-
-    /** The factories are asked for only when an entity is pushed. */
-    public QueueShipper(
-            ChangeQueue queue,
-            List<String> subscribers,
-            InstantSource clock,
-            Supplier<List<?>> entityManagerFactories) {
-        this.queue = queue;
-        this.subscribers = List.copyOf(subscribers);
-        this.clock = clock;
-        this.entityManagerFactories = entityManagerFactories;
-    }
 
     private static boolean isPresent(String className) {
         return ClassUtils.isPresent(className, QueueShipper.class.getClassLoader());

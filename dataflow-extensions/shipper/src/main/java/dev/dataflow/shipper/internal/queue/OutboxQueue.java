@@ -29,7 +29,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * Keeps the shipper's changes in an outbox table of the job store's database. Ids commit out of order, so it stores no
  * mark of how far it has been read, and deletes exactly the rows that it was given.
  */
-public final class OutboxQueue implements ChangeQueue {
+public record OutboxQueue(ExtensionStore store) implements ChangeQueue {
     public static final SchemaPart SCHEMA =
             new SchemaPart("shipper", List.of("dev/dataflow/shipper/queue/shipper-1.sql"));
 
@@ -39,12 +39,6 @@ public final class OutboxQueue implements ChangeQueue {
     private static final String AFTER = "FROM {outbox} {by outbox_order} WHERE lane = ? AND id > ? ORDER BY lane, id";
     private static final String ON_SHELF = "WHERE lane = ? AND shelf = ? AND ";
     private static final String DUE = "FROM {outbox_note} {by outbox_due} " + ON_SHELF + "due_at BETWEEN ? AND ?";
-
-    private final ExtensionStore store;
-
-    public OutboxQueue(ExtensionStore store) {
-        this.store = store;
-    }
 
     @Override
     public boolean joinsTransaction() {
