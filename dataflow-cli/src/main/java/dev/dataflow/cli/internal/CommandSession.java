@@ -12,23 +12,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The beans and the terminal of a running command, with what only the built-in commands use. */
-public final class CommandSession {
-    private final Beans beans;
-    private final CommandTerminal terminal;
-    private final boolean json;
-
-    CommandSession(Beans beans, CommandTerminal terminal, boolean json) {
-        this.beans = beans;
-        this.terminal = terminal;
-        this.json = json;
-    }
+public record CommandSession(Beans beans, CommandTerminal terminal, boolean wantsJson) {
 
     public <T> T bean(Class<T> type) {
         return type == CommandSession.class ? type.cast(this) : beans.get(type);
     }
 
     public ExitCode show(@Nullable Object asJson, Consumer<CommandTerminal> asText) {
-        if (json) {
+        if (wantsJson) {
             terminal.printJson(asJson);
         } else {
             asText.accept(terminal);
@@ -38,14 +29,6 @@ public final class CommandSession {
 
     public void onJobEvent(Consumer<JobEvent> listener) {
         beans.onJobEvent(listener);
-    }
-
-    public boolean wantsJson() {
-        return json;
-    }
-
-    public CommandTerminal terminal() {
-        return terminal;
     }
 
     public Jobs jobs() {

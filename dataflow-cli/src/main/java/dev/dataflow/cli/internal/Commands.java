@@ -4,12 +4,9 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.internal.job.ExecuteCommand;
-import dev.dataflow.cli.internal.job.JobAddCommand;
-import dev.dataflow.cli.internal.job.JobListCommand;
-import dev.dataflow.cli.internal.job.JobRejectionsCommand;
-import dev.dataflow.cli.internal.job.JobShowCommand;
+import dev.dataflow.cli.internal.job.JobReportCommands;
 import dev.dataflow.cli.internal.job.JobUpkeepCommands;
+import dev.dataflow.cli.internal.job.NewJobCommands;
 import dev.dataflow.cli.internal.job.WorkerCommands;
 import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.TerminalCapabilities;
@@ -37,15 +34,15 @@ public final class Commands {
     public Commands(List<? extends CliCommand> added) {
         List<CliCommand> all = new ArrayList<>(List.of(
                 new TypeListCommand(),
-                new ExecuteCommand(),
+                new NewJobCommands.Execute(),
                 new WorkerCommands.RunPending(),
                 new WorkerCommands.Work(),
-                new JobAddCommand(),
-                new JobShowCommand(),
-                new JobListCommand(),
+                new NewJobCommands.Add(),
+                new JobReportCommands.Show(),
+                new JobReportCommands.ListAll(),
                 new JobUpkeepCommands.Cancel(),
                 new JobUpkeepCommands.Retry(),
-                new JobRejectionsCommand(),
+                new JobReportCommands.Rejections(),
                 new JobUpkeepCommands.Replay(),
                 new JobUpkeepCommands.Cleanup(),
                 new ScheduleCommands.Add(),

@@ -21,20 +21,7 @@ public sealed interface Invocation {
     record Answered(ExitCode exitCode) implements Invocation {}
 
     /** A command with its arguments, waiting for the application. */
-    final class Ready implements Invocation {
-        private final String name;
-        private final CommonFlags flags;
-        private final CommandTerminal terminal;
-
-        Ready(String name, CommonFlags flags, CommandTerminal terminal) {
-            this.name = name;
-            this.flags = flags;
-            this.terminal = terminal;
-        }
-
-        public String name() {
-            return name;
-        }
+    record Ready(String name, CommonFlags flags, CommandTerminal terminal) implements Invocation {
 
         public Optional<String> connection() {
             return Optional.ofNullable(flags.connection);

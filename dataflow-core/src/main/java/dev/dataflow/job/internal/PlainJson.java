@@ -4,9 +4,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.json.internal.JsonValues;
 import java.io.StringWriter;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -33,21 +31,18 @@ public final class PlainJson {
     private PlainJson() {}
 
     /** Reads the options of a job; blank text stands for none. */
+    @SuppressWarnings("unchecked") // Every object is read as such a map.
     public static Map<String, @Nullable Object> readOptions(String json) {
-        if (json.isBlank()) {
-            return new LinkedHashMap<>();
-        }
         String mend = "Write them as {\"name\": \"value\"}, with double quotes.";
-        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), json)) {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), json.isBlank() ? "{}" : json)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT
+                    || !(JsonValues.readWhole(parser) instanceof Map<?, ?> options)) {
                 throw new UsageException("The options are not a JSON object. " + mend);
             }
-            @SuppressWarnings("unchecked") // Every object is read as such a map.
-            var options = (Map<String, @Nullable Object>) Objects.requireNonNull(JsonValues.readWhole(parser));
             if (parser.nextToken() != null) {
                 throw new UsageException("The options go on after their closing brace. " + mend);
             }
-            return options;
+            return (Map<String, @Nullable Object>) options;
         } catch (JacksonException e) {
             throw new UsageException("The options are not valid JSON: %s. %s".formatted(cause(e), mend), e);
         }

@@ -1,6 +1,7 @@
 package dev.dataflow.job.internal;
 
 import dev.dataflow.Secret;
+import dev.dataflow.UsageException;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.job.internal.OptionKind.Bound;
 import java.lang.invoke.MethodType;
@@ -9,6 +10,7 @@ import java.net.URI;
 import java.net.URL;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -186,6 +188,41 @@ final class ScalarKinds {
     private static void require(boolean valid) {
         if (!valid) {
             throw new IllegalArgumentException();
+        }
+    }
+
+    /**
+     * Reads an option of a dataflow type that is a single value, such as a number, a date or a path.
+     *
+     * @param expected what a right value looks like, to follow "must be"
+     * @param literal the JSON value that may stand for its text: a number or a boolean; or {@code String} for none
+     */
+    private record ScalarKind(
+            String name, String expected, Class<?> literal, List<String> choices, Function<String, Bound> parser)
+            implements OptionKind {
+        private static final int LONGEST_SHOWN = 60;
+
+        @Override
+        public Bound bind(Object json, String option) {
+            try {
+                if (json instanceof String || literal.isInstance(json)) {
+                    return parser.apply(json.toString());
+                }
+            } catch (IllegalArgumentException | ArithmeticException | DateTimeException | UsageException e) {
+                // The parser's own message is left out: it may repeat a secret.
+                throw mistyped(json, option);
+            }
+            throw mistyped(json, option);
+        }
+
+        private UsageException mistyped(Object json, String option) {
+            String shown = PlainJson.write(json);
+            boolean mayBeSecret = name.equals("secret") || name.equals("uri");
+            if (shown.length() > LONGEST_SHOWN) {
+                shown = shown.substring(0, LONGEST_SHOWN) + "...";
+            }
+            return new UsageException(
+                    "The option '%s' must be %s%s.".formatted(option, expected, mayBeSecret ? "" : ", not " + shown));
         }
     }
 }

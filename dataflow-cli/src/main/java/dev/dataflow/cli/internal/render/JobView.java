@@ -109,18 +109,18 @@ public final class JobView {
 
     public static TextTable table(List<Job> jobs) {
         TextTable table = new TextTable(
-                        "ID",
-                        "TYPE",
-                        "SCHEDULE",
-                        "STATUS",
-                        "STARTED",
-                        "TOOK",
-                        "READ",
-                        "WRITTEN",
-                        "REJECTED",
-                        "NOTICES",
-                        "ERROR")
-                .toTheRight(5, 6, 7, 8);
+                "ID",
+                "TYPE",
+                "SCHEDULE",
+                "STATUS",
+                "STARTED",
+                "TOOK",
+                "READ",
+                "WRITTEN",
+                "REJECTED",
+                "NOTICES",
+                "ERROR");
+        table.toTheRight(5, 6, 7, 8);
         for (Job job : jobs) {
             table.row(
                     job.id(),

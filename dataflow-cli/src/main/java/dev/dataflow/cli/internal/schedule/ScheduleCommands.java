@@ -4,6 +4,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.BuiltInCommand;
 import dev.dataflow.cli.internal.CommandSession;
+import dev.dataflow.cli.internal.OptionFlags;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.ScheduleView;
 import dev.dataflow.job.JobJson;
@@ -11,7 +12,9 @@ import dev.dataflow.job.Schedule;
 import dev.dataflow.job.ScheduleRequest;
 import dev.dataflow.job.Schedules;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,7 +38,7 @@ public final class ScheduleCommands {
         protected ExitCode execute(CommandSession session) throws IOException {
             ScheduleRequest request = flags.request("{}");
             if (session.terminal().isInteractive()) {
-                request = new SchedulePrompts(session).complete(request);
+                request = new SchedulePrompts(session, session.terminal()).complete(request);
             } else if (request.type() == null || request.frequency() == null) {
                 throw new UsageException("schedule:add needs %s. See schedule:add --help."
                         .formatted(request.type() == null ? "--type and --frequency" : "--frequency"));
@@ -152,6 +155,58 @@ public final class ScheduleCommands {
         @Override
         protected ExitCode execute(CommandSession session) {
             return JobView.show(session, session.jobs().get(session.schedules().runNow(id)));
+        }
+    }
+
+    /** The flags that {@code schedule:add} and {@code schedule:update} share. */
+    static final class ScheduleFlags {
+        @Option(names = "--type", paramLabel = "TYPE", description = "The type of its jobs.")
+        private @Nullable String type;
+
+        @Option(
+                names = "--frequency",
+                paramLabel = "WHEN",
+                description = "Such as '15 minutes', '1 month', 'every weekday at 06:30', @daily or '0 3 * * *'.")
+        private @Nullable String frequency;
+
+        @Option(names = "--label", paramLabel = "TEXT", description = "A few words for people.")
+        private @Nullable String label;
+
+        @Option(names = "--options", paramLabel = "JSON", description = "All of the type's options, as a JSON object.")
+        private @Nullable String options;
+
+        @Mixin
+        private OptionFlags flags = new OptionFlags();
+
+        @Option(
+                names = "--first-run",
+                paramLabel = "TIME",
+                description = "Where its slots count from, such as 2030-03-31T06:30; by default now.")
+        private @Nullable String firstRun;
+
+        @Option(names = "--zone", paramLabel = "ZONE", description = "Its time zone; by default this machine's.")
+        private @Nullable ZoneId zone;
+
+        @Option(
+                names = "--missed",
+                paramLabel = "once|skip|all",
+                description = "Slots that passed while nothing ran get one job (the default), none, or one each.")
+        private Schedule.@Nullable Missed missed;
+
+        @Option(names = "--enabled", arity = "1", paramLabel = "true|false", description = "Whether it makes jobs.")
+        private @Nullable Boolean enabled;
+
+        @Option(names = "--dry-run", description = "Show its next runs, and store nothing.")
+        private boolean dryRun;
+
+        boolean dryRun() {
+            return dryRun;
+        }
+
+        /** @param present the options that {@code -o} changes, unless {@code --options} replaces them */
+        ScheduleRequest request(String present) {
+            String json = flags.isEmpty() ? options : flags.over(options == null ? present : options);
+            return new ScheduleRequest(type, frequency, label, json, firstRun, zone, missed, enabled);
         }
     }
 }

@@ -17,14 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a person for what a new schedule lacks. A wrong answer is explained and asked for again. */
-final class SchedulePrompts {
-    private final CommandSession session;
-    private final CommandTerminal terminal;
-
-    SchedulePrompts(CommandSession session) {
-        this.session = session;
-        this.terminal = session.terminal();
-    }
+record SchedulePrompts(CommandSession session, CommandTerminal terminal) {
 
     ScheduleRequest complete(ScheduleRequest given) throws IOException {
         RegisteredType type = given.type() == null ? askType() : session.types().get(given.type());
