@@ -119,7 +119,7 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
         @Override
         public void onApplicationEvent(SpringApplicationEvent event) {
             if (event instanceof ApplicationStartingEvent) {
-                BootVersionCheck.check(SpringBootVersion.getVersion());
+                BootVersionCheck.check(SpringBootVersion.getVersion(), application.getClassLoader());
                 parseCommand();
             } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared && command != null) {
                 new CommandProperties(command, arguments).applyTo(prepared.getEnvironment());
