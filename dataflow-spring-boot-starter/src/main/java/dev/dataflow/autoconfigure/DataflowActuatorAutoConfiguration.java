@@ -57,8 +57,8 @@ public final class DataflowActuatorAutoConfiguration {
 
         @Bean
         @ConditionalOnProperty(name = "dataflow.command", havingValue = "worker", matchIfMissing = true)
-        RepeatingTask dataflowGaugeTicker(StoreGauges gauges) {
-            return new RepeatingTask("gauges", gauges.interval(), gauges::runOnce);
+        DutyLifecycle dataflowGaugeTicker(StoreGauges gauges) {
+            return new DutyLifecycle(gauges);
         }
     }
 

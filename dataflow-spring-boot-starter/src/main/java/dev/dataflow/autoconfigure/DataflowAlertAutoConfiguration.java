@@ -44,8 +44,8 @@ public final class DataflowAlertAutoConfiguration {
     }
 
     @Bean
-    RepeatingTask dataflowOverdueTicker(OverdueSchedules overdue) {
-        return new RepeatingTask("alerts", overdue.interval(), overdue::watch);
+    DutyLifecycle dataflowOverdueTicker(OverdueSchedules overdue) {
+        return new DutyLifecycle(overdue.new Watch());
     }
 
     /** Made at once even in a command, so that a wrong URL shows before an alert needs it. */

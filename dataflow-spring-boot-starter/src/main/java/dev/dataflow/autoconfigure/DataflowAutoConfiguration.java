@@ -2,6 +2,7 @@ package dev.dataflow.autoconfigure;
 
 import dev.dataflow.DataflowType;
 import dev.dataflow.job.Jobs;
+import dev.dataflow.job.Schedules;
 import dev.dataflow.job.Schema;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.job.internal.DataflowTypes;
@@ -13,14 +14,17 @@ import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.internal.database.Migrations;
 import dev.dataflow.runtime.internal.database.StoreAccess;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.schedule.CatchUpLimits;
+import dev.dataflow.runtime.internal.schedule.StoredSchedules;
 import dev.dataflow.runtime.internal.service.HistoryPurger;
 import dev.dataflow.runtime.internal.service.JobServices;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -39,9 +43,9 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Wires the job store and the workers. */
+/** Wires the job store, the schedules and the workers. */
 @AutoConfiguration
-@EnableConfigurationProperties(DataflowProperties.class)
+@EnableConfigurationProperties({DataflowProperties.class, DataflowScheduleProperties.class})
 public final class DataflowAutoConfiguration {
     private static final String DATABASE = "dataflowDatabase";
 
@@ -88,11 +92,13 @@ public final class DataflowAutoConfiguration {
     }
 
     @Bean
-    SmartInitializingSingleton dataflowSchemaCheck(ObjectProvider<StoreDatabase> database, Environment environment) {
+    SmartInitializingSingleton dataflowStorePreparation(BeanFactory beans, Environment environment) {
         return () -> {
-            // A command sees to the schema only if it comes to use the store.
+            // A command sees to the schema and the declared schedules only if it comes to use them.
             if (!environment.containsProperty("dataflow.command")) {
-                database.getObject().prepare();
+                StoredSchedules schedules = beans.getBean(JobServices.class).schedules();
+                beans.getBean(StoreDatabase.class).prepare();
+                schedules.reconcile();
             }
         };
     }
@@ -104,37 +110,34 @@ public final class DataflowAutoConfiguration {
     }
 
     @Bean
-    WorkerContext dataflowWorkerContext(
+    JobServices dataflowServices(
             StoreDatabase database,
-            ObjectProvider<DataflowTypes> types,
+            BeanFactory beans,
             DataflowProperties properties,
             Environment environment,
-            ApplicationEventPublisher events,
-            ObjectProvider<AttemptWatcher> watcher) {
-        return new WorkerContext(
+            ApplicationEventPublisher events) {
+        WorkerContext context = new WorkerContext(
                 database,
-                SingletonSupplier.<DataflowTypes>of(types::getObject)::obtain,
+                SingletonSupplier.<DataflowTypes>of(() -> beans.getBean(DataflowTypes.class))::obtain,
                 properties.workerSettings(),
                 name -> secret(name, environment),
                 event -> events.publishEvent(new PublishedJobEvent(events, event)),
-                SingletonSupplier.<AttemptWatcher>of(() -> watcher.getIfAvailable(() -> AttemptWatcher.NONE))::obtain);
-    }
-
-    @Bean
-    JobServices dataflowServices(
-            WorkerContext context,
-            ObjectProvider<ScheduleDeclaration.Source> sources,
-            ObjectProvider<CatchUpLimits> catchUp,
-            ObjectProvider<Duty> duties,
-            ObjectProvider<JobMessenger> messenger) {
+                SingletonSupplier.<AttemptWatcher>of(() ->
+                        beans.getBeanProvider(AttemptWatcher.class).getIfAvailable(() -> AttemptWatcher.NONE))::obtain);
         return new JobServices(
                 context,
-                () -> sources.orderedStream()
-                        .flatMap(source -> source.declarations().stream())
-                        .toList(),
-                () -> catchUp.getIfAvailable(() -> CatchUpLimits.DEFAULT),
-                () -> duties.orderedStream().toList(),
-                messenger.getIfAvailable());
+                () -> declarations(beans),
+                () -> beans.getBean(DataflowScheduleProperties.class).catchUp(),
+                () -> beans.getBeanProvider(Duty.class).orderedStream().toList(),
+                beans.getBeanProvider(JobMessenger.class).getIfAvailable());
+    }
+
+    private static List<ScheduleDeclaration> declarations(BeanFactory beans) {
+        List<ScheduleDeclaration> all =
+                new ArrayList<>(beans.getBean(DataflowScheduleProperties.class).declarations());
+        beans.getBeanProvider(DataflowType.class).forEach(type -> all.addAll(ScheduleDeclaration.on(type)));
+        beans.getBeanProvider(ScheduleDeclaration.Source.class).forEach(source -> all.addAll(source.declarations()));
+        return all;
     }
 
     @Bean
@@ -147,6 +150,12 @@ public final class DataflowAutoConfiguration {
     @DependsOn("dataflowWorkerLifecycle")
     Jobs dataflowJobs(JobServices services) {
         return services.jobs();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Schedules dataflowSchedules(JobServices services) {
+        return services.schedules();
     }
 
     @Bean

@@ -28,7 +28,6 @@ class BadSetUpTest {
             .withConfiguration(AutoConfigurations.of(
                     DataSourceAutoConfiguration.class,
                     DataflowAutoConfiguration.class,
-                    DataflowScheduleAutoConfiguration.class,
                     DataflowMissingDriverAutoConfiguration.class))
             .withBean("greet", Greet.class);
 

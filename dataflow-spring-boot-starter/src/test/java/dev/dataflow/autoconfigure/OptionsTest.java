@@ -24,10 +24,8 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class OptionsTest {
     private final ApplicationContextRunner application = new ApplicationContextRunner()
-            .withConfiguration(AutoConfigurations.of(
-                    DataSourceAutoConfiguration.class,
-                    DataflowAutoConfiguration.class,
-                    DataflowScheduleAutoConfiguration.class))
+            .withConfiguration(
+                    AutoConfigurations.of(DataSourceAutoConfiguration.class, DataflowAutoConfiguration.class))
             .withPropertyValues("dataflow.secrets.shop-key=k")
             .withBean("sync", Sync.class);
 

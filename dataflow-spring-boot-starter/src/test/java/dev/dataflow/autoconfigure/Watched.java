@@ -30,7 +30,6 @@ final class Watched implements DataflowType<Watched.Options> {
         return new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(
                         DataflowAutoConfiguration.class,
-                        DataflowScheduleAutoConfiguration.class,
                         DataflowAlertAutoConfiguration.class,
                         DataflowActuatorAutoConfiguration.class))
                 .withBean(HikariDataSource.class, () -> {

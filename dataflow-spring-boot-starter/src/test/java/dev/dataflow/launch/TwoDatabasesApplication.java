@@ -6,7 +6,6 @@ import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
 import dev.dataflow.autoconfigure.DataflowAlertAutoConfiguration;
 import dev.dataflow.autoconfigure.DataflowAutoConfiguration;
-import dev.dataflow.autoconfigure.DataflowScheduleAutoConfiguration;
 import javax.sql.DataSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
@@ -14,11 +13,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** An application with two data sources, neither primary, and a type that always fails. */
-@ImportAutoConfiguration({
-    DataflowAutoConfiguration.class,
-    DataflowScheduleAutoConfiguration.class,
-    DataflowAlertAutoConfiguration.class
-})
+@ImportAutoConfiguration({DataflowAutoConfiguration.class, DataflowAlertAutoConfiguration.class})
 class TwoDatabasesApplication {
 
     public static void main(String[] args) {

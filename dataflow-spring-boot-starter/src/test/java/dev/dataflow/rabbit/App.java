@@ -8,7 +8,6 @@ import dev.dataflow.Position;
 import dev.dataflow.Reader;
 import dev.dataflow.RunContext;
 import dev.dataflow.autoconfigure.DataflowAutoConfiguration;
-import dev.dataflow.autoconfigure.DataflowScheduleAutoConfiguration;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
@@ -48,7 +47,6 @@ final class App implements AutoCloseable {
         DataSourceAutoConfiguration.class,
         RabbitAutoConfiguration.class,
         DataflowAutoConfiguration.class,
-        DataflowScheduleAutoConfiguration.class,
         DataflowPipelineAutoConfiguration.class,
         DataflowRabbitAutoConfiguration.class
     })

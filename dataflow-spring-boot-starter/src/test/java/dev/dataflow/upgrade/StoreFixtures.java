@@ -6,7 +6,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
 import dev.dataflow.autoconfigure.DataflowAutoConfiguration;
-import dev.dataflow.autoconfigure.DataflowScheduleAutoConfiguration;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.jdbc.Jdbc;
@@ -76,10 +75,8 @@ final class StoreFixtures {
 
     ApplicationContextRunner application(boolean mended) {
         return new ApplicationContextRunner()
-                .withConfiguration(AutoConfigurations.of(
-                        DataflowAutoConfiguration.class,
-                        DataflowScheduleAutoConfiguration.class,
-                        DataflowShipperAutoConfiguration.class))
+                .withConfiguration(
+                        AutoConfigurations.of(DataflowAutoConfiguration.class, DataflowShipperAutoConfiguration.class))
                 .withPropertyValues("dataflow.shipper.subscribers=search", "dataflow.shipper.max-wait=36500d")
                 .withBean(DataSource.class, () -> database, bean -> bean.setDestroyMethodName(""))
                 .withBean(Stock.class, () -> new Stock(mended))

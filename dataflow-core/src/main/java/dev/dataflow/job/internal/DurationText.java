@@ -4,6 +4,7 @@ import dev.dataflow.UsageException;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,7 +19,9 @@ public final class DurationText {
         String plain = text.strip().toLowerCase(Locale.ROOT);
         Matcher parts = AMOUNT_AND_UNIT.matcher(plain);
         if (parts.matches()) {
-            return unit(parts.group(2), text).multipliedBy(Long.parseLong(parts.group(1)));
+            return unit(parts.group(2))
+                    .orElseThrow(() -> notADuration(text))
+                    .multipliedBy(Long.parseLong(parts.group(1)));
         }
         try {
             Duration duration = plain.equals("0") ? Duration.ZERO : Duration.parse(plain);
@@ -36,16 +39,18 @@ public final class DurationText {
         return time.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
     }
 
-    private static Duration unit(String name, String text) {
-        return switch (name) {
-            case "ms", "millisecond", "milliseconds" -> Duration.ofMillis(1);
-            case "s", "sec", "second", "seconds" -> Duration.ofSeconds(1);
-            case "m", "min", "minute", "minutes" -> Duration.ofMinutes(1);
-            case "h", "hour", "hours" -> Duration.ofHours(1);
-            case "d", "day", "days" -> Duration.ofDays(1);
-            case "w", "week", "weeks" -> Duration.ofDays(7);
-            default -> throw notADuration(text);
-        };
+    /** The length of the unit with this name in lower case. */
+    public static Optional<Duration> unit(String name) {
+        return Optional.ofNullable(
+                switch (name) {
+                    case "ms", "millisecond", "milliseconds" -> Duration.ofMillis(1);
+                    case "s", "sec", "secs", "second", "seconds" -> Duration.ofSeconds(1);
+                    case "m", "min", "mins", "minute", "minutes" -> Duration.ofMinutes(1);
+                    case "h", "hr", "hrs", "hour", "hours" -> Duration.ofHours(1);
+                    case "d", "day", "days" -> Duration.ofDays(1);
+                    case "w", "week", "weeks" -> Duration.ofDays(7);
+                    default -> null;
+                });
     }
 
     private static UsageException notADuration(String text) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.slf4j.LoggerFactory;
 
-/** The gauges of one {@link Figures} bean. */
+/** Publishes the numbers that an extension reports through {@link Figures} as Micrometer gauges. */
 final class FigureGauges {
     private static final int MAX_LINES = 100;
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoreGauges implements Duty {
     private static final String SECONDS = "seconds";
 
-    private final StoreSnapshotCache vitals;
+    private final StoreSnapshotCache snapshots;
     private final Supplier<@Nullable MeterRegistry> registry;
     private final Supplier<List<Figures>> figures;
     private final List<Consumer<Optional<StoreSnapshot>>> updates = new ArrayList<>();
@@ -25,8 +25,8 @@ public final class StoreGauges implements Duty {
 
     /** @param registry gives null if the application has none, and then nothing is read */
     public StoreGauges(
-            StoreSnapshotCache vitals, Supplier<@Nullable MeterRegistry> registry, Supplier<List<Figures>> figures) {
-        this.vitals = vitals;
+            StoreSnapshotCache snapshots, Supplier<@Nullable MeterRegistry> registry, Supplier<List<Figures>> figures) {
+        this.snapshots = snapshots;
         this.registry = registry;
         this.figures = figures;
     }
@@ -40,7 +40,7 @@ public final class StoreGauges implements Duty {
         if (updates.isEmpty()) {
             register(meters);
         }
-        Optional<StoreSnapshot> now = vitals.get();
+        Optional<StoreSnapshot> now = snapshots.get();
         updates.forEach(update -> update.accept(now));
         freshUntil = System.nanoTime() + interval().toNanos();
         return updates.size();
@@ -48,7 +48,7 @@ public final class StoreGauges implements Duty {
 
     @Override
     public Duration interval() {
-        return vitals.interval();
+        return snapshots.interval();
     }
 
     private void register(MeterRegistry meters) {

@@ -7,19 +7,20 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Is down only if the job store cannot be read. Restarting the application would mend no failed job or late schedule. */
+/** Reports Dataflow's health: down only if the job store cannot be read, since a restart would mend no failed job. */
 public final class StoreHealth {
-    private final StoreSnapshotCache vitals;
+    private final StoreSnapshotCache snapshots;
     private final Duration overdueAfter;
 
-    public StoreHealth(StoreSnapshotCache vitals, Duration overdueAfter) {
-        this.vitals = vitals;
+    public StoreHealth(StoreSnapshotCache snapshots, Duration overdueAfter) {
+        this.snapshots = snapshots;
         this.overdueAfter = overdueAfter;
     }
 
     /** Gives the details to {@code up} or to {@code down}, since Spring Boot 3.5 and 4 have different classes for health. */
     public <H> H report(Function<Map<String, ?>, H> up, Function<Map<String, ?>, H> down) {
-        return vitals.get()
+        return snapshots
+                .get()
                 .map(this::details)
                 .map(up)
                 .orElseGet(() -> down.apply(Map.of("error", "The job store cannot be read. See the log.")));

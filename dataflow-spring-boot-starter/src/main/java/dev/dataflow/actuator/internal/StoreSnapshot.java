@@ -5,6 +5,7 @@ import dev.dataflow.job.JobActivity.Run;
 import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.ActivityStore;
+import dev.dataflow.runtime.internal.store.JobRows;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,9 +31,8 @@ record StoreSnapshot(long due, Duration waited, long running, long workers, List
                 ORDER BY priority DESC, run_at, id LIMIT %d) j
             WHERE run_at <= ?""".formatted(QUEUE_DEPTH);
 
-    // SQLite needs the second condition in order to use the index.
     private static final String RUNNING =
-            "SELECT COUNT(*) FROM {job} {by job_status} WHERE status = 'RUNNING' AND status <> 'COMPLETED'";
+            "SELECT COUNT(*) FROM {job} {by job_status} WHERE " + JobRows.withStatus(Job.Status.RUNNING);
 
     private static final String SCHEDULES =
             "SELECT id, type, next_run FROM {schedule} WHERE enabled = TRUE ORDER BY id LIMIT " + MAX_SCHEDULES;

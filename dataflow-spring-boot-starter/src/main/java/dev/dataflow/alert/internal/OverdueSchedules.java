@@ -25,7 +25,6 @@ public final class OverdueSchedules implements Duty {
     private final Duration after;
     private final Duration interval;
     private final Consumer<Alert> alerts;
-    private List<Slot> seenLastTime = List.of();
 
     private record Slot(long scheduleId, Instant time) {}
 
@@ -52,10 +51,20 @@ public final class OverdueSchedules implements Duty {
      * For a process that runs no schedules, and so looks twice: one that has just been resumed is overdue only until
      * cron next comes round.
      */
-    public synchronized void watch() {
-        Set<Slot> before = Set.copyOf(seenLastTime);
-        seenLastTime = overdue();
-        raise(seenLastTime.stream().filter(before::contains).toList());
+    public final class Watch implements Duty {
+        private List<Slot> seenLastTime = List.of();
+
+        @Override
+        public synchronized int runOnce() {
+            Set<Slot> before = Set.copyOf(seenLastTime);
+            seenLastTime = overdue();
+            return raise(seenLastTime.stream().filter(before::contains).toList());
+        }
+
+        @Override
+        public Duration interval() {
+            return interval;
+        }
     }
 
     @Override

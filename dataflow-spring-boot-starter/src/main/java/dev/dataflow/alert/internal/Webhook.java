@@ -1,7 +1,9 @@
 package dev.dataflow.alert.internal;
 
+import dev.dataflow.Backoff;
 import dev.dataflow.DataflowException;
 import dev.dataflow.alert.Alert;
+import dev.dataflow.runtime.internal.worker.WorkerThreads;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -29,7 +31,7 @@ public final class Webhook implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
     private static final int MAX_WAITING = 1_000;
     private static final int TRIES = 3;
-    private static final long FIRST_PAUSE_MILLIS = 1_000;
+    private static final Backoff PAUSES = Backoff.doubling(Duration.ofSeconds(1), TRIES);
 
     private final HttpRequest.Builder request;
     private final AlertJson json;
@@ -37,7 +39,13 @@ public final class Webhook implements AutoCloseable {
     private final Supplier<HttpClient> client = SingletonSupplier.of(HttpClient::newHttpClient)::obtain;
     private final AtomicLong dropped = new AtomicLong();
     private final ThreadPoolExecutor sender = new ThreadPoolExecutor(
-            1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), Webhook::thread, (task, pool) -> drop());
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MAX_WAITING),
+            WorkerThreads.named("webhook"),
+            (task, pool) -> drop());
 
     /**
      * @param timeout how long one call may take, and how long closing waits for the alerts that are left
@@ -81,7 +89,7 @@ public final class Webhook implements AutoCloseable {
         try {
             Answer answer = post(call);
             for (int tries = 1; tries < TRIES && answer.mayPass(); tries++) {
-                Thread.sleep(FIRST_PAUSE_MILLIS * tries);
+                Thread.sleep(PAUSES.after(tries - 1).toMillis());
                 answer = post(call);
             }
             if (answer.status / 100 != 2) {
@@ -109,12 +117,8 @@ public final class Webhook implements AutoCloseable {
         } catch (TimeoutException e) {
             return new Answer(0, "did not answer in time");
         } catch (ExecutionException e) {
-            return new Answer(
-                    0,
-                    "could not be reached (%s)"
-                            .formatted(Objects.requireNonNullElse(e.getCause(), e)
-                                    .getClass()
-                                    .getSimpleName()));
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            return new Answer(0, "could not be reached (" + cause.getClass().getSimpleName() + ")");
         } finally {
             response.cancel(true);
         }
@@ -124,12 +128,6 @@ public final class Webhook implements AutoCloseable {
         if (dropped.getAndIncrement() % MAX_WAITING == 0) {
             LOG.warn("The webhook is not keeping up. Alerts dropped so far: {}", dropped.get());
         }
-    }
-
-    private static Thread thread(Runnable work) {
-        Thread thread = new Thread(work, "dataflow-webhook");
-        thread.setDaemon(true);
-        return thread;
     }
 
     /** Waits for the alerts that are left, so that those of a command are sent before its process exits. */

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The secrets that one attempt has been told, and so must keep out of all that it stores. */
+/** Gives secrets to one attempt, and masks their values in the logs, errors and rejections that it stores. */
 public final class AttemptSecrets {
     private static final int SHORTEST_TELLING = 4;
 

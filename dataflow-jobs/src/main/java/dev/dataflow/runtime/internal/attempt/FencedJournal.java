@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The journal of one attempt: the job's row, which only the attempt that holds the lease can change. */
+/** Stores an attempt's checkpoints and rejections, and refuses them once the attempt has lost its lease. */
 final class FencedJournal implements Journal {
     private final WorkerContext context;
     private final Attempt attempt;

@@ -7,7 +7,7 @@ import dev.dataflow.runtime.AttemptWatcher.Outcome;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
-/** Tells the watcher of one attempt. A watcher that throws is logged, and changes nothing about the job. */
+/** Calls the {@link AttemptWatcher} for one attempt, so that a watcher that throws is logged and cannot fail the job. */
 final class GuardedWatcher {
     private AttemptWatcher.Watch watch = new AttemptWatcher.Watch() {};
 

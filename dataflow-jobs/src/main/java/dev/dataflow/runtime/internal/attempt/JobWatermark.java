@@ -5,7 +5,6 @@ import dev.dataflow.SourceObserver;
 import dev.dataflow.UsageException;
 import dev.dataflow.Watermark;
 import dev.dataflow.internal.WatermarkTime;
-import dev.dataflow.job.Job;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreSql;
@@ -79,7 +78,8 @@ public final class JobWatermark implements Watermark, SourceObserver {
     public synchronized Optional<String> get() {
         boolean partition = stored.job().parentId() != null;
         if (!partition && !notes.containsKey(WAS_READ)) {
-            database.read(sql -> new WatermarkStore(sql).list(key())).forEach(this::beginWith);
+            database.read(sql -> new WatermarkStore(sql).list(stored.watermarkKey()))
+                    .forEach(this::beginWith);
         }
         notes.put(WAS_READ, "");
         return partition ? stored.watermarkAtSplit() : note(MENDED).or(() -> note(FROM));
@@ -204,13 +204,13 @@ public final class JobWatermark implements Watermark, SourceObserver {
     /** Moves the stored watermark, unless someone else has since this job read it. */
     public synchronized void advance(StoreSql sql) {
         WatermarkStore states = new WatermarkStore(sql);
-        if (notes.containsKey(WAS_READ) && !states.lock(key()).equals(note(FROM))) {
+        if (notes.containsKey(WAS_READ) && !states.lock(stored.watermarkKey()).equals(note(FROM))) {
             notices.accept("watermark", "The watermark was changed while this job ran, and has been left as it is.");
             return;
         }
         safe(note(TO).or(() -> note(MENDED)).orElseThrow(), sql)
                 .filter(value -> !isSetByHand(value))
-                .ifPresent(value -> states.set(key(), value, stored.id()));
+                .ifPresent(value -> states.set(stored.watermarkKey(), value, stored.id()));
     }
 
     private Optional<String> safe(String value, StoreSql sql) {
@@ -291,12 +291,5 @@ public final class JobWatermark implements Watermark, SourceObserver {
 
     private Optional<String> note(String key) {
         return Optional.ofNullable(notes.get(key));
-    }
-
-    private Watermarks.Key key() {
-        Job job = stored.job();
-        return job.scheduleId() != null
-                ? Watermarks.Key.ofSchedule(job.scheduleId())
-                : Watermarks.Key.ofType(job.type(), job.options());
     }
 }

@@ -3,7 +3,6 @@ package dev.dataflow.runtime.internal.attempt;
 import dev.dataflow.JobContext;
 import dev.dataflow.Partition;
 import dev.dataflow.Secret;
-import dev.dataflow.job.Job;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.runtime.internal.service.JobLineage;
 import java.time.ZoneId;
@@ -14,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 
-/** What the dataflow of one attempt is told about its job. */
+/** The {@link JobContext} that a dataflow type is given during one attempt of a stored job. */
 record RunningJob(
         Attempt attempt,
         JobLineage lineage,
@@ -27,10 +26,7 @@ record RunningJob(
 
     /** The sync that it belongs to, which is what keeps its watermark. */
     Watermarks.Key sync() {
-        Job root = lineage.root().job();
-        return root.scheduleId() != null
-                ? Watermarks.Key.ofSchedule(root.scheduleId())
-                : Watermarks.Key.ofType(root.type(), root.options());
+        return lineage.root().watermarkKey();
     }
 
     @Override

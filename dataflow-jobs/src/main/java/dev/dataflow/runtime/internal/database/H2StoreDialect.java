@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** For tests in memory, where every user of the store is in one process. */
+/** The job store on H2. It is for tests in memory, where every user of the store is in one process. */
 final class H2StoreDialect implements StoreDialect {
     private static final Set<String> NO_SUCH_TABLE_OR_SCHEMA = Set.of("42S02", "42S03", "42S04", "90079");
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The connection that is kept for heartbeats and for news of jobs. After any failure, close it and open another. */
+/** The connection for heartbeats and notifications of new jobs. After any failure, close it and open another. */
 public final class HeartbeatConnection implements AutoCloseable {
     private final BorrowedConnection session;
     private Optional<StoreDialect.Announcements> announcements = Optional.empty();

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** MariaDB and MySQL. A named lock, held for as long as a transaction is open, shows whose it is. */
+/** The job store on MariaDB and MySQL. A named lock, held for as long as a transaction is open, shows whose it is. */
 record MariaDbStoreDialect(@Override String name) implements StoreDialect {
     private static final int DUPLICATE_KEY = 1062;
     private static final int NO_SUCH_THREAD = 1094;

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds out with one SELECT whether the schema is up to date. Liquibase, which is slow to load, runs only if not. */
+/** Checks or updates the job store's schema. Liquibase, which is slow to load, runs only if a SELECT finds it behind. */
 public final class Migrations {
     private static final Logger LOG = LoggerFactory.getLogger(Migrations.class);
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
-/** Apart from {@code LISTEN}, nothing here outlives its transaction, so a pooler may hand the session on. */
+/** The job store on PostgreSQL. Apart from {@code LISTEN}, nothing here outlives its transaction, so a pooler may hand the session on. */
 final class PostgresStoreDialect implements StoreDialect {
     private static final String READ_COMMITTED = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED";
 

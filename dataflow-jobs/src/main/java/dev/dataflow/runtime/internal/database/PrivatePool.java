@@ -3,7 +3,7 @@ package dev.dataflow.runtime.internal.database;
 import com.zaxxer.hikari.HikariDataSource;
 import javax.sql.DataSource;
 
-/** One connection with the settings of the application's pool, which neither waits for that pool nor takes from it. */
+/** A pool of one connection with the settings of the application's, so that heartbeats never wait for that pool. */
 final class PrivatePool implements AutoCloseable {
     private final HikariDataSource pool = new HikariDataSource();
 

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.PropertyPlaceholderHelper;
 
-/** One version of one part of the schema, for one database. */
+/** The Liquibase changelog for one version of one part of the job store's schema, on one database. */
 record SchemaChangelog(SchemaPart part, int version, StoreDialect dialect, TableNames names) {
     private static final Pattern DBMS = Pattern.compile("dbms:(\\S+)");
 

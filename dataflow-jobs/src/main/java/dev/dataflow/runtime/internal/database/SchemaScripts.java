@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Prints the changelogs as plain SQL. */
+/** Prints the SQL that creates or updates the job store's tables, for {@code dump-schema}. */
 record SchemaScripts(StoreDatabase database, Migrations migrations) implements Schema {
     @Override
     public String dump() {

@@ -18,7 +18,9 @@ import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
 /**
- * SQLite has one write lock and no queue for it, so a load that commits batch after batch would starve every other
+ * The job store on SQLite.
+ *
+ * <p>SQLite has one write lock and no queue for it, so a load that commits batch after batch would starve every other
  * writer. Here waiters try each millisecond, and a process that writes without a break leaves them gaps.
  */
 final class SqliteStoreDialect implements StoreDialect {

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** All that differs between the databases that can hold the store. */
+/** The SQL and locking that differ between the databases that can hold the store. */
 public interface StoreDialect {
     /** Takes back what a method did to a session. */
     @FunctionalInterface

@@ -4,7 +4,7 @@ import dev.dataflow.DataflowException;
 import java.time.Duration;
 
 /**
- * The bounds on dealing with slots that are noticed late.
+ * Limits on how a schedule catches up on the runs that it has missed.
  *
  * @param grace how late a slot may be noticed before the policy {@code skip} counts it as missed
  * @param mostSlots how many of the latest missed slots the policy {@code all} runs

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.springframework.scheduling.support.CronExpression;
 
 /**
- * Slots at the wall times that a cron expression matches. Spring's class is asked about local times only, because given a
+ * A schedule's frequency given as a cron expression. Spring's class is asked about local times only, because given a
  * zone it drops a time that a clock change skips.
  *
  * @param anyOf a time is a slot if one of these matches it

@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to do about a schedule whose next slot has come.
+ * Decides, for a schedule that is due, which of its times gets a job, how many are skipped, and which is next.
  *
  * @param run the slot that gets a job now, if any
  * @param skipped how many slots are passed over, counted up to 10,000

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Days named in words, such as {@code first sunday} or {@code every weekday at 06:30}.
+ * A schedule's frequency given in words, such as {@code first sunday} or {@code every weekday at 06:30}.
  *
  * @param days the three day fields of a cron expression
  * @param time the time of day; null takes the first run's

@@ -1,34 +1,24 @@
 package dev.dataflow.runtime.internal.schedule;
 
+import dev.dataflow.job.internal.DurationText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.Period;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Slots a fixed distance apart. The nth is worked out from the first, never from the one before, so none drifts. With
+ * A schedule's frequency given as an interval, such as {@code 15 minutes}.
+ *
+ * <p>The nth slot is worked out from the first, never from the one before, so none drifts. With
  * days or more in it the distance is on the calendar and the wall clock; otherwise it is elapsed time.
  */
 record IntervalFrequency(Period period, Duration duration) implements Frequency {
     private static final Pattern PART = Pattern.compile("\\G(?:,? and |,? )?\\+?(-?\\d+)? ?([a-z]+)");
     private static final Pattern ISO = Pattern.compile("(-?p(?:-?\\d+[ymwd])*)(t[-\\d.hms]+)?");
-    private static final Map<String, String> ADVERBS = Map.of(
-            "hourly",
-            "hour",
-            "daily",
-            "day",
-            "weekly",
-            "week",
-            "monthly",
-            "month",
-            "quarterly",
-            "quarter",
-            "yearly",
-            "year");
+    private static final Pattern ADVERB = Pattern.compile("^(hour|week|month|quarter|year)ly$");
     private static final long SECONDS_A_DAY = 86_400;
     private static final long LONGEST_DAYS = 36_600;
 
@@ -40,7 +30,8 @@ record IntervalFrequency(Period period, Duration duration) implements Frequency 
                     iso.group(1).equals("p") ? Period.ZERO : Period.parse(iso.group(1)),
                     time == null ? Duration.ZERO : Duration.parse("P" + time.toUpperCase(Locale.ROOT))));
         }
-        String parts = ADVERBS.getOrDefault(words, words).replaceFirst("^@?every ", "");
+        String plain = words.equals("daily") ? "day" : ADVERB.matcher(words).replaceFirst("$1");
+        String parts = plain.replaceFirst("^@?every ", "");
         IntervalFrequency sum = new IntervalFrequency(Period.ZERO, Duration.ZERO);
         int end = 0;
         for (Matcher part = PART.matcher(parts); part.find(); end = part.end()) {
@@ -58,20 +49,20 @@ record IntervalFrequency(Period period, Duration duration) implements Frequency 
     }
 
     private static Optional<IntervalFrequency> unit(String name) {
-        return Optional.ofNullable(
-                switch (name) {
-                    case "s", "sec", "secs", "second", "seconds" ->
-                        new IntervalFrequency(Period.ZERO, Duration.ofSeconds(1));
-                    case "m", "min", "mins", "minute", "minutes" ->
-                        new IntervalFrequency(Period.ZERO, Duration.ofMinutes(1));
-                    case "h", "hr", "hrs", "hour", "hours" -> new IntervalFrequency(Period.ZERO, Duration.ofHours(1));
-                    case "d", "day", "days" -> new IntervalFrequency(Period.ofDays(1), Duration.ZERO);
-                    case "w", "week", "weeks" -> new IntervalFrequency(Period.ofWeeks(1), Duration.ZERO);
-                    case "mo", "month", "months" -> new IntervalFrequency(Period.ofMonths(1), Duration.ZERO);
-                    case "quarter", "quarters" -> new IntervalFrequency(Period.ofMonths(3), Duration.ZERO);
-                    case "y", "year", "years" -> new IntervalFrequency(Period.ofYears(1), Duration.ZERO);
-                    default -> null;
-                });
+        return switch (name) {
+            case "mo", "month", "months" -> Optional.of(onCalendar(Period.ofMonths(1)));
+            case "quarter", "quarters" -> Optional.of(onCalendar(Period.ofMonths(3)));
+            case "y", "year", "years" -> Optional.of(onCalendar(Period.ofYears(1)));
+            default ->
+                DurationText.unit(name)
+                        .map(time -> time.toDays() > 0
+                                ? onCalendar(Period.ofDays((int) time.toDays()))
+                                : new IntervalFrequency(Period.ZERO, time));
+        };
+    }
+
+    private static IntervalFrequency onCalendar(Period period) {
+        return new IntervalFrequency(period, Duration.ZERO);
     }
 
     private static IntervalFrequency checked(Period period, Duration duration) {

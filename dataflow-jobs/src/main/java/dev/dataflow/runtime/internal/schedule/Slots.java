@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The endless series of a schedule's slots. */
+/** The endless series of times at which a schedule runs, which are called its slots. */
 record Slots(Frequency frequency, ScheduleAnchor anchor) {
 
     static Slots of(Settings settings) {

@@ -103,11 +103,8 @@ final class RejectionFile {
                     .run()
                     .rejections();
             if (!unreadable.isEmpty()) {
-                throw new UsageException("%s, line %d: %s"
-                        .formatted(
-                                from,
-                                unreadable.get(0).line(),
-                                unreadable.get(0).reason()));
+                Rejection first = unreadable.get(0);
+                throw new UsageException("%s, line %d: %s".formatted(from, first.line(), first.reason()));
             }
         } catch (RunFailedException e) {
             Causes.first(e, StoreException.class).ifPresent(failure -> {

@@ -16,7 +16,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * The jobs that hold one job's rejections.
+ * Reads a job's rejections as one list, also where its partitions hold them.
  *
  * @param members its partitions in order, or else the job alone
  */

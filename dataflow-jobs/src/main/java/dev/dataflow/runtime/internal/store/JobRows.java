@@ -31,7 +31,7 @@ public final class JobRows {
     private JobRows() {}
 
     /** The condition under which the index on the status can be used; SQLite does not work out the second half. */
-    static String withStatus(Job.Status status) {
+    public static String withStatus(Job.Status status) {
         return "status = '" + status + "'" + (status == Job.Status.COMPLETED ? "" : " AND status <> 'COMPLETED'");
     }
 
@@ -93,8 +93,7 @@ public final class JobRows {
     }
 
     private static List<String> texts(@Nullable String json) {
-        List<String> texts = lenient(json, StoredJson::list);
-        return texts == null ? List.of() : texts;
+        return Objects.requireNonNullElse(lenient(json, StoredJson::list), List.of());
     }
 
     /** A value that a person or a newer version wrote must not stop the claim that reads it with other jobs. */

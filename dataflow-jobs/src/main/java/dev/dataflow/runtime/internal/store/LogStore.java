@@ -6,7 +6,7 @@ import dev.dataflow.runtime.internal.database.StoreSql;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Jobs' logs. Of each of a job's last attempts it keeps the first and the last {@link #KEPT} lines. */
+/** Stores jobs' logs. Of each of a job's last attempts it keeps the first and the last {@link #KEPT} lines. */
 public record LogStore(StoreSql sql) {
     public static final int KEPT = 500;
     private static final int ATTEMPTS_KEPT = 10;

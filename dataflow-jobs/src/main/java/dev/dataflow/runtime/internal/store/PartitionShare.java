@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a partition was given when its job was split.
+ * The stored form of a partition: its part of the source, and the watermark when its job was split.
  *
  * @param watermark the watermark at that time
  */

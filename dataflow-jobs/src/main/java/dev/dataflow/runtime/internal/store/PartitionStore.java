@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Partitions, and the jobs that wait for them. A job that waits is running, but has no worker and no lease: there is
+ * Stores partitions, and the state of the jobs that wait for them. A job that waits is running, but has no worker and no lease: there is
  * nothing about it that a crash could lose. Whoever changes it has it locked.
  */
 public record PartitionStore(StoreSql sql) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Rejections, and which replay has taken each. */
+/** Stores and reads jobs' rejected items, and records which replay has taken each. */
 public record RejectionStore(StoreSql sql) {
     private static final int PAGE = 500;
 

@@ -5,6 +5,7 @@ import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Partition;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.TimeArguments;
+import dev.dataflow.job.Watermarks;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -15,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job, with what only its workers need to know.
+ * A row of the job table: the public {@link Job}, and what only workers need, such as its checkpoint.
  *
  * @param stalls how many attempts in a row, the current one included, have kept no progress
  * @param retries how often it has been queued again after failing
@@ -108,6 +109,13 @@ public record StoredJob(
     /** Whether it waits for its partitions. */
     public boolean isWaiting() {
         return isSplit() && job.status() == Job.Status.RUNNING && job.worker() == null;
+    }
+
+    public Watermarks.Key watermarkKey() {
+        Long scheduleId = job.scheduleId();
+        return scheduleId != null
+                ? Watermarks.Key.ofSchedule(scheduleId)
+                : Watermarks.Key.ofType(job.type(), job.options());
     }
 
     public long id() {

@@ -4,7 +4,7 @@ import dev.dataflow.Rejection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rejection and what has become of it.
+ * A row of the rejection table: a rejected item, and the replay that has taken it.
  *
  * @param seq its number among its job's rejections, from 1
  * @param replayedBy the job that took it

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 
-/** The rejections of one sync whose parent row was missing, and which its later jobs try again. */
+/** Stores the rejections of one sync whose parent row was missing, and which its later jobs try again. */
 public record WaitingRows(StoreSql sql, Watermarks.Key sync) {
     public static final Duration PATIENCE = Duration.ofDays(7);
 

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Watermarks. A type's key has the type's own name, and its options as they are stored with its jobs. */
+/** Stores watermarks. A type's key has the type's own name, and its options as they are stored with its jobs. */
 public record WatermarkStore(StoreSql sql) {
     private static final String SELECT =
             "SELECT schedule_id, type, options, watermark, updated_at, job_id FROM {state} ";

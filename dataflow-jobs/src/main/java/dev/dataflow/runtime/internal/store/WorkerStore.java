@@ -5,7 +5,7 @@ import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Duration;
 import java.util.List;
 
-/** The workers that are alive. One row's lease covers all of a worker's jobs, so a heartbeat waits on none of them. */
+/** Stores which workers are alive. One row's lease covers all of a worker's jobs, so a heartbeat waits on none of them. */
 public record WorkerStore(StoreSql sql) {
 
     /** Renews the worker's lease, and enters the worker if it is new or was given up for dead. */

@@ -2,7 +2,7 @@ package dev.dataflow.runtime.internal.worker;
 
 import java.time.Duration;
 
-/** Judges from the last short jobs how many a worker will get through in a moment, so that it hoards none. */
+/** Works out how many short jobs a worker should claim ahead, from how long the last ones took. */
 final class ClaimPacer {
     private static final long MOMENT_NANOS = Duration.ofMillis(100).toNanos();
     private static final int MOST_AHEAD = 2_000;

@@ -1,21 +1,23 @@
 package dev.dataflow.runtime.internal.worker;
 
 import dev.dataflow.runtime.Duty;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Repeats duties, each on its own thread, so that a slow one holds up no other. */
-final class DutyRunner implements AutoCloseable {
+public final class DutyRunner implements AutoCloseable {
     private final ScheduledExecutorService threads;
 
     @SuppressWarnings("FutureReturnValueIgnored") // A pass throws nothing, and ends with the executor.
-    DutyRunner(List<Duty> duties) {
+    public DutyRunner(List<Duty> duties, Duration longestFirstWait) {
         threads = Executors.newScheduledThreadPool(duties.size(), WorkerThreads.named("duty"));
         for (Duty duty : duties) {
             long interval = duty.interval().toMillis();
-            threads.scheduleWithFixedDelay(passOf(duty), Math.min(interval, 1_000), interval, TimeUnit.MILLISECONDS);
+            threads.scheduleWithFixedDelay(
+                    passOf(duty), Math.min(interval, longestFirstWait.toMillis()), interval, TimeUnit.MILLISECONDS);
         }
     }
 
@@ -37,6 +39,12 @@ final class DutyRunner implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+        finish();
+    }
+
+    /** Starts no further pass, and waits a moment for those that are under way. */
+    public void finish() {
+        threads.shutdown();
         try {
             threads.awaitTermination(2, TimeUnit.SECONDS);
         } catch (InterruptedException e) {

@@ -63,7 +63,7 @@ final class JobDispatcher {
                 .orElse(() -> {});
         try (executor;
                 subscription;
-                DutyRunner background = new DutyRunner(repeated)) {
+                DutyRunner background = new DutyRunner(repeated, Duration.ofSeconds(1))) {
             while (true) {
                 try {
                     Duration pause = passBearingOutages();

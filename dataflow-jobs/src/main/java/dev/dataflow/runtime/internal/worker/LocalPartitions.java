@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Runs the partitions of an executed job, and then its conclusion, on this process's threads. They stay reserved for as
+ * Runs the partitions of an executed job, and then its last attempt, on this process's threads. They stay reserved for as
  * long as it lives, since other machines may not have its files; after that the workers take over.
  */
 record LocalPartitions(

@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A failure of something that is tried again and again. It is logged when it begins, not at each try. */
+/** Logs the failure of something that is tried again and again once when it begins, and not at each try. */
 final class RepeatedFailureLog {
     /** How long a command waits for the store's database to come back, once it has work in hand. */
     private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);

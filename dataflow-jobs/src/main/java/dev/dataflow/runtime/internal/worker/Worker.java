@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One entry in the table of workers, and the attempts that it holds: a {@code worker}, {@code run-pending} or {@code execute}. */
+/** One worker's identity, lease and running attempts, for a {@code worker}, {@code run-pending} or {@code execute}. */
 public final class Worker implements AutoCloseable {
     private static final String PROCESS =
             hostName() + ":" + ProcessHandle.current().pid();

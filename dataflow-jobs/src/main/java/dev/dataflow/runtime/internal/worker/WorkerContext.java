@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the workers of one application share.
+ * The store, types, settings and listeners that the workers of one application share.
  *
  * @param typeSource asked only when needed, so that a type may itself depend on the beans that run jobs
  * @param secrets gives the value of a secret by its name, or null
