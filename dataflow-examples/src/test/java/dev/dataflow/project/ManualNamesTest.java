@@ -4,6 +4,7 @@ import static dev.dataflow.project.Repository.found;
 import static dev.dataflow.project.Repository.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaModifier;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.JobPolicy;
 import dev.dataflow.cli.CliCommand;
@@ -41,6 +42,7 @@ class ManualNamesTest {
 
     private static final Map<String, CommandSpec> COMMANDS = Repository.CLASSES.stream()
             .filter(type -> type.isAssignableTo(CliCommand.class) && type.isAnnotatedWith(CommandLine.Command.class))
+            .filter(type -> !type.getModifiers().contains(JavaModifier.ABSTRACT))
             .map(type -> new CommandLine(type.reflect()).getCommandSpec())
             .filter(command -> !command.name().equals(CommandSpec.DEFAULT_COMMAND_NAME))
             .collect(Collectors.toMap(CommandSpec::name, command -> command));
