@@ -49,7 +49,7 @@ class JobRuntimeTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRES", "SQLITE"})
+    @EnumSource(names = {"POSTGRES", "MARIADB", "SQLITE"})
     void aPlainMainSchedulesAJobIsKilledAndResumesIt(TestDatabase.Kind kind) throws IOException {
         Files.write(
                 folder.resolve("orders.csv"),
@@ -90,10 +90,13 @@ class JobRuntimeTest {
         }
     }
 
-    /** Without the module's optional libraries: a program needs only a driver. */
+    /** Without the module's optional libraries: a program needs only its own driver. */
     private Process start(TestDatabase database, String hangAt) throws IOException {
+        String driver = database.url().split(":", -1)[1];
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> !entry.matches(".*(HikariCP|logback|checker-qual|testcontainers).*"))
+                .filter(entry -> !entry.matches(".*(HikariCP|logback|checker-qual|testcontainers)[^/]*jar"))
+                .filter(entry ->
+                        entry.contains(driver) || !entry.matches(".*(postgresql|mariadb|mysql|sqlite|h2)-[^/]*jar"))
                 .collect(Collectors.joining(File.pathSeparator));
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
