@@ -13,7 +13,9 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
@@ -71,6 +73,24 @@ public final class DataflowActuatorAutoConfiguration {
         HealthIndicator dataflowHealthIndicator(StoreSnapshotCache snapshots, DataflowAlertProperties alerts) {
             StoreHealth health = new StoreHealth(snapshots, alerts.overdueAfter());
             return () -> health.report(Health.up()::withDetails, Health.down()::withDetails)
+                    .build();
+        }
+    }
+
+    /** The same for Spring Boot 3.5, whose health classes are in another package. */
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(org.springframework.boot.actuate.health.HealthIndicator.class)
+    @ConditionalOnMissingClass("org.springframework.boot.bootstrap.BootstrapRegistry") // Only in Spring Boot 4.
+    static final class WithBoot3Health {
+        @Bean
+        @ConditionalOnExpression("${management.health.dataflow.enabled:${management.health.defaults.enabled:true}}")
+        @ConditionalOnMissingBean(name = "dataflowHealthIndicator")
+        org.springframework.boot.actuate.health.HealthIndicator dataflowHealthIndicator(
+                StoreSnapshotCache snapshots, DataflowAlertProperties alerts) {
+            StoreHealth health = new StoreHealth(snapshots, alerts.overdueAfter());
+            return () -> health.report(
+                            org.springframework.boot.actuate.health.Health.up()::withDetails,
+                            org.springframework.boot.actuate.health.Health.down()::withDetails)
                     .build();
         }
     }

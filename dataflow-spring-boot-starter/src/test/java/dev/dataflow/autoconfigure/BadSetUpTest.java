@@ -28,7 +28,7 @@ class BadSetUpTest {
             .withConfiguration(AutoConfigurations.of(
                     DataSourceAutoConfiguration.class,
                     DataflowAutoConfiguration.class,
-                    DataflowMissingDriverAutoConfiguration.class))
+                    DataflowDataSourceAutoConfiguration.class))
             .withBean("greet", Greet.class);
 
     @ImportAutoConfiguration({DataSourceAutoConfiguration.class, DataflowAutoConfiguration.class})

@@ -48,7 +48,7 @@ class GoodGuestTest {
                     DataSourceAutoConfiguration.class,
                     DataSourceInitializationAutoConfiguration.class,
                     DataflowAutoConfiguration.class,
-                    DataflowEmbeddedDatabaseAutoConfiguration.class))
+                    DataflowDataSourceAutoConfiguration.class))
             .withBean("greet", Greet.class);
 
     @TempDir

@@ -1,8 +1,10 @@
 package dev.dataflow.autoconfigure;
 
+import dev.dataflow.DataflowException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -10,6 +12,8 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.jdbc.DatabaseDriver;
 import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
@@ -19,18 +23,35 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.ClassUtils;
 
-/** Supplies a SQLite file to an application that has no database at all. */
-@AutoConfiguration(beforeName = {BootClassNames.DATA_SOURCE_3, BootClassNames.DATA_SOURCE_4})
-@Conditional(DataflowEmbeddedDatabaseAutoConfiguration.NoDatabaseIsSet.class)
+/**
+ * Steps in where Spring Boot cannot make a data source: for want of a database, or of its driver. Spring Boot's classes
+ * are named twice, as in version 3.5 and as in 4.
+ */
+@AutoConfiguration(
+        beforeName = {
+            "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration",
+            "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration"
+        })
 @ConditionalOnMissingBean(
         value = DataSource.class,
-        type = {BootClassNames.CONNECTION_DETAILS_3, BootClassNames.CONNECTION_DETAILS_4})
-public final class DataflowEmbeddedDatabaseAutoConfiguration {
+        type = {
+            "org.springframework.boot.autoconfigure.jdbc.JdbcConnectionDetails",
+            "org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails"
+        })
+public final class DataflowDataSourceAutoConfiguration {
 
     private static final List<String> TEST_FRAMEWORKS =
             List.of("org.springframework.test.", "org.springframework.boot.test.", "org.junit.", "org.testng.");
 
+    private static final Map<DatabaseDriver, String> ARTIFACTS = Map.of(
+            DatabaseDriver.POSTGRESQL, "org.postgresql:postgresql",
+            DatabaseDriver.MARIADB, "org.mariadb.jdbc:mariadb-java-client",
+            DatabaseDriver.MYSQL, "com.mysql:mysql-connector-j",
+            DatabaseDriver.H2, "com.h2database:h2");
+
+    /** A SQLite file for an application that has no database at all. */
     @Bean
+    @Conditional(NoDatabaseIsSet.class)
     EmbeddedDatabase dataflowDataSource(Environment environment, ListableBeanFactory beans) throws IOException {
         String path = environment.getProperty("dataflow.embedded.path");
         if (path == null && isStartedByATest()) {
@@ -74,6 +95,36 @@ public final class DataflowEmbeddedDatabaseAutoConfiguration {
             return EmbeddedDatabaseConnection.get(context.getClassLoader()) == EmbeddedDatabaseConnection.NONE
                     && Stream.of("url", "username", "driver-class-name", "jndi-name", "hikari.jdbc-url")
                             .noneMatch(key -> context.getEnvironment().containsProperty("spring.datasource." + key));
+        }
+    }
+
+    /** Where Spring Boot's data source would fail for want of a driver class, fails in its place and names the artifact. */
+    @Bean
+    @Conditional(DriverIsMissing.class)
+    @SuppressWarnings("DoNotCallSuggester")
+    DataSource dataSource(Environment environment) {
+        throw new DataflowException("The driver for spring.datasource.url is missing. Add the dependency %s."
+                .formatted(ARTIFACTS.get(driver(environment))));
+    }
+
+    private static DatabaseDriver driver(Environment environment) {
+        // Unlike getProperty, the binder lets a placeholder without a value pass, as Spring Boot does.
+        String url = Binder.get(environment)
+                .bind("spring.datasource.url", String.class)
+                .orElseGet(() -> "");
+        return url.startsWith("jdbc:") ? DatabaseDriver.fromJdbcUrl(url) : DatabaseDriver.UNKNOWN;
+    }
+
+    static final class DriverIsMissing implements Condition {
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            Environment environment = context.getEnvironment();
+            DatabaseDriver driver = driver(environment);
+            return ARTIFACTS.containsKey(driver)
+                    && !environment.containsProperty("spring.datasource.driver-class-name")
+                    && !environment.containsProperty("spring.datasource.jndi-name")
+                    && !ClassUtils.isPresent(
+                            Objects.requireNonNull(driver.getDriverClassName()), context.getClassLoader());
         }
     }
 }
