@@ -17,6 +17,7 @@ import dev.dataflow.jdbc.JdbcReader;
 import dev.dataflow.jdbc.JdbcWriter;
 import dev.dataflow.jdbc.ReplacingWriter;
 import dev.dataflow.staging.Staging;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.BeanUtils;
 import org.springframework.util.StringUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -43,9 +45,14 @@ class ManualNamesTest {
     private static final Map<String, CommandSpec> COMMANDS = Repository.CLASSES.stream()
             .filter(type -> type.isAssignableTo(CliCommand.class) && type.isAnnotatedWith(CommandLine.Command.class))
             .filter(type -> !type.getModifiers().contains(JavaModifier.ABSTRACT))
-            .map(type -> new CommandLine(type.reflect()).getCommandSpec())
+            .map(type -> new CommandLine(withoutCollaborators(type.reflect())).getCommandSpec())
             .filter(command -> !command.name().equals(CommandSpec.DEFAULT_COMMAND_NAME))
             .collect(Collectors.toMap(CommandSpec::name, command -> command));
+
+    private static Object withoutCollaborators(Class<?> command) {
+        Constructor<?> constructor = command.getDeclaredConstructors()[0];
+        return BeanUtils.instantiateClass(constructor, new Object[constructor.getParameterCount()]);
+    }
 
     private static Set<String> flags(CommandSpec command) {
         return command.options().stream()
