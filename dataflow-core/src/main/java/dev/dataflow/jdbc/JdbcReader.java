@@ -14,12 +14,14 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.SourceObserver;
 import dev.dataflow.internal.HeldConnections;
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.read.DatabaseClock;
 import dev.dataflow.jdbc.internal.read.KeyOrder;
 import dev.dataflow.jdbc.internal.read.KeyRange;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import dev.dataflow.jdbc.internal.read.RowCursor;
 import dev.dataflow.jdbc.internal.read.SqlQuery;
 import dev.dataflow.jdbc.internal.read.TableScan;
@@ -30,6 +32,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,7 @@ public final class JdbcReader<T> implements Reader<T> {
     private final @Nullable ZoneId zone;
     private @Nullable Connection connection;
     private Runnable release = () -> {};
+    private ConnectionReset sorting = ConnectionReset.NOTHING;
     private @Nullable RowCursor cursor;
     private @Nullable Header header;
     private @Nullable FromRow<T> fromRow;
@@ -103,7 +107,7 @@ public final class JdbcReader<T> implements Reader<T> {
         Partition.checkCount(count);
         return database.look((borrowed, dialect) -> {
             try {
-                return KeyRange.split(selection, column, count, borrowed, dialect.forReading(selection));
+                return KeyRange.split(selection, column, count, dialect.reading(borrowed, selection));
             } catch (SQLException e) {
                 throw new DataflowException(
                         "The %s could not be split: %s".formatted(selection.name(), dialect.reason(e)), e);
@@ -121,14 +125,15 @@ public final class JdbcReader<T> implements Reader<T> {
     public void open(RunContext context) throws SQLException {
         connection = database.connect();
         release = HeldConnections.hold(database.dataSource());
-        JdbcDialect dialect = JdbcDialect.of(connection).forReading(selection);
+        JdbcDialect dialect = JdbcDialect.of(connection);
         SourceObserver watermark = SourceObserver.of(context.job().watermark());
         try {
             if (watermark.needsClock()) {
                 DatabaseClock.report(connection, zone, watermark, context);
             }
-            TableScan scan =
-                    TableScan.of(range == null ? selection : range.narrow(selection, dialect), connection, dialect);
+            ReadSession session = dialect.reading(connection, selection);
+            TableScan scan = TableScan.of(range == null ? selection : range.narrow(selection, dialect), session);
+            RowCursor.Wanted wanted = new RowCursor.Wanted(scan.types(), type != Row.class);
             List<Object> from = List.of();
             if (!scan.key().isEmpty()) {
                 order = new KeyOrder(scan);
@@ -139,14 +144,18 @@ public final class JdbcReader<T> implements Reader<T> {
                 if (resumed != null) {
                     reportOrder(scan.key().get(0).name(), watermark);
                 }
+                if (!from.isEmpty()) {
+                    scan.refuseTieAt(from, wanted);
+                }
+                sorting = session.sortWhole(scan);
             }
-            cursor = dialect.reading()
-                    .open(connection, dialect, scan.query(from), new RowCursor.Wanted(scan.types(), type != Row.class));
+            cursor = session.run(scan.query(from), wanted);
+            header = Header.of(scan.shown(cursor.names()));
         } catch (SQLException e) {
             throw new DataflowException(
                     "The %s could not be read: %s".formatted(selection.name(), dialect.reason(e)), e);
         }
-        header = Header.of(cursor.names());
+
         if (zone != null) {
             header = header.withTextSource(new Header.TextSource(List.of(), null, null, zone));
             JobSpellings.note(header, context);
@@ -175,9 +184,10 @@ public final class JdbcReader<T> implements Reader<T> {
         if (values == null) {
             return null;
         }
-        row = requireNonNull(header).row(values);
+        int shown = requireNonNull(header).size();
+        row = header.row(values.length == shown ? values : Arrays.copyOf(values, shown));
         if (order != null) {
-            position = order.advance(row);
+            position = order.advance(values);
             // A resumed query begins at the checkpoint's own row, so that a tie with it shows.
             boolean again = alreadyRead != null && alreadyRead.equals(position.encode());
             alreadyRead = null;
@@ -219,7 +229,9 @@ public final class JdbcReader<T> implements Reader<T> {
         release.run();
         release = () -> {};
         try (Connection borrowed = connection;
+                ConnectionReset sorted = sorting;
                 RowCursor open = cursor) {
+            sorting = ConnectionReset.NOTHING;
             connection = null;
             cursor = null;
         } catch (SQLException e) {

@@ -209,8 +209,9 @@ class MariaDbTest extends ReaderContract {
         String table = tableWithInvisibleKey();
         String then = "SELECT `my_row_id`, `id` FROM `%s`.`%s` ORDER BY `my_row_id`".formatted(db.name(), table);
         try (Connection connection = source.getConnection()) {
+            ReadSelection all = ReadSelection.ofTable(table);
             KeyOrder order =
-                    new KeyOrder(TableScan.of(ReadSelection.ofTable(table), connection, JdbcDialect.of(connection)));
+                    new KeyOrder(TableScan.of(all, JdbcDialect.of(connection).reading(connection, all)));
 
             assertThat(order.decode(java.util.UUID.nameUUIDFromBytes(then.getBytes(UTF_8)) + " DECIMAL 2"))
                     .containsExactly(new BigDecimal(2));

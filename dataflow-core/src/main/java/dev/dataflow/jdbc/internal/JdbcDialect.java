@@ -13,8 +13,8 @@ import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
 import dev.dataflow.jdbc.internal.mysql.MySqlDialect;
 import dev.dataflow.jdbc.internal.postgres.PostgresDialect;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import dev.dataflow.jdbc.internal.sqlite.SqliteDialect;
 import dev.dataflow.jdbc.internal.standard.H2Dialect;
 import dev.dataflow.jdbc.internal.standard.StandardDialect;
@@ -73,13 +73,9 @@ public interface JdbcDialect {
         return load.writeOfNoRows();
     }
 
-    /** The dialect for every query of one reader, whatever keys and bounds are added to what its user asked for. */
-    default JdbcDialect forReading(ReadSelection selection) {
-        return this;
-    }
-
-    default ReadDialect reading() {
-        return new ReadDialect() {};
+    /** The session for every query of one reader, whatever keys and bounds are added to what its user asked for. */
+    default ReadSession reading(Connection connection, ReadSelection selection) {
+        return new ReadSession(connection, this);
     }
 
     default String quote(String identifier) {

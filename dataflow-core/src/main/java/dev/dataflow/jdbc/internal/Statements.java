@@ -46,6 +46,12 @@ public final class Statements {
         }
     }
 
+    /** Maps the row of a query that always has one. */
+    public static <T> T first(Connection connection, String sql, RowReader<T> mapper, @Nullable Object... parameters)
+            throws SQLException {
+        return query(connection, sql, mapper, parameters).get(0);
+    }
+
     public static List<String> texts(Connection connection, String sql, @Nullable Object... parameters)
             throws SQLException {
         return query(connection, sql, row -> row.getString(1), parameters);
@@ -81,8 +87,7 @@ public final class Statements {
     }
 
     public static long count(Connection connection, String from) throws SQLException {
-        return query(connection, "SELECT count(*) FROM " + from, row -> row.getLong(1))
-                .get(0);
+        return first(connection, "SELECT count(*) FROM " + from, row -> row.getLong(1));
     }
 
     /** Maps every row, and closes the result. */

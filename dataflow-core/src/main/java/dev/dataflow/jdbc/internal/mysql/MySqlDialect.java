@@ -17,8 +17,8 @@ import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.MultiRowLoader;
 import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import java.sql.Connection;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -52,11 +52,8 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
     private static final int GREATEST_OFFSET_MINUTES = 13 * 60;
 
     public static MySqlDialect of(Connection connection) throws SQLException {
-        List<String> session = Statements.query(
-                        connection,
-                        "SELECT TIMESTAMPDIFF(MINUTE, UTC_TIMESTAMP(), NOW()), @@max_allowed_packet",
-                        Statements::fields)
-                .get(0);
+        String sql = "SELECT TIMESTAMPDIFF(MINUTE, UTC_TIMESTAMP(), NOW()), @@max_allowed_packet";
+        List<String> session = Statements.first(connection, sql, Statements::fields);
         int minutes = Integer.parseInt(session.get(0));
         return new MySqlDialect(
                 connection.getMetaData().getDatabaseProductVersion().contains("MariaDB"),
@@ -92,13 +89,10 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
 
     /** The server takes no offset with a time, and an instant is kept in a DATETIME as UTC. */
     @Override
-    public JdbcDialect forReading(ReadSelection selection) {
-        return selection.hasInstantParameter() ? new MySqlDialect(mariaDb, ZoneOffset.UTC, largestPacket) : this;
-    }
-
-    @Override
-    public ReadDialect reading() {
-        return new MySqlReading(this);
+    public ReadSession reading(Connection connection, ReadSelection selection) {
+        return new MySqlReading(
+                connection,
+                selection.hasInstantParameter() ? new MySqlDialect(mariaDb, ZoneOffset.UTC, largestPacket) : this);
     }
 
     @Override

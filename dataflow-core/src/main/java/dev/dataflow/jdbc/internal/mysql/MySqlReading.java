@@ -1,13 +1,14 @@
 package dev.dataflow.jdbc.internal.mysql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.jdbc.internal.ConnectionReset;
-import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import dev.dataflow.jdbc.internal.read.ResultCursor;
 import dev.dataflow.jdbc.internal.read.RowCursor;
 import dev.dataflow.jdbc.internal.read.SortKey;
@@ -28,13 +29,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a query's rows from MariaDB and MySQL, for which each driver has its own signal. */
-record MySqlReading(MySqlDialect server) implements ReadDialect {
+final class MySqlReading extends ReadSession {
     /** The server gives up on a client that takes no rows for this long; its default is a minute. */
     private static final int PATIENCE_SECONDS = 86_400;
 
+    private static final String ALL_ROWS = Long.toUnsignedString(-1);
     private static final int QUERY_INTERRUPTED = 1317;
 
     /** A collation has up to so many bytes of weights for a character. */
@@ -46,24 +49,24 @@ record MySqlReading(MySqlDialect server) implements ReadDialect {
     /** The server needs room for fifteen keys. */
     private static final int KEYS_IN_BUFFER = 32;
 
+    private final MySqlDialect server;
+
+    MySqlReading(Connection connection, MySqlDialect server) {
+        super(connection, server);
+        this.server = server;
+    }
+
     @Override
-    public RowCursor run(Connection connection, JdbcDialect dialect, SqlQuery query, RowCursor.Wanted wanted)
-            throws SQLException {
+    public RowCursor run(SqlQuery query, RowCursor.Wanted wanted) throws SQLException {
         MySqlDriver driver = MySqlDriver.of(connection);
-        ConnectionReset limits = MySqlSession.set(
-                connection,
-                Map.of(
-                        "net_write_timeout",
-                        String.valueOf(PATIENCE_SECONDS),
-                        server.mariaDb() ? "max_statement_time" : "max_execution_time",
-                        "0",
-                        "sql_select_limit",
-                        Long.toUnsignedString(-1)));
+        String timeLimit = server.mariaDb() ? "max_statement_time" : "max_execution_time";
+        ConnectionReset limits =
+                set(Map.of("net_write_timeout", PATIENCE_SECONDS, timeLimit, 0, "sql_select_limit", ALL_ROWS));
         boolean floats;
         ConnectionReset timeout = driver.leaveWriteTimeout();
         ConnectionReset zone;
         try {
-            List<ColumnType> types = wanted.types().isEmpty() ? describe(connection, query, wanted) : wanted.types();
+            List<ColumnType> types = wanted.types().isEmpty() ? describe(query, wanted) : wanted.types();
             // A table's FLOAT is selected as a double. Around a query, that would undo its ORDER BY.
             floats = wanted.types().isEmpty() && types.contains(ColumnType.REAL);
             boolean instants = types.isEmpty()
@@ -76,49 +79,56 @@ record MySqlReading(MySqlDialect server) implements ReadDialect {
                 throw e;
             }
         }
-        return ResultCursor.open(
-                dialect,
-                this,
-                () -> ReadDialect.fetching(
-                        floats
-                                ? query.bind(driver.prepareOnServer(query.sql()), dialect)
-                                : query.prepare(connection, dialect),
-                        driver.streamingFetchSize()),
-                wanted,
-                () -> {
-                    try (limits;
-                            timeout) {
-                        zone.close();
-                    }
-                });
+        ResultCursor.Source source = () -> fetching(
+                floats ? query.bind(driver.prepareOnServer(query.sql()), server.types()) : prepare(query),
+                driver.streamingFetchSize());
+        return ResultCursor.open(this, source, wanted, () -> {
+            try (limits;
+                    timeout) {
+                zone.close();
+            }
+        });
+    }
+
+    /** Sets each of the session's numeric variables to its expression, until the result is closed. */
+    private ConnectionReset set(Map<String, Object> variables) throws SQLException {
+        List<String> names = List.copyOf(variables.keySet());
+        List<String> before = Statements.first(
+                connection, "SELECT @@session." + String.join(", @@session.", names), Statements::fields);
+        assign(names, variables::get);
+        return () -> assign(names, name -> before.get(names.indexOf(name)));
+    }
+
+    private void assign(List<String> names, Function<String, @Nullable Object> value) throws SQLException {
+        Statements.execute(
+                connection,
+                names.stream().map(name -> name + " = " + value.apply(name)).collect(joining(", ", "SET ", "")));
     }
 
     /** None if the server cannot tell without running the query. */
-    private List<ColumnType> describe(Connection connection, SqlQuery query, RowCursor.Wanted wanted)
-            throws SQLException {
-        try (PreparedStatement statement = query.prepare(connection, server)) {
+    private List<ColumnType> describe(SqlQuery query, RowCursor.Wanted wanted) throws SQLException {
+        try (PreparedStatement statement = prepare(query)) {
             ResultSetMetaData result = statement.getMetaData();
-            return result == null ? List.of() : List.of(wanted.typesOf(result, server));
+            return result == null ? List.of() : List.of(wanted.typesOf(result, this));
         }
     }
 
     @Override
-    public String typeName(Connection connection, SqlQuery query, String column, String reported) throws SQLException {
+    public String typeName(SqlQuery query, String column, String reported) throws SQLException {
         if (!reported.equals("CHAR")) {
             return reported.toLowerCase(Locale.ROOT);
         }
         // An ENUM or a SET is reported as CHAR, and shows only in the type of an expression.
-        String coalesced = typeOf("COALESCE(" + column + ")", query, connection);
+        String coalesced = typeOf("COALESCE(" + column + ")", query);
         boolean listed = server.mariaDb()
-                ? !coalesced.equals("CHAR")
-                        && !typeOf(column + " + 0", query, connection).equals("DOUBLE")
+                ? !coalesced.equals("CHAR") && !typeOf(column + " + 0", query).equals("DOUBLE")
                 : coalesced.equals("ENUM") || coalesced.equals("SET");
         return listed ? "enum" : "char";
     }
 
-    private String typeOf(String expression, SqlQuery query, Connection connection) throws SQLException {
-        try (PreparedStatement statement = query.within("SELECT " + expression + " FROM (", ") q WHERE 1 = 0")
-                        .prepare(connection, server);
+    private String typeOf(String expression, SqlQuery query) throws SQLException {
+        try (PreparedStatement statement =
+                        prepare(query.within("SELECT " + expression + " FROM (", ") q WHERE 1 = 0"));
                 ResultSet none = statement.executeQuery()) {
             return none.getMetaData().getColumnTypeName(1);
         }
@@ -143,41 +153,38 @@ record MySqlReading(MySqlDialect server) implements ReadDialect {
 
     @Override
     public boolean comparesAsItSorts(TableColumn column) {
-        return ReadDialect.super.comparesAsItSorts(column) && !MySqlColumns.isGeometry(column.typeName());
+        return super.comparesAsItSorts(column) && !MySqlColumns.isGeometry(column.typeName());
     }
 
     /** The server sorts by only the first max_sort_length bytes of a value, but compares all. */
     @Override
-    public ConnectionReset sortWhole(Connection connection, TableScan scan) throws SQLException {
+    public ConnectionReset sortWhole(TableScan scan) throws SQLException {
         long longest = 0;
         long sum = 0;
         for (TableColumn column : scan.key()) {
             if (column.type() == ColumnType.TEXT
                     || column.type() == ColumnType.BINARY
                     || column.type() == ColumnType.JSON) {
-                long length = column.size() <= LONGEST_UNMEASURED ? column.size() : measure(connection, scan, column);
+                long length = column.size() <= LONGEST_UNMEASURED ? column.size() : measure(scan, column);
                 longest = Math.max(longest, length);
                 sum += length;
             }
         }
         return longest == 0
                 ? ConnectionReset.NOTHING
-                : MySqlSession.set(
-                        connection,
-                        Map.of(
-                                "max_sort_length", atLeast("max_sort_length", SORTED_BYTES * longest),
-                                "sort_buffer_size", atLeast("sort_buffer_size", KEYS_IN_BUFFER * SORTED_BYTES * sum)));
+                : set(Map.of(
+                        "max_sort_length", atLeast("max_sort_length", SORTED_BYTES * longest),
+                        "sort_buffer_size", atLeast("sort_buffer_size", KEYS_IN_BUFFER * SORTED_BYTES * sum)));
     }
 
     private static String atLeast(String variable, long bytes) {
         return "CAST(GREATEST(@@" + variable + ", " + bytes + ") AS UNSIGNED)";
     }
 
-    private long measure(Connection connection, TableScan scan, TableColumn column) throws SQLException {
+    private long measure(TableScan scan, TableColumn column) throws SQLException {
         String label = server.quote(scan.sortKey().label(column));
         SqlQuery longest = scan.rows(List.of()).within("SELECT MAX(CHAR_LENGTH(" + label + ")) FROM (", ") m");
-        try (RowCursor cursor =
-                run(connection, server, longest, new RowCursor.Wanted(List.of(ColumnType.BIGINT), false))) {
+        try (RowCursor cursor = run(longest, new RowCursor.Wanted(List.of(ColumnType.BIGINT), false))) {
             long length = requireNonNull(cursor.next())[0] instanceof Long found ? found : 0;
             // To the end, so that there is nothing to cancel.
             cursor.next();
@@ -214,21 +221,18 @@ record MySqlReading(MySqlDialect server) implements ReadDialect {
                 String text = result.getString(column);
                 yield text == null || MySqlTypes.isDuration(text) ? text : LocalTime.parse(text);
             }
-            case UUID ->
-                Optional.ofNullable(result.getString(column))
-                        .map(UUID::fromString)
-                        .orElse(null);
+            case UUID -> {
+                String text = result.getString(column);
+                yield text == null ? null : UUID.fromString(text);
+            }
             case OTHER -> {
                 String text = result.getString(column);
                 // MySQL's driver makes a date of a year.
-                yield text != null
-                                && result.getMetaData()
-                                        .getColumnTypeName(column)
-                                        .equals("YEAR")
-                        ? String.format(Locale.ROOT, "%04d", result.getInt(column))
-                        : text;
+                boolean year = text != null
+                        && result.getMetaData().getColumnTypeName(column).equals("YEAR");
+                yield year ? String.format(Locale.ROOT, "%04d", result.getInt(column)) : text;
             }
-            default -> ReadDialect.super.get(result, column, type);
+            default -> super.get(result, column, type);
         };
     }
 

@@ -1,8 +1,8 @@
 package dev.dataflow.jdbc.internal.postgres;
 
 import dev.dataflow.jdbc.internal.ConnectionReset;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import dev.dataflow.jdbc.internal.read.RowCursor;
 import dev.dataflow.jdbc.internal.read.SqlQuery;
 import java.sql.Connection;
@@ -60,7 +60,7 @@ final class CopyCursor implements RowCursor {
      */
     static Optional<RowCursor> open(
             Connection connection,
-            JdbcDialect dialect,
+            ReadSession session,
             SqlQuery query,
             Wanted wanted,
             ConnectionReset finish,
@@ -76,10 +76,8 @@ final class CopyCursor implements RowCursor {
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery("SELECT * FROM (" + sql + "\n) q LIMIT 0")) {
             ResultSetMetaData result = none.getMetaData();
-            ColumnType[] types = wanted.typesOf(result, dialect);
-            if (Arrays.stream(types)
-                    .anyMatch(
-                            type -> type == ColumnType.ARRAY || type == ColumnType.MONEY || type == ColumnType.OTHER)) {
+            ColumnType[] types = wanted.typesOf(result, session);
+            if (!Arrays.stream(types).allMatch(PostgresBinary::decodes)) {
                 return Optional.empty();
             }
             return Optional.of(

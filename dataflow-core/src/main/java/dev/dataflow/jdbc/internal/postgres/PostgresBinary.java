@@ -29,13 +29,13 @@ final class PostgresBinary {
 
     private PostgresBinary() {}
 
+    static boolean decodes(ColumnType type) {
+        return type != ColumnType.ARRAY && type != ColumnType.MONEY && type != ColumnType.OTHER;
+    }
+
     static boolean encodes(TableColumn column) {
-        return switch (column.type()) {
-            case ARRAY, MONEY, OTHER -> false;
-            // Only jsonb has a version byte, and a domain's name does not say which of the two is behind it.
-            case JSON -> column.typeName().equals("json") || column.typeName().equals("jsonb");
-            default -> true;
-        };
+        // Only jsonb has a version byte, and a domain's name does not say which of the two is behind it.
+        return column.type() == ColumnType.JSON ? column.typeName().matches("jsonb?") : decodes(column.type());
     }
 
     /** Whether the value's binary form does not overflow. The server checks the exact limits. */

@@ -16,7 +16,8 @@ import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.MultiRowLoader;
 import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -50,8 +51,8 @@ public final class PostgresDialect implements JdbcDialect {
     }
 
     @Override
-    public ReadDialect reading() {
-        return new PostgresReading();
+    public ReadSession reading(Connection connection, ReadSelection selection) {
+        return new PostgresReading(connection, this);
     }
 
     @Override
@@ -151,8 +152,7 @@ public final class PostgresDialect implements JdbcDialect {
     @Override
     public long rowsAddedBelow(Connection connection, TableDefinition table) throws SQLException {
         return table.has(TableDefinition.Trait.INHERITED)
-                ? Statements.query(connection, ADDED_BELOW, row -> row.getLong(1), table.sql())
-                        .get(0)
+                ? Statements.first(connection, ADDED_BELOW, row -> row.getLong(1), table.sql())
                 : 0;
     }
 

@@ -1,14 +1,12 @@
 package dev.dataflow.jdbc.internal.postgres;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import dev.dataflow.jdbc.internal.read.ResultCursor;
 import dev.dataflow.jdbc.internal.read.RowCursor;
 import dev.dataflow.jdbc.internal.read.SortKey;
@@ -32,23 +30,16 @@ import org.jspecify.annotations.Nullable;
  * Streams a query's rows from PostgreSQL: by COPY where it can, and else by a cursor, which the driver uses only inside a
  * transaction.
  */
-final class PostgresReading implements ReadDialect {
+final class PostgresReading extends ReadSession {
     private static final AtomicLong QUERIES = new AtomicLong();
-    private static final Map<Object, String> SPECIALS = Map.of(
-            LocalDate.MAX,
-            "infinity",
-            LocalDate.MIN,
-            "-infinity",
-            LocalDateTime.MAX,
-            "infinity",
-            LocalDateTime.MIN,
-            "-infinity",
-            OffsetDateTime.MAX.toInstant(),
-            "infinity",
-            OffsetDateTime.MIN.toInstant(),
-            "-infinity",
-            LocalTime.MAX,
-            "24:00:00");
+    private static final Map<Object, String> SPECIALS = Map.ofEntries(
+            Map.entry(LocalDate.MAX, "infinity"),
+            Map.entry(LocalDate.MIN, "-infinity"),
+            Map.entry(LocalDateTime.MAX, "infinity"),
+            Map.entry(LocalDateTime.MIN, "-infinity"),
+            Map.entry(OffsetDateTime.MAX.toInstant(), "infinity"),
+            Map.entry(OffsetDateTime.MIN.toInstant(), "-infinity"),
+            Map.entry(LocalTime.MAX, "24:00:00"));
 
     /** A read lasts as long as its writers take. The settings end with the transaction; older servers lack the last. */
     private static final String NO_TIMEOUTS = """
@@ -56,18 +47,20 @@ final class PostgresReading implements ReadDialect {
             FROM unnest('{statement_timeout,idle_in_transaction_session_timeout,transaction_timeout}'::text[]) name
             WHERE current_setting(name, true) <> '0'""";
 
-    private @Nullable Connection session;
     private @Nullable PostgresMoney money;
 
+    PostgresReading(Connection connection, JdbcDialect dialect) {
+        super(connection, dialect);
+    }
+
     @Override
-    public RowCursor run(Connection connection, JdbcDialect dialect, SqlQuery query, RowCursor.Wanted wanted)
-            throws SQLException {
+    public RowCursor run(SqlQuery query, RowCursor.Wanted wanted) throws SQLException {
         // A query may call a function that writes, which auto-commit would have kept.
         ConnectionReset finish = connection.getAutoCommit() ? connection::commit : ConnectionReset.NOTHING;
         ConnectionReset end = DatabaseAccess.begin(connection);
         try {
             Statements.execute(connection, NO_TIMEOUTS);
-            Optional<RowCursor> copy = CopyCursor.open(connection, dialect, query, wanted, finish, end);
+            Optional<RowCursor> copy = CopyCursor.open(connection, this, query, wanted, finish, end);
             if (copy.isPresent()) {
                 return copy.get();
             }
@@ -76,18 +69,9 @@ final class PostgresReading implements ReadDialect {
                 throw e;
             }
         }
-        session = connection;
-        return ResultCursor.open(
-                dialect,
-                this,
-                () -> {
-                    // A statement that the driver has seen before is fetched in binary, and its arrays lose their
-                    // bounds.
-                    SqlQuery unseen = query.within("", "-- " + QUERIES.incrementAndGet());
-                    return ReadDialect.fetching(unseen.prepare(connection, dialect), ResultCursor.FIRST_FETCH);
-                },
-                wanted,
-                end);
+        // A statement that the driver has seen before is fetched in binary, and its arrays lose their bounds.
+        SqlQuery unseen = query.within("", "-- " + QUERIES.incrementAndGet());
+        return ResultCursor.open(this, () -> fetching(prepare(unseen), ResultCursor.FIRST_FETCH), wanted, end);
     }
 
     @Override
@@ -117,13 +101,13 @@ final class PostgresReading implements ReadDialect {
     public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
         if (type == ColumnType.MONEY) {
             String text = result.getString(column);
-            money = money == null ? PostgresMoney.of(requireNonNull(session)) : money;
+            money = money == null ? PostgresMoney.of(connection) : money;
             return text == null ? null : money.read(text);
         } else if (type == ColumnType.DECIMAL) {
             Object number = result.getObject(column);
             return number instanceof Double special ? special.toString() : number;
         }
-        Object value = ReadDialect.super.get(result, column, type);
+        Object value = super.get(result, column, type);
         return value instanceof Temporal && SPECIALS.containsKey(value) ? SPECIALS.get(value) : value;
     }
 }

@@ -89,9 +89,8 @@ public final class DatabaseClock {
     /** Standard SQL has no way to ask for UTC, so the zone is what parts the local time from this machine's. */
     private static void local(Connection connection, String sql, BiConsumer<Instant, List<ZoneOffset>> clock)
             throws SQLException {
-        LocalDateTime local = Statements.query(
-                        connection, sql, row -> row.getTimestamp(1).toLocalDateTime())
-                .get(0);
+        LocalDateTime local =
+                Statements.first(connection, sql, row -> row.getTimestamp(1)).toLocalDateTime();
         ZoneOffset offset = offset(LocalDateTime.now(ZoneOffset.UTC), local);
         clock.accept(local.toInstant(offset), List.of(offset));
     }

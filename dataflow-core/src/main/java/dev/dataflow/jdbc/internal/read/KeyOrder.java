@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.Position;
-import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.value.Values;
@@ -25,11 +24,10 @@ public final class KeyOrder {
     private final SortKey sortKey;
     private final List<TableColumn> key;
     private final String fingerprint;
-    /** For each column its place in a row, or the complement of its place among the hidden values. */
+    /** For each column its place among the values that the scan selects. */
     private int[] places = {};
 
-    private @Nullable Row last;
-    private @Nullable Object[] lastHidden = {};
+    private @Nullable Object @Nullable [] last;
 
     public KeyOrder(TableScan scan) {
         this.key = scan.key();
@@ -59,34 +57,29 @@ public final class KeyOrder {
 
     public void start(Header header) {
         places = key.stream()
-                .mapToInt(column ->
-                        sortKey.hiddenPlace(column) < 0 ? header.indexOf(column.name()) : ~sortKey.hiddenPlace(column))
+                .mapToInt(column -> sortKey.hiddenPlace(column) < 0
+                        ? header.indexOf(column.name())
+                        : header.size() + sortKey.hiddenPlace(column))
                 .toArray();
     }
 
-    /** Moves on to this row, and gives the position after it. */
-    public Position advance(Row row) {
-        @Nullable Object[] hidden = sortKey.hidden();
+    /** Moves on to the row with these values, the hidden ones included, and gives the position after it. */
+    public Position advance(@Nullable Object[] row) {
         boolean same = last != null;
         for (int i = 0; i < places.length; i++) {
-            Object value = valueAt(places[i], row, hidden);
+            Object value = row[places[i]];
             if (value == null) {
                 throw new DataflowException(
                         "A row has no value in '%s', so reading could not resume by it. Order by columns that are never null."
                                 .formatted(key.get(i).name()));
             }
-            same = same && last != null && isSame(value, valueAt(places[i], last, lastHidden));
+            same = same && last != null && isSame(value, last[places[i]]);
         }
         if (same) {
-            throw sortKey.tie(valueAt(places[0], row, hidden));
+            throw sortKey.tie(row[places[0]]);
         }
         last = row;
-        lastHidden = hidden;
-        return () -> encode(row, hidden);
-    }
-
-    private static @Nullable Object valueAt(int place, Row row, @Nullable Object[] hidden) {
-        return place >= 0 ? row.get(place) : hidden[~place];
+        return () -> encode(row);
     }
 
     private static boolean isSame(Object one, @Nullable Object other) {
@@ -100,10 +93,10 @@ public final class KeyOrder {
         return () -> fingerprint;
     }
 
-    private String encode(Row row, @Nullable Object[] hidden) {
+    private String encode(@Nullable Object[] row) {
         StringBuilder position = new StringBuilder(fingerprint);
         for (int place : places) {
-            position.append(' ').append(encodeValue(requireNonNull(valueAt(place, row, hidden))));
+            position.append(' ').append(encodeValue(requireNonNull(row[place])));
         }
         return position.toString();
     }

@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Partition;
 import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.value.Values;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,43 +28,39 @@ public record KeyRange(
     private static final int FIELDS = 6;
 
     /** Ranges with about the same number of rows, however the values are spread. */
-    public static List<Partition> split(
-            ReadSelection selection, String name, int count, Connection connection, JdbcDialect dialect)
+    public static List<Partition> split(ReadSelection selection, String name, int count, ReadSession session)
             throws SQLException {
-        TableScan scan = TableScan.of(selection.orderedBy(List.of(name)), connection, dialect);
+        TableScan scan = TableScan.of(selection.orderedBy(List.of(name)), session);
         TableColumn column = scan.key().get(0);
-        long share = Math.max(1, (rows(scan, connection, dialect) + count - 1) / count);
+        SqlQuery counting = scan.rows(List.of()).within("SELECT COUNT(*) FROM (", ") c");
+        long rows;
+        try (PreparedStatement statement = session.prepare(counting)) {
+            rows = Statements.all(statement.executeQuery(), row -> row.getLong(1))
+                    .get(0);
+        }
+        long share = Math.max(1, (rows + count - 1) / count);
         List<Partition> partitions = new ArrayList<>();
         Object from = null;
         do {
-            Object to = partitions.size() + 1 < count ? bound(scan, from, share, connection, dialect) : null;
+            Object to = partitions.size() + 1 < count ? bound(scan, from, share) : null;
             partitions.add(new KeyRange(column.name(), from, to).toPartition());
             from = to;
         } while (from != null);
         return partitions;
     }
 
-    private static long rows(TableScan scan, Connection connection, JdbcDialect dialect) throws SQLException {
-        SqlQuery count = scan.rows(List.of()).within("SELECT COUNT(*) FROM (", ") c");
-        try (PreparedStatement statement = count.prepare(connection, dialect);
-                ResultSet result = statement.executeQuery()) {
-            result.next();
-            return result.getLong(1);
-        }
-    }
-
     /** The value that is so many rows past the last bound, or null if the rows end first. */
-    private static @Nullable Object bound(
-            TableScan scan, @Nullable Object last, long rows, Connection connection, JdbcDialect dialect)
-            throws SQLException {
+    private static @Nullable Object bound(TableScan scan, @Nullable Object last, long rows) throws SQLException {
+        ReadSession session = scan.session();
         TableColumn column = scan.key().get(0);
         SqlQuery beyond = last == null
                 ? new SqlQuery(column.sql() + " IS NOT NULL", List.of())
                 : new SqlQuery(column.sql() + " > ?", List.of(last));
         SqlQuery query = scan.rows(List.of(beyond))
-                .then(" ORDER BY " + column.sql() + dialect.rowAfter(last == null ? rows : rows - 1), List.of());
-        try (RowCursor cursor =
-                dialect.reading().open(connection, dialect, query, new RowCursor.Wanted(scan.types(), false))) {
+                .then(
+                        " ORDER BY " + column.sql() + session.dialect.rowAfter(last == null ? rows : rows - 1),
+                        List.of());
+        try (RowCursor cursor = session.run(query, new RowCursor.Wanted(scan.types(), false))) {
             @Nullable Object[] values = cursor.next();
             return values == null
                     ? null

@@ -1,7 +1,6 @@
 package dev.dataflow.jdbc.internal.read;
 
 import dev.dataflow.jdbc.internal.ConnectionReset;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,7 +18,7 @@ public final class ResultCursor implements RowCursor {
     /** The column of an array's result that has the elements. */
     private static final int ELEMENT = 2;
 
-    private final ReadDialect reading;
+    private final ReadSession session;
     private final Statement statement;
     private final ResultSet result;
     private final List<String> names;
@@ -36,31 +35,25 @@ public final class ResultCursor implements RowCursor {
         PreparedStatement prepare() throws SQLException;
     }
 
-    private ResultCursor(
-            JdbcDialect dialect,
-            ReadDialect reading,
-            PreparedStatement statement,
-            Wanted wanted,
-            ConnectionReset afterwards)
+    private ResultCursor(ReadSession session, PreparedStatement statement, Wanted wanted, ConnectionReset afterwards)
             throws SQLException {
-        this.reading = reading;
+        this.session = session;
         this.statement = statement;
         this.afterwards = afterwards;
         this.fetch = statement.getFetchSize();
         this.result = statement.executeQuery();
         this.names = RowCursor.names(result.getMetaData());
-        this.types = wanted.typesOf(result.getMetaData(), dialect);
+        this.types = wanted.typesOf(result.getMetaData(), session);
         this.lists = wanted.lists();
     }
 
     /** Runs the statement; {@code afterwards} runs when the cursor is closed, or now if it cannot be opened. */
-    public static RowCursor open(
-            JdbcDialect dialect, ReadDialect reading, Source source, Wanted wanted, ConnectionReset afterwards)
+    public static RowCursor open(ReadSession session, Source source, Wanted wanted, ConnectionReset afterwards)
             throws SQLException {
         PreparedStatement statement = null;
         try {
             statement = source.prepare();
-            return new ResultCursor(dialect, reading, statement, wanted, afterwards);
+            return new ResultCursor(session, statement, wanted, afterwards);
         } catch (SQLException | RuntimeException e) {
             try (afterwards;
                     Statement failed = statement) {
@@ -85,7 +78,7 @@ public final class ResultCursor implements RowCursor {
         for (int i = 0; i < values.length; i++) {
             Object value = lists && types[i] == ColumnType.ARRAY
                     ? list(result.getArray(i + 1))
-                    : reading.get(result, i + 1, types[i]);
+                    : session.get(result, i + 1, types[i]);
             bytes += 32
                     + (value instanceof String text ? text.length() : value instanceof byte[] data ? data.length : 0);
             values[i] = value;
@@ -109,11 +102,11 @@ public final class ResultCursor implements RowCursor {
         try (ResultSet elements = array.getResultSet()) {
             ColumnType type = null;
             while (elements.next()) {
-                type = type == null ? reading.typeOf(elements.getMetaData(), ELEMENT) : type;
+                type = type == null ? session.typeOf(elements.getMetaData(), ELEMENT) : type;
                 list.add(
                         type == ColumnType.ARRAY
                                 ? list(elements.getArray(ELEMENT))
-                                : reading.get(elements, ELEMENT, type));
+                                : session.get(elements, ELEMENT, type));
             }
         }
         return list;
@@ -124,7 +117,7 @@ public final class ResultCursor implements RowCursor {
         try (afterwards;
                 statement) {
             if (!ended) {
-                reading.abandon(statement, result);
+                session.abandon(statement, result);
             }
         }
     }

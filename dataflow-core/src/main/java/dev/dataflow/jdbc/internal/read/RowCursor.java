@@ -1,7 +1,6 @@
 package dev.dataflow.jdbc.internal.read;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -21,10 +20,10 @@ public interface RowCursor extends AutoCloseable {
      */
     record Wanted(List<ColumnType> types, boolean lists) {
 
-        public ColumnType[] typesOf(ResultSetMetaData result, JdbcDialect dialect) throws SQLException {
+        public ColumnType[] typesOf(ResultSetMetaData result, ReadSession session) throws SQLException {
             ColumnType[] all = new ColumnType[result.getColumnCount()];
             for (int i = 0; i < all.length; i++) {
-                all[i] = types.isEmpty() ? dialect.reading().typeOf(result, i + 1) : types.get(i);
+                all[i] = types.isEmpty() ? session.typeOf(result, i + 1) : types.get(i);
             }
             return all;
         }

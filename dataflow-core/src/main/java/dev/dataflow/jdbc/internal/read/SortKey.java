@@ -6,7 +6,6 @@ import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.value.Values;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,6 @@ public final class SortKey {
 
     private final List<TableColumn> columns;
     private final Map<TableColumn, StandIn> standIns = new LinkedHashMap<>();
-    private @Nullable Object[] hidden = {};
 
     SortKey(List<TableColumn> columns, Function<TableColumn, Optional<StandIn>> standIn) {
         this.columns = columns;
@@ -43,7 +41,7 @@ public final class SortKey {
         return List.copyOf(standIns.values());
     }
 
-    /** The column's place among the {@link #hidden} values; -1 if the row shows it. */
+    /** The column's place among the hidden values; -1 if the row shows it. */
     int hiddenPlace(TableColumn column) {
         return new ArrayList<>(standIns.keySet()).indexOf(column);
     }
@@ -60,20 +58,6 @@ public final class SortKey {
         standIns.forEach((column, standIn) ->
                 list.append(", ").append(standIn.sql()).append(" AS ").append(dialect.quote(label(column))));
         return list.toString();
-    }
-
-    /** Cuts the hidden values off a row that was just read. */
-    @Nullable
-    Object[] split(@Nullable Object[] values) {
-        int shown = values.length - standIns.size();
-        hidden = Arrays.copyOfRange(values, shown, values.length);
-        return Arrays.copyOf(values, shown);
-    }
-
-    /** Those of the last row. */
-    @Nullable
-    Object[] hidden() {
-        return hidden;
     }
 
     DataflowException tie(@Nullable Object first) {

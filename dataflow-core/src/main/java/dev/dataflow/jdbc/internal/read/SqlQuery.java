@@ -1,8 +1,7 @@
 package dev.dataflow.jdbc.internal.read;
 
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
-import java.sql.Connection;
+import dev.dataflow.jdbc.internal.catalog.TypeSystem;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -16,18 +15,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * SQL with its parameters.
- *
- * @param start where it begins, if it is all of a scan that has a key
- */
-public record SqlQuery(String sql, List<@Nullable Object> parameters, KeyedCursor.@Nullable Start start) {
+/** SQL with its parameters. */
+public record SqlQuery(String sql, List<@Nullable Object> parameters) {
     /** As a watermark spells an instant. */
     private static final Pattern UTC_TEXT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]+Z");
-
-    SqlQuery(String sql, List<@Nullable Object> parameters) {
-        this(sql, parameters, null);
-    }
 
     public SqlQuery(String sql, @Nullable Object[] parameters) {
         this(sql.strip().replaceFirst(";+$", ""), Collections.unmodifiableList(Arrays.asList(parameters.clone())));
@@ -52,19 +43,13 @@ public record SqlQuery(String sql, List<@Nullable Object> parameters, KeyedCurso
                         : value != null && ColumnType.holding(value.getClass()) == ColumnType.INSTANT);
     }
 
-    /** Prepares it, with the parameters bound as a writer would bind them. */
-    public PreparedStatement prepare(Connection connection, JdbcDialect dialect) throws SQLException {
-        return bind(connection.prepareStatement(sql), dialect);
-    }
-
-    public PreparedStatement bind(PreparedStatement statement, JdbcDialect dialect) throws SQLException {
+    public PreparedStatement bind(PreparedStatement statement, TypeSystem types) throws SQLException {
         for (int i = 0; i < parameters.size(); i++) {
             Object value = parameters.get(i);
             if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
                 value = Instant.from((Temporal) value);
             }
-            dialect.types()
-                    .bindParameter(statement, i + 1, value instanceof Enum<?> constant ? constant.name() : value);
+            types.bindParameter(statement, i + 1, value instanceof Enum<?> constant ? constant.name() : value);
         }
         return statement;
     }

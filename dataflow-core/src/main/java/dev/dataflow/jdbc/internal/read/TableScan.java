@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -32,57 +31,61 @@ import java.util.stream.Stream;
  * @param identity the SELECT by which a checkpoint knows this scan, whichever columns are hidden
  */
 public record TableScan(
-        SqlQuery source, List<SqlQuery> conditions, SortKey sortKey, List<ColumnType> types, SqlQuery identity) {
-    public static TableScan of(ReadSelection selection, Connection connection, JdbcDialect dialect)
-            throws SQLException {
+        ReadSession session,
+        SqlQuery source,
+        List<SqlQuery> conditions,
+        SortKey sortKey,
+        List<ColumnType> types,
+        SqlQuery identity) {
+    public static TableScan of(ReadSelection selection, ReadSession session) throws SQLException {
         TableName name = selection.table();
         if (name == null) {
-            return ofQuery(selection, connection, dialect);
+            return ofQuery(selection, session);
         }
-        TableDefinition table = dialect.catalog()
-                .find(connection, name)
+        TableDefinition table = session.dialect
+                .catalog()
+                .find(session.connection, name)
                 .orElseThrow(() -> new DataflowException(
                         "The table '%s' does not exist. Check its name and schema.".formatted(name)));
-        ReadDialect reading = dialect.reading();
-        SortKey key = key(connection, table, selection.order(), reading);
+        SortKey key = key(table, selection.order(), session);
         List<TableColumn> shown =
                 table.columns().stream().filter(column -> !column.invisible()).toList();
         return new TableScan(
-                select(TableColumn.join(shown, ", ", reading::selected) + key.selected(dialect), table),
+                session,
+                select(TableColumn.join(shown, ", ", session::selected) + key.selected(session.dialect), table),
                 selection.conditions(),
                 key,
                 Stream.concat(
                                 shown.stream().map(TableColumn::type),
                                 key.standIns().stream().map(SortKey.StandIn::type))
                         .toList(),
-                select(TableColumn.join(table.columns(), ", ", reading::selected), table));
+                select(TableColumn.join(table.columns(), ", ", session::selected), table));
     }
 
     private static SqlQuery select(String list, TableDefinition table) {
         return new SqlQuery("SELECT " + list + " FROM " + table.sql(), List.of());
     }
 
-    private static TableScan ofQuery(ReadSelection selection, Connection connection, JdbcDialect dialect)
-            throws SQLException {
+    private static TableScan ofQuery(ReadSelection selection, ReadSession session) throws SQLException {
         SqlQuery query = requireNonNull(selection.query());
         if (selection.order().isEmpty() && selection.conditions().isEmpty()) {
-            return new TableScan(query, List.of(), SortKey.NONE, List.of(), query);
+            return new TableScan(session, query, List.of(), SortKey.NONE, List.of(), query);
         }
-        ReadDialect reading = dialect.reading();
+
         SqlQuery all = query.within("SELECT * FROM (", ") q");
         List<TableColumn> columns = new ArrayList<>();
-        try (PreparedStatement statement = all.then(" WHERE 1 = 0", List.of()).prepare(connection, dialect);
+        try (PreparedStatement statement = session.prepare(all.then(" WHERE 1 = 0", List.of()));
                 ResultSet none = statement.executeQuery()) {
             ResultSetMetaData result = none.getMetaData();
             List<String> names = RowCursor.names(result);
             for (int place : ColumnMapping.named(selection.order(), names, "The query")) {
-                String sql = dialect.quote(names.get(place));
+                String sql = session.dialect.quote(names.get(place));
                 int size = result.getPrecision(place + 1);
                 columns.add(new TableColumn(
                         names.get(place),
                         sql,
-                        reading.typeOf(result, place + 1),
-                        reading.typeName(connection, query, sql, result.getColumnTypeName(place + 1)),
+                        session.typeOf(result, place + 1),
+                        session.typeName(query, sql, result.getColumnTypeName(place + 1)),
                         size > 0 ? size : TableColumn.UNLIMITED,
                         0,
                         true,
@@ -90,32 +93,32 @@ public record TableScan(
                         /* invisible= */ false));
             }
         }
-        SortKey key = new SortKey(columns, reading::standIn);
-        SqlQuery source =
-                key.standIns().isEmpty() ? all : query.within("SELECT q.*" + key.selected(dialect) + " FROM (", ") q");
-        return new TableScan(source, selection.conditions(), key, List.of(), all);
+        SortKey key = new SortKey(columns, session::standIn);
+        SqlQuery source = key.standIns().isEmpty()
+                ? all
+                : query.within("SELECT q.*" + key.selected(session.dialect) + " FROM (", ") q");
+        return new TableScan(session, source, selection.conditions(), key, List.of(), all);
     }
 
     /** The order that was asked for, and a unique key to break its ties. */
-    private static SortKey key(Connection connection, TableDefinition table, List<String> order, ReadDialect reading)
-            throws SQLException {
+    private static SortKey key(TableDefinition table, List<String> order, ReadSession session) throws SQLException {
         Set<TableColumn> key = new LinkedHashSet<>(ColumnMapping.named(order, table));
         for (TableColumn column : key) {
-            if (!reading.comparesAsItSorts(column) && reading.standIn(column).isEmpty()) {
+            if (!session.comparesAsItSorts(column) && session.standIn(column).isEmpty()) {
                 throw new DataflowException(
                         "Reading cannot resume by the column '%s' of the table '%s', being a %s. Order by another, or use a query."
                                 .formatted(column.name(), table, column.typeName()));
             }
         }
         for (List<TableColumn> unique : table.keys()) {
-            if (unique.stream().allMatch(reading::comparesAsItSorts) && !hasNulls(connection, table, unique)) {
+            if (unique.stream().allMatch(session::comparesAsItSorts) && !hasNulls(session.connection, table, unique)) {
                 key.addAll(unique);
                 break;
             }
         }
         return new SortKey(
                 List.copyOf(key),
-                column -> reading.standIn(column)
+                column -> session.standIn(column)
                         .or(() -> column.invisible()
                                 ? Optional.of(new SortKey.StandIn(column.sql(), column.type()))
                                 : Optional.empty()));
@@ -134,10 +137,7 @@ public record TableScan(
 
     /** The whole query; given a key, from the row that has it. */
     public SqlQuery query(List<Object> from) {
-        SqlQuery query = ordered(where(source, from.isEmpty() ? List.of() : List.of(atOrAfter(from))));
-        return key().isEmpty()
-                ? query
-                : new SqlQuery(query.sql(), query.parameters(), new KeyedCursor.Start(this, from));
+        return ordered(rows(from.isEmpty() ? List.of() : List.of(atOrAfter(from))));
     }
 
     /** What must be the same for a checkpoint to hold. */
@@ -159,10 +159,21 @@ public record TableScan(
         return where(source, more);
     }
 
-    /** The rows whose key the database finds equal to this one. */
-    SqlQuery rowsAt(List<Object> values) {
-        return rows(List.of(
-                new SqlQuery(TableColumn.join(key(), " AND ", column -> column.sql() + " = ?"), values.toArray())));
+    /** To a collation 'a' and 'A' may tie. Which of them was read before the checkpoint cannot be told. */
+    public void refuseTieAt(List<Object> values, RowCursor.Wanted wanted) throws SQLException {
+        SqlQuery sameKey =
+                new SqlQuery(TableColumn.join(key(), " AND ", column -> column.sql() + " = ?"), values.toArray());
+        try (RowCursor equal = session.run(rows(List.of(sameKey)), wanted)) {
+            boolean found = equal.next() != null;
+            if (found && equal.next() != null) {
+                throw sortKey.tie(values.get(0));
+            }
+        }
+    }
+
+    /** The names of the query's columns, without those that were selected only to resume by. */
+    public List<String> shown(List<String> names) {
+        return names.subList(0, names.size() - sortKey.standIns().size());
     }
 
     private SqlQuery where(SqlQuery select, List<SqlQuery> more) {

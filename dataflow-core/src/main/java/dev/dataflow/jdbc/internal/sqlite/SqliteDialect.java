@@ -12,7 +12,8 @@ import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.MultiRowLoader;
 import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,8 +38,8 @@ public final class SqliteDialect implements JdbcDialect {
     }
 
     @Override
-    public ReadDialect reading() {
-        return new SqliteReading();
+    public ReadSession reading(Connection connection, ReadSelection selection) {
+        return new SqliteReading(connection, this);
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ReadSession;
 import dev.dataflow.jdbc.internal.read.ResultCursor;
 import dev.dataflow.jdbc.internal.read.RowCursor;
 import dev.dataflow.jdbc.internal.read.SortKey;
@@ -21,41 +21,43 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from SQLite without keeping writers out of the file. */
-final class SqliteReading implements ReadDialect {
+final class SqliteReading extends ReadSession {
     private static final String SPOOL = "temp.dataflow_spool";
 
+    /** The types before the query has run; later the driver gives a column without one its first value's. */
+    private List<ColumnType> declared = List.of();
+
+    SqliteReading(Connection connection, JdbcDialect dialect) {
+        super(connection, dialect);
+    }
+
     @Override
-    public RowCursor run(Connection connection, JdbcDialect dialect, SqlQuery query, RowCursor.Wanted wanted)
-            throws SQLException {
-        List<ColumnType> types;
-        try (PreparedStatement original = query.prepare(connection, dialect)) {
+    public RowCursor run(SqlQuery query, RowCursor.Wanted wanted) throws SQLException {
+        try (PreparedStatement original = prepare(query)) {
             RowCursor.names(original.getMetaData());
-            types = List.of(wanted.typesOf(original.getMetaData(), dialect));
+            declared = List.of(wanted.typesOf(original.getMetaData(), this));
         }
-        ReadDialect values = new Stored(types);
+
         boolean autoCommit = connection.getAutoCommit();
         connection.setAutoCommit(true);
         ConnectionReset restore = () -> connection.setAutoCommit(autoCommit);
         if (Statements.texts(connection, "PRAGMA journal_mode").contains("wal")) {
-            return ResultCursor.open(dialect, values, () -> query.prepare(connection, dialect), wanted, restore);
+            return ResultCursor.open(this, () -> prepare(query), wanted, restore);
         }
         // In the other modes no writer can commit while a query is open, so the result is first copied out of the file.
-        return ResultCursor.open(
-                dialect,
-                values,
-                () -> {
-                    try (PreparedStatement spool =
-                            query.within("CREATE TABLE " + SPOOL + " AS ", "").prepare(connection, dialect)) {
-                        spool.execute();
-                    }
-                    return connection.prepareStatement("SELECT * FROM " + SPOOL);
-                },
-                new RowCursor.Wanted(types, false),
-                () -> {
-                    try (restore) {
-                        Statements.execute(connection, "DROP TABLE IF EXISTS " + SPOOL);
-                    }
-                });
+        ConnectionReset drop = () -> {
+            try (restore) {
+                Statements.execute(connection, "DROP TABLE IF EXISTS " + SPOOL);
+            }
+        };
+        return ResultCursor.open(this, () -> spooled(query), new RowCursor.Wanted(declared, false), drop);
+    }
+
+    private PreparedStatement spooled(SqlQuery query) throws SQLException {
+        try (PreparedStatement spool = prepare(query.within("CREATE TABLE " + SPOOL + " AS ", ""))) {
+            spool.execute();
+        }
+        return connection.prepareStatement("SELECT * FROM " + SPOOL);
     }
 
     @Override
@@ -74,26 +76,20 @@ final class SqliteReading implements ReadDialect {
                 : Optional.empty();
     }
 
-    /**
-     * Any column may hold any kind of value, so each comes as it is stored.
-     *
-     * @param declared the types before the query has run; later the driver gives a column without one its first value's
-     */
-    private record Stored(List<ColumnType> declared) implements ReadDialect {
-        @Override
-        public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
-            if (declared.get(column - 1) == ColumnType.BINARY) {
-                // A writer would take a text for Base64.
-                return result.getBytes(column);
-            }
-            Object value = result.getObject(column);
-            if (value instanceof Integer || value instanceof Long) {
-                long number = ((Number) value).longValue();
-                return type == ColumnType.DECIMAL ? BigDecimal.valueOf(number) : (Object) number;
-            }
-            return type == ColumnType.DECIMAL && value instanceof Double number && Double.isFinite(number)
-                    ? BigDecimal.valueOf(number)
-                    : value;
+    /** Any column may hold any kind of value, so each comes as it is stored. */
+    @Override
+    public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
+        if (declared.get(column - 1) == ColumnType.BINARY) {
+            // A writer would take a text for Base64.
+            return result.getBytes(column);
         }
+        Object value = result.getObject(column);
+        if (value instanceof Integer || value instanceof Long) {
+            long number = ((Number) value).longValue();
+            return type == ColumnType.DECIMAL ? BigDecimal.valueOf(number) : (Object) number;
+        }
+        return type == ColumnType.DECIMAL && value instanceof Double number && Double.isFinite(number)
+                ? BigDecimal.valueOf(number)
+                : value;
     }
 }

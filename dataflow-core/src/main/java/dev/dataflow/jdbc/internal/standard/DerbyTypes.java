@@ -3,10 +3,8 @@ package dev.dataflow.jdbc.internal.standard;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
 import dev.dataflow.value.Converter;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What Derby's column types hold. Its driver knows no {@code java.time}, so times travel with a calendar that skips no
  * hour and no day.
  */
-final class DerbyTypes implements TypeSystem, ReadDialect {
+final class DerbyTypes implements TypeSystem {
 
     @Override
     public String typeToCreate(ColumnType type, int keyParts) {
@@ -69,12 +67,8 @@ final class DerbyTypes implements TypeSystem, ReadDialect {
         }
     }
 
-    @Override
-    public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
-        if (type != ColumnType.DATE && type != ColumnType.TIME && type != ColumnType.TIMESTAMP) {
-            return ReadDialect.super.get(result, column, type);
-        }
-        Timestamp stamp = result.getTimestamp(column, utc());
+    /** The date, the time or both of a value that was read with the calendar {@link #utc}. */
+    static @Nullable Object time(@Nullable Timestamp stamp, ColumnType type) {
         if (stamp == null) {
             return null;
         }
@@ -86,7 +80,7 @@ final class DerbyTypes implements TypeSystem, ReadDialect {
         };
     }
 
-    private static Calendar utc() {
+    static Calendar utc() {
         return GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
     }
 }

@@ -7,7 +7,9 @@ import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
-import dev.dataflow.jdbc.internal.read.ReadDialect;
+import dev.dataflow.jdbc.internal.read.ReadSelection;
+import dev.dataflow.jdbc.internal.read.ReadSession;
+import java.sql.Connection;
 import java.sql.SQLException;
 
 /** The dialect of any database that has none of its own: standard SQL and plain JDBC batches. */
@@ -45,12 +47,8 @@ public record StandardDialect(String quote, Vendor vendor) implements JdbcDialec
     }
 
     @Override
-    public ReadDialect reading() {
-        return switch (vendor) {
-            case DERBY -> new DerbyTypes();
-            case HSQLDB -> new HsqldbReading();
-            default -> JdbcDialect.super.reading();
-        };
+    public ReadSession reading(Connection connection, ReadSelection selection) {
+        return new StandardReading(connection, this);
     }
 
     /** Derby copies a batch's times through the JVM's calendar, which skips hours and days. */

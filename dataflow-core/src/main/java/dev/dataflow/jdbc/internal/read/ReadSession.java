@@ -15,63 +15,65 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What streaming a query's rows must do differently for each database. The defaults are plain JDBC. */
-public interface ReadDialect {
+/**
+ * Streams the rows of one query at a time on a connection, by plain JDBC. A subclass has what one database must do
+ * differently.
+ */
+public class ReadSession {
+    protected final Connection connection;
+    protected final JdbcDialect dialect;
 
-    default RowCursor open(Connection connection, JdbcDialect dialect, SqlQuery query, RowCursor.Wanted wanted)
-            throws SQLException {
-        KeyedCursor.Start start = query.start();
-        return start == null
-                ? run(connection, dialect, query, wanted)
-                : KeyedCursor.open(connection, dialect, query, start, wanted);
+    public ReadSession(Connection connection, JdbcDialect dialect) {
+        this.connection = connection;
+        this.dialect = dialect;
+    }
+
+    /** Prepares the query, with the parameters bound as a writer would bind them. */
+    protected PreparedStatement prepare(SqlQuery query) throws SQLException {
+        return query.bind(connection.prepareStatement(query.sql()), dialect.types());
     }
 
     /** Runs the query so that its rows are not all in memory at once, and however slowly they are taken. */
-    default RowCursor run(Connection connection, JdbcDialect dialect, SqlQuery query, RowCursor.Wanted wanted)
-            throws SQLException {
+    public RowCursor run(SqlQuery query, RowCursor.Wanted wanted) throws SQLException {
         return ResultCursor.open(
-                dialect,
-                this,
-                () -> fetching(query.prepare(connection, dialect), ResultCursor.FIRST_FETCH),
-                wanted,
-                ConnectionReset.NOTHING);
+                this, () -> fetching(prepare(query), ResultCursor.FIRST_FETCH), wanted, ConnectionReset.NOTHING);
     }
 
-    static PreparedStatement fetching(PreparedStatement statement, int rows) throws SQLException {
+    protected static PreparedStatement fetching(PreparedStatement statement, int rows) throws SQLException {
         statement.setFetchSize(rows);
         return statement;
     }
 
     /** The expression by which a table's column is read. */
-    default String selected(TableColumn column) {
+    public String selected(TableColumn column) {
         return column.sql();
     }
 
     /** Whether comparing the column with a value read from it agrees with ORDER BY. */
-    default boolean comparesAsItSorts(TableColumn column) {
+    public boolean comparesAsItSorts(TableColumn column) {
         return column.type() != ColumnType.REAL && column.type() != ColumnType.OTHER;
     }
 
     /** The type's name, as the catalog would give it, of a column of this query. */
-    default String typeName(Connection connection, SqlQuery query, String column, String reported) throws SQLException {
+    public String typeName(SqlQuery query, String column, String reported) throws SQLException {
         return reported;
     }
 
     /** What to read in place of a key's column, if its own value would compare otherwise than it sorts. */
-    default Optional<SortKey.StandIn> standIn(TableColumn column) {
+    public Optional<SortKey.StandIn> standIn(TableColumn column) {
         return Optional.empty();
     }
 
     /** Has the session sort by the whole of each of the key's values, until the result is closed. */
-    default ConnectionReset sortWhole(Connection connection, TableScan scan) throws SQLException {
+    public ConnectionReset sortWhole(TableScan scan) throws SQLException {
         return ConnectionReset.NOTHING;
     }
 
-    default ColumnType typeOf(ResultSetMetaData result, int column) throws SQLException {
+    public ColumnType typeOf(ResultSetMetaData result, int column) throws SQLException {
         return ColumnType.ofJdbc(result.getColumnType(column), result.getColumnTypeName(column));
     }
 
-    default @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
+    public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
         Object value = switch (type) {
             case BOOLEAN -> result.getBoolean(column);
             case SMALLINT, INTEGER -> result.getInt(column);
@@ -91,5 +93,5 @@ public interface ReadDialect {
     }
 
     /** Gives up a result that was not read to its end. */
-    default void abandon(Statement statement, ResultSet result) throws SQLException {}
+    public void abandon(Statement statement, ResultSet result) throws SQLException {}
 }
