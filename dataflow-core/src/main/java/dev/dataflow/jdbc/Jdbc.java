@@ -72,6 +72,7 @@ public final class Jdbc {
     }
 
     private static JdbcWriter writer(DataSource dataSource, String table, TableOptions.Mode mode, String... key) {
-        return new TableWriter(new DatabaseAccess(dataSource), TableOptions.of(table, mode, key));
+        return new TableWriter(
+                new DatabaseAccess(dataSource), TableOptions.of(table, mode, key), /* uniqueKeys= */ false);
     }
 }

@@ -25,15 +25,7 @@ class PostgresMoneyTest {
             String thousand, String spelled, BigDecimal amount, String sent, String tooFine) {
         PostgresMoney money = PostgresMoney.of(thousand);
         TableColumn column = new TableColumn(
-                "v",
-                "v",
-                ColumnType.MONEY,
-                "money",
-                19,
-                money.places(),
-                true,
-                TableColumn.Fill.NOTHING,
-                /* invisible= */ false);
+                "v", "v", ColumnType.MONEY, "money", 19, money.places(), true, TableColumn.Fill.NOTHING);
         Converter<String> converter = money.converter(column, Values.converter(BigDecimal.class, "v"));
 
         assertThat(money.read(spelled)).isEqualTo(amount);

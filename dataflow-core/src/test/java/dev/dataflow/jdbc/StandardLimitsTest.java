@@ -49,7 +49,7 @@ class StandardLimitsTest {
                     .of(Flows.answering(Connection.class, connection, "getMetaData", metaData), new TableName("s", "t"))
                     .get(0);
             ColumnConverter value =
-                    new ColumnConverter(dialect, column, false, wanted -> Values.converter(wanted, "v"));
+                    new ColumnConverter(dialect.types(), column, false, wanted -> Values.converter(wanted, "v"));
 
             assertThat(Values.text(value.of(kept))).isEqualTo(kept);
             assertThatThrownBy(() -> value.of(rejected)).isInstanceOf(RejectedItemException.class);

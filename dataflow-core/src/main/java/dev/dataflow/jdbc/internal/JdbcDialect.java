@@ -117,7 +117,7 @@ public interface JdbcDialect {
 
     /** The fastest way to do this load, for any number of batches. */
     default RowLoader loader(LoadPlan load) {
-        return load.key().isEmpty() ? new BatchLoader(this, load) : new TwoStepUpsert(this, load);
+        return load.key().isEmpty() ? new BatchLoader(load) : new TwoStepUpsert(load);
     }
 
     /** Whether a bent value may be reported by a mere warning, which a batch keeps only for its last row. */

@@ -3,7 +3,6 @@ package dev.dataflow.jdbc.internal.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.SqlLiterals;
 import dev.dataflow.value.Converter;
 import dev.dataflow.value.JsonText;
@@ -41,11 +40,6 @@ public final class ColumnConverter {
     private final Function<@Nullable Object, @Nullable String> silentChanges;
 
     public ColumnConverter(
-            JdbcDialect dialect, TableColumn column, boolean isKey, Function<Class<?>, Converter<?>> converters) {
-        this(dialect.types(), column, isKey, converters);
-    }
-
-    public ColumnConverter(
             TypeSystem types, TableColumn column, boolean isKey, Function<Class<?>, Converter<?>> converters) {
         this.types = types;
         this.column = column;
@@ -55,7 +49,7 @@ public final class ColumnConverter {
         Converter<?> usual = switch (type) {
             case FLAG -> flag(converters.apply(Boolean.class));
             case ARRAY -> converters.apply(List.class);
-            case JSON -> value -> value == null ? null : json(value);
+            case JSON -> value -> value == null || value instanceof String ? value : JsonText.write(value);
             case OTHER ->
                 value -> value == null
                         ? null
@@ -202,7 +196,7 @@ public final class ColumnConverter {
                 return flag ? 1L : 0L;
             }
             String text = value == null ? "" : Values.text(value);
-            if (isSmallInteger(text)) {
+            if (text.length() < 19 && isDigits(text, text.startsWith("-") ? 1 : 0)) {
                 return Long.valueOf(text);
             }
             Object flag = truth.convert(value);
@@ -210,18 +204,14 @@ public final class ColumnConverter {
         };
     }
 
-    private static boolean isSmallInteger(String text) {
-        int start = text.startsWith("-") ? 1 : 0;
+    /** Whether the text has digits, and nothing else, from this index on. */
+    public static boolean isDigits(String text, int start) {
         for (int i = start; i < text.length(); i++) {
             if (text.charAt(i) < '0' || text.charAt(i) > '9') {
                 return false;
             }
         }
-        return text.length() > start && text.length() < 19;
-    }
-
-    private static String json(Object value) {
-        return value instanceof String text ? text : JsonText.write(value);
+        return text.length() > start;
     }
 
     private static boolean isPlain(Object value) {

@@ -1,5 +1,6 @@
 package dev.dataflow.jdbc.internal.catalog;
 
+import static dev.dataflow.jdbc.internal.catalog.TableColumn.UNLIMITED;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -9,6 +10,7 @@ import dev.dataflow.Header;
 import dev.dataflow.RunContext;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.TableColumn.Fill;
 import dev.dataflow.jdbc.internal.mapping.ColumnMapping;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.value.Names;
@@ -43,12 +45,7 @@ public record NewTable(Map<String, ColumnType> columns, TableOptions options) {
         }
         ToRow toRow = new ToRow();
         for (Object item : items) {
-            toRow.apply(item)
-                    .toMap()
-                    .forEach((name, value) -> columns.merge(
-                            name,
-                            value == null ? ColumnType.ANY : ColumnType.holding(value.getClass()),
-                            NewTable::wider));
+            toRow.apply(item).toMap().forEach((name, value) -> columns.merge(name, typeOf(value), NewTable::wider));
         }
         Class<?> type = items.get(0).getClass();
         if (type.isRecord()) {
@@ -85,18 +82,18 @@ public record NewTable(Map<String, ColumnType> columns, TableOptions options) {
     public TableDefinition imagine(JdbcDialect dialect) {
         List<String> key = key();
         List<TableColumn> imagined = new ArrayList<>();
-        columns.forEach((name, type) -> imagined.add(new TableColumn(
-                name,
-                dialect.quote(name),
-                type,
-                dialect.types().typeToCreate(type, 0),
-                TableColumn.UNLIMITED,
-                TableColumn.UNLIMITED,
-                !key.contains(name),
-                TableColumn.Fill.NOTHING,
-                false)));
-        return TableDefinition.of(
-                options.table(), dialect, imagined, key.isEmpty() ? List.of() : List.of(key), Set.of());
+        columns.forEach((name, type) -> {
+            String typeName = dialect.types().typeToCreate(type, 0);
+            boolean nullable = !key.contains(name);
+            imagined.add(new TableColumn(
+                    name, dialect.quote(name), type, typeName, UNLIMITED, UNLIMITED, nullable, Fill.NOTHING));
+        });
+        List<List<String>> keys = key.isEmpty() ? List.of() : List.of(key);
+        return TableDefinition.of(options.table(), dialect, imagined, keys, Set.of(), Map.of());
+    }
+
+    private static ColumnType typeOf(@Nullable Object value) {
+        return value == null ? ColumnType.ANY : ColumnType.holding(value.getClass());
     }
 
     private static ColumnType wider(ColumnType one, ColumnType other) {

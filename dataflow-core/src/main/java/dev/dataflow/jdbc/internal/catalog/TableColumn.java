@@ -9,6 +9,7 @@ import dev.dataflow.value.Values;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +33,10 @@ public record TableColumn(
         boolean nullable,
         Fill fill,
         boolean invisible,
-        @Nullable TypeDefinition definition) {
+        TypeDefinition definition) {
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
+    /** A visible column of a plain type. */
     public TableColumn(
             String name,
             String sql,
@@ -43,9 +45,8 @@ public record TableColumn(
             int size,
             int scale,
             boolean nullable,
-            Fill fill,
-            boolean invisible) {
-        this(name, sql, type, typeName, size, scale, nullable, fill, invisible, null);
+            Fill fill) {
+        this(name, sql, type, typeName, size, scale, nullable, fill, false, TypeDefinition.PLAIN);
     }
 
     /** What the database puts into the column by itself. */
@@ -104,6 +105,11 @@ public record TableColumn(
 
     public boolean isRequired() {
         return !nullable && fill == Fill.NOTHING;
+    }
+
+    /** Whether this holds for the column, or for a part of it at any depth. */
+    public boolean anyPart(Predicate<TableColumn> test) {
+        return test.test(this) || definition.parts().stream().anyMatch(part -> part.anyPart(test));
     }
 
     /** The rejection of a value, for a reason such as "is too long". */

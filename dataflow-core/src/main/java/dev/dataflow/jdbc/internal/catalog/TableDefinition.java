@@ -19,6 +19,7 @@ import java.util.Set;
  * @param shape its {@link TableCatalog#shape} when it was described
  */
 public record TableDefinition(
+        JdbcDialect dialect,
         TableName name,
         String sql,
         List<TableColumn> columns,
@@ -60,7 +61,8 @@ public record TableDefinition(
             JdbcDialect dialect,
             List<TableColumn> columns,
             Collection<List<String>> keys,
-            Set<Trait> traits) {
+            Set<Trait> traits,
+            Map<String, String> looseColumns) {
         List<String> names = TableColumn.names(columns);
         List<List<TableColumn>> whole = keys.stream()
                 .filter(names::containsAll)
@@ -73,15 +75,18 @@ public record TableDefinition(
             all.add(Trait.OTHER_UNIQUE_INDEX);
         }
         return new TableDefinition(
-                name, name.sql(dialect), columns, whole.stream().distinct().toList(), all, Map.of(), "");
-    }
-
-    public TableDefinition withLooseColumns(Map<String, String> loose) {
-        return new TableDefinition(name, sql, columns, keys, traits, loose, shape);
+                dialect,
+                name,
+                name.sql(dialect),
+                columns,
+                whole.stream().distinct().toList(),
+                all,
+                looseColumns,
+                "");
     }
 
     TableDefinition withShape(String found) {
-        return new TableDefinition(name, sql, columns, keys, traits, looseColumns, found);
+        return new TableDefinition(dialect, name, sql, columns, keys, traits, looseColumns, found);
     }
 
     /** Those of the columns, from an earlier description, that are now gone or defined otherwise. */

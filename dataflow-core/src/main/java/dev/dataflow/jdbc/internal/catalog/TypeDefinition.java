@@ -2,8 +2,6 @@ package dev.dataflow.jdbc.internal.catalog;
 
 import dev.dataflow.jdbc.internal.postgres.PostgresMoney;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,17 +27,8 @@ public record TypeDefinition(
         COMPOSITE
     }
 
-    /** For a column that is yet to be created, whose type is always a plain one. */
-    private static final TypeDefinition PLAIN = new TypeDefinition(Kind.BASE, "", List.of(), ',', null);
-
-    public static TypeDefinition of(TableColumn column) {
-        return Objects.requireNonNullElse(column.definition(), PLAIN);
-    }
-
-    /** Whether this holds for the column, or for a part of it at any depth. */
-    public static boolean anyPart(TableColumn column, Predicate<TableColumn> test) {
-        return test.test(column) || of(column).parts().stream().anyMatch(part -> anyPart(part, test));
-    }
+    /** For a column that is yet to be created, and where users cannot define types. */
+    public static final TypeDefinition PLAIN = new TypeDefinition(Kind.BASE, "", List.of(), ',', null);
 
     /** The name of a base type; empty for any other, which a user may have named alike. */
     public String baseName() {

@@ -6,7 +6,6 @@ import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
-import dev.dataflow.jdbc.internal.catalog.TypeSystem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param onConflict whether an upsert may use ON CONFLICT
  */
-public record DroppedRows(JdbcDialect dialect, LoadPlan load, boolean onConflict) implements RowLoader {
+public record DroppedRows(LoadPlan load, boolean onConflict) implements RowLoader {
     /** Writes rows, and gives the number that the database says it added or changed. */
     public interface CountedWrite {
         long run() throws SQLException;
@@ -50,6 +49,7 @@ public record DroppedRows(JdbcDialect dialect, LoadPlan load, boolean onConflict
 
     /** A row that was sent on to an inheriting table is in this one, though no statement counts it. */
     private long stored(Connection connection, CountedWrite write) throws SQLException {
+        JdbcDialect dialect = load.dialect();
         long before = dialect.rowsAddedBelow(connection, load.table());
         return Math.max(write.run(), dialect.rowsAddedBelow(connection, load.table()) - before);
     }
@@ -93,20 +93,28 @@ public record DroppedRows(JdbcDialect dialect, LoadPlan load, boolean onConflict
 
     /** A query for the stored row, if the given one would leave it as it is. */
     private RowStatement unchanged(Connection connection) throws SQLException {
-        TypeSystem types = dialect.types();
-        String sql = "SELECT 1 FROM %s WHERE %s".formatted(load.table().sql(), load.sameKey(types::placeholder));
+
+        String sql = "SELECT 1 FROM %s WHERE %s".formatted(load.table().sql(), load.sameKey(load::placeholder));
         if (!load.updated().isEmpty()) {
-            sql += " AND NOT (%s)"
-                    .formatted(types.differs(load.updated(), load::stored, types::placeholder)
-                            .orElseThrow());
+            sql += " AND NOT (%s)".formatted(load.differs(load::placeholder).orElseThrow());
         }
         List<TableColumn> parameters = Stream.concat(load.sameKeyParameters().stream(), load.updated().stream())
                 .toList();
-        return new RowStatement(connection, dialect, sql, load, parameters);
+        return new RowStatement(connection, sql, load, parameters);
     }
 
     /** Gives the indexes of the rows that were not stored. */
     private List<Integer> writeEach(Connection connection, TypedRows rows, List<Integer> indexes) throws SQLException {
+        if (load.table().has(TableDefinition.Trait.INHERITED)) {
+            List<Integer> missing = new ArrayList<>();
+            for (int index : indexes) {
+                List<@Nullable Object[]> one = Collections.singletonList(values(rows, index));
+                if (stored(connection, () -> 1L - uncounted(connection, one).size()) == 0) {
+                    missing.add(index);
+                }
+            }
+            return missing;
+        }
         IdentityHashMap<@Nullable Object[], Integer> indexOf = new IdentityHashMap<>();
         List<@Nullable Object[]> all = new ArrayList<>();
         for (int index : indexes) {
@@ -114,22 +122,9 @@ public record DroppedRows(JdbcDialect dialect, LoadPlan load, boolean onConflict
             indexOf.put(values, index);
             all.add(values);
         }
-        List<@Nullable Object[]> missing = new ArrayList<>();
-        if (load.table().has(TableDefinition.Trait.INHERITED)) {
-            for (@Nullable Object[] row : all) {
-                if (stored(
-                                connection,
-                                () -> 1L
-                                        - uncounted(connection, Collections.singletonList(row))
-                                                .size())
-                        == 0) {
-                    missing.add(row);
-                }
-            }
-        } else {
-            missing = uncounted(connection, all);
-        }
-        return missing.stream().map(row -> requireNonNull(indexOf.get(row))).toList();
+        return uncounted(connection, all).stream()
+                .map(row -> requireNonNull(indexOf.get(row)))
+                .toList();
     }
 
     private List<@Nullable Object[]> uncounted(Connection connection, List<@Nullable Object[]> rows)
@@ -138,15 +133,15 @@ public record DroppedRows(JdbcDialect dialect, LoadPlan load, boolean onConflict
             return insertEach(connection, rows, "");
         }
         if (!onConflict) {
-            return new TwoStepUpsert(dialect, load).writeCounting(connection, rows);
+            return new TwoStepUpsert(load).writeCounting(connection, rows);
         }
-        List<@Nullable Object[]> uncounted = insertEach(connection, rows, load.onConflict(dialect));
+        List<@Nullable Object[]> uncounted = insertEach(connection, rows, load.onConflict());
         if (uncounted.isEmpty() || load.updated().isEmpty()) {
             return uncounted;
         }
         // A trigger that tidies values may have made a row equal to the stored one. Such a row can be rewritten.
         Savepoint before = connection.setSavepoint();
-        List<@Nullable Object[]> dropped = insertEach(connection, uncounted, load.onConflict());
+        List<@Nullable Object[]> dropped = insertEach(connection, uncounted, load.onConflictAlways());
         connection.rollback(before);
         connection.releaseSavepoint(before);
         return dropped;
@@ -155,12 +150,8 @@ public record DroppedRows(JdbcDialect dialect, LoadPlan load, boolean onConflict
     private List<@Nullable Object[]> insertEach(Connection connection, List<@Nullable Object[]> rows, String suffix)
             throws SQLException {
         // With VALUES, PostgreSQL's driver may join the statements, and lose their counts.
-        String sql = "%s SELECT %s WHERE true%s"
-                .formatted(
-                        load.insertInto(),
-                        TableColumn.join(load.columns(), ", ", dialect.types()::placeholder),
-                        suffix);
-        try (RowStatement insert = new RowStatement(connection, dialect, sql, load, load.columns())) {
+        String sql = "%s SELECT %s WHERE true%s".formatted(load.insertInto(), load.placeholders(), suffix);
+        try (RowStatement insert = new RowStatement(connection, sql, load, load.columns())) {
             return insert.executeAll(rows);
         }
     }

@@ -31,7 +31,7 @@ public final class DryRunTableWriter implements BatchWriter<Object> {
         context = run;
         Optional<TableDefinition> table = target.find();
         if (table.isPresent()) {
-            typer = typer(table.get());
+            typer = new RowTyper(table.get(), table.get(), target.options(), run);
             run.header().ifPresent(typer::expect);
         }
     }
@@ -44,7 +44,7 @@ public final class DryRunTableWriter implements BatchWriter<Object> {
             requireNonNull(context)
                     .notice("Dry run: the table '%s' would be created, with the columns %s."
                             .formatted(table, ColumnMapping.brief(TableColumn.names(table.columns()))));
-            typer = typer(table);
+            typer = new RowTyper(table, table, target.options(), context);
         }
         for (int index = 0; index < batch.size(); index++) {
             try {
@@ -54,12 +54,6 @@ public final class DryRunTableWriter implements BatchWriter<Object> {
             }
         }
         typer.rule().judge();
-    }
-
-    private RowTyper typer(TableDefinition table) throws SQLException {
-        RowTyper made = new RowTyper(target.dialect(), table, table, target.options(), context);
-        made.rule().judgeByBatch();
-        return made;
     }
 
     @Override

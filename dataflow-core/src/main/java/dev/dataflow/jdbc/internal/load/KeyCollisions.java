@@ -1,9 +1,9 @@
 package dev.dataflow.jdbc.internal.load;
 
+import static java.util.Collections.nCopies;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.RunContext;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RejectionReasons;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -12,7 +12,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,12 +26,11 @@ final class KeyCollisions {
     /** Every database takes this many parameters, and conditions joined by OR. */
     private static final int VALUES_PER_QUERY = 500;
 
-    private final JdbcDialect dialect;
     private final RunContext context;
     private final Set<String> reported = new LinkedHashSet<>();
 
-    KeyCollisions(JdbcDialect dialect, RunContext context) {
-        this.dialect = dialect;
+    KeyCollisions(RunContext context) {
+
         this.context = context;
     }
 
@@ -103,21 +101,15 @@ final class KeyCollisions {
 
     private List<String> storedSpellings(Connection connection, LoadPlan load, List<List<Object>> keys)
             throws SQLException {
-        TypeSystem types = dialect.types();
+        TypeSystem types = load.dialect().types();
         TableColumn first = load.key().get(0);
+        String sameKey =
+                TableColumn.join(load.key(), " AND ", part -> load.indexed(part) + " = " + load.placeholder(part));
         String condition = load.key().size() == 1
                 ? "%s IN (%s)"
                         .formatted(
-                                load.indexed(first),
-                                String.join(", ", Collections.nCopies(keys.size(), types.placeholder(first))))
-                : String.join(
-                        " OR ",
-                        Collections.nCopies(
-                                keys.size(),
-                                TableColumn.join(
-                                        load.key(),
-                                        " AND ",
-                                        part -> load.indexed(part) + " = " + types.placeholder(part))));
+                                load.indexed(first), String.join(", ", nCopies(keys.size(), load.placeholder(first))))
+                : String.join(" OR ", nCopies(keys.size(), sameKey));
         String sql = "SELECT %s FROM %s WHERE %s"
                 .formatted(TableColumn.list(looseKey(load)), load.table().sql(), condition);
         try (PreparedStatement query = connection.prepareStatement(sql)) {

@@ -6,6 +6,7 @@ import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -19,6 +20,10 @@ import java.util.stream.Stream;
  */
 public record LoadPlan(
         TableDefinition table, List<TableColumn> columns, List<TableColumn> key, List<TableColumn> updated) {
+
+    public JdbcDialect dialect() {
+        return table.dialect();
+    }
 
     /** The columns that a new row needs and these rows lack. */
     public List<TableColumn> lacking() {
@@ -79,21 +84,16 @@ public record LoadPlan(
     }
 
     /** The clause by which PostgreSQL and SQLite make an INSERT an upsert. */
-    public String onConflict(JdbcDialect dialect) {
+    public String onConflict() {
         return updated.isEmpty()
-                ? onConflict()
-                : onConflict() + " WHERE "
-                        + dialect.types()
-                                .differs(updated, this::stored, LoadPlan::excluded)
-                                .orElseThrow();
+                ? onConflictAlways()
+                : onConflictAlways() + " WHERE " + differs(LoadPlan::excluded).orElseThrow();
     }
 
     /** The same, but rewriting unchanged rows too. */
-    String onConflict() {
-        return " ON CONFLICT (%s) DO %s"
-                .formatted(
-                        TableColumn.list(key),
-                        updated.isEmpty() ? "NOTHING" : "UPDATE SET " + assignments(LoadPlan::excluded));
+    String onConflictAlways() {
+        String action = updated.isEmpty() ? "NOTHING" : "UPDATE SET " + assignments(LoadPlan::excluded);
+        return " ON CONFLICT (%s) DO %s".formatted(TableColumn.list(key), action);
     }
 
     private static String excluded(TableColumn column) {
@@ -102,6 +102,20 @@ public record LoadPlan(
 
     private String assignments(Function<TableColumn, String> given) {
         return TableColumn.join(updated, ", ", column -> column.sql() + " = " + given.apply(column));
+    }
+
+    /** As {@link TypeSystem#differs}, for the updated columns. */
+    public Optional<String> differs(Function<TableColumn, String> given) {
+        return dialect().types().differs(updated, this::stored, given);
+    }
+
+    String placeholder(TableColumn column) {
+        return dialect().types().placeholder(column);
+    }
+
+    /** One for each of the columns. */
+    String placeholders() {
+        return TableColumn.join(columns, ", ", this::placeholder);
     }
 
     /** Takes the values of {@link #sameKeyParameters}. */

@@ -34,16 +34,16 @@ public final class MultiRowLoader implements RowLoader {
     private final DroppedRows dropped;
     private final Map<Integer, String> sqlByRows = new ConcurrentHashMap<>();
 
-    public MultiRowLoader(JdbcDialect dialect, LoadPlan load, String suffix) {
-        this(dialect, load, suffix, MAX_ROWS);
+    public MultiRowLoader(LoadPlan load, String suffix) {
+        this(load, suffix, MAX_ROWS);
     }
 
-    public MultiRowLoader(JdbcDialect dialect, LoadPlan load, String suffix, int maxRows) {
-        this.dialect = dialect;
+    public MultiRowLoader(LoadPlan load, String suffix, int maxRows) {
+        this.dialect = load.dialect();
         this.types = dialect.types();
         this.load = load;
         this.suffix = suffix;
-        this.dropped = new DroppedRows(dialect, load, false);
+        this.dropped = new DroppedRows(load, false);
         this.maxRows =
                 Math.max(1, Math.min(maxRows, MAX_PARAMETERS / load.columns().size()));
     }
@@ -57,14 +57,10 @@ public final class MultiRowLoader implements RowLoader {
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
         Map<Integer, PreparedStatement> prepared = new HashMap<>();
         try (ConnectionReset close = () -> closeAll(prepared.values())) {
-            rows.write(
-                    connection,
-                    search,
-                    (from, to) -> dropped.write(
-                            connection,
-                            rows,
-                            rows.indexes(from, to),
-                            () -> insert(connection, prepared, rows.between(from, to))));
+            rows.write(connection, search, (from, to) -> {
+                DroppedRows.CountedWrite insert = () -> insert(connection, prepared, rows.between(from, to));
+                dropped.write(connection, rows, rows.indexes(from, to), insert);
+            });
         }
     }
 
@@ -121,7 +117,7 @@ public final class MultiRowLoader implements RowLoader {
     }
 
     private String sql(int rows) {
-        String row = "(" + TableColumn.join(load.columns(), ",", dialect.types()::placeholder) + ")";
+        String row = "(" + TableColumn.join(load.columns(), ",", types::placeholder) + ")";
         return load.insertInto() + " VALUES " + String.join(",", Collections.nCopies(rows, row)) + suffix;
     }
 

@@ -15,15 +15,14 @@ import java.util.Set;
 import java.util.UUID;
 
 /** The table in which the next content of another is gathered. It is an ordinary one, since no session lasts the run. */
-public record ReplacementTable(TableDefinition original, TableDefinition table, JdbcDialect dialect) {
-
+public record ReplacementTable(TableDefinition original, TableDefinition table) {
     /** The traits that the copy may have too. */
     private static final Set<TableDefinition.Trait> COPIED = Set.of(
             TableDefinition.Trait.DEFERRED_CONSTRAINTS,
             TableDefinition.Trait.DROPS_ROWS,
             TableDefinition.Trait.HARMFUL_CONFLICT_CLAUSE);
 
-    public static ReplacementTable beside(TableDefinition original, JdbcDialect dialect) {
+    public static ReplacementTable beside(TableDefinition original) {
         if (original.has(TableDefinition.Trait.NOT_TRANSACTIONAL)) {
             throw new DataflowException(
                     "The table '%s' has no transactions, so it cannot be replaced safely. Change its engine to InnoDB."
@@ -33,10 +32,11 @@ public record ReplacementTable(TableDefinition original, TableDefinition table, 
                 .sibling(prefix(original) + UUID.randomUUID().toString().substring(0, 8));
         Set<TableDefinition.Trait> traits = new HashSet<>(original.traits());
         traits.retainAll(COPIED);
+        JdbcDialect dialect = original.dialect();
         return new ReplacementTable(
                 original,
-                new TableDefinition(name, name.sql(dialect), original.columns(), original.keys(), traits, Map.of(), ""),
-                dialect);
+                new TableDefinition(
+                        dialect, name, name.sql(dialect), original.columns(), original.keys(), traits, Map.of(), ""));
     }
 
     private static String prefix(TableDefinition original) {
@@ -47,6 +47,7 @@ public record ReplacementTable(TableDefinition original, TableDefinition table, 
     /** Also drops what a crashed run left. If that run is in fact alive it fails, and this later one wins. */
     public void create(Connection connection) throws SQLException {
 
+        JdbcDialect dialect = original.dialect();
         for (TableName other :
                 dialect.catalog().tables(connection, original.name().schema())) {
             if (other.table().startsWith(prefix(original))) {

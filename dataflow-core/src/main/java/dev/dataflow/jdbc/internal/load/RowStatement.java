@@ -18,9 +18,8 @@ final class RowStatement implements AutoCloseable {
     private final PreparedStatement statement;
     private final int[] places;
 
-    RowStatement(Connection connection, JdbcDialect dialect, String sql, LoadPlan load, List<TableColumn> parameters)
-            throws SQLException {
-        this.dialect = dialect;
+    RowStatement(Connection connection, String sql, LoadPlan load, List<TableColumn> parameters) throws SQLException {
+        this.dialect = load.dialect();
         this.sql = sql;
         this.places = parameters.stream().mapToInt(load.columns()::indexOf).toArray();
         this.statement = connection.prepareStatement(sql);

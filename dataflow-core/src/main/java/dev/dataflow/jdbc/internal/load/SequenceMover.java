@@ -1,7 +1,6 @@
 package dev.dataflow.jdbc.internal.load;
 
 import dev.dataflow.RunContext;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.IdSequence;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -13,19 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a table's sequences past the ids that a run has written, before those commit. */
 final class SequenceMover {
-    private final JdbcDialect dialect;
+
     private final TableDefinition table;
     private final @Nullable RunContext context;
     private final Map<String, Long> farthest = new HashMap<>();
     private @Nullable List<IdSequence> sequences;
 
-    SequenceMover(JdbcDialect dialect, TableDefinition table, @Nullable RunContext context) {
-        this.dialect = dialect;
+    SequenceMover(TableDefinition table, @Nullable RunContext context) {
+
         this.table = table;
         this.context = context;
     }
@@ -34,13 +33,11 @@ final class SequenceMover {
         List<TableColumn> columns = rows.layout().load().columns();
         for (IdSequence sequence : behind(connection, columns)) {
             int place = TableColumn.names(columns).indexOf(sequence.column());
+            Stream<@Nullable Object> values = rows.stored().map(row -> row.value(place));
             movePast(
                     connection,
                     sequence,
-                    rows.stored()
-                            .flatMapToLong(row -> row.value(place) instanceof Number id
-                                    ? LongStream.of(id.longValue())
-                                    : LongStream.empty()));
+                    values.filter(Number.class::isInstance).map(Number.class::cast));
         }
     }
 
@@ -50,19 +47,10 @@ final class SequenceMover {
             IdSequence.Numbers numbers = sequence.numbers();
             TableColumn column = filled.get(TableColumn.names(filled).indexOf(sequence.column()));
             if (Number.class.isAssignableFrom(column.type().javaType())) {
+                String last = numbers.increment() > 0 ? "max" : "min";
                 String sql = "SELECT %s(%s) FROM %s WHERE %2$s BETWEEN %s AND %s AND %2$s <> %s HAVING count(*) > 0"
-                        .formatted(
-                                numbers.increment() > 0 ? "max" : "min",
-                                column.sql(),
-                                table.sql(),
-                                numbers.least(),
-                                numbers.greatest(),
-                                numbers.end());
-                movePast(
-                        connection,
-                        sequence,
-                        Statements.query(connection, sql, row -> row.getLong(1)).stream()
-                                .mapToLong(Long::longValue));
+                        .formatted(last, column.sql(), table.sql(), numbers.least(), numbers.greatest(), numbers.end());
+                movePast(connection, sequence, Statements.query(connection, sql, row -> row.getLong(1)).stream());
             }
         }
     }
@@ -74,14 +62,14 @@ final class SequenceMover {
             return List.of();
         }
         for (TableColumn column : columns) {
-            if (context != null && dialect.leavesCounterBehind(column)) {
+            if (context != null && table.dialect().leavesCounterBehind(column)) {
                 context.notice(
                         "Ids were given for the column '%s' of the table '%s', whose counter does not follow them, so later inserts may collide. Restart it past the last id."
                                 .formatted(column.name(), table));
             }
         }
         if (sequences == null) {
-            sequences = dialect.sequences(connection, table);
+            sequences = table.dialect().sequences(connection, table);
         }
         List<String> names = TableColumn.names(columns);
         return sequences.stream()
@@ -89,10 +77,12 @@ final class SequenceMover {
                 .toList();
     }
 
-    private synchronized void movePast(Connection connection, IdSequence sequence, LongStream ids) throws SQLException {
+    private synchronized void movePast(Connection connection, IdSequence sequence, Stream<? extends Number> ids)
+            throws SQLException {
         IdSequence.Numbers numbers = sequence.numbers();
-        OptionalLong last =
-                ids.filter(numbers::goesOnAfter).reduce((one, other) -> numbers.isBefore(one, other) ? other : one);
+        OptionalLong last = ids.mapToLong(Number::longValue)
+                .filter(numbers::goesOnAfter)
+                .reduce((one, other) -> numbers.isBefore(one, other) ? other : one);
         Long done = farthest.get(sequence.column());
         if (last.isEmpty() || (done != null && !numbers.isBefore(done, last.getAsLong()))) {
             return;

@@ -47,25 +47,19 @@ public final class TableLoad {
     private volatile @Nullable AlteredTable altered;
 
     /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
-    TableLoad(
-            DatabaseAccess database,
-            JdbcDialect dialect,
-            TableDefinition table,
-            TableDefinition destination,
-            TableOptions options,
-            @Nullable RunContext context) {
-        this.typer = new RowTyper(dialect, table, destination, options, context);
-        this.database = database;
-        this.dialect = dialect;
+    TableLoad(TargetTable target, TableDefinition table, TableDefinition destination, @Nullable RunContext context) {
+        this.options = target.options();
+        this.typer = new RowTyper(table, destination, options, context);
+        this.database = target.database();
+        this.dialect = table.dialect();
         this.catalog = dialect.catalog();
-        this.options = options;
+
         this.context = context;
         this.staged = !destination.sql().equals(table.sql());
         this.search = new RefusalSearch(dialect);
-        this.collisions = context == null ? null : new KeyCollisions(dialect, context);
+        this.collisions = context == null ? null : new KeyCollisions(context);
         this.destination = destination;
-        this.sequences = new SequenceMover(dialect, table, context);
-        typer.rule().judgeByBatch();
+        this.sequences = new SequenceMover(table, context);
     }
 
     /** How many rows {@link #write} has written, whether or not they were then committed. */
@@ -150,9 +144,9 @@ public final class TableLoad {
                             .formatted(changed, now));
         }
         // First, since a batch on the second connection reads them in the other order.
-        altered = new AlteredTable(dialect, now, options, context);
+        altered = new AlteredTable(now, options, context);
         destination = now;
-        sequences = new SequenceMover(dialect, now, context);
+        sequences = new SequenceMover(now, context);
     }
 
     private static TypedBatch retyped(Batch<?> batch, TypedBatch typed, AlteredTable latest) {

@@ -26,9 +26,7 @@ public final class TableReplacer implements ReplacingWriter, BulkLoad.Provider<O
     private final TableOptions options;
     private final ReplaceGuards guards;
     private volatile TargetTable target;
-    private @Nullable Staged staged;
-
-    private record Staged(ReplacementTable stage, TableLoad feed, RunContext context) {}
+    private @Nullable TableSwap swap;
 
     public TableReplacer(DatabaseAccess database, TableOptions options, ReplaceGuards guards) {
         this.database = database;
@@ -90,40 +88,39 @@ public final class TableReplacer implements ReplacingWriter, BulkLoad.Provider<O
                     "A replay, a partition or a limited run cannot replace the table '%s'. Run the whole source."
                             .formatted(table));
         }
-        ReplacementTable stage = ReplacementTable.beside(table, target.dialect());
-        TableLoad feed = new TableLoad(database, target.dialect(), table, stage.table(), options, context);
+        ReplacementTable stage = ReplacementTable.beside(table);
+        TableLoad feed = new TableLoad(target, table, stage.table(), context);
 
         context.header().ifPresent(feed.typer::expect);
         database.change(stage::create);
-        staged = new Staged(stage, feed, context);
+        swap = new TableSwap(stage, feed, guards, context);
     }
 
     @Override
     public BulkLoad<Object, ?> bulkLoad(RowPacker packer) {
-        return staged().feed().bulkLoad(packer, null);
+        return swap().feed().bulkLoad(packer, null);
     }
 
     @Override
     public void writeAll(Batch<?> batch) throws Exception {
-        staged().feed().writeAll(batch);
+        swap().feed().writeAll(batch);
     }
 
     @Override
     public void finish() throws SQLException {
-        Staged run = staged();
+        TableSwap prepared = swap();
         try (ConnectionReset drop = this::abort) {
-            run.feed().typer.rule().finish();
-            database.change(
-                    connection -> new TableSwap(run.stage(), run.feed(), guards, run.context()).run(connection));
+            prepared.feed().typer.rule().finish();
+            database.change(prepared::run);
         }
     }
 
     @Override
     public void abort() throws SQLException {
-        database.change(staged().stage()::drop);
+        database.change(swap().stage()::drop);
     }
 
-    private Staged staged() {
-        return requireNonNull(staged, "A table can be replaced only by a dataflow's run.");
+    private TableSwap swap() {
+        return requireNonNull(swap, "A table can be replaced only by a dataflow's run.");
     }
 }

@@ -26,7 +26,7 @@ public record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards gu
     }
 
     public void run(Connection connection) throws SQLException {
-        JdbcDialect dialect = stage.dialect();
+        JdbcDialect dialect = stage.original().dialect();
         try {
             // Before any read, so that SQLite waits for its write lock instead of failing.
             dialect.lockAgainstWriters(connection, stage.original());
@@ -51,7 +51,7 @@ public record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards gu
                 context.notice("A trigger or a rule of the table '%s' dropped %d of the %d rows that count as written."
                         .formatted(table, staged - stored, staged));
             }
-            new SequenceMover(dialect, table, context).movePastAll(connection, filled);
+            new SequenceMover(table, context).movePastAll(connection, filled);
         } catch (SQLException e) {
             throw new DataflowException(
                     "The table '%s' was left as it was: %s".formatted(stage.original(), dialect.reason(e)), e);
@@ -59,7 +59,7 @@ public record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards gu
     }
 
     private TableDefinition current(Connection connection) throws SQLException {
-        TableCatalog catalog = stage.dialect().catalog();
+        TableCatalog catalog = stage.original().dialect().catalog();
         TableDefinition first = stage.original();
         return catalog.shape(connection, first.name()).equals(first.shape())
                 ? first
@@ -67,16 +67,11 @@ public record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards gu
     }
 
     private long delete(Connection connection, TableDefinition table) throws SQLException {
-        SideEffectCheck effects = stage.dialect().sideEffects();
+        SideEffectCheck effects = stage.original().dialect().sideEffects();
         AtomicLong deleted = new AtomicLong();
         refuse(table, effects.ofDeleting(connection, table));
-        refuse(
-                table,
-                effects.of(
-                        connection,
-                        table,
-                        same -> deleted.set(Statements.update(same, "DELETE FROM " + table.sql())),
-                        deleted::get));
+        DatabaseAccess.Change delete = same -> deleted.set(Statements.update(same, "DELETE FROM " + table.sql()));
+        refuse(table, effects.of(connection, table, delete, deleted::get));
         // Not every database's lock keeps a foreign key from being added meanwhile.
         refuse(table, effects.ofDeleting(connection, table));
         long left = Statements.count(connection, table.sql());
@@ -90,16 +85,15 @@ public record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards gu
     /** Gives the number of rows that the table then has. */
     private long insert(Connection connection, TableDefinition table, List<TableColumn> filled, long staged)
             throws SQLException {
-        JdbcDialect dialect = stage.dialect();
+        JdbcDialect dialect = stage.original().dialect();
+        String into = new LoadPlan(table, filled, List.of(), List.of()).insertInto();
+        String sql = "%s SELECT %s FROM %s"
+                .formatted(into, TableColumn.list(filled), stage.table().sql());
         AtomicLong inserted = new AtomicLong();
         DatabaseAccess.Change insert = same -> {
             if (staged > 0) {
                 try (Statement statement = same.createStatement()) {
-                    inserted.set(statement.executeUpdate("%s SELECT %s FROM %s"
-                            .formatted(
-                                    new LoadPlan(table, filled, List.of(), List.of()).insertInto(),
-                                    TableColumn.list(filled),
-                                    stage.table().sql())));
+                    inserted.set(statement.executeUpdate(sql));
                     dialect.checkWarnings(statement);
                 }
             }

@@ -35,11 +35,7 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
 
     private @Nullable SecondConnection second;
 
-    public TableWriter(DatabaseAccess database, TableOptions options) {
-        this(database, options, false);
-    }
-
-    private TableWriter(DatabaseAccess database, TableOptions options, boolean uniqueKeys) {
+    public TableWriter(DatabaseAccess database, TableOptions options, boolean uniqueKeys) {
         this.uniqueKeys = uniqueKeys;
         this.database = database;
         this.options = options;
@@ -89,14 +85,12 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
         latest = looked;
         Optional<TableDefinition> table = looked.find();
         boolean rollsBack = table.isEmpty() || !table.get().has(TableDefinition.Trait.NOT_TRANSACTIONAL);
+        boolean upserts = options.mode() == TableOptions.Mode.UPSERT && table.isPresent();
         return looked.describe(JdbcWriter.super.traits())
                 .withGuarantee(
                         options.mode() == TableOptions.Mode.INSERT ? Guarantee.NEVER_RERUN : Guarantee.AT_LEAST_ONCE)
                 .inTransactionOf(rollsBack ? database.dataSource() : null)
-                .withUpsertKeys(
-                        options.mode() == TableOptions.Mode.UPSERT && table.isPresent()
-                                ? new UpsertKeys(table.get(), options)
-                                : null);
+                .withUpsertKeys(upserts ? new UpsertKeys(table.get(), options) : null);
     }
 
     @Override
@@ -114,7 +108,7 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
         second = null;
         Optional<TableDefinition> table = target.find();
         if (table.isPresent()) {
-            feed = feed(table.get());
+            feed = new TableLoad(target, table.get(), table.get(), run);
             run.header().ifPresent(feed.typer::expect);
             // Partitions already write side by side.
             if (table.get().relatesRowsByKeyAlone() && run.job().partition().isEmpty()) {
@@ -131,7 +125,8 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
     @Override
     public void writeAll(Batch<?> batch) throws Exception {
         if (feed == null) {
-            feed = feed(create(batch));
+            TableDefinition table = create(batch);
+            feed = new TableLoad(target, table, table, context);
             batch.onRollback(() -> feed = null);
         }
         feed.writeAll(batch);
@@ -154,10 +149,6 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
             throw failure;
         }
         return target.dialect().catalog().find(connection, options.table()).orElseThrow(() -> failure);
-    }
-
-    private TableLoad feed(TableDefinition table) throws SQLException {
-        return new TableLoad(database, target.dialect(), table, table, options, context);
     }
 
     @Override

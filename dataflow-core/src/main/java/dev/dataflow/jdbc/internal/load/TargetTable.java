@@ -31,6 +31,10 @@ public final class TargetTable {
         this.options = options;
     }
 
+    DatabaseAccess database() {
+        return database;
+    }
+
     TableOptions options() {
         return options;
     }

@@ -1,6 +1,5 @@
 package dev.dataflow.jdbc.internal.load;
 
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import java.sql.Connection;
@@ -11,20 +10,20 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An upsert in standard SQL: updates by key, and inserts the rows whose key is new. */
-public record TwoStepUpsert(JdbcDialect dialect, LoadPlan load) implements RowLoader {
+public record TwoStepUpsert(LoadPlan load) implements RowLoader {
 
     @Override
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
         try (RowStatement insert = insert(connection);
                 RowStatement update = load.updated().isEmpty() ? null : update(connection)) {
             // An update that skips unchanged rows counts them as it does missing ones. Tried again later, such a row
-            // would
-            // undo a later one with its key.
-            boolean updatesFirst = !dialect.warnsOnly(connection) && differs().isEmpty();
+            // would undo a later one with its key.
+            boolean updatesFirst = !load.dialect().warnsOnly(connection)
+                    && load.differs(load::placeholder).isEmpty();
             rows.write(connection, search, (from, to) -> {
                 List<@Nullable Object[]> range = rows.between(from, to);
                 List<@Nullable Object[]> rest = update != null && updatesFirst ? update.executeAll(range) : range;
-                if (dialect.batchesInsertSelect()) {
+                if (load.dialect().batchesInsertSelect()) {
                     writeBatches(insert, update, rest);
                 } else {
                     writeSingly(insert, update, rest);
@@ -58,30 +57,23 @@ public record TwoStepUpsert(JdbcDialect dialect, LoadPlan load) implements RowLo
     }
 
     private RowStatement insert(Connection connection) throws SQLException {
+        String sameKey = load.sameKey(load::placeholder);
         String sql = "%s SELECT %s FROM (SELECT count(*) AS matches FROM %s WHERE %s) existing WHERE matches = 0"
-                .formatted(
-                        load.insertInto(),
-                        TableColumn.join(load.columns(), ", ", dialect.types()::placeholder),
-                        load.table().sql(),
-                        load.sameKey(dialect.types()::placeholder));
+                .formatted(load.insertInto(), load.placeholders(), load.table().sql(), sameKey);
         List<TableColumn> parameters = new ArrayList<>(load.columns());
         parameters.addAll(load.sameKeyParameters());
-        return new RowStatement(connection, dialect, sql, load, parameters);
-    }
-
-    private Optional<String> differs() {
-        return dialect.types().differs(load.updated(), load::stored, dialect.types()::placeholder);
+        return new RowStatement(connection, sql, load, parameters);
     }
 
     private RowStatement update(Connection connection) throws SQLException {
-        String sql = load.update(dialect.types()::placeholder) + " WHERE " + load.sameKey(dialect.types()::placeholder);
+        String sql = load.update(load::placeholder) + " WHERE " + load.sameKey(load::placeholder);
         List<TableColumn> parameters = new ArrayList<>(load.updated());
         parameters.addAll(load.sameKeyParameters());
-        Optional<String> differs = differs();
+        Optional<String> differs = load.differs(load::placeholder);
         if (differs.isPresent()) {
             sql += " AND (" + differs.get() + ")";
             parameters.addAll(load.updated());
         }
-        return new RowStatement(connection, dialect, sql, load, parameters);
+        return new RowStatement(connection, sql, load, parameters);
     }
 }

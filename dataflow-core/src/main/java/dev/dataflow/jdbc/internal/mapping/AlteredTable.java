@@ -3,7 +3,6 @@ package dev.dataflow.jdbc.internal.mapping;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RunContext;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.load.CopyBuffer;
@@ -22,10 +21,9 @@ public final class AlteredTable {
     private final RowLayouts layouts;
     private final CopyBuffer packing = new CopyBuffer();
 
-    public AlteredTable(
-            JdbcDialect dialect, TableDefinition table, TableOptions options, @Nullable RunContext context) {
+    public AlteredTable(TableDefinition table, TableOptions options, @Nullable RunContext context) {
         this.table = table;
-        this.layouts = new RowLayouts(dialect, options, context);
+        this.layouts = new RowLayouts(options, context);
     }
 
     /** @throws RejectedItemException if a value no longer fits */

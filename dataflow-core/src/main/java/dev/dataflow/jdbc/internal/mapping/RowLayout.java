@@ -1,7 +1,6 @@
 package dev.dataflow.jdbc.internal.mapping;
 
 import dev.dataflow.Row;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.ColumnConverter;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -28,12 +27,12 @@ public final class RowLayout {
     private final boolean overlaps;
     private volatile @Nullable RowLayout successor;
 
-    RowLayout(
-            LoadPlan load, RowLoader loader, List<Integer> sources, List<ColumnConverter> values, JdbcDialect dialect) {
+    RowLayout(LoadPlan load, RowLoader loader, List<Integer> sources, List<ColumnConverter> values) {
         List<TableColumn> key = load.key().isEmpty() && !load.table().keys().isEmpty()
                 ? load.table().keys().get(0)
                 : load.key();
-        boolean known = load.columns().containsAll(key) && key.stream().allMatch(dialect.types()::isEqualOnlyIfSame);
+        boolean known = load.columns().containsAll(key)
+                && key.stream().allMatch(load.dialect().types()::isEqualOnlyIfSame);
         this.keyPlaces = known ? key.stream().mapToInt(load.columns()::indexOf).toArray() : new int[0];
         this.orderFree = knowsKeys() && load.dependsOnKeyAlone();
         this.overlaps = orderFree && loader.overlaps() && !load.isStamped();

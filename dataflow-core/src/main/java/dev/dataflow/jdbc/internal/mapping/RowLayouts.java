@@ -2,16 +2,17 @@ package dev.dataflow.jdbc.internal.mapping;
 
 import dev.dataflow.Header;
 import dev.dataflow.RunContext;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.ColumnConverter;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.RowLoader;
+import dev.dataflow.value.Converter;
 import dev.dataflow.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class RowLayouts {
     private static final int MOST_CACHED = 256;
 
-    private final JdbcDialect dialect;
     private final TableOptions options;
     private final @Nullable RunContext context;
     private final Map<List<TableColumn>, RowLoader> loaders = new HashMap<>();
 
-    RowLayouts(JdbcDialect dialect, TableOptions options, @Nullable RunContext context) {
-        this.dialect = dialect;
+    RowLayouts(TableOptions options, @Nullable RunContext context) {
+
         this.options = options;
         this.context = context;
     }
@@ -38,22 +38,17 @@ final class RowLayouts {
         for (int i = 0; i < sources.size(); i++) {
             TableColumn column = load.columns().get(i);
             int source = sources.get(i);
+            Function<Class<?>, Converter<?>> converters = type -> context == null
+                    ? Values.converter(type, header.names().get(source))
+                    : Values.converter(type, header, source, context, options.zone());
             values.add(new ColumnConverter(
-                    dialect,
-                    column,
-                    load.key().contains(column),
-                    type -> context == null
-                            ? Values.converter(type, header.names().get(source))
-                            : Values.converter(type, header, source, context, options.zone())));
+                    load.dialect().types(), column, load.key().contains(column), converters));
         }
         if (loaders.size() == MOST_CACHED) {
             loaders.clear();
         }
-        return new RowLayout(
-                load,
-                loaders.computeIfAbsent(load.columns(), columns -> dialect.loader(load)),
-                sources,
-                values,
-                dialect);
+        RowLoader loader = loaders.computeIfAbsent(
+                load.columns(), columns -> load.dialect().loader(load));
+        return new RowLayout(load, loader, sources, values);
     }
 }

@@ -8,7 +8,6 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.internal.RowPacker;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.load.CopyBuffer;
@@ -62,12 +61,8 @@ public final class RowTyper {
 
     /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
     public RowTyper(
-            JdbcDialect dialect,
-            TableDefinition table,
-            TableDefinition destination,
-            TableOptions options,
-            @Nullable RunContext context) {
-        this.layouts = new RowLayouts(dialect, options, context);
+            TableDefinition table, TableDefinition destination, TableOptions options, @Nullable RunContext context) {
+        this.layouts = new RowLayouts(options, context);
         this.table = table;
         this.destination = destination;
         this.options = options;
@@ -170,19 +165,12 @@ public final class RowTyper {
                 headers.clear();
             }
             ColumnMapping mapping = ColumnMapping.of(header, table, options);
-            prepared = new Prepared(mapping, plan(header, mapping));
+            LoadPlan meant = mapping.load();
+            LoadPlan load = new LoadPlan(destination, meant.columns(), meant.key(), meant.updated());
+            filled.addAll(load.columns());
+            prepared = new Prepared(mapping, layouts.of(load, header, mapping.sources()));
             headers.put(header, prepared);
         }
         return prepared;
-    }
-
-    private RowLayout plan(Header header, ColumnMapping mapping) {
-        LoadPlan load = new LoadPlan(
-                destination,
-                mapping.load().columns(),
-                mapping.load().key(),
-                mapping.load().updated());
-        filled.addAll(load.columns());
-        return layouts.of(load, header, mapping.sources());
     }
 }

@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.mapping;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Decision;
 import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.SourceObserver;
@@ -38,7 +39,6 @@ public final class UnmatchedColumnRule {
     private final Set<String> passedOver = new LinkedHashSet<>();
     private final Set<TableColumn> everFilled = new HashSet<>();
     private Evidence current = new Evidence(null, Header.of());
-    private boolean byBatch;
 
     /** What the items of one header have shown; where they leave out keys, all the items of one file or source. */
     private static final class Evidence {
@@ -77,14 +77,6 @@ public final class UnmatchedColumnRule {
                 && context.job().partition().isEmpty();
     }
 
-    /**
-     * Promises a call of {@link #judge} before each batch is written. Objects that leave out keys are then judged
-     * together, so that one which lacks a key of the next casts no doubt.
-     */
-    public synchronized void judgeByBatch() {
-        byBatch = true;
-    }
-
     /** Takes note of the first item with a header. Each row with it, that one too, must be shown to the result. */
     @SuppressWarnings("ReferenceEquality") // Two files may well begin alike.
     synchronized ValueWatch meet(Object item, Row row, ColumnMapping mapping) {
@@ -109,10 +101,8 @@ public final class UnmatchedColumnRule {
         lacks(ColumnMapping.without(table.writable(), Set.copyOf(columns)), sparse);
 
         ValueWatch watch = new ValueWatch(mapping.sources(), place -> lacks(List.of(columns.get(place)), sparse));
-        LateColumns late =
-                context != null && options.create() && !options.choices().ignoresTheRest()
-                        ? LateColumns.after(header, table, options, context)
-                        : null;
+        boolean creating = options.create() && !options.choices().ignoresTheRest();
+        List<String> early = creating && context != null ? unplacedAtFirst(header, context) : null;
         boolean mayDoubt = !declared
                 && !options.choices().ignoresTheRest()
                 && options.updated().isEmpty()
@@ -120,9 +110,11 @@ public final class UnmatchedColumnRule {
         for (int index : mapping.unplaced()) {
             String title = header.names().get(index);
             boolean homeless = computed.indexOf(title) < 0;
-            if (homeless && late != null && late.includes(title)) {
+            if (homeless && early != null && !early.contains(title)) {
                 watch.onValue(index, () -> {
-                    throw late.rejection(title);
+                    throw new RejectedItemException(
+                            "The table '%s' has no column for '%s', which the first items lacked. Add the column and replay, or name it in the option 'ignore'."
+                                    .formatted(table, title));
                 });
                 continue;
             }
@@ -141,6 +133,19 @@ public final class UnmatchedColumnRule {
         return watch;
     }
 
+    /**
+     * The titles that the job began with and the table lacks, which shows that it was there before. Any other comes too
+     * late for a table that is created from the first items. That is told by the source alone, since a partition cannot
+     * know whether another has just made the table.
+     */
+    private List<String> unplacedAtFirst(Header header, RunContext run) {
+        return run.settle(Decision.names("first titles:" + table.name()), () -> {
+            Header first = run.header().orElse(run.job().partition().isPresent() ? Header.of() : header);
+            List<TableColumn> byName = ColumnMapping.without(table.columns(), titled);
+            return ColumnMapping.without(first.names(), TableColumn.names(byName));
+        });
+    }
+
     private synchronized void lacks(List<TableColumn> columns, boolean sparse) {
         if (memory != null) {
             memory.note(columns, sparse);
@@ -157,12 +162,16 @@ public final class UnmatchedColumnRule {
     @SuppressWarnings("ReferenceEquality")
     private void changed(Evidence evidence) {
         evidence.judged = false;
-        if (!byBatch || !evidence.sparse || evidence != current) {
+        if (!evidence.sparse || evidence != current) {
             judge(evidence);
         }
     }
 
-    /** Fails if the objects so far leave the match in doubt. Other items are judged at once. Any thread may call it. */
+    /**
+     * Fails if the objects so far leave the match in doubt, and must be called before each batch is written, on any
+     * thread. Objects that leave out keys are judged together, so that one which lacks a key of the next casts no doubt.
+     * Other items are judged at once.
+     */
     public synchronized void judge() {
         if (current.sparse) {
             judge(current);

@@ -38,8 +38,8 @@ final class LoadDataLoader implements RowLoader {
     private volatile boolean usable = true;
     private volatile boolean lastWasClean = true;
 
-    LoadDataLoader(JdbcDialect dialect, LoadPlan load, RowLoader statements) {
-        this.dialect = dialect;
+    LoadDataLoader(LoadPlan load, RowLoader statements) {
+        this.dialect = load.dialect();
         this.statements = statements;
         // In hex, the characters mean the same in every SQL mode.
         this.sql = ("LOAD DATA LOCAL INFILE 'dataflow' INTO TABLE %s CHARACTER SET utf8mb4"

@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.mysql;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.IdSequence;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,12 +21,9 @@ record MariaDbSequence(String column, String name, Numbers numbers) implements I
 
     static List<IdSequence> of(Connection connection, TableDefinition table) throws SQLException {
         List<IdSequence> sequences = new ArrayList<>();
-        for (Map.Entry<String, String> column : Statements.pairs(
-                        connection,
-                        DEFAULTS,
-                        table.name().schema(),
-                        table.name().table())
-                .entrySet()) {
+        TableName name = table.name();
+        Map<String, String> defaults = Statements.pairs(connection, DEFAULTS, name.schema(), name.table());
+        for (Map.Entry<String, String> column : defaults.entrySet()) {
             for (Numbers numbers : numbersOf(connection, column.getValue())) {
                 sequences.add(new MariaDbSequence(column.getKey(), column.getValue(), numbers));
             }

@@ -6,22 +6,36 @@ import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.catalog.TableName;
+import dev.dataflow.jdbc.internal.catalog.TypeDefinition;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the tables and keys of MariaDB and MySQL from information_schema, since the two drivers' metadata differ. */
+/**
+ * Reads the tables, columns and keys of MariaDB and MySQL from information_schema, since the two drivers' metadata
+ * differ and hide some types.
+ */
 record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
     private static final String TABLES = """
             SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = ?""";
     private static final String SCHEMAS = """
             SELECT schema_name FROM information_schema.schemata WHERE lower(schema_name) = lower(coalesce(?, database()))
             AND (? IS NOT NULL OR schema_name = CAST(database() AS BINARY))""";
+    private static final String COLUMNS = """
+            SELECT column_name, data_type, column_type, is_nullable, column_default, extra,
+                   coalesce(character_maximum_length, numeric_precision) AS size,
+                   coalesce(numeric_scale, datetime_precision) AS scale
+            FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""";
+
     private static final String KEYS = """
             SELECT index_name, CASE WHEN sub_part IS NULL THEN column_name END FROM information_schema.statistics
             WHERE table_schema = ? AND table_name = ? AND non_unique = 0
@@ -68,10 +82,35 @@ record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
         Set<TableDefinition.Trait> traits = Set.copyOf(
                 Statements.query(connection, TRAITS, row -> TableDefinition.Trait.valueOf(row.getString(1)), names));
 
-        List<TableColumn> columns = new MySqlColumns(dialect).of(connection, name);
-        return TableDefinition.of(
-                        name, dialect, columns, Statements.keys(connection, KEYS, name.schema(), name.table()), traits)
-                .withLooseColumns(Statements.pairs(connection, LOOSE_COLUMNS, name.schema(), name.table()));
+        List<TableColumn> columns = Statements.query(connection, COLUMNS, this::column, name.schema(), name.table());
+        Collection<List<String>> keys = Statements.keys(connection, KEYS, name.schema(), name.table());
+        Map<String, String> loose = Statements.pairs(connection, LOOSE_COLUMNS, name.schema(), name.table());
+        return TableDefinition.of(name, dialect, columns, keys, traits, loose);
+    }
+
+    private TableColumn column(ResultSet row) throws SQLException {
+        String name = row.getString("column_name");
+        String declared = row.getString("column_type");
+        String typeName = row.getString("data_type");
+        String extra = row.getString("extra").toLowerCase(Locale.ROOT);
+        TableColumn.Fill fill = TableColumn.Fill.byDefault(row.getString("column_default"));
+        if (extra.contains("auto_increment")) {
+            fill = TableColumn.Fill.COUNTER;
+        } else if (extra.contains("virtual generated") || extra.contains("stored generated")) {
+            fill = TableColumn.Fill.COMPUTED;
+        }
+
+        return new TableColumn(
+                name,
+                dialect.quote(name),
+                MySqlTypes.named(typeName, declared),
+                typeName.equals("enum") || typeName.equals("set") ? declared : typeName,
+                Statements.limit(row, "size"),
+                Statements.limit(row, "scale"),
+                row.getString("is_nullable").equals("YES"),
+                fill,
+                extra.contains("invisible"),
+                TypeDefinition.PLAIN);
     }
 
     @Override

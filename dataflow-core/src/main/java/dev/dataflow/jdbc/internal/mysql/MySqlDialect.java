@@ -127,17 +127,17 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
     @Override
     public RowLoader loader(LoadPlan load) {
         if (load.key().isEmpty()) {
-            RowLoader statements = new MultiRowLoader(this, load, "");
-            return LoadDataLoader.suits(load) ? new LoadDataLoader(this, load, statements) : statements;
+            RowLoader statements = new MultiRowLoader(load, "");
+            return LoadDataLoader.suits(load) ? new LoadDataLoader(load, statements) : statements;
         }
         if (!load.canInsert() || load.mayBreakAnotherKey()) {
             // ON DUPLICATE KEY answers to any unique key, and would then change a row that was not meant.
-            return new TwoStepUpsert(this, load);
+            return new TwoStepUpsert(load);
         }
         String assignments = load.updated().isEmpty()
                 ? "%1$s = %1$s".formatted(load.key().get(0).sql())
                 : TableColumn.join(load.updated(), ", ", column -> "%1$s = VALUES(%1$s)".formatted(column.sql()));
-        return new MultiRowLoader(this, load, " ON DUPLICATE KEY UPDATE " + assignments);
+        return new MultiRowLoader(load, " ON DUPLICATE KEY UPDATE " + assignments);
     }
 
     @Override

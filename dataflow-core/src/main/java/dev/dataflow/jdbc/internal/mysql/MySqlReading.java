@@ -144,7 +144,7 @@ final class MySqlReading extends ReadSession {
             return Optional.of(new SortKey.StandIn("CAST(%s AS UNSIGNED)".formatted(column.sql()), ColumnType.DECIMAL));
         } else if (column.type() == ColumnType.REAL) {
             return Optional.of(new SortKey.StandIn(column.sql() + " + 0e0", ColumnType.DOUBLE));
-        } else if (MySqlColumns.isGeometry(name) || (column.type() == ColumnType.JSON && !server.mariaDb())) {
+        } else if (MySqlTypes.isGeometry(name) || (column.type() == ColumnType.JSON && !server.mariaDb())) {
             throw new DataflowException("Reading cannot resume by the column '%s', being a %s. Order by another."
                     .formatted(column.name(), name));
         }
@@ -153,7 +153,7 @@ final class MySqlReading extends ReadSession {
 
     @Override
     public boolean comparesAsItSorts(TableColumn column) {
-        return super.comparesAsItSorts(column) && !MySqlColumns.isGeometry(column.typeName());
+        return super.comparesAsItSorts(column) && !MySqlTypes.isGeometry(column.typeName());
     }
 
     /** The server sorts by only the first max_sort_length bytes of a value, but compares all. */
@@ -209,7 +209,7 @@ final class MySqlReading extends ReadSession {
         return switch (name) {
             case "boolean" -> ColumnType.FLAG;
             case "bit" -> result.getPrecision(column) == 1 ? ColumnType.FLAG : ColumnType.BINARY;
-            default -> MySqlColumns.type(name.replace(" unsigned", "").replace("integer", "int"), name);
+            default -> MySqlTypes.named(name.replace(" unsigned", "").replace("integer", "int"), name);
         };
     }
 

@@ -86,11 +86,8 @@ record MySqlSideEffects(boolean mariaDb) implements SideEffectCheck {
     }
 
     private static long sum(Connection connection, String counters) throws SQLException {
-        return Statements.query(
-                        connection,
-                        "SHOW SESSION STATUS WHERE Variable_name IN (%s)".formatted(counters),
-                        row -> row.getLong(2))
-                .stream()
+        String sql = "SHOW SESSION STATUS WHERE Variable_name IN (%s)".formatted(counters);
+        return Statements.query(connection, sql, row -> row.getLong(2)).stream()
                 .mapToLong(Long::longValue)
                 .sum();
     }

@@ -38,6 +38,33 @@ record MySqlTypes(boolean mariaDb, ZoneOffset offset) implements TypeSystem {
     private static final int FIRST_YEAR = 1901;
     private static final int LAST_YEAR = 2155;
 
+    static ColumnType named(String name, String declared) {
+        return switch (name) {
+            case "tinyint" -> declared.startsWith("tinyint(1)") ? ColumnType.FLAG : ColumnType.BIGINT;
+            case "smallint", "mediumint", "int" -> ColumnType.BIGINT;
+            case "bigint" -> declared.contains("unsigned") ? ColumnType.DECIMAL : ColumnType.BIGINT;
+            case "bit" -> declared.equals("bit(1)") ? ColumnType.BOOLEAN : ColumnType.BINARY;
+            case "decimal" -> ColumnType.DECIMAL;
+            // FLOAT(7,2) rounds as a decimal does.
+            case "float" -> declared.contains(",") ? ColumnType.DECIMAL : ColumnType.REAL;
+            case "double" -> declared.contains(",") ? ColumnType.DECIMAL : ColumnType.DOUBLE;
+            case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" -> ColumnType.TEXT;
+            case "json" -> ColumnType.JSON;
+            case "date" -> ColumnType.DATE;
+            case "time" -> ColumnType.TIME;
+            case "datetime" -> ColumnType.TIMESTAMP;
+            case "timestamp" -> ColumnType.INSTANT;
+            case "uuid" -> ColumnType.UUID;
+            case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> ColumnType.BINARY;
+            // The server's own bytes, with the SRID, are the one form that it both gives and takes.
+            default -> isGeometry(name) || name.equals("vector") ? ColumnType.BINARY : ColumnType.OTHER;
+        };
+    }
+
+    static boolean isGeometry(String name) {
+        return name.matches("geom.*|(multi)?(point|linestring|polygon)");
+    }
+
     @Override
     public String typeToCreate(ColumnType type, int keyParts) {
         return switch (type) {

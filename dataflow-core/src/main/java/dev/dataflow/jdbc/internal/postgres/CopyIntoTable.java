@@ -1,7 +1,6 @@
 package dev.dataflow.jdbc.internal.postgres;
 
 import dev.dataflow.jdbc.internal.ConnectionReset;
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableName;
@@ -35,8 +34,8 @@ final class CopyIntoTable implements RowLoader {
     private final boolean binary;
     private final @Nullable DroppedRows dropped;
 
-    CopyIntoTable(JdbcDialect dialect, LoadPlan load) {
-        this(load.table().name(), load.table().sql(), load.columns(), new DroppedRows(dialect, load, false));
+    CopyIntoTable(LoadPlan load) {
+        this(load.table().name(), load.table().sql(), load.columns(), new DroppedRows(load, false));
     }
 
     /** Into a table of our own, which has just these columns and then one for each row's index. */

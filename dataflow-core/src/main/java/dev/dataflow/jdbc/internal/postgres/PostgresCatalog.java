@@ -3,12 +3,15 @@ package dev.dataflow.jdbc.internal.postgres;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -83,13 +86,10 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
         String sql = name.sql(dialect);
         List<TableDefinition.Trait> traits =
                 Statements.query(connection, TRAITS, row -> TableDefinition.Trait.valueOf(row.getString(1)), sql, sql);
-        return TableDefinition.of(
-                        name,
-                        dialect,
-                        new PostgresColumns(dialect).of(connection, name),
-                        Statements.keys(connection, KEYS, sql),
-                        Set.copyOf(traits))
-                .withLooseColumns(Statements.pairs(connection, LOOSE_COLUMNS, sql));
+        List<TableColumn> columns = new PostgresColumns(dialect, connection).of(sql);
+        Collection<List<String>> keys = Statements.keys(connection, KEYS, sql);
+        Map<String, String> loose = Statements.pairs(connection, LOOSE_COLUMNS, sql);
+        return TableDefinition.of(name, dialect, columns, keys, Set.copyOf(traits), loose);
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
-import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.catalog.TypeDefinition;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -12,7 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Reads a table's columns from pg_catalog, which unlike JDBC's metadata shows what is behind a domain. */
-record PostgresColumns(JdbcDialect dialect) {
+record PostgresColumns(JdbcDialect dialect, Connection connection) {
     private static final String COLUMNS = """
             WITH RECURSIVE typed AS (
                 SELECT attnum AS place, atttypid AS base, atttypmod AS modifier, NULL::text AS inherited
@@ -44,32 +43,24 @@ record PostgresColumns(JdbcDialect dialect) {
     /** The modifiers of character and numeric types include the length of a value's header. */
     private static final int HEADER = 4;
 
-    List<TableColumn> of(Connection connection, TableName name) throws SQLException {
-        String sql = name.sql(dialect);
-        return Statements.query(connection, COLUMNS, row -> column(connection, row), sql, sql);
+    List<TableColumn> of(String table) throws SQLException {
+        return Statements.query(connection, COLUMNS, this::column, table, table);
     }
 
-    private TableColumn column(Connection connection, ResultSet row) throws SQLException {
+    private TableColumn column(ResultSet row) throws SQLException {
         TableColumn.Fill fill = switch (row.getString("attidentity") + row.getString("attgenerated")) {
             case "" -> TableColumn.Fill.byDefault(row.getString("fallback"));
             case "d" -> TableColumn.Fill.COUNTER;
             case "a" -> TableColumn.Fill.COUNTER_ALWAYS;
             default -> TableColumn.Fill.COMPUTED;
         };
-        return typed(
-                connection,
-                row,
-                row.getString("attname"),
-                row.getBoolean("loose"),
-                !row.getBoolean("attnotnull"),
-                fill);
+        return typed(row, row.getString("attname"), row.getBoolean("loose"), !row.getBoolean("attnotnull"), fill);
     }
 
     /** @param loose whether its collation finds different texts equal */
-    private TableColumn typed(
-            Connection connection, ResultSet row, String name, boolean loose, boolean nullable, TableColumn.Fill fill)
+    private TableColumn typed(ResultSet row, String name, boolean loose, boolean nullable, TableColumn.Fill fill)
             throws SQLException {
-        TypeDefinition definition = definition(connection, row, name);
+        TypeDefinition definition = definition(row, name);
         ColumnType type = switch (definition.kind()) {
             case ARRAY -> ColumnType.ARRAY;
             case ENUM -> ColumnType.TEXT;
@@ -89,11 +80,12 @@ record PostgresColumns(JdbcDialect dialect) {
             size = modifier - HEADER;
             scale = modifier;
         }
+        String declared = row.getString("declared");
         return new TableColumn(
                 name,
                 dialect.quote(name),
                 type,
-                row.getString("declared"),
+                declared,
                 size,
                 scale,
                 nullable,
@@ -102,7 +94,7 @@ record PostgresColumns(JdbcDialect dialect) {
                 definition);
     }
 
-    private TypeDefinition definition(Connection connection, ResultSet row, String column) throws SQLException {
+    private TypeDefinition definition(ResultSet row, String column) throws SQLException {
         String name = row.getString("typname");
         String sort = row.getString("typtype");
         // The two vectors count as arrays, but have a spelling of their own.
@@ -114,7 +106,7 @@ record PostgresColumns(JdbcDialect dialect) {
             case "r", "m" -> TypeDefinition.Kind.RANGE;
             default -> array ? TypeDefinition.Kind.ARRAY : TypeDefinition.Kind.BASE;
         };
-        String parts = switch (kind) {
+        String query = switch (kind) {
             case ARRAY -> "SELECT 1, " + row.getLong("typelem") + "::oid, " + row.getInt("modifier");
             case RANGE ->
                 "SELECT 1, rngsubtype, -1 FROM pg_range WHERE " + (sort.equals("r") ? "rngtypid" : "rngmultitypid")
@@ -122,17 +114,12 @@ record PostgresColumns(JdbcDialect dialect) {
             case COMPOSITE -> FIELDS + row.getLong("base") + "::oid";
             case BASE, ENUM -> null;
         };
-        return new TypeDefinition(
-                kind,
-                name,
-                parts == null
-                        ? List.of()
-                        : Statements.query(
-                                connection,
-                                PARTS.formatted(parts),
-                                part -> typed(connection, part, column, false, true, TableColumn.Fill.NOTHING)),
-                row.getString("typdelim").charAt(0),
-                kind == TypeDefinition.Kind.BASE && name.equals("money") ? PostgresMoney.of(connection) : null);
+        Statements.RowReader<TableColumn> part = found -> typed(found, column, false, true, TableColumn.Fill.NOTHING);
+        List<TableColumn> parts =
+                query == null ? List.of() : Statements.query(connection, PARTS.formatted(query), part);
+        PostgresMoney money =
+                kind == TypeDefinition.Kind.BASE && name.equals("money") ? PostgresMoney.of(connection) : null;
+        return new TypeDefinition(kind, name, parts, row.getString("typdelim").charAt(0), money);
     }
 
     /** A numeric's scale is the last eleven bits of its modifier, with a sign. */

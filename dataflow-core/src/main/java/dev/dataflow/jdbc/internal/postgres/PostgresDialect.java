@@ -101,7 +101,7 @@ public final class PostgresDialect implements JdbcDialect {
     private RowLoader fastestLoader(LoadPlan load) {
         boolean statementsOnly = load.table().has(TableDefinition.Trait.STATEMENTS_ONLY);
         if (load.key().isEmpty()) {
-            return statementsOnly ? new MultiRowLoader(this, load, "") : new CopyIntoTable(this, load);
+            return statementsOnly ? new MultiRowLoader(load, "") : new CopyIntoTable(load);
         }
         // ON CONFLICT knows no rules, and takes each key only once in a statement. By an index with a collation of its
         // own, it would change a row whose key the column itself holds to be another.
@@ -111,13 +111,13 @@ public final class PostgresDialect implements JdbcDialect {
                 && load.collatedKey().isEmpty();
         RowLoader few;
         if (load.table().has(TableDefinition.Trait.DROPS_ROWS)) {
-            few = new DroppedRows(this, load, onConflict);
+            few = new DroppedRows(load, onConflict);
         } else {
-            few = onConflict ? new MultiRowLoader(this, load, load.onConflict(this), 1) : new TwoStepUpsert(this, load);
+            few = onConflict ? new MultiRowLoader(load, load.onConflict(), 1) : new TwoStepUpsert(load);
         }
         return load.table().has(TableDefinition.Trait.NO_TEMPORARY_TABLES)
                 ? few
-                : new StagedUpsert(this, load, onConflict, few);
+                : new StagedUpsert(load, onConflict, few);
     }
 
     @Override

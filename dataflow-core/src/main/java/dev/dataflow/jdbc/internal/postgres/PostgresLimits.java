@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.JsonLimits;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
-import dev.dataflow.jdbc.internal.catalog.TypeDefinition;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -21,39 +20,16 @@ import org.jspecify.annotations.Nullable;
 final class PostgresLimits {
     /** These keep a value or refuse it. Coordinates and vectors are floating point, and take the nearest fraction. */
     private static final Set<String> EXACT =
-            Set.of(("aclitem bit box cidr circle inet jsonpath line lseg macaddr macaddr8 path pg_lsn"
-                            + " pg_snapshot point polygon refcursor regclass regcollation regconfig regdictionary regnamespace regoper"
-                            + " regoperator regproc regprocedure regrole regtype tsquery txid_snapshot varbit xml"
-                            + " citext cube geography geometry halfvec lquery ltree ltxtquery sparsevec vector")
-                    .split(" "));
+            words("aclitem bit box cidr circle inet jsonpath line lseg macaddr macaddr8 path pg_lsn"
+                    + " pg_snapshot point polygon refcursor regclass regcollation regconfig regdictionary regnamespace regoper"
+                    + " regoperator regproc regprocedure regrole regtype tsquery txid_snapshot varbit xml"
+                    + " citext cube geography geometry halfvec lquery ltree ltxtquery sparsevec vector");
 
-    private static final Set<String> CHECKED = Set.of(
-            "bpchar",
-            "char",
-            "cid",
-            "hstore",
-            "int2vector",
-            "interval",
-            "jsonb",
-            "money",
-            "name",
-            "oid",
-            "oidvector",
-            "tid",
-            "timetz",
-            "tsvector",
-            "varchar",
-            "xid",
-            "xid8");
+    private static final Set<String> CHECKED = words("bpchar char cid hstore int2vector interval jsonb money name oid"
+            + " oidvector tid timetz tsvector varchar xid xid8");
     /** The server's own types, which take no input. */
-    private static final Set<String> INTERNAL = Set.of(
-            "gtsvector",
-            "pg_brin_bloom_summary",
-            "pg_brin_minmax_multi_summary",
-            "pg_dependencies",
-            "pg_mcv_list",
-            "pg_ndistinct",
-            "pg_node_tree");
+    private static final Set<String> INTERNAL = words("gtsvector pg_brin_bloom_summary pg_brin_minmax_multi_summary"
+            + " pg_dependencies pg_mcv_list pg_ndistinct pg_node_tree");
 
     private static final int NAME_BYTES = 63;
     private static final int LAST_POSITION = 16_383;
@@ -61,9 +37,13 @@ final class PostgresLimits {
 
     private PostgresLimits() {}
 
+    private static Set<String> words(String list) {
+        return Set.of(list.split(" "));
+    }
+
     /** Whether the server might change a value that it parses for this column. */
     static boolean needsCheck(TableColumn column) {
-        String name = TypeDefinition.of(column).baseName();
+        String name = column.definition().baseName();
         return switch (column.type()) {
             case DECIMAL -> column.scale() != TableColumn.UNLIMITED;
             case REAL, DOUBLE, DATE, TIME, TIMESTAMP, INSTANT, JSON -> true;
@@ -73,12 +53,12 @@ final class PostgresLimits {
     }
 
     static boolean isInternal(TableColumn column) {
-        return INTERNAL.contains(TypeDefinition.of(column).baseName());
+        return INTERNAL.contains(column.definition().baseName());
     }
 
     /** Whether nothing is known of the type, as of most that extensions bring. */
     static boolean isUnknown(TableColumn column) {
-        String name = TypeDefinition.of(column).baseName();
+        String name = column.definition().baseName();
         return !name.isEmpty()
                 && PostgresColumns.type(name) == ColumnType.OTHER
                 && !EXACT.contains(name)
@@ -86,7 +66,7 @@ final class PostgresLimits {
     }
 
     static Function<String, @Nullable String> silentChanges(TableColumn column) {
-        return switch (TypeDefinition.of(column).baseName()) {
+        return switch (column.definition().baseName()) {
             case "interval" -> {
                 PostgresInterval interval = new PostgresInterval(column.scale());
                 yield unless(
@@ -98,8 +78,7 @@ final class PostgresLimits {
                 unless(
                         text -> text.getBytes(UTF_8).length <= NAME_BYTES,
                         "is longer than %d bytes".formatted(NAME_BYTES));
-            case "char" ->
-                unless(Pattern.compile("\\p{ASCII}?|\\\\[0-3][0-7]{2}").asMatchPredicate(), "is more than one byte");
+            case "char" -> unlessLike("\\p{ASCII}?|\\\\[0-3][0-7]{2}", "is more than one byte");
             case "oid", "xid", "cid" ->
                 unless(text -> isUnsigned(text, Integer.SIZE), "is not a number from 0 to 4294967295");
             case "xid8" -> unless(text -> isUnsigned(text, Long.SIZE), "is not a number of 64 bits without a sign");
@@ -109,12 +88,8 @@ final class PostgresLimits {
                                 || Arrays.stream(text.strip().split("\\s+"))
                                         .allMatch(oid -> isUnsigned(oid, Integer.SIZE)),
                         "is not a list of numbers from 0 to 4294967295");
-            case "int2vector" ->
-                unless(Pattern.compile("[-\\d\\s]*+").asMatchPredicate(), "is not a list of whole numbers");
-            case "tid" ->
-                unless(
-                        Pattern.compile("\\(\\d++, *+\\d++\\)").asMatchPredicate(),
-                        "is not a row's place, such as (0,1)");
+            case "int2vector" -> unlessLike("[-\\d\\s]*+", "is not a list of whole numbers");
+            case "tid" -> unlessLike("\\(\\d++, *+\\d++\\)", "is not a row's place, such as (0,1)");
             case "tsvector" ->
                 unless(
                         PostgresLimits::keepsPositions,
@@ -132,6 +107,10 @@ final class PostgresLimits {
 
     private static Function<String, @Nullable String> unless(Predicate<String> kept, String objection) {
         return text -> kept.test(text) ? null : objection;
+    }
+
+    private static Function<String, @Nullable String> unlessLike(String pattern, String objection) {
+        return unless(Pattern.compile(pattern).asMatchPredicate(), objection);
     }
 
     /** A leading zero would make it octal. */

@@ -31,15 +31,13 @@ final class PostgresParts {
     private final boolean checks;
 
     PostgresParts(TypeSystem types, TableColumn column, Function<Class<?>, Converter<?>> converters) {
-        this.definition = TypeDefinition.of(column);
+        this.definition = column.definition();
         // A number in a literal has a decimal point, whatever the file's other numbers have.
         Function<Class<?>, Converter<?>> inner = type ->
                 Number.class.isAssignableFrom(type) ? Values.converter(type, column.name()) : converters.apply(type);
         for (TableColumn part : definition.parts()) {
-            values.add(
-                    TypeDefinition.anyPart(part, PostgresLimits::needsCheck)
-                            ? new ColumnConverter(types, part, false, inner)
-                            : null);
+            boolean checked = part.anyPart(PostgresLimits::needsCheck);
+            values.add(checked ? new ColumnConverter(types, part, false, inner) : null);
         }
         this.checks = values.stream().anyMatch(Objects::nonNull);
     }
@@ -76,10 +74,8 @@ final class PostgresParts {
             if (element == null) {
                 literal.add("NULL");
             } else if (element instanceof Collection<?> inner) {
-                literal.add(
-                        definition.parts().get(0).type() == ColumnType.ARRAY
-                                ? PostgresText.quoted(spellList(inner))
-                                : array(inner));
+                boolean ofArrays = definition.parts().get(0).type() == ColumnType.ARRAY;
+                literal.add(ofArrays ? PostgresText.quoted(spellList(inner)) : array(inner));
             } else {
                 literal.add(PostgresText.quoted(spell(0, element)));
             }
@@ -93,17 +89,16 @@ final class PostgresParts {
     }
 
     private char delimiter() {
-        return TypeDefinition.of(definition.parts().get(0)).delimiter();
+        return definition.parts().get(0).definition().delimiter();
     }
 
     private String spell(int index, Object given) {
         ColumnConverter check = index < values.size() ? values.get(index) : null;
-        Object value = check == null
-                ? null
-                : check.of(
-                        given instanceof String text
-                                ? usualSpelling(definition.parts().get(index).type(), text)
-                                : given);
+        if (check == null) {
+            return PostgresText.of(given);
+        }
+        ColumnType type = definition.parts().get(index).type();
+        Object value = check.of(given instanceof String text ? usualSpelling(type, text) : given);
         // A blank is no null here, and the server refuses it.
         return PostgresText.of(value == null ? given : value);
     }
@@ -119,11 +114,7 @@ final class PostgresParts {
             return text.strip();
         }
         int year = far.group(4) == null ? Integer.parseInt(far.group(1)) : 1 - Integer.parseInt(far.group(1));
-        return String.format(
-                Locale.ROOT,
-                year == 0 ? "%04d%s%s" : "%+05d%s%s",
-                year,
-                far.group(2),
-                far.group(3) == null ? "" : "T" + far.group(3));
+        String time = far.group(3) == null ? "" : "T" + far.group(3);
+        return String.format(Locale.ROOT, year == 0 ? "%04d" : "%+05d", year) + far.group(2) + time;
     }
 }

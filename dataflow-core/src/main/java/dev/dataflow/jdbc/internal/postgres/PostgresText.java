@@ -32,14 +32,9 @@ final class PostgresText {
         if (date.getYear() >= 1 && date.getYear() <= 9999) {
             return date + time;
         }
-        return String.format(
-                Locale.ROOT,
-                "%04d-%02d-%02d%s%s",
-                date.get(ChronoField.YEAR_OF_ERA),
-                date.getMonthValue(),
-                date.getDayOfMonth(),
-                time,
-                date.getYear() < 1 ? " BC" : "");
+        int year = date.get(ChronoField.YEAR_OF_ERA);
+        String day = String.format(Locale.ROOT, "%04d-%02d-%02d", year, date.getMonthValue(), date.getDayOfMonth());
+        return day + time + (date.getYear() < 1 ? " BC" : "");
     }
 
     /** As a value stands in the literal of an array, a range or a composite. */

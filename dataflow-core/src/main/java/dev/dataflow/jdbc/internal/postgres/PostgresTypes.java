@@ -52,7 +52,7 @@ final class PostgresTypes implements TypeSystem {
 
     @Override
     public Converter<?> converter(TableColumn column, Converter<?> usual, Function<Class<?>, Converter<?>> converters) {
-        TypeDefinition definition = TypeDefinition.of(column);
+        TypeDefinition definition = column.definition();
         PostgresMoney money = definition.money();
         if (PostgresLimits.isInternal(column)) {
             throw column.notUnderstood();

@@ -3,7 +3,6 @@ package dev.dataflow.jdbc.internal.postgres;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
-import dev.dataflow.jdbc.internal.catalog.TypeDefinition;
 import dev.dataflow.jdbc.internal.load.CopyBuffer;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.RowLoader;
@@ -13,7 +12,6 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -25,12 +23,9 @@ record RoundTripLoader(LoadPlan load, List<TableColumn> unknown, RowLoader loade
             SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = ?::regclass AND attname = ?""";
 
     static RowLoader around(RowLoader loader, LoadPlan load) {
-        List<TableColumn> unknown = new ArrayList<>();
-        for (TableColumn column : load.columns()) {
-            if (TypeDefinition.anyPart(column, PostgresLimits::isUnknown)) {
-                unknown.add(column);
-            }
-        }
+        List<TableColumn> unknown = load.columns().stream()
+                .filter(column -> column.anyPart(PostgresLimits::isUnknown))
+                .toList();
         return unknown.isEmpty() ? loader : new RoundTripLoader(load, unknown, loader);
     }
 
@@ -49,25 +44,20 @@ record RoundTripLoader(LoadPlan load, List<TableColumn> unknown, RowLoader loade
         for (TableColumn column : unknown) {
             String type = Statements.texts(connection, TYPE, load.table().sql(), column.name())
                     .get(0);
-            int place = load.columns().indexOf(column);
-            rows.write(
-                    connection,
-                    search,
-                    (from, to) -> prove(
-                            connection,
-                            column,
-                            type,
-                            rows.between(from, to).stream()
-                                    .map(row -> row[place])
-                                    .filter(Objects::nonNull)
-                                    .map(String::valueOf)
-                                    .toArray(String[]::new)));
+
+            rows.write(connection, search, (from, to) -> prove(connection, column, type, rows.between(from, to)));
         }
         loader.load(connection, rows, search);
     }
 
-    private static void prove(Connection connection, TableColumn column, String type, String[] given)
+    private void prove(Connection connection, TableColumn column, String type, List<@Nullable Object[]> rows)
             throws SQLException {
+        int place = load.columns().indexOf(column);
+        String[] given = rows.stream()
+                .map(row -> row[place])
+                .filter(Objects::nonNull)
+                .map(String::valueOf)
+                .toArray(String[]::new);
         String sql = "SELECT CAST(CAST(v AS " + type
                 + ") AS text) FROM unnest(?::text[]) WITH ORDINALITY AS given(v, n) ORDER BY n";
         List<String> stored = Statements.texts(connection, sql, (Object) given);

@@ -2,7 +2,6 @@ package dev.dataflow.jdbc.internal.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -32,7 +31,6 @@ final class StagedUpsert implements RowLoader {
     /** Below this, a staging table costs more than it saves. */
     private static final int FEWEST_ROWS = 32;
 
-    private final JdbcDialect dialect;
     private final RowLoader few;
     private final LoadPlan load;
     private final boolean onConflict;
@@ -41,14 +39,14 @@ final class StagedUpsert implements RowLoader {
     private final DroppedRows dropped;
     private volatile boolean mostlyChanged;
 
-    StagedUpsert(JdbcDialect dialect, LoadPlan load, boolean onConflict, RowLoader few) {
-        this.dialect = dialect;
+    StagedUpsert(LoadPlan load, boolean onConflict, RowLoader few) {
+
         this.few = few;
         this.load = load;
         this.onConflict = onConflict;
         this.copy = CopyIntoTable.numbered(STAGE_NAME, load.columns());
-        this.dropped = new DroppedRows(dialect, load, onConflict);
-        this.copySearch = new RefusalSearch(dialect);
+        this.dropped = new DroppedRows(load, onConflict);
+        this.copySearch = new RefusalSearch(load.dialect());
     }
 
     @Override
@@ -67,15 +65,13 @@ final class StagedUpsert implements RowLoader {
             few.load(connection, rows, search);
             return;
         }
-        Statements.execute(
-                connection,
-                "CREATE TEMPORARY TABLE %s ON COMMIT DROP AS SELECT %s, 0 AS %s FROM %s WITH NO DATA;%s"
-                        .formatted(
-                                STAGE,
-                                TableColumn.list(load.columns()),
-                                INDEX,
-                                load.table().sql(),
-                                planner("off")));
+        String create = "CREATE TEMPORARY TABLE %s ON COMMIT DROP AS SELECT %s, 0 AS %s FROM %s WITH NO DATA;"
+                .formatted(
+                        STAGE,
+                        TableColumn.list(load.columns()),
+                        INDEX,
+                        load.table().sql());
+        Statements.execute(connection, create + planner("off"));
         copy.load(connection, rows, copySearch);
         int[] previous = previousWithSameKey(connection, rows);
         rows.write(connection, search, new RefusalSearch.Attempt() {
@@ -153,13 +149,10 @@ final class StagedUpsert implements RowLoader {
                         row -> row.getInt(1))
                 : List.of();
         String denseRange = to - from == rows.size() ? denseRange(rows) : "";
-        dropped.write(
-                connection,
-                rows,
-                pending.stream().mapToInt(Integer::intValue),
-                () -> onConflict
-                        ? mergeOnConflict(connection, inRange, to - from, denseRange)
-                        : mergeInTwoSteps(connection, inRange));
+        DroppedRows.CountedWrite merge = onConflict
+                ? () -> mergeOnConflict(connection, inRange, to - from, denseRange)
+                : () -> mergeInTwoSteps(connection, inRange);
+        dropped.write(connection, rows, pending.stream().mapToInt(Integer::intValue), merge);
     }
 
     private long mergeOnConflict(Connection connection, String inRange, int size, String denseRange)
@@ -171,23 +164,18 @@ final class StagedUpsert implements RowLoader {
             Statements.execute(connection, "SET LOCAL enable_hashjoin TO on; SET LOCAL enable_nestloop TO off");
         }
         long merged = Statements.update(
-                connection, insert(inRange) + (look ? unlessSame(denseRange) : "") + load.onConflict(dialect));
+                connection, insert(inRange) + (look ? unlessSame(denseRange) : "") + load.onConflict());
         mostlyChanged = 2 * merged > size;
         return merged;
     }
 
     private long mergeInTwoSteps(Connection connection, String inRange) throws SQLException {
-        long updated = load.updated().isEmpty()
-                ? 0
-                : Statements.update(
-                        connection,
-                        "%s FROM %s WHERE %s AND %s AND %s"
-                                .formatted(
-                                        load.update(StagedUpsert::given),
-                                        STAGE,
-                                        inRange,
-                                        load.sameKey(StagedUpsert::given),
-                                        differs()));
+        long updated = 0;
+        if (!load.updated().isEmpty()) {
+            String matching = " FROM %s WHERE %s AND %s AND %s"
+                    .formatted(STAGE, inRange, load.sameKey(StagedUpsert::given), differs());
+            updated = Statements.update(connection, load.update(StagedUpsert::given) + matching);
+        }
         return updated + Statements.update(connection, "%s AND NOT EXISTS (%s)".formatted(insert(inRange), existing()));
     }
 
@@ -207,9 +195,7 @@ final class StagedUpsert implements RowLoader {
     private String differs() {
         return load.updated().isEmpty()
                 ? "false"
-                : dialect.types()
-                        .differs(load.updated(), load::stored, StagedUpsert::given)
-                        .orElseThrow();
+                : load.differs(StagedUpsert::given).orElseThrow();
     }
 
     private static String given(TableColumn column) {

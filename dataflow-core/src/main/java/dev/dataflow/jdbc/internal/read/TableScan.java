@@ -79,18 +79,12 @@ public record TableScan(
             ResultSetMetaData result = none.getMetaData();
             List<String> names = RowCursor.names(result);
             for (int place : ColumnMapping.named(selection.order(), names, "The query")) {
-                String sql = session.dialect.quote(names.get(place));
-                int size = result.getPrecision(place + 1);
-                columns.add(new TableColumn(
-                        names.get(place),
-                        sql,
-                        session.typeOf(result, place + 1),
-                        session.typeName(query, sql, result.getColumnTypeName(place + 1)),
-                        size > 0 ? size : TableColumn.UNLIMITED,
-                        0,
-                        true,
-                        TableColumn.Fill.NOTHING,
-                        /* invisible= */ false));
+                String name = names.get(place);
+                String sql = session.dialect.quote(name);
+                int size = result.getPrecision(place + 1) > 0 ? result.getPrecision(place + 1) : TableColumn.UNLIMITED;
+                ColumnType type = session.typeOf(result, place + 1);
+                String typeName = session.typeName(query, sql, result.getColumnTypeName(place + 1));
+                columns.add(new TableColumn(name, sql, type, typeName, size, 0, true, TableColumn.Fill.NOTHING));
             }
         }
         SortKey key = new SortKey(columns, session::standIn);

@@ -4,23 +4,33 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.catalog.TableName;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads SQLite's tables and keys from its pragmas. */
+/** Reads SQLite's tables, columns and keys from its pragmas. */
 record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
     private static final String TABLES = """
             SELECT schema, name FROM pragma_table_list WHERE ?1 IS NULL OR lower(schema) = lower(?1)""";
+    private static final String COLUMNS = """
+            SELECT *, sum(pk) OVER () AS key_parts FROM pragma_table_xinfo(?, ?) WHERE hidden <> 1 ORDER BY cid""";
+
+    private static final Pattern LIMITS = Pattern.compile("\\(\\s*(\\d{1,9})\\s*(?:,\\s*(\\d{1,9})\\s*)?\\)");
+
     private static final String KEYS = """
             SELECT key, name FROM (
                 SELECT '' AS key, name, pk AS place FROM pragma_table_info(?1, ?2) WHERE pk > 0
@@ -55,7 +65,7 @@ record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
 
     @Override
     public TableDefinition describe(Connection connection, TableName name) throws SQLException {
-        List<TableColumn> columns = new SqliteColumns(dialect).of(connection, name);
+        List<TableColumn> columns = Statements.query(connection, COLUMNS, this::column, name.table(), name.schema());
         String definitions = shape(connection, name);
         // What a view's triggers write is not counted, so all its rows would seem to be dropped.
         Set<TableDefinition.Trait> traits = TRAITS.entrySet().stream()
@@ -63,9 +73,33 @@ record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
                         && trait.getValue().matcher(definitions).find())
                 .map(Map.Entry::getKey)
                 .collect(toSet());
-        return TableDefinition.of(
-                        name, dialect, columns, Statements.keys(connection, KEYS, name.table(), name.schema()), traits)
-                .withLooseColumns(Statements.pairs(connection, LOOSE_COLUMNS, name.table(), name.schema()));
+        Collection<List<String>> keys = Statements.keys(connection, KEYS, name.table(), name.schema());
+        Map<String, String> loose = Statements.pairs(connection, LOOSE_COLUMNS, name.table(), name.schema());
+        return TableDefinition.of(name, dialect, columns, keys, traits, loose);
+    }
+
+    private TableColumn column(ResultSet row) throws SQLException {
+        String name = row.getString("name");
+        String declared = row.getString("type").toUpperCase(Locale.ROOT);
+        ColumnType type = SqliteTypes.declaredAs(declared);
+        Matcher limits = LIMITS.matcher(declared);
+        int size = TableColumn.UNLIMITED;
+        int scale = TableColumn.UNLIMITED;
+        if (limits.find()) {
+            size = Integer.parseInt(limits.group(1));
+            scale = type == ColumnType.DECIMAL ? Integer.parseInt(Objects.toString(limits.group(2), "0")) : size;
+        }
+        boolean rowId = declared.equals("INTEGER") && row.getInt("pk") == 1 && row.getInt("key_parts") == 1;
+        TableColumn.Fill fill = TableColumn.Fill.isNone(row.getString("dflt_value"))
+                ? TableColumn.Fill.NOTHING
+                : TableColumn.Fill.DEFAULT;
+        if (rowId) {
+            fill = TableColumn.Fill.COUNTER;
+        } else if (row.getInt("hidden") > 1) {
+            fill = TableColumn.Fill.COMPUTED;
+        }
+        boolean nullable = !rowId && !row.getBoolean("notnull");
+        return new TableColumn(name, dialect.quote(name), type, declared, size, scale, nullable, fill);
     }
 
     @Override
@@ -76,21 +110,19 @@ record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
             Matcher index = CREATE_INDEX.matcher(definition);
             if (table.lookingAt()) {
                 // A foreign key to itself must not tie the copy to the original, whose rows are about to go.
+                String own = original.name().table();
                 String columns = REFERENCES
                         .matcher(definition.substring(table.end()))
-                        .replaceAll(parent -> Matcher.quoteReplacement(
-                                TableName.unquote(parent.group(1))
-                                                .equalsIgnoreCase(
-                                                        original.name().table())
-                                        ? "REFERENCES " + dialect.quote(copy.table())
-                                        : parent.group()));
+                        .replaceAll(parent -> {
+                            boolean itself = TableName.unquote(parent.group(1)).equalsIgnoreCase(own);
+                            return Matcher.quoteReplacement(
+                                    itself ? "REFERENCES " + dialect.quote(copy.table()) : parent.group());
+                        });
                 Statements.execute(connection, "CREATE TABLE " + copy.sql(dialect) + columns);
             } else if (index.lookingAt()) {
                 String name = copy.sibling(copy.table() + "_" + indexes++).sql(dialect);
-                Statements.execute(
-                        connection,
-                        "CREATE UNIQUE INDEX %s ON %s%s"
-                                .formatted(name, dialect.quote(copy.table()), definition.substring(index.end())));
+                String on = dialect.quote(copy.table()) + definition.substring(index.end());
+                Statements.execute(connection, "CREATE UNIQUE INDEX %s ON %s".formatted(name, on));
             }
         }
     }

@@ -50,12 +50,12 @@ public final class SqliteDialect implements JdbcDialect {
     @Override
     public RowLoader loader(LoadPlan load) {
         if (load.key().isEmpty()) {
-            return new MultiRowLoader(this, load, "");
+            return new MultiRowLoader(load, "");
         }
         if (load.table().has(TableDefinition.Trait.DROPS_ROWS)) {
-            return new DroppedRows(this, load, load.canInsert());
+            return new DroppedRows(load, load.canInsert());
         }
-        return load.canInsert() ? new MultiRowLoader(this, load, load.onConflict(this)) : new TwoStepUpsert(this, load);
+        return load.canInsert() ? new MultiRowLoader(load, load.onConflict()) : new TwoStepUpsert(load);
     }
 
     @Override

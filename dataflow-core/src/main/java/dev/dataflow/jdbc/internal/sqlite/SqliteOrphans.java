@@ -4,6 +4,7 @@ import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
@@ -29,15 +30,11 @@ record SqliteOrphans(JdbcDialect dialect) {
     ConnectionReset watch(Connection connection, TableDefinition table) throws SQLException {
         List<String> drops = new ArrayList<>(List.of("DROP VIEW temp.dataflow_orphans"));
         List<String> orphans = new ArrayList<>(List.of("SELECT 1 WHERE 0"));
-        for (List<String> key : Statements.query(
-                connection,
-                KEYS,
-                Statements::fields,
-                table.name().table(),
-                table.name().schema())) {
+        TableName name = table.name();
+        for (List<String> key : Statements.query(connection, KEYS, Statements::fields, name.table(), name.schema())) {
             String log = "dataflow_orphans_" + orphans.size();
             String lacksParent = "NOT EXISTS (SELECT 1 FROM "
-                    + table.name().sibling(key.get(0)).sql(dialect) + " p WHERE (" + key.get(2) + ") = ";
+                    + name.sibling(key.get(0)).sql(dialect) + " p WHERE (" + key.get(2) + ") = ";
             Statements.execute(connection, "CREATE TEMP TABLE %s (%s)".formatted(log, key.get(1)));
             for (String event : List.of("INSERT", "UPDATE OF " + key.get(1))) {
                 String trigger = log + "_" + drops.size();

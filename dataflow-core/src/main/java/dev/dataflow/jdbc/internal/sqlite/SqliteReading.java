@@ -65,7 +65,7 @@ final class SqliteReading extends ReadSession {
         // For an expression the driver names the type of the first value, and NUMERIC if there is none.
         return result.getTableName(column).isEmpty()
                 ? ColumnType.ANY
-                : SqliteColumns.type(result.getColumnTypeName(column));
+                : SqliteTypes.declaredAs(result.getColumnTypeName(column));
     }
 
     /** Text in a BLOB column is read as its bytes, but sorts as text. */

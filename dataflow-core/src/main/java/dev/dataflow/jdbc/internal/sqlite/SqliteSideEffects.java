@@ -5,6 +5,7 @@ import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -40,21 +41,17 @@ record SqliteSideEffects(JdbcDialect dialect) implements SideEffectCheck {
     public List<String> of(
             Connection connection, TableDefinition table, DatabaseAccess.Change change, LongSupplier deleted)
             throws SQLException {
+        TableName name = table.name();
         List<String> others = SqliteCatalog.hasTriggers(table)
-                ? Statements.texts(
-                        connection, OTHERS, table.name().schema(), table.name().table())
+                ? Statements.texts(connection, OTHERS, name.schema(), name.table())
                 : List.of();
         List<String> guards = new ArrayList<>();
         for (int i = 0; i < others.size(); i++) {
             for (String event : List.of("DELETE", "UPDATE")) {
                 String guard = "dataflow_guard_" + i + "_" + event;
-                Statements.execute(
-                        connection,
-                        "CREATE TEMP TRIGGER %s AFTER %s ON %s BEGIN SELECT RAISE(ABORT, '%1$s'); END"
-                                .formatted(
-                                        guard,
-                                        event,
-                                        table.name().sibling(others.get(i)).sql(dialect)));
+                String sql = "CREATE TEMP TRIGGER %s AFTER %s ON %s BEGIN SELECT RAISE(ABORT, '%1$s'); END"
+                        .formatted(guard, event, name.sibling(others.get(i)).sql(dialect));
+                Statements.execute(connection, sql);
                 guards.add(guard);
             }
         }

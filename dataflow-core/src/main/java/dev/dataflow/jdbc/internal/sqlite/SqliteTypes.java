@@ -19,6 +19,31 @@ import org.jspecify.annotations.Nullable;
 final class SqliteTypes implements TypeSystem {
     private static final Pattern NUMBER = Pattern.compile("\\s*+[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?\\s*+");
 
+    /** Follows SQLite's own rules of affinity, in their order, and then tells apart what it calls numeric. */
+    static ColumnType declaredAs(String declared) {
+        if (declared.contains("INT")) {
+            return ColumnType.BIGINT;
+        } else if (declared.matches(".*(CHAR|CLOB|TEXT).*")) {
+            return ColumnType.TEXT;
+        } else if (declared.contains("BLOB")) {
+            return ColumnType.BINARY;
+        } else if (declared.matches(".*(REAL|FLOA|DOUB).*")) {
+            return ColumnType.DOUBLE;
+        } else if (declared.matches("TIMESTAMP(TZ.*|.* WITH TIME ZONE)")) {
+            return ColumnType.INSTANT;
+        }
+        return switch (declared.replaceFirst("[ (].*", "")) {
+            case "BOOL", "BOOLEAN" -> ColumnType.FLAG;
+            case "DECIMAL", "NUMERIC" -> ColumnType.DECIMAL;
+            case "DATE" -> ColumnType.DATE;
+            case "TIME" -> ColumnType.TIME;
+            case "DATETIME", "TIMESTAMP" -> ColumnType.TIMESTAMP;
+            case "UUID" -> ColumnType.UUID;
+            case "JSON" -> ColumnType.JSON;
+            default -> ColumnType.ANY;
+        };
+    }
+
     @Override
     public String typeToCreate(ColumnType type, int keyParts) {
         return switch (type) {

@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.standard;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.IdSequence;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -26,33 +27,28 @@ record H2Identity(
             WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COALESCE(IDENTITY_BASE, BASE_VALUE) IS NOT NULL""";
 
     static List<IdSequence> of(Connection connection, TableDefinition table) throws SQLException {
+        Statements.RowReader<IdSequence> identity = row -> new H2Identity(
+                table, row.getString(1), new Numbers(row.getLong(2), row.getLong(3), row.getLong(4)), row.getString(6));
         return Statements.query(
                 connection,
                 IDENTITIES,
-                row -> new H2Identity(
-                        table,
-                        row.getString(1),
-                        new Numbers(row.getLong(2), row.getLong(3), row.getLong(4)),
-                        row.getString(6)),
+                identity,
                 table.name().schema(),
                 table.name().table());
     }
 
     @Override
     public Optional<String> movePast(Connection connection, long id) throws SQLException {
-        List<Long> next = Statements.query(
-                connection,
-                IDENTITIES + " AND COLUMN_NAME = ?",
-                row -> row.getLong(5),
-                table.name().schema(),
-                table.name().table(),
-                column);
+        TableName name = table.name();
+        String sql = IDENTITIES + " AND COLUMN_NAME = ?";
+        List<Long> next = Statements.query(connection, sql, row -> row.getLong(5), name.schema(), name.table(), column);
         if (next.isEmpty() || numbers.isBefore(id, next.get(0))) {
             return Optional.empty();
         }
         long reached = numbers.reaching(next.get(0), id);
         String counter = sequence == null
-                ? "TABLE %s ALTER COLUMN %s".formatted(table.sql(), new H2Dialect().quote(column))
+                ? "TABLE %s ALTER COLUMN %s"
+                        .formatted(table.sql(), table.dialect().quote(column))
                 : "SEQUENCE " + sequence;
         String restart = "ALTER %s RESTART WITH %s"
                 .formatted(

@@ -64,8 +64,7 @@ record StandardCatalog(JdbcDialect dialect, Vendor vendor) implements TableCatal
                 .filter(column -> column.type() == ColumnType.TEXT
                         && column.typeName().toUpperCase(Locale.ROOT).contains("VAR"))
                 .forEach(column -> loose.put(column.name(), ""));
-        return TableDefinition.of(name, dialect, columns, keys.values(), Set.of())
-                .withLooseColumns(loose);
+        return TableDefinition.of(name, dialect, columns, keys.values(), Set.of(), loose);
     }
 
     @Override

@@ -82,15 +82,7 @@ public record StandardColumns(JdbcDialect dialect, Vendor vendor) {
         } else if (byDefault != null && NEXT_VALUE.matcher(byDefault).find()) {
             fill = TableColumn.Fill.CALL;
         }
-        return new TableColumn(
-                name,
-                dialect.quote(name),
-                type,
-                typeName,
-                size > 0 ? size : TableColumn.UNLIMITED,
-                scale,
-                nullable,
-                fill,
-                /* invisible= */ false);
+        size = size > 0 ? size : TableColumn.UNLIMITED;
+        return new TableColumn(name, dialect.quote(name), type, typeName, size, scale, nullable, fill);
     }
 }

@@ -58,13 +58,7 @@ public final class StandardLimits {
 
     private static boolean isWholeNumber(String text) {
         String number = text.strip();
-        int start = number.startsWith("+") || number.startsWith("-") ? 1 : 0;
-        for (int i = start; i < number.length(); i++) {
-            if (number.charAt(i) < '0' || number.charAt(i) > '9') {
-                return false;
-            }
-        }
-        return number.length() > start;
+        return ColumnConverter.isDigits(number, number.startsWith("+") || number.startsWith("-") ? 1 : 0);
     }
 
     private static @Nullable String interval(String text, String type, int places) {
