@@ -43,6 +43,6 @@ public interface CellGrid {
 
     /** Reads the first rows and finds the header. */
     default Decoder decoder(Format.Input input) throws IOException {
-        return new TableRows(input, Cells.of(this), /* ragged= */ true);
+        return new TableRows(input, Cells.of(this), /* sheet= */ true);
     }
 }

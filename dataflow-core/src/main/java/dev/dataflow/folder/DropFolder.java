@@ -43,22 +43,14 @@ public final class DropFolder {
 
     /** A relative path is taken from the drop folder. */
     public DropFolder archiveIn(Path other) {
-        return new DropFolder(
-                drop.folder(),
-                drop.glob(),
-                drop.quiet(),
-                drop.folder().resolve(other).normalize(),
-                drop.quarantine());
+        Path archive = drop.folder().resolve(other).normalize();
+        return new DropFolder(drop.folder(), drop.glob(), drop.quiet(), archive, drop.quarantine());
     }
 
     /** A relative path is taken from the drop folder. It must be on the same file system. */
     public DropFolder quarantineIn(Path other) {
-        return new DropFolder(
-                drop.folder(),
-                drop.glob(),
-                drop.quiet(),
-                drop.archive(),
-                drop.folder().resolve(other).normalize());
+        Path quarantine = drop.folder().resolve(other).normalize();
+        return new DropFolder(drop.folder(), drop.glob(), drop.quiet(), drop.archive(), quarantine);
     }
 
     /** Reads each file in the format that its ending names, unless the option {@code format} names another. */

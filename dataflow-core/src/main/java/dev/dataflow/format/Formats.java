@@ -47,10 +47,8 @@ public final class Formats {
 
     /** See {@link Format#read}. */
     public static <T> Reader<T> read(FileSource source, Class<T> type, ReadOptions... options) {
-        return of(
-                        source.name(),
-                        OptionChecks.single(options, ReadOptions::defaults).format())
-                .read(source, type, options);
+        ReadOptions chosen = OptionChecks.single(options, ReadOptions::defaults);
+        return of(source.name(), chosen.format()).read(source, type, chosen);
     }
 
     public static Writer<Object> write(Path path, WriteOptions... options) {
@@ -59,10 +57,8 @@ public final class Formats {
 
     /** See {@link Format#write}. */
     public static Writer<Object> write(FileTarget target, WriteOptions... options) {
-        return of(
-                        target.name(),
-                        OptionChecks.single(options, WriteOptions::defaults).format())
-                .write(target, options);
+        WriteOptions chosen = OptionChecks.single(options, WriteOptions::defaults);
+        return of(target.name(), chosen.format()).write(target, chosen);
     }
 
     /**

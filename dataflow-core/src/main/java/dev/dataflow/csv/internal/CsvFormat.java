@@ -22,7 +22,7 @@ public final class CsvFormat implements Format {
     public RowDecoder decoder(Input input) throws IOException {
         CsvCells cells = CsvCells.open(
                 input.name(), input.content(), input.options(), input.expectedColumns(), input.context()::notice);
-        return new TableRows(input, cells, /* ragged= */ false);
+        return new TableRows(input, cells, /* sheet= */ false);
     }
 
     @Override

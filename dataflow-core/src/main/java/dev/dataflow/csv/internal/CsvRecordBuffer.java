@@ -47,10 +47,8 @@ final class CsvRecordBuffer {
 
         Specials(String all) {
             this.all = all;
-            for (int i = 0; i < all.length(); i++) {
-                if (all.charAt(i) < ASCII) {
-                    ascii[all.charAt(i)] = true;
-                }
+            for (int c = 0; c < ASCII; c++) {
+                ascii[c] = all.indexOf(c) >= 0;
             }
         }
     }

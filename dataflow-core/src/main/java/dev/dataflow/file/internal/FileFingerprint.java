@@ -6,7 +6,6 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.commons.io.IOUtils;
@@ -15,18 +14,12 @@ import org.apache.commons.io.IOUtils;
  * Tells whether files have changed. Their content decides, so that a fresh copy of the same file resumes; where reading
  * it all would hold up the first commit, their times of change do. A run that stores no position never pays for it.
  */
-final class FileFingerprint implements Supplier<String> {
+final class FileFingerprint {
     private static final long MAX_HASHED_BYTES = 256L << 20;
-    private static final String CHANGED = "changed-";
 
-    private final List<WatchedFile> files;
+    private FileFingerprint() {}
 
-    FileFingerprint(List<WatchedFile> files) {
-        this.files = files;
-    }
-
-    @Override
-    public String get() {
+    static String of(List<WatchedFile> files) {
         try {
             long size = files.stream().mapToLong(WatchedFile::size).sum();
             CRC32C hash = new CRC32C();
@@ -52,6 +45,6 @@ final class FileFingerprint implements Supplier<String> {
 
     /** What this run is reading is gone from its path, so no later run may go on from it. */
     private static String unrepeatable() {
-        return CHANGED + PathTemplate.token();
+        return "changed-" + PathTemplate.token();
     }
 }

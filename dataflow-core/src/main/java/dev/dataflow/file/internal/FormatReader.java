@@ -98,7 +98,10 @@ public final class FormatReader<T> implements Reader<T> {
         fingerprint = listing.fingerprint() == null ? null : new Once(listing.fingerprint());
         endPart = slice == null ? parts.size() : slice.toPart();
         if (slice != null && (fingerprint == null || !fingerprint.get().equals(slice.fingerprint()))) {
-            throw changedSinceSplit();
+            throw new DataflowException(
+                    ("%s has changed since the job was split, so its partitions would not fit together."
+                                    + " Put the old file back, or look at what was written and retry the whole job from the start.")
+                            .formatted(source.name()));
         }
         if (run.resumeFrom().isPresent()) {
             resume(run.resumeFrom().get().split(":", 3));
@@ -110,13 +113,6 @@ public final class FormatReader<T> implements Reader<T> {
                 openPart(slice.fromPart());
             }
         }
-    }
-
-    private DataflowException changedSinceSplit() {
-        return new DataflowException(
-                ("%s has changed since the job was split, so its partitions would not fit together."
-                                + " Put the old file back, or look at what was written and retry the whole job from the start.")
-                        .formatted(source.name()));
     }
 
     private void resume(String[] place) throws IOException {

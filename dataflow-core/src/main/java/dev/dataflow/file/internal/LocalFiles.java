@@ -41,7 +41,8 @@ public record LocalFiles(String name, @Nullable Path path) implements FileSource
             files.add(new WatchedFile(checked(file)));
         }
         return new Listing(
-                files.stream().map(file -> new Part(file.path.toString(), file)).toList(), new FileFingerprint(files));
+                files.stream().map(file -> new Part(file.path.toString(), file)).toList(),
+                () -> FileFingerprint.of(files));
     }
 
     private static Path checked(Path file) {

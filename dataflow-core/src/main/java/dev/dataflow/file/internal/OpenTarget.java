@@ -152,9 +152,8 @@ final class OpenTarget implements Closeable {
     /** The file to which this run appends; null if it does not, or the file is missing or empty. */
     FileSource.@Nullable Part existing() throws IOException {
         Path file = append ? Path.of(name) : null;
-        return file == null || !Files.exists(file) || Files.size(file) == 0
-                ? null
-                : new FileSource.Part(name, () -> Files.newInputStream(file));
+        boolean filled = file != null && Files.exists(file) && Files.size(file) > 0;
+        return filled ? new FileSource.Part(name, () -> Files.newInputStream(file)) : null;
     }
 
     /** Publishes what was written. The encoder is asked only when appending. */

@@ -21,8 +21,7 @@ final class SparseRowFiller {
 
     /** The columns of the first item, and then those that other sparse rows add. */
     static List<String> columnsOf(Header first, List<?> items) {
-        Set<String> names = new LinkedHashSet<>();
-        names.addAll(first.names());
+        Set<String> names = new LinkedHashSet<>(first.names());
         for (Object item : items) {
             if (item instanceof Row row
                     && row.header().isSparse()

@@ -12,7 +12,6 @@ import dev.dataflow.file.RecordLimit;
 import dev.dataflow.file.RowDecoder;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,8 +57,7 @@ final class JsonRows implements RowDecoder {
             addKeys(entry);
         }
         header = wider = Header.of(List.copyOf(keys)).sparse();
-        List<Row> firstRows = new ArrayList<>();
-        ahead.forEach(entry -> firstRows.add(row(entry)));
+        List<Row> firstRows = ahead.stream().map(this::row).toList();
         header = header.withTextSource(options.textSource(firstRows));
         if (keys.size() > FIRST_ROWS / 2) {
             lookForMoreKeys();

@@ -46,8 +46,7 @@ public final class JsonValues {
     }
 
     /** The value at the parser's current token. */
-    @Nullable
-    public Object read(JsonParser parser) {
+    public @Nullable Object read(JsonParser parser) {
         size = 0;
         repeatedKey = null;
         return value(parser, parser.currentToken());
@@ -58,8 +57,7 @@ public final class JsonValues {
     }
 
     /** A key that one object of the last value had twice, so that one of its values would be lost. */
-    @Nullable
-    public String repeatedKey() {
+    public @Nullable String repeatedKey() {
         return repeatedKey;
     }
 

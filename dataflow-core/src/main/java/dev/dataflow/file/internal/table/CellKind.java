@@ -6,6 +6,7 @@ import java.time.temporal.Temporal;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a cell seems to hold, before any column has a type. */
 enum CellKind {
@@ -25,9 +26,8 @@ enum CellKind {
         }
         Object value = row.values()[column];
         if (!(value instanceof String)) {
-            return value instanceof Number
-                    ? NUMBER
-                    : value instanceof Temporal || value instanceof Duration ? DATE : TEXT;
+            boolean time = value instanceof Temporal || value instanceof Duration;
+            return value instanceof Number ? NUMBER : time ? DATE : TEXT;
         }
         String text = row.text(column);
         if (Values.isNumber(text)) {
@@ -37,8 +37,8 @@ enum CellKind {
     }
 
     /** What most of a column's values are. */
-    static CellKind usual(List<CellKind> column) {
-        List<CellKind> kinds = column.stream().filter(CellKind::tells).toList();
+    static CellKind usual(Stream<CellKind> column) {
+        List<CellKind> kinds = column.filter(CellKind::tells).toList();
         for (CellKind typed : List.of(NUMBER, DATE)) {
             if (Collections.frequency(kinds, typed) * 3 > kinds.size() * 2) {
                 return typed;

@@ -5,8 +5,11 @@ import dev.dataflow.file.internal.FileSlice;
 import dev.dataflow.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +90,24 @@ public record Cells(@Nullable Object[] values, long line, int size, boolean blan
         return IntStream.range(0, values.length).filter(this::has);
     }
 
+    int firstColumn() {
+        return columns().findFirst().orElse(0);
+    }
+
+    /** The beginnings of the cells that hold something. */
+    Stream<String> texts() {
+        return columns().mapToObj(this::text);
+    }
+
+    CellKind kind(int column) {
+        return CellKind.of(this, column);
+    }
+
+    /** Whether more than half of the rows pass the test. */
+    static boolean most(List<Cells> rows, Predicate<Cells> test) {
+        return rows.stream().filter(test).count() * 2 > rows.size();
+    }
+
     /** The row without its first columns. What they hold comes last, after at least so many other cells. */
     Cells withoutMargin(int margin, int width) {
         int count = Math.max(0, values.length - margin);
@@ -106,9 +127,7 @@ public record Cells(@Nullable Object[] values, long line, int size, boolean blan
 
     /** Whether all of the texts or none begin in lower case, as titles do and {@code Apple, sold out} does not. */
     boolean beginsAlike() {
-        return columns()
-                        .mapToObj(this::text)
-                        .map(text -> !text.isEmpty() && Character.isLowerCase(text.charAt(0)))
+        return texts().map(text -> !text.isEmpty() && Character.isLowerCase(text.charAt(0)))
                         .distinct()
                         .count()
                 == 1;
@@ -131,6 +150,6 @@ public record Cells(@Nullable Object[] values, long line, int size, boolean blan
 
     /** The row's beginning, for a message. */
     String quoted() {
-        return Values.quote(columns().mapToObj(this::text).collect(Collectors.joining(", ")));
+        return Values.quote(texts().collect(Collectors.joining(", ")));
     }
 }

@@ -93,9 +93,8 @@ final class HeaderFinder {
         boolean corner = wider == first + 1 && rows.hasEmptyCorner(first);
         if (wider >= 0 && (!corner || rows.get(wider).beginsAlike())) {
             Cells row = rows.get(wider);
-            boolean belowTitles = IntStream.range(0, wider)
-                    .mapToObj(rows::get)
-                    .allMatch(title -> title.count() < row.count() || title.filled() < row.filled());
+            boolean belowTitles =
+                    rows.above(wider).allMatch(title -> title.count() < row.count() || title.filled() < row.filled());
             boolean sure = belowTitles
                     && !corner
                     && rows.headsTypedColumn(wider)
@@ -120,9 +119,7 @@ final class HeaderFinder {
 
     private boolean isBelowShortRows(int index) {
         Cells row = rows.get(index);
-        return IntStream.range(0, index)
-                .mapToObj(rows::get)
-                .allMatch(title -> title.count() < row.count() || title.filled() * 2 <= row.filled());
+        return rows.above(index).allMatch(title -> title.count() < row.count() || title.filled() * 2 <= row.filled());
     }
 
     /** Fails if the row may as well be a title, or the data of a row above it. */
@@ -162,7 +159,7 @@ final class HeaderFinder {
     /** Whether the row has holes that the next fills, other than an unnamed first or last column. */
     private boolean looksLikeGroups(int index) {
         Cells row = rows.get(index);
-        int start = row.columns().findFirst().orElse(0);
+        int start = row.firstColumn();
         return tiers.dividesGroup(index)
                 && !rows.readsLikeIdentifiers(index)
                 && !rows.resemblesRowsBelow(index + 1)
@@ -185,10 +182,7 @@ final class HeaderFinder {
                 return i;
             }
         }
-        long wide = IntStream.range(0, rows.size())
-                .filter(i -> rows.get(i).filled() > 1)
-                .count();
-        if (wide * 2 > rows.size()) {
+        if (rows.above(rows.size()).filter(row -> row.filled() > 1).count() * 2 > rows.size()) {
             throw undecided(0, candidates);
         }
         return 0;

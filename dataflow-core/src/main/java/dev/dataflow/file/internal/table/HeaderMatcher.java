@@ -21,7 +21,7 @@ final class HeaderMatcher {
 
     HeaderMatcher(@Nullable Cells header) {
         this.titles = header == null ? List.of() : titlesOf(header);
-        this.firstColumn = header == null ? 0 : header.columns().findFirst().orElse(0);
+        this.firstColumn = header == null ? 0 : header.firstColumn();
         long bits = 0;
         for (String title : titles) {
             bits |= title.isEmpty() ? 0 : bit(title);
@@ -35,13 +35,11 @@ final class HeaderMatcher {
                 && row.values()[firstColumn] instanceof String text
                 && !text.isEmpty()
                 && ((initials & bit(text)) != 0 || text.charAt(0) == BYTE_ORDER_MARK);
-        return candidate ? compare(row) : Match.NONE;
+        return candidate && titles.contains(plain(row.text(firstColumn))) ? compare(row) : Match.NONE;
     }
 
     private Match compare(Cells row) {
-        if (!titles.contains(plain(row.text(firstColumn)))) {
-            return Match.NONE;
-        }
+
         List<String> found = titlesOf(row);
         if (found.equals(titles)) {
             return Match.SAME;

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Compares each of a table's first rows, given by index, with those below it, to help find the header. */
 final class LeadingRows {
@@ -29,6 +30,10 @@ final class LeadingRows {
         return rows.get(index);
     }
 
+    Stream<Cells> above(int index) {
+        return rows.stream().limit(index);
+    }
+
     int size() {
         return rows.size();
     }
@@ -42,12 +47,7 @@ final class LeadingRows {
     }
 
     long expectedIn(Cells row) {
-        return row.columns()
-                .mapToObj(row::text)
-                .filter(this::isExpected)
-                .map(Names::key)
-                .distinct()
-                .count();
+        return row.texts().filter(this::isExpected).map(Names::key).distinct().count();
     }
 
     boolean followsGap(int index) {
@@ -61,7 +61,7 @@ final class LeadingRows {
         Cells row = get(index);
         int years = 0;
         for (int column = 0; column < row.count(); column++) {
-            if (CellKind.of(row, column).isTyped()) {
+            if (row.kind(column).isTyped()) {
                 if (!YEAR.matcher(row.text(column)).matches()) {
                     return false;
                 }
@@ -76,24 +76,24 @@ final class LeadingRows {
         Cells row = get(index);
         return isLabels(index)
                 && row.columns()
-                        .anyMatch(column -> CellKind.of(row, column) == CellKind.TEXT
+                        .anyMatch(column -> row.kind(column) == CellKind.TEXT
                                 && (kindBelow(index, column).isTyped() || beginsTyped(index, column)));
     }
 
     /** Rows further down may be those of another table. */
     private boolean beginsTyped(int index, int column) {
         List<CellKind> nearest = below(index).stream()
-                .map(row -> CellKind.of(row, column))
+                .map(row -> row.kind(column))
                 .filter(CellKind::tells)
                 .limit(NEAREST_ROWS)
                 .toList();
-        return nearest.size() > 1 && CellKind.usual(nearest).isTyped();
+        return nearest.size() > 1 && CellKind.usual(nearest.stream()).isTyped();
     }
 
     /** Whether each of the row's values is of the kind that its column has below the given row. */
     boolean fitsBelow(Cells row, int index) {
         return row.columns().allMatch(column -> {
-            CellKind kind = CellKind.of(row, column);
+            CellKind kind = row.kind(column);
             CellKind below = kindBelow(index, column);
             return !kind.tells() || !below.tells() || below == kind;
         });
@@ -102,9 +102,7 @@ final class LeadingRows {
     /** Whether the row names every column but the first, each differently, as the header of a cross table does. */
     boolean hasEmptyCorner(int index) {
         Cells row = get(index);
-        return !row.has(0)
-                && !followsGap(index + 1)
-                && row.columns().mapToObj(row::text).distinct().count() == usualExtentBelow(index) - 1;
+        return !row.has(0) && !followsGap(index + 1) && row.texts().distinct().count() == usualExtentBelow(index) - 1;
     }
 
     boolean readsLikeData(int index) {
@@ -158,15 +156,13 @@ final class LeadingRows {
 
     boolean readsLikeProse(int index) {
         Cells row = get(index);
-        return row.filled() <= WORDS_OF_A_TITLE
-                && row.columns()
-                        .mapToObj(row::text)
-                        .anyMatch(text -> isSentence(text)
-                                || (text.contains(" ")
-                                        && text.chars()
-                                                        .filter(Character::isDigit)
-                                                        .count()
-                                                > 1));
+        return row.filled() <= WORDS_OF_A_TITLE && row.texts().anyMatch(LeadingRows::isProse);
+    }
+
+    private static boolean isProse(String text) {
+        return isSentence(text)
+                || (text.contains(" ")
+                        && text.chars().filter(Character::isDigit).count() > 1);
     }
 
     static boolean isSentence(String text) {
@@ -179,9 +175,7 @@ final class LeadingRows {
 
     /** Whether the row is spelled as programs name columns, and as nobody writes a title: {@code sku, unit_price}. */
     boolean readsLikeIdentifiers(int index) {
-        Cells row = get(index);
-        return row.columns()
-                .allMatch(column -> IDENTIFIER.matcher(row.text(column)).matches());
+        return get(index).texts().allMatch(IDENTIFIER.asMatchPredicate());
     }
 
     /** Whether the row has text with digits, such as {@code about 30}, above a column of numbers or dates. */
@@ -198,16 +192,14 @@ final class LeadingRows {
     }
 
     CellKind kindBelow(int index, int column) {
-        return CellKind.usual(
-                below(index).stream().map(row -> CellKind.of(row, column)).toList());
+        return CellKind.usual(below(index).stream().map(row -> row.kind(column)));
     }
 
     /** The columns that the row leaves empty, although most rows below fill them. */
     IntStream holes(int index) {
         List<Cells> below = below(index);
         return IntStream.range(0, usualExtentBelow(index))
-                .filter(column -> !get(index).has(column)
-                        && below.stream().filter(row -> row.has(column)).count() * 2 > below.size());
+                .filter(column -> !get(index).has(column) && Cells.most(below, row -> row.has(column)));
     }
 
     private List<Cells> below(int index) {

@@ -4,11 +4,11 @@ import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.value.JobSpellings;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stores a row with too many or too few fields so that a replay takes it only once it has been corrected. */
@@ -26,11 +26,12 @@ public final class MalformedRows {
                     ? row
                     : row.with(MISSING, header.names().subList(cells.length, width));
         }
-        List<String> surplus = new ArrayList<>();
-        for (int i = width; i < cells.length; i++) {
-            surplus.add(Objects.toString(cells[i], ""));
-        }
-        return row.with(SURPLUS, surplus);
+        return row.with(
+                SURPLUS,
+                Stream.of(cells)
+                        .skip(width)
+                        .map(cell -> Objects.toString(cell, ""))
+                        .toList());
     }
 
     public static Row checked(Row stored) {

@@ -43,7 +43,7 @@ final class MultiRowHeader {
         long gained = rows.expectedIn(join(top, lower)) - rows.expectedIn(join(top, upper));
         Cells row = rows.get(lower);
         boolean titled = rows.headsTypedColumn(lower)
-                || row.columns().filter(i -> CellKind.of(row, i).isTyped()).count() > 1;
+                || row.columns().filter(i -> row.kind(i).isTyped()).count() > 1;
         return gained > 0 || (gained == 0 && titled && dividesGroup(upper));
     }
 
@@ -125,6 +125,6 @@ final class MultiRowHeader {
                         .allMatch(column -> UNIT.matcher(row.text(column)).matches()
                                 && rows.kindBelow(index, column).isTyped())
                 && (rows.holes(index).findAny().isPresent()
-                        || row.columns().allMatch(column -> CellKind.of(row, column) == CellKind.TEXT));
+                        || row.columns().allMatch(column -> row.kind(column) == CellKind.TEXT));
     }
 }

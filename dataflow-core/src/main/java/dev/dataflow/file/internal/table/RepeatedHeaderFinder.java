@@ -32,7 +32,7 @@ final class RepeatedHeaderFinder {
     void check(Cells row) {
         HeaderMatcher.Match match = own.match(row);
         if (match == HeaderMatcher.Match.SAME && own.isOneWord()) {
-            notices.add(TableNotices.Topic.HEADER, row.line(), row.line());
+            notices.add(TableNotices.Topic.HEADER, row);
         } else if (match == HeaderMatcher.Match.SAME) {
             secondTable = 0;
             throw new RejectedItemException("This row repeats the header. Remove it, or replay it if it is data.");
@@ -74,7 +74,7 @@ final class RepeatedHeaderFinder {
         if (own.sharesTitle(row) || (differs && row.beginsAlike())) {
             secondTable = row.line();
         } else {
-            notices.add(TableNotices.Topic.HEADER, row.line(), row.line());
+            notices.add(TableNotices.Topic.HEADER, row);
         }
     }
 
@@ -83,19 +83,16 @@ final class RepeatedHeaderFinder {
         List<Cells> above =
                 firstRows.stream().filter(other -> other.line() < row.line()).toList();
         return columns.stream()
-                .filter(i -> CellKind.usual(above.stream()
-                                .map(other -> CellKind.of(other, i))
-                                .toList())
+                .filter(i -> CellKind.usual(above.stream().map(other -> other.kind(i)))
                         .isTyped())
                 .anyMatch(i -> below.stream()
                         .takeWhile(other -> !repeatsHeader(other))
-                        .noneMatch(other -> CellKind.of(other, i).isTyped()));
+                        .noneMatch(other -> other.kind(i).isTyped()));
     }
 
     private static long wordsIn(Cells row, BitSet columns) {
         return columns.stream()
-                .filter(i ->
-                        !row.hasDigit(i) && CellKind.of(row, i) == CellKind.TEXT && !LeadingRows.isAddress(row.text(i)))
+                .filter(i -> !row.hasDigit(i) && row.kind(i) == CellKind.TEXT && !LeadingRows.isAddress(row.text(i)))
                 .count();
     }
 
@@ -109,8 +106,7 @@ final class RepeatedHeaderFinder {
                 .toList();
         BitSet columns = new BitSet();
         above.stream().flatMapToInt(Cells::columns).distinct().forEach(i -> {
-            long values =
-                    above.stream().filter(row -> CellKind.of(row, i).tells()).count();
+            long values = above.stream().filter(row -> row.kind(i).tells()).count();
             columns.set(i, above.stream().filter(row -> row.hasDigit(i)).count() * 3 > values * 2);
         });
         settled = firstRows.stream().allMatch(row -> row.line() < line) ? columns : null;
@@ -119,6 +115,6 @@ final class RepeatedHeaderFinder {
 
     /** Whether the row is worth a look at the next one: a header holds several cells, and no numbers or dates. */
     static boolean couldBeOne(Cells row) {
-        return row.filled() > 1 && row.columns().allMatch(i -> CellKind.of(row, i) == CellKind.TEXT);
+        return row.filled() > 1 && row.columns().allMatch(i -> row.kind(i) == CellKind.TEXT);
     }
 }

@@ -1,8 +1,8 @@
 package dev.dataflow.file.internal.table;
 
+import dev.dataflow.file.ReadOptions;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,28 +24,20 @@ final class RowLookahead {
     private int filledAhead;
     private boolean ended;
 
-    RowLookahead(Cells.Source source, int footerRows, boolean keepBlank) {
+    RowLookahead(Cells.Source source, ReadOptions options) {
         this.source = source;
-        this.footerRows = footerRows;
-        this.keepBlank = keepBlank;
+        this.footerRows = options.footerLines();
+        this.keepBlank = options.keepBlankRows();
     }
 
     /** The next rows that are neither blank nor in the footer: a thousand, or fewer if they are large. */
     List<Cells> peek() throws IOException {
-        long weight = 0;
-        for (Cells cells : ahead) {
-            weight += weight(cells);
-        }
+        long weight = ahead.stream().mapToLong(RowLookahead::weight).sum();
         while (!ended && isWanted(filledAhead - footerRows, weight)) {
             weight += weight(pull());
         }
-        List<Cells> rows = new ArrayList<>();
-        for (Cells cells : ahead) {
-            if (!cells.blank() && rows.size() < filledAhead - footerRows) {
-                rows.add(cells);
-            }
-        }
-        return rows;
+        int count = Math.max(0, filledAhead - footerRows);
+        return ahead.stream().filter(cells -> !cells.blank()).limit(count).toList();
     }
 
     private static boolean isWanted(int rows, long weight) {

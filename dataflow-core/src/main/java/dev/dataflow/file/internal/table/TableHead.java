@@ -3,10 +3,10 @@ package dev.dataflow.file.internal.table;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Decision;
 import dev.dataflow.RunContext;
+import dev.dataflow.file.Format;
 import dev.dataflow.file.ReadOptions;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +30,9 @@ record TableHead(
     private static final int ROWS_ABOVE = 3;
 
     /** Leaves the cells at the first row of data. */
-    static TableHead read(
-            String file,
-            RowLookahead cells,
-            Cells.Source source,
-            ReadOptions options,
-            List<String> expected,
-            RunContext context)
+    static TableHead read(Format.Input input, RowLookahead cells, Cells.Source source, boolean sheet)
             throws IOException {
+        ReadOptions options = input.options();
         Integer stated = options.headerLine();
         if (stated != null) {
             cells.skipTo(stated - ROWS_ABOVE);
@@ -48,14 +43,18 @@ record TableHead(
         if (stated == null && rows.isEmpty()) {
             return new TableHead(null, null, 1, 1, options.headers());
         }
-        HeaderFinder finder = new HeaderFinder(file, rows, expected, source);
-        HeaderFinder.Found found = stated == null ? finder.find() : finder.at(indexOf(stated, rows, file));
+        HeaderFinder finder = new HeaderFinder(input.name(), rows, input.expectedColumns(), source);
+        HeaderFinder.Found found = stated == null ? finder.find() : finder.at(indexOf(stated, rows, input.name()));
         long last = found.titles().line();
-        if (found.units() != null && passesUnits(context)) {
+        if (found.units() != null && passesUnits(input.context())) {
             last = found.units().line();
         }
         long firstLine = stated != null ? 1 : cells.firstLine();
         cells.skipTo(last + 1);
+        if (sheet && options.headers() == null) {
+            found = new HeaderFinder.Found(
+                    dropMargin(found.titles(), cells), found.firstLine(), found.units(), found.rival());
+        }
         return new TableHead(found, rows.get(0), firstLine, last + 1, options.headers());
     }
 
@@ -72,26 +71,17 @@ record TableHead(
         return context.settle(Decision.flag("pass over units"), context.resumeFrom()::isEmpty);
     }
 
-    /** A sheet's table may begin in any column; the empty ones before it are none of its own. */
-    TableHead withoutMargin(RowLookahead cells) throws IOException {
-        if (found == null || given != null) {
-            return this;
-        }
+    /** A sheet's table may begin in any column; the empty ones before it are none of its own. Returns the shifted titles. */
+    private static Cells dropMargin(Cells titles, RowLookahead cells) throws IOException {
         List<Cells> rows =
-                Stream.concat(Stream.of(found.titles()), cells.peek().stream()).toList();
+                Stream.concat(Stream.of(titles), cells.peek().stream()).toList();
         int margin =
                 rows.stream().flatMapToInt(row -> row.columns().limit(1)).min().orElse(0);
         if (margin == 0) {
-            return this;
+            return titles;
         }
         cells.dropMargin(margin, rows.stream().mapToInt(Cells::extent).max().orElse(0) - margin);
-        Cells titles = found.titles().withoutMargin(margin, 0);
-        return new TableHead(
-                new HeaderFinder.Found(titles, found.firstLine(), found.units(), found.rival()),
-                first,
-                firstLine,
-                firstDataLine,
-                given);
+        return titles.withoutMargin(margin, 0);
     }
 
     @Nullable
@@ -100,9 +90,11 @@ record TableHead(
     }
 
     TableLayout layout(List<Cells> firstRows, boolean ragged) {
-        return given != null || found == null
-                ? TableLayout.named(
-                        Objects.requireNonNullElse(given, List.of()), given == null ? List.of() : firstRows, ragged)
+        if (given != null) {
+            return TableLayout.named(given, firstRows, ragged);
+        }
+        return found == null
+                ? TableLayout.named(List.of(), List.of(), ragged)
                 : TableLayout.under(found.titles(), firstRows, ragged);
     }
 
@@ -121,10 +113,7 @@ record TableHead(
             notices.units(found.units());
         }
         if (found.rival() != null) {
-            notices.add(
-                    TableNotices.Topic.HEADER,
-                    found.rival().line(),
-                    found.rival().line());
+            notices.add(TableNotices.Topic.HEADER, found.rival());
         }
         if (given == null) {
             notices.madeUpNames(found.titles(), names, firstRows);

@@ -48,6 +48,10 @@ final class TableNotices {
         }
     }
 
+    void add(Topic topic, Cells row) {
+        add(topic, row.line(), row.line());
+    }
+
     void flush() {
         lines.forEach(this::tell);
     }

@@ -51,22 +51,21 @@ public final class TableRows implements CellGrid.Decoder {
     /**
      * Reads the table's first rows and finds its header.
      *
-     * @param ragged whether rows end at their last value, as in a sheet, so that none can have too few cells
+     * @param sheet whether the rows are a sheet's, which end at their last value, so that none can have too few cells
      */
-    public TableRows(Format.Input input, Cells.Source source, boolean ragged) throws IOException {
+    public TableRows(Format.Input input, Cells.Source source, boolean sheet) throws IOException {
         RunContext context = input.context();
         this.file = input.name();
         this.source = source;
         this.options = input.options();
-        this.sheet = ragged;
+        this.sheet = sheet;
         // In CSV only the parser knows whether such a text was quoted.
         this.nulls = sheet && options.nulls() != null ? Set.copyOf(options.nulls()) : Set.of();
         this.notices = new TableNotices(file, context);
-        this.cells = new RowLookahead(source, options.footerLines(), options.keepBlankRows());
-        TableHead read = TableHead.read(file, cells, source, options, input.expectedColumns(), context);
-        this.head = sheet ? read.withoutMargin(cells) : read;
+        this.cells = new RowLookahead(source, options);
+        this.head = TableHead.read(input, cells, source, sheet);
         List<Cells> firstRows = cells.peek();
-        this.layout = head.layout(firstRows, ragged);
+        this.layout = head.layout(firstRows, sheet);
         Header plain = Header.of(layout.names);
         List<Row> sample = new ArrayList<>();
         for (Cells row : firstRows) {
@@ -78,8 +77,7 @@ public final class TableRows implements CellGrid.Decoder {
         this.header = plain.withTextSource(options.textSource(sample));
         this.totals = new TotalRowDetector(header, firstRows, context);
         this.laterHeaders = new RepeatedHeaderFinder(head.titles(), firstRows, notices);
-        this.usuallyFull = header.size() > 1
-                && firstRows.stream().filter(row -> row.filled() > 1).count() * 2 > firstRows.size();
+        this.usuallyFull = header.size() > 1 && Cells.most(firstRows, row -> row.filled() > 1);
     }
 
     @Override
@@ -101,7 +99,7 @@ public final class TableRows implements CellGrid.Decoder {
     public void narrow(FileSlice.Lines lines, InputStream again) throws IOException {
         Cells.Source rest = source.from(lines, again);
         if (lines.from() > firstLine()) {
-            cells = new RowLookahead(rest, options.footerLines(), options.keepBlankRows());
+            cells = new RowLookahead(rest, options);
             afterBreak = true;
         }
         startLine = lines.from();
@@ -110,9 +108,12 @@ public final class TableRows implements CellGrid.Decoder {
 
     @Override
     public @Nullable Row next() throws IOException {
-        if (!begun) {
-            begin();
+        if (!begun && startLine == 1) {
+            // Not on opening: a file is also opened just for its header, and only one of its partitions tells of its
+            // head.
+            head.tell(notices, layout.names, cells.peek());
         }
+        begun = true;
         Cells row = header.size() == 0 ? null : cells.next();
         if (row == null || row.line() >= endLine) {
             end(row == null);
@@ -136,14 +137,6 @@ public final class TableRows implements CellGrid.Decoder {
         }
         afterBreak |= row.blank();
         return header.row(values);
-    }
-
-    /** Not on opening: a file is also opened just for its header, and only one of its partitions tells of its head. */
-    private void begin() throws IOException {
-        begun = true;
-        if (startLine == 1) {
-            head.tell(notices, layout.names, cells.peek());
-        }
     }
 
     private @Nullable Object @Nullable [] fit(Cells row) {
@@ -180,7 +173,7 @@ public final class TableRows implements CellGrid.Decoder {
 
     private void checkNote(Cells row, boolean apart) {
         if (row.has(0) && row.filled() == 1 && (apart || LeadingRows.isSentence(row.text(0)))) {
-            notices.add(Topic.NOTE, row.line(), row.line());
+            notices.add(Topic.NOTE, row);
             afterBreak = true;
         }
     }
@@ -196,7 +189,7 @@ public final class TableRows implements CellGrid.Decoder {
                             : "This row looks like a subtotal. Remove it, or replay it if it is data.");
         }
         if (verdict != TotalRowDetector.Verdict.DATA) {
-            notices.add(Topic.TOTAL, row.line(), row.line());
+            notices.add(Topic.TOTAL, row);
         }
     }
 
@@ -236,7 +229,7 @@ public final class TableRows implements CellGrid.Decoder {
                 && laterHeaders.secondTable() == 0
                 && layout.fit(current) != null
                 && totals.mayClose(current, previous)) {
-            notices.add(Topic.TOTAL, current.line(), current.line());
+            notices.add(Topic.TOTAL, current);
         }
         notices.flush();
     }

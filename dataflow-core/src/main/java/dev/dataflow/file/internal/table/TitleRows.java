@@ -1,7 +1,6 @@
 package dev.dataflow.file.internal.table;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether the rows above a header are only titles, such as {@code Account,123}, and so may be skipped. */
@@ -22,8 +21,7 @@ final class TitleRows {
         this.header = header;
         this.named = named;
         this.gap = rows.followsGap(top);
-        this.above = IntStream.range(0, top)
-                .mapToObj(rows::get)
+        this.above = rows.above(top)
                 .filter(row -> row.filled() > 0 && !LeadingRows.isCaption(key(row)) && !key(row).startsWith("# "))
                 .toList();
     }
@@ -44,7 +42,7 @@ final class TitleRows {
 
     private boolean isDataRow(Cells row) {
         return row.filled() >= rows.get(header).filled()
-                && row.columns().anyMatch(column -> CellKind.of(row, column).isTyped())
+                && row.columns().anyMatch(column -> row.kind(column).isTyped())
                 && rows.fitsBelow(row, header)
                 && (!gap || hasCode(row));
     }
@@ -69,20 +67,19 @@ final class TitleRows {
         }
         // The values of a column are of one kind, while those of details are not.
         List<CellKind> values =
-                body.stream().map(row -> CellKind.of(row, row.extent() - 1)).toList();
+                body.stream().map(row -> row.kind(row.extent() - 1)).toList();
         return !pairs
                 || (fits && !gap)
-                || CellKind.usual(values).isTyped()
+                || CellKind.usual(values.stream()).isTyped()
                 || values.stream().noneMatch(CellKind::isTyped);
     }
 
     /** Whether the row begins as a record does, with something like {@code 17} or {@code a1}. */
     private static boolean hasCode(Cells row) {
-        String key = key(row);
-        return !key.contains(" ") && key.chars().anyMatch(Character::isDigit);
+        return !key(row).contains(" ") && row.hasDigit(row.firstColumn());
     }
 
     private static String key(Cells row) {
-        return row.text(row.columns().findFirst().orElse(0));
+        return row.text(row.firstColumn());
     }
 }

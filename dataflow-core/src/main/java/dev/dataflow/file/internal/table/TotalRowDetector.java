@@ -40,7 +40,7 @@ final class TotalRowDetector {
         this.header = header;
         this.firstRows = firstRows;
         this.context = context;
-        this.keyed = firstRows.stream().filter(row -> row.has(0)).count() * 2 > firstRows.size();
+        this.keyed = Cells.most(firstRows, row -> row.has(0));
         this.lastKnown =
                 firstRows.isEmpty() ? 0 : firstRows.get(firstRows.size() - 1).line();
     }
@@ -62,15 +62,15 @@ final class TotalRowDetector {
 
     /** Judges a candidate that only notes follow. */
     Verdict ofClosing(Cells row, Cells previous) {
-        List<Cells> above = above(row);
-        List<Cells> data = above.stream().filter(other -> !isCandidate(other)).toList();
+        List<Cells> data = dataAbove(row);
         boolean whole = row.line() <= lastKnown;
         int label = labelIn(row);
         if (label < 0 && mayAddUp(row, data, previous)) {
-            boolean sure = isConvincing(row, data) && hasOnlyNumbers(row, label) && allSums(row, data, whole);
+            boolean convincing = data.size() >= CONVINCING_ROWS || numbers(row).count() > 1;
+            boolean sure = convincing && hasOnlyNumbers(row, label) && allSums(row, data, whole);
             return sure ? Verdict.TOTAL : Verdict.DOUBTFUL;
         }
-        if (label >= 0 && (isTotal(row, label, data, whole) || isTotal(row, label, above, whole))) {
+        if (label >= 0 && (isTotal(row, label, data, whole) || isTotal(row, label, above(row), whole))) {
             return Verdict.TOTAL;
         }
         return ofInner(row, previous);
@@ -114,19 +114,14 @@ final class TotalRowDetector {
         return telling || leavesEmpty(row, group) ? Verdict.DOUBTFUL : Verdict.DATA;
     }
 
-    private boolean isConvincing(Cells row, List<Cells> data) {
-        return data.size() >= CONVINCING_ROWS || numbers(row).count() > 1;
-    }
-
     /** Whether the table's last row, which was no candidate, may be a total under some other word. */
     boolean mayClose(Cells row, Cells previous) {
-        if (CellKind.of(row, 0) != CellKind.TEXT
+        if (row.kind(0) != CellKind.TEXT
                 || isCandidate(row)
                 || LeadingRows.shape(row, 0).equals(LeadingRows.shape(previous, 0))) {
             return false;
         }
-        List<Cells> data =
-                above(row).stream().filter(other -> !isCandidate(other)).toList();
+        List<Cells> data = dataAbove(row);
         return data.size() >= CONVINCING_ROWS && mayAddUp(row, data, previous);
     }
 
@@ -151,6 +146,10 @@ final class TotalRowDetector {
         return firstRows.stream().takeWhile(other -> other.line() < row.line()).toList();
     }
 
+    private List<Cells> dataAbove(Cells row) {
+        return above(row).stream().filter(other -> !isCandidate(other)).toList();
+    }
+
     private List<Cells> groupAbove(Cells row) {
         List<Cells> above = above(row);
         int start = above.size();
@@ -161,11 +160,11 @@ final class TotalRowDetector {
     }
 
     private IntStream numbers(Cells row) {
-        return row.columns().filter(column -> CellKind.of(row, column) == CellKind.NUMBER);
+        return row.columns().filter(column -> row.kind(column) == CellKind.NUMBER);
     }
 
     private boolean hasOnlyNumbers(Cells row, int label) {
-        return row.columns().allMatch(i -> i == label || isEmpty(row, i) || CellKind.of(row, i) == CellKind.NUMBER)
+        return row.columns().allMatch(i -> i == label || isEmpty(row, i) || row.kind(i) == CellKind.NUMBER)
                 && numbers(row).findAny().isPresent();
     }
 
