@@ -5,8 +5,8 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.value.Names;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the values of rows in the order of the columns that a file has. For one thread at a time. */
@@ -49,18 +49,16 @@ public final class ColumnOrder {
     public String mismatch(List<String> given) {
         int[] matches = Names.match(names, given);
         List<String> missing = new ArrayList<>();
-        boolean[] used = new boolean[given.size()];
+        BitSet unused = new BitSet();
+        unused.set(0, given.size());
         for (int i = 0; i < matches.length; i++) {
             if (matches[i] < 0) {
                 missing.add(names.get(i));
             } else {
-                used[matches[i]] = true;
+                unused.clear(matches[i]);
             }
         }
-        List<String> extra = IntStream.range(0, used.length)
-                .filter(i -> !used[i])
-                .mapToObj(given::get)
-                .toList();
+        List<String> extra = unused.stream().mapToObj(given::get).toList();
         return (missing.isEmpty() ? "" : "lacks the columns " + missing)
                 + (missing.isEmpty() || extra.isEmpty() ? "" : " and ")
                 + (extra.isEmpty() ? "" : "has the extra columns " + extra);

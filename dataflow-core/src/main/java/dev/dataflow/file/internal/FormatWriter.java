@@ -83,10 +83,9 @@ public final class FormatWriter implements BatchWriter<Object> {
 
     private SparseRowFiller gaps(Row first, Batch<?> batch) {
         if (gaps == null) {
+            List<String> stated = options.headers();
             gaps = new SparseRowFiller(
-                    options.headers() != null
-                            ? options.headers()
-                            : SparseRowFiller.columnsOf(first.header(), batch.items()));
+                    stated != null ? stated : SparseRowFiller.columnsOf(first.header(), batch.items()));
         }
         return gaps;
     }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Shows that somebody is at work in a folder, by a lock beside it that dies with the process. */
@@ -48,9 +49,7 @@ final class FolderLock implements Closeable {
 
     private static void release(Path file, @Nullable FileChannel channel) throws IOException {
         try {
-            if (channel != null) {
-                channel.close();
-            }
+            IOUtils.close(channel);
         } finally {
             HELD.remove(file.getFileName().toString());
         }

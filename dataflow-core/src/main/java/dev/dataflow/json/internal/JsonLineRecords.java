@@ -72,10 +72,8 @@ final class JsonLineRecords implements JsonRecords {
             }
             Object value = values.read(parser);
             if (parser.nextToken() != null) {
-                return Entry.bad(
-                        "The line holds more than one value. Put each on a line of its own.",
-                        new String(chars, from, length),
-                        line);
+                String fault = "The line holds more than one value. Put each on a line of its own.";
+                return Entry.bad(fault, new String(chars, from, length), line);
             }
             return Entry.of(value, values, line, values.repeatedKey() == null ? null : new String(chars, from, length));
         } catch (StreamConstraintsException e) {

@@ -127,10 +127,8 @@ public record Cells(@Nullable Object[] values, long line, int size, boolean blan
 
     /** Whether all of the texts or none begin in lower case, as titles do and {@code Apple, sold out} does not. */
     boolean beginsAlike() {
-        return texts().map(text -> !text.isEmpty() && Character.isLowerCase(text.charAt(0)))
-                        .distinct()
-                        .count()
-                == 1;
+        Stream<Boolean> lowerCase = texts().map(text -> !text.isEmpty() && Character.isLowerCase(text.charAt(0)));
+        return lowerCase.distinct().count() == 1;
     }
 
     String title(int column) {

@@ -26,12 +26,8 @@ public final class MalformedRows {
                     ? row
                     : row.with(MISSING, header.names().subList(cells.length, width));
         }
-        return row.with(
-                SURPLUS,
-                Stream.of(cells)
-                        .skip(width)
-                        .map(cell -> Objects.toString(cell, ""))
-                        .toList());
+        Stream<@Nullable Object> surplus = Arrays.stream(cells, width, cells.length);
+        return row.with(SURPLUS, surplus.map(cell -> Objects.toString(cell, "")).toList());
     }
 
     public static Row checked(Row stored) {

@@ -103,20 +103,31 @@ record TableHead(
             return;
         }
         if (firstLine < found.firstLine()) {
-            notices.titles(
-                    firstLine, found.firstLine() - 1, first != null && first.line() < found.firstLine() ? first : null);
+            String quoted = first != null && first.line() < found.firstLine() ? " (" + first.quoted() + ")" : "";
+            notices.tell(
+                    "titles",
+                    "passed over %s%s above the header. The option headerLine says where the header is."
+                            .formatted(LineList.of(firstLine, found.firstLine() - 1), quoted));
         }
-        if (found.firstLine() < found.titles().line()) {
-            notices.joinedHeader(found.firstLine(), found.titles());
+        Cells titles = found.titles();
+        if (found.firstLine() < titles.line()) {
+            notices.tell(
+                    "header",
+                    "read %s as one header (%s). The options headerLine and headers name the columns otherwise."
+                            .formatted(LineList.of(found.firstLine(), titles.line()), titles.quoted()));
         }
-        if (found.units() != null && found.units().line() < firstDataLine) {
-            notices.units(found.units());
+        Cells units = found.units();
+        if (units != null && units.line() < firstDataLine) {
+            notices.tell(
+                    "units",
+                    "passed over line %d (%s) as the columns' units. With the option headerLine it is read as data."
+                            .formatted(units.line(), units.quoted()));
         }
         if (found.rival() != null) {
             notices.add(TableNotices.Topic.HEADER, found.rival());
         }
         if (given == null) {
-            notices.madeUpNames(found.titles(), names, firstRows);
+            notices.madeUpNames(titles, names, firstRows);
         }
     }
 }

@@ -104,13 +104,10 @@ final class TableLayout {
         }
         int expected = row.count() < names.size() || row.extent() > names.size() ? names.size() : usualCount;
         int found = row.count() == expected ? row.extent() : row.count();
+        String mend = found > expected
+                ? "Put quotes around a value that holds the delimiter."
+                : "Add what is missing, or set the option footerLines if it is a closing note.";
         return "The row has %d field%s where %d are expected. %s"
-                .formatted(
-                        found,
-                        found == 1 ? "" : "s",
-                        expected,
-                        found > expected
-                                ? "Put quotes around a value that holds the delimiter."
-                                : "Add what is missing, or set the option footerLines if it is a closing note.");
+                .formatted(found, found == 1 ? "" : "s", expected, mend);
     }
 }

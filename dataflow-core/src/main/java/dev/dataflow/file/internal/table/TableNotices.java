@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reports the lines that a CSV or sheet reader skipped or had doubts about. A resumed job parses its file again, so its
@@ -56,28 +55,6 @@ final class TableNotices {
         lines.forEach(this::tell);
     }
 
-    /** @param first the first of these lines, if it was parsed */
-    void titles(long from, long to, @Nullable Cells first) {
-        tell(
-                "titles",
-                "passed over %s%s above the header. The option headerLine says where the header is."
-                        .formatted(LineList.of(from, to), first == null ? "" : " (" + first.quoted() + ")"));
-    }
-
-    void joinedHeader(long from, Cells titles) {
-        tell(
-                "header",
-                "read %s as one header (%s). The options headerLine and headers name the columns otherwise."
-                        .formatted(LineList.of(from, titles.line()), titles.quoted()));
-    }
-
-    void units(Cells row) {
-        tell(
-                "units",
-                "passed over line %d (%s) as the columns' units. With the option headerLine it is read as data."
-                        .formatted(row.line(), row.quoted()));
-    }
-
     void footer(Cells first, long to) {
         tell(
                 "footer",
@@ -108,7 +85,7 @@ final class TableNotices {
         tell(topic.name(), topic.text.formatted(list));
     }
 
-    private void tell(String topic, String text) {
+    void tell(String topic, String text) {
         context.notice(topic + " of " + file, file + ": " + text);
     }
 }

@@ -10,6 +10,8 @@ final class CellEscapes {
     private static final Pattern NEEDS_ESCAPE =
             Pattern.compile("_(?=x\\p{XDigit}{4})|[^\\t\\n\\x20-\\uD7FF\\uE000-\\uFFFD\\x{10000}-\\x{10FFFF}]");
 
+    private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
     private CellEscapes() {}
 
     static String unescape(String text) {
@@ -27,10 +29,8 @@ final class CellEscapes {
             if (c < ' ' || c >= Character.MIN_SURROGATE || (c == '_' && text.startsWith("x", i + 1))) {
                 return NEEDS_ESCAPE
                         .matcher(text)
-                        .replaceAll(match -> "_x"
-                                + HexFormat.of()
-                                        .withUpperCase()
-                                        .toHexDigits(match.group().charAt(0)) + "_");
+                        .replaceAll(
+                                match -> "_x" + HEX.toHexDigits(match.group().charAt(0)) + "_");
             }
         }
         return text;

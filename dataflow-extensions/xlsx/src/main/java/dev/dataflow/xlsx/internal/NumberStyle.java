@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,8 @@ public record NumberStyle(
     static final int FIRST_REGULAR_DAY = 61;
 
     static final int DAYS_UNTIL_YEAR_10000 = 2_958_466;
+    private static final Set<Integer> DATE_FORMATS = Set.of(
+            14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58, 71, 72, 73, 74, 81);
     private static final int DAYS_UNTIL_1904 = 1_462;
     private static final int LONG_DIGITS = 18;
 
@@ -65,36 +68,10 @@ public record NumberStyle(
 
     private static String builtIn(int id) {
         return switch (id) {
-            case 14,
-                    15,
-                    16,
-                    17,
-                    27,
-                    28,
-                    29,
-                    30,
-                    31,
-                    34,
-                    35,
-                    36,
-                    50,
-                    51,
-                    52,
-                    53,
-                    54,
-                    55,
-                    56,
-                    57,
-                    58,
-                    71,
-                    72,
-                    73,
-                    74,
-                    81 -> "d";
             case 18, 19, 20, 21, 32, 33, 45, 47, 75, 76, 78, 80 -> "h";
             case 22, 77 -> "dh";
             case 46, 79 -> "[h]";
-            default -> "";
+            default -> DATE_FORMATS.contains(id) ? "d" : "";
         };
     }
 

@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How a sheet shows its dates, and its dates with a time. What a cell holds does not depend on it. */
-public record SheetDateFormats(String date, String dateTime, String withMillis) {
+record SheetDateFormats(String date, String dateTime, String withMillis) {
     private static final String TIME = " hh:mm:ss";
     private static final Pattern TOKEN = Pattern.compile("([a-zA-Z])\\1*|'[\\p{L} .,:/-]+'|.");
 
     /** @param pattern a {@link java.time.format.DateTimeFormatter} pattern, or null for ISO */
-    public static SheetDateFormats of(@Nullable String pattern) {
+    static SheetDateFormats of(@Nullable String pattern) {
         String format = pattern == null
                 ? "yyyy-mm-dd"
                 : TOKEN.matcher(pattern)

@@ -2,6 +2,7 @@ package dev.dataflow.xlsx.internal;
 
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.file.CellGrid;
+import dev.dataflow.file.Format;
 import dev.dataflow.file.RecordLimit;
 import java.io.IOException;
 import java.time.format.DateTimeParseException;
@@ -40,15 +41,9 @@ final class SheetRows implements CellGrid {
     private long delivered;
     private @Nullable Line waiting;
 
-    SheetRows(
-            String source,
-            WorkbookIndex book,
-            XmlPart part,
-            SharedStrings strings,
-            SheetSurvey survey,
-            boolean fillMerged)
+    SheetRows(Format.Input input, WorkbookIndex book, XmlPart part, SharedStrings strings, SheetSurvey survey)
             throws IOException, XMLStreamException {
-        this.source = source;
+        this.source = input.name();
         this.part = part;
         this.strings = strings;
         this.styles = book.readStyles();
@@ -56,7 +51,7 @@ final class SheetRows implements CellGrid {
         this.exact = book.isExport();
         this.survey = survey;
         this.formulas = new FormulaCheck(survey);
-        this.filler = fillMerged ? new MergeFiller(survey.merged()) : null;
+        this.filler = input.options().fillMerged() ? new MergeFiller(survey.merged()) : null;
         part.locateBy(this::place);
     }
 

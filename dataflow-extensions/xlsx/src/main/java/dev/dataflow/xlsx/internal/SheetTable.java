@@ -54,7 +54,7 @@ final class SheetTable implements RowDecoder {
             UnreadSheets.check(file, book, sheet, context);
         }
         this.part = book.openSheet(sheet);
-        this.cells = new SheetRows(file, book, part, strings, survey, options.fillMerged());
+        this.cells = new SheetRows(input, book, part, strings, survey);
         this.table = cells.decoder(input);
     }
 
@@ -139,14 +139,12 @@ final class SheetTable implements RowDecoder {
             throw XmlPart.explain(file, e);
         }
         if (count > 0 && !options.fillMerged()) {
+            String more = count > AREAS_NAMED ? " and %d more areas".formatted(count - AREAS_NAMED) : "";
             context.notice(
                     "merged cells of " + file,
                     ("%s: the cells %s%s are merged, and only their first row has the value. The option fillMerged gives"
                                     + " it to each row.")
-                            .formatted(
-                                    file,
-                                    String.join(", ", named),
-                                    count > AREAS_NAMED ? " and %d more areas".formatted(count - AREAS_NAMED) : ""));
+                            .formatted(file, String.join(", ", named), more));
         }
     }
 

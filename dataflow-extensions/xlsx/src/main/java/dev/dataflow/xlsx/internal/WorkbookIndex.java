@@ -66,9 +66,8 @@ final class WorkbookIndex {
             String name = CellEscapes.unescape(String.valueOf(part.attribute("name")));
             sheets.put(name, relation.path());
             limit(sheets.size());
-            if (firstVisible == null
-                    && Objects.requireNonNullElse(part.attribute("state"), "visible")
-                            .equals("visible")) {
+            String state = part.attribute("state");
+            if (firstVisible == null && (state == null || state.equals("visible"))) {
                 firstVisible = name;
             }
         }
@@ -171,11 +170,9 @@ final class WorkbookIndex {
                 String target = part.attribute("Target");
                 if (target != null) {
                     String path = target.startsWith("/") ? target.substring(1) : folder + target;
-                    found.put(
-                            String.valueOf(part.attribute("Id")),
-                            new Relation(
-                                    String.valueOf(part.attribute("Type")),
-                                    String.valueOf(FilenameUtils.normalize(path, true))));
+                    String type = String.valueOf(part.attribute("Type"));
+                    Relation relation = new Relation(type, String.valueOf(FilenameUtils.normalize(path, true)));
+                    found.put(String.valueOf(part.attribute("Id")), relation);
                     limit(found.size());
                 }
             }
