@@ -58,14 +58,15 @@ public final class TransactionalWriter<T> implements BatchWriter<T> {
         List<T> items = Collections.unmodifiableList(batch.items());
         Map<Integer, Runnable> undoByStart = new HashMap<>();
         batch.onRollback(() -> undoByStart.values().forEach(Runnable::run));
+        RefusalSearch.Attempt attempt = (from, to) -> {
+            // The search may roll back what it has written, and write the same ranges again.
+            Optional.ofNullable(undoByStart.remove(from)).ifPresent(Runnable::run);
+            undoByStart.put(from, write.writeUndoably(connection, items.subList(from, to)));
+        };
         search.write(
                 connection,
                 items.size(),
-                (from, to) -> {
-                    // The search may roll back what it has written, and write the same ranges again.
-                    Optional.ofNullable(undoByStart.remove(from)).ifPresent(Runnable::run);
-                    undoByStart.put(from, write.writeUndoably(connection, items.subList(from, to)));
-                },
+                attempt,
                 (index, failure) -> RejectionReasons.reject(batch, index, failure, dialect));
     }
 }

@@ -1,7 +1,9 @@
 package dev.dataflow.jdbc.internal;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Items that failed alone, with an error that does not say whether the item or the target is at fault. */
@@ -32,13 +34,11 @@ final class SuspectItems {
 
     /** Whether several failed in the very same words, as they do for a cause that lies in none of them. */
     boolean failedAlike() {
-        return count() > 1
-                && failures.values().stream()
-                                .map(failure ->
-                                        RejectionReasons.sqlCause(failure).map(RejectionReasons::oneLine))
-                                .distinct()
-                                .count()
-                        == 1;
+        Set<Optional<String>> wordings = new HashSet<>();
+        failures.values()
+                .forEach(failure ->
+                        wordings.add(RejectionReasons.sqlCause(failure).map(RejectionReasons::oneLine)));
+        return count() > 1 && wordings.size() == 1;
     }
 
     void refuse(RefusalSearch.Refusals refusals) throws Exception {

@@ -60,11 +60,10 @@ public final class JsonLimits {
         if (token == JsonToken.VALUE_NUMBER_FLOAT && BigDecimal.valueOf(nearest).compareTo(given) == 0) {
             return true;
         }
-        return given.precision() <= (token == JsonToken.VALUE_NUMBER_INT ? SAFE_DIGITS : MOST_DIGITS)
-                && new BigDecimal(nearest)
-                                .round(new MathContext(given.precision()))
-                                .compareTo(given)
-                        == 0;
+        int most = token == JsonToken.VALUE_NUMBER_INT ? SAFE_DIGITS : MOST_DIGITS;
+        MathContext digits = new MathContext(given.precision());
+        return given.precision() <= most
+                && new BigDecimal(nearest).round(digits).compareTo(given) == 0;
     }
 
     public static boolean has64Bits(BigInteger number) {

@@ -29,7 +29,13 @@ final class RowStatement implements AutoCloseable {
     List<@Nullable Object[]> executeAll(List<@Nullable Object[]> rows) throws SQLException {
         // HSQLDB refuses an empty batch.
         if (rows.isEmpty() || !dialect.batches()) {
-            return executeEach(rows);
+            List<@Nullable Object[]> missed = new ArrayList<>();
+            for (@Nullable Object[] row : rows) {
+                if (execute(row) == 0) {
+                    missed.add(row);
+                }
+            }
+            return missed;
         }
         statement.clearBatch();
         for (@Nullable Object[] row : rows) {
@@ -41,16 +47,6 @@ final class RowStatement implements AutoCloseable {
                 .filter(i -> counts[i] <= 0)
                 .mapToObj(rows::get)
                 .toList();
-    }
-
-    private List<@Nullable Object[]> executeEach(List<@Nullable Object[]> rows) throws SQLException {
-        List<@Nullable Object[]> missed = new ArrayList<>();
-        for (@Nullable Object[] row : rows) {
-            if (execute(row) == 0) {
-                missed.add(row);
-            }
-        }
-        return missed;
     }
 
     /** Gives the number of rows that it found or added. */

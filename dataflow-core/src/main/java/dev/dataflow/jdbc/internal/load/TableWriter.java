@@ -1,7 +1,6 @@
 package dev.dataflow.jdbc.internal.load;
 
 import dev.dataflow.Batch;
-import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import dev.dataflow.UsageException;
@@ -13,9 +12,7 @@ import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.jdbc.internal.mapping.UpsertKeys;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -125,43 +122,19 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
     @Override
     public void writeAll(Batch<?> batch) throws Exception {
         if (feed == null) {
-            TableDefinition table = create(batch);
+            TableDefinition table = target.findOrCreate(batch, context);
             feed = new TableLoad(target, table, table, context);
             batch.onRollback(() -> feed = null);
         }
         feed.writeAll(batch);
     }
 
-    /** Of partitions that all found the table missing, one creates it, and the others take that. */
-    private TableDefinition create(Batch<?> first) throws SQLException {
-        Connection connection = database.connect(first);
-        Savepoint before = connection.setSavepoint();
-        try {
-            return target.findOrCreate(first, context);
-        } catch (DataflowException e) {
-            connection.rollback(before);
-            return createdByAnother(connection, e);
-        }
-    }
-
-    private TableDefinition createdByAnother(Connection connection, DataflowException failure) throws SQLException {
-        if (!(failure.getCause() instanceof SQLException)) {
-            throw failure;
-        }
-        return target.dialect().catalog().find(connection, options.table()).orElseThrow(() -> failure);
-    }
-
     @Override
     public void finish() throws SQLException {
         if (feed != null) {
             feed.typer.rule().finish();
-        }
-        if (feed == null && context != null && context.header().isPresent()) {
-            try {
-                target.createEmpty(context.header().get());
-            } catch (DataflowException e) {
-                database.look((connection, dialect) -> createdByAnother(connection, e));
-            }
+        } else if (context != null && context.header().isPresent()) {
+            target.createEmpty(context.header().get());
         }
     }
 }

@@ -13,7 +13,9 @@ import dev.dataflow.jdbc.internal.catalog.NewTable;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,26 +82,43 @@ public final class TargetTable {
                 .toList();
     }
 
-    public TableDefinition findOrCreate(Batch<?> first, @Nullable RunContext context) throws SQLException {
-        Optional<TableDefinition> found = find();
-        if (found.isPresent()) {
-            return found.get();
+    TableDefinition findOrCreate(Batch<?> first, @Nullable RunContext context) throws SQLException {
+        Connection connection = database.connect(first);
+        Savepoint before = connection.setSavepoint();
+        try {
+            if (find().isEmpty()) {
+                NewTable definition = NewTable.holding(first.items(), options, context);
+                // Beside the batch's transaction, a second one could wait for ever on SQLite.
+                if (dialect().createsInTransaction()) {
+                    table = definition.create(connection, dialect());
+                    first.onRollback(() -> table = null);
+                } else {
+                    create(definition);
+                }
+            }
+            return requireNonNull(table);
+        } catch (DataflowException e) {
+            connection.rollback(before);
+            return createdByAnother(connection, e);
         }
-        NewTable definition = NewTable.holding(first.items(), options, context);
-        // Beside the batch's transaction, a second one could wait for ever on SQLite.
-        if (dialect().createsInTransaction()) {
-            table = definition.create(database.connect(first), dialect());
-            first.onRollback(() -> table = null);
-        } else {
-            create(definition);
-        }
-        return requireNonNull(table);
     }
 
-    public void createEmpty(Header header) throws SQLException {
-        if (header.size() > 0) {
-            create(NewTable.ofText(header, options));
+    void createEmpty(Header header) throws SQLException {
+        try {
+            if (header.size() > 0) {
+                create(NewTable.ofText(header, options));
+            }
+        } catch (DataflowException e) {
+            database.look((connection, found) -> createdByAnother(connection, e));
         }
+    }
+
+    /** Of partitions that all found the table missing, one creates it, and the others take that. */
+    private TableDefinition createdByAnother(Connection connection, DataflowException failure) throws SQLException {
+        if (!(failure.getCause() instanceof SQLException)) {
+            throw failure;
+        }
+        return dialect().catalog().find(connection, options.table()).orElseThrow(() -> failure);
     }
 
     private void create(NewTable definition) throws SQLException {

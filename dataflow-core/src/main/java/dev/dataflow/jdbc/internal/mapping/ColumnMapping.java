@@ -45,7 +45,7 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
                 table.columns().stream().filter(places::containsKey).toList();
         List<TableColumn> key =
                 options.mode() == TableOptions.Mode.INSERT ? List.of() : key(table, options, columns, header);
-        LoadPlan load = new LoadPlan(table, columns, key, updated(table, options, columns, key, header));
+        LoadPlan load = new LoadPlan(table, columns, key, without(updatable(table, options, columns, header), key));
         check(load, options, header);
         return new ColumnMapping(load, columns.stream().map(places::get).toList(), free);
     }
@@ -114,14 +114,11 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
                 .filter(key -> named.isEmpty() || named.equals(Set.copyOf(key)))
                 .toList();
         if (candidates.isEmpty()) {
+            List<List<String>> keys =
+                    table.keys().stream().map(TableColumn::names).toList();
             throw new DataflowException(
                     "The table '%s' has no primary key or unique constraint%s. Add one, or use one of its keys: %s."
-                            .formatted(
-                                    table,
-                                    named.isEmpty() ? "" : " on " + TableColumn.names(named),
-                                    table.keys().stream()
-                                            .map(TableColumn::names)
-                                            .toList()));
+                            .formatted(table, named.isEmpty() ? "" : " on " + TableColumn.names(named), keys));
         }
         return candidates.stream()
                 .filter(given::containsAll)
@@ -129,12 +126,8 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
                 .orElseThrow(() -> lacks(without(candidates.get(0), given), table, options, header));
     }
 
-    private static List<TableColumn> updated(
-            TableDefinition table,
-            TableOptions options,
-            List<TableColumn> given,
-            List<TableColumn> key,
-            Header header) {
+    private static List<TableColumn> updatable(
+            TableDefinition table, TableOptions options, List<TableColumn> given, Header header) {
         if (options.mode() != TableOptions.Mode.UPSERT) {
             return List.of();
         }
@@ -142,7 +135,7 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
         if (!given.containsAll(named)) {
             throw lacks(without(named, given), table, options, header);
         }
-        return without(named.isEmpty() ? given : named, key);
+        return named.isEmpty() ? given : named;
     }
 
     static <T> List<T> without(Collection<T> all, Collection<T> others) {

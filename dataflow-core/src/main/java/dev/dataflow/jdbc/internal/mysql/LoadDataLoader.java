@@ -74,7 +74,7 @@ final class LoadDataLoader implements RowLoader {
 
     @Override
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
-        boolean tried = usable && lastWasClean && rows.size() >= FEWEST_ROWS && hasMariaDbDriver(connection);
+        boolean tried = usable && lastWasClean && rows.size() >= FEWEST_ROWS && MySqlDriver.isMariaDb(connection);
         if (tried && loadsCleanly(connection, rows)) {
             return;
         }
@@ -83,10 +83,6 @@ final class LoadDataLoader implements RowLoader {
         lastWasClean = !rows.anyRefused();
         // A warning that no row explains would come again with each batch.
         usable &= !(tried && lastWasClean);
-    }
-
-    private static boolean hasMariaDbDriver(Connection connection) throws SQLException {
-        return connection.getMetaData().getDriverName().contains("MariaDB");
     }
 
     private boolean loadsCleanly(Connection connection, TypedRows rows) throws SQLException {

@@ -17,9 +17,8 @@ record MySqlDriver(Connection connection, boolean mariaDb) {
     private static final String CONNECTION = "com.mysql.cj.jdbc.JdbcConnection";
     private static final String PROPERTY = "com.mysql.cj.conf.RuntimeProperty";
 
-    static MySqlDriver of(Connection connection) throws SQLException {
-        return new MySqlDriver(
-                connection, connection.getMetaData().getDriverName().contains("MariaDB"));
+    static boolean isMariaDb(Connection connection) throws SQLException {
+        return connection.getMetaData().getDriverName().contains("MariaDB");
     }
 
     int streamingFetchSize() {
@@ -29,14 +28,9 @@ record MySqlDriver(Connection connection, boolean mariaDb) {
     /** Its rows come in binary; as text a FLOAT has only six digits. */
     PreparedStatement prepareOnServer(String sql) throws SQLException {
         if (mariaDb) {
-            return connection
-                    .unwrap(org.mariadb.jdbc.Connection.class)
-                    .prepareInternal(
-                            sql,
-                            Statement.NO_GENERATED_KEYS,
-                            ResultSet.TYPE_FORWARD_ONLY,
-                            ResultSet.CONCUR_READ_ONLY,
-                            true);
+            org.mariadb.jdbc.Connection own = connection.unwrap(org.mariadb.jdbc.Connection.class);
+            return own.prepareInternal(
+                    sql, Statement.NO_GENERATED_KEYS, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, true);
         }
         try {
             Class<?> own = Class.forName(CONNECTION);

@@ -58,7 +58,7 @@ final class MySqlReading extends ReadSession {
 
     @Override
     public RowCursor run(SqlQuery query, RowCursor.Wanted wanted) throws SQLException {
-        MySqlDriver driver = MySqlDriver.of(connection);
+        MySqlDriver driver = new MySqlDriver(connection, MySqlDriver.isMariaDb(connection));
         String timeLimit = server.mariaDb() ? "max_statement_time" : "max_execution_time";
         ConnectionReset limits =
                 set(Map.of("net_write_timeout", PATIENCE_SECONDS, timeLimit, 0, "sql_select_limit", ALL_ROWS));

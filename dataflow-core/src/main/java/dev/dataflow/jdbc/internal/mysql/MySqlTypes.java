@@ -67,14 +67,13 @@ record MySqlTypes(boolean mariaDb, ZoneOffset offset) implements TypeSystem {
 
     @Override
     public String typeToCreate(ColumnType type, int keyParts) {
+        // The usual collations would take 'a', 'A' and 'a ' for one key.
+        String exact = mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
         return switch (type) {
-            // The usual collations would take 'a', 'A' and 'a ' for one key.
             case TEXT ->
                 keyParts == 0
                         ? "LONGTEXT CHARACTER SET utf8mb4"
-                        : "VARCHAR(%d) CHARACTER SET utf8mb4 COLLATE %s"
-                                .formatted(
-                                        KEY_CHARACTERS / keyParts, mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
+                        : "VARCHAR(%d) CHARACTER SET utf8mb4 COLLATE %s".formatted(KEY_CHARACTERS / keyParts, exact);
             case TIMESTAMP, INSTANT -> "DATETIME(6)";
             case BINARY -> keyParts == 0 ? "LONGBLOB" : "VARBINARY(255)";
             case UUID -> "CHAR(36)";

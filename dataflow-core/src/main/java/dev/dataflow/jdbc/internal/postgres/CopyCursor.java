@@ -2,17 +2,10 @@ package dev.dataflow.jdbc.internal.postgres;
 
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
-import dev.dataflow.jdbc.internal.read.ReadSession;
 import dev.dataflow.jdbc.internal.read.RowCursor;
-import dev.dataflow.jdbc.internal.read.SqlQuery;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
@@ -31,7 +24,11 @@ final class CopyCursor implements RowCursor {
     private int skip = PostgresBinary.COPY_HEADER.length;
     private boolean ended;
 
-    private CopyCursor(
+    /**
+     * @param finish runs on closing, if all rows were read
+     * @param afterwards runs on closing
+     */
+    CopyCursor(
             PGConnection connection,
             String sql,
             ResultSetMetaData result,
@@ -50,39 +47,6 @@ final class CopyCursor implements RowCursor {
                     && result.getColumnTypeName(i + 1).equals("jsonb");
         }
         this.copy = connection.getCopyAPI().copyOut("COPY (" + sql + "\n) TO STDOUT (FORMAT binary)");
-    }
-
-    /**
-     * Opens one if that gives the same values as a plain result. COPY takes no parameters and no JDBC escapes.
-     *
-     * @param finish runs on closing, if all rows were read
-     * @param afterwards runs on closing
-     */
-    static Optional<RowCursor> open(
-            Connection connection,
-            ReadSession session,
-            SqlQuery query,
-            Wanted wanted,
-            ConnectionReset finish,
-            ConnectionReset afterwards)
-            throws SQLException {
-        String sql = query.sql();
-        if (!sql.matches("(?is)(select|with)\\b[^?;]*")
-                || sql.matches("(?is)with\\b.*\\b(insert|update|delete|merge)\\b.*")
-                || !connection.nativeSQL(sql).equals(sql)) {
-            return Optional.empty();
-        }
-        // Not PreparedStatement.getMetaData: it names a server statement, which a transaction pooler loses.
-        try (Statement statement = connection.createStatement();
-                ResultSet none = statement.executeQuery("SELECT * FROM (" + sql + "\n) q LIMIT 0")) {
-            ResultSetMetaData result = none.getMetaData();
-            ColumnType[] types = wanted.typesOf(result, session);
-            if (!Arrays.stream(types).allMatch(PostgresBinary::decodes)) {
-                return Optional.empty();
-            }
-            return Optional.of(
-                    new CopyCursor(connection.unwrap(PGConnection.class), sql, result, types, finish, afterwards));
-        }
     }
 
     @Override

@@ -15,16 +15,19 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.temporal.Temporal;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /**
  * Streams a query's rows from PostgreSQL: by COPY where it can, and else by a cursor, which the driver uses only inside a
@@ -60,9 +63,17 @@ final class PostgresReading extends ReadSession {
         ConnectionReset end = DatabaseAccess.begin(connection);
         try {
             Statements.execute(connection, NO_TIMEOUTS);
-            Optional<RowCursor> copy = CopyCursor.open(connection, this, query, wanted, finish, end);
-            if (copy.isPresent()) {
-                return copy.get();
+            String sql = query.sql();
+            if (suitsCopy(sql)) {
+                // Not PreparedStatement.getMetaData: it names a server statement, which a transaction pooler loses.
+                try (Statement statement = connection.createStatement();
+                        ResultSet none = statement.executeQuery("SELECT * FROM (" + sql + "\n) q LIMIT 0")) {
+                    ResultSetMetaData result = none.getMetaData();
+                    ColumnType[] types = wanted.typesOf(result, this);
+                    if (Arrays.stream(types).allMatch(PostgresBinary::decodes)) {
+                        return new CopyCursor(connection.unwrap(PGConnection.class), sql, result, types, finish, end);
+                    }
+                }
             }
         } catch (SQLException | RuntimeException e) {
             try (end) {
@@ -72,6 +83,13 @@ final class PostgresReading extends ReadSession {
         // A statement that the driver has seen before is fetched in binary, and its arrays lose their bounds.
         SqlQuery unseen = query.within("", "-- " + QUERIES.incrementAndGet());
         return ResultCursor.open(this, () -> fetching(prepare(unseen), ResultCursor.FIRST_FETCH), wanted, end);
+    }
+
+    /** COPY takes no parameters and no JDBC escapes. */
+    private boolean suitsCopy(String sql) throws SQLException {
+        return sql.matches("(?is)(select|with)\\b[^?;]*")
+                && !sql.matches("(?is)with\\b.*\\b(insert|update|delete|merge)\\b.*")
+                && connection.nativeSQL(sql).equals(sql);
     }
 
     @Override

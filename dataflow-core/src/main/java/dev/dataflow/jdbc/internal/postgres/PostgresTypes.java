@@ -98,15 +98,10 @@ final class PostgresTypes implements TypeSystem {
     public Optional<String> differs(
             List<TableColumn> columns, Function<TableColumn, String> stored, Function<TableColumn, String> given) {
         // For the other types the stored bytes are compared: json has no equality, and citext's ignores case.
-        return Optional.of("("
-                + TableColumn.join(
-                        columns,
-                        " OR ",
-                        column -> (isEqualOnlyIfSame(column)
-                                        ? "%s IS DISTINCT FROM %s"
-                                        : "record_image_ne(ROW(%s), ROW(%s))")
-                                .formatted(stored.apply(column), given.apply(column)))
-                + ")");
+        Function<TableColumn, String> test =
+                column -> (isEqualOnlyIfSame(column) ? "%s IS DISTINCT FROM %s" : "record_image_ne(ROW(%s), ROW(%s))")
+                        .formatted(stored.apply(column), given.apply(column));
+        return Optional.of("(" + TableColumn.join(columns, " OR ", test) + ")");
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.dataflow.jdbc.internal.standard.Vendor;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -16,7 +15,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a source's database for its time, and for the zones in which it writes times that have none. */
@@ -33,27 +31,31 @@ public final class DatabaseClock {
                     AND setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
                 ORDER BY setrole DESC, setdatabase DESC LIMIT 1), current_setting('log_timezone'))""";
 
+    private static final String MYSQL = "SELECT UTC_TIMESTAMP(6), NOW(6)";
     private static final int QUARTER_HOUR = 900;
+
+    private record Time(Instant now, List<ZoneOffset> offsets) {}
 
     private DatabaseClock() {}
 
     /** @param stated the zone in which the user says that times are written, whatever the database's is */
     public static void report(Connection connection, @Nullable ZoneId stated, SourceObserver watermark, RunContext run)
             throws SQLException {
-        BiConsumer<Instant, List<ZoneOffset>> clock = (now, offsets) -> watermark.clockShows(
-                now, stated == null ? offsets : List.of(stated.getRules().getOffset(now)));
         try {
             String product = connection.getMetaData().getDatabaseProductName();
-            switch (product) {
-                case "SQLite" -> {
-                    // It has this machine's clock, and no zone.
-                    if (stated != null) {
-                        clock.accept(Instant.now(), List.of());
-                    }
-                }
-                case "PostgreSQL" -> utcAndLocal(connection, POSTGRES, clock);
-                case "MariaDB", "MySQL" -> utcAndLocal(connection, "SELECT UTC_TIMESTAMP(6), NOW(6)", clock);
-                default -> local(connection, timeQuery(Vendor.named(product)), clock);
+            Time time = switch (product) {
+                // It has this machine's clock, and no zone.
+                case "SQLite" -> stated == null ? null : new Time(Instant.now(), List.of());
+                case "PostgreSQL" -> Statements.first(connection, POSTGRES, DatabaseClock::utcAndLocal);
+                case "MariaDB", "MySQL" -> Statements.first(connection, MYSQL, DatabaseClock::utcAndLocal);
+                default -> Statements.first(connection, timeQuery(Vendor.named(product)), DatabaseClock::local);
+            };
+            if (time != null) {
+                watermark.clockShows(
+                        time.now,
+                        stated == null
+                                ? time.offsets
+                                : List.of(stated.getRules().getOffset(time.now)));
             }
         } catch (SQLException e) {
             if (!connection.getAutoCommit()) {
@@ -72,27 +74,20 @@ public final class DatabaseClock {
         };
     }
 
-    private static void utcAndLocal(Connection connection, String sql, BiConsumer<Instant, List<ZoneOffset>> clock)
-            throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery(sql)) {
-            row.next();
-            LocalDateTime utc = row.getObject(1, LocalDateTime.class);
-            List<ZoneOffset> offsets = new ArrayList<>();
-            for (int column = 2; column <= row.getMetaData().getColumnCount(); column++) {
-                offsets.add(offset(utc, row.getObject(column, LocalDateTime.class)));
-            }
-            clock.accept(utc.toInstant(ZoneOffset.UTC), offsets);
+    private static Time utcAndLocal(ResultSet row) throws SQLException {
+        LocalDateTime utc = row.getObject(1, LocalDateTime.class);
+        List<ZoneOffset> offsets = new ArrayList<>();
+        for (int column = 2; column <= row.getMetaData().getColumnCount(); column++) {
+            offsets.add(offset(utc, row.getObject(column, LocalDateTime.class)));
         }
+        return new Time(utc.toInstant(ZoneOffset.UTC), offsets);
     }
 
     /** Standard SQL has no way to ask for UTC, so the zone is what parts the local time from this machine's. */
-    private static void local(Connection connection, String sql, BiConsumer<Instant, List<ZoneOffset>> clock)
-            throws SQLException {
-        LocalDateTime local =
-                Statements.first(connection, sql, row -> row.getTimestamp(1)).toLocalDateTime();
+    private static Time local(ResultSet row) throws SQLException {
+        LocalDateTime local = row.getTimestamp(1).toLocalDateTime();
         ZoneOffset offset = offset(LocalDateTime.now(ZoneOffset.UTC), local);
-        clock.accept(local.toInstant(offset), List.of(offset));
+        return new Time(local.toInstant(offset), List.of(offset));
     }
 
     private static ZoneOffset offset(LocalDateTime utc, LocalDateTime local) {

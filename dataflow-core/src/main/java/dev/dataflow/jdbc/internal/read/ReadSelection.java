@@ -25,11 +25,9 @@ public record ReadSelection(
     }
 
     public ReadSelection where(SqlQuery condition) {
-        return new ReadSelection(
-                table,
-                query,
-                Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
-                order);
+        List<SqlQuery> all =
+                Stream.concat(conditions.stream(), Stream.of(condition)).toList();
+        return new ReadSelection(table, query, all, order);
     }
 
     public ReadSelection orderedBy(List<String> columns) {

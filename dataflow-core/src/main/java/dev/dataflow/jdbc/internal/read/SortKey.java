@@ -41,6 +41,15 @@ public final class SortKey {
         return List.copyOf(standIns.values());
     }
 
+    /** Whether a number stands in for a column that the row shows. */
+    boolean isNumbered(TableColumn column) {
+        StandIn standIn = standIns.get(column);
+        return standIn != null
+                && !column.invisible()
+                && standIn.type != ColumnType.TEXT
+                && standIn.type != ColumnType.ANY;
+    }
+
     /** The column's place among the hidden values; -1 if the row shows it. */
     int hiddenPlace(TableColumn column) {
         return new ArrayList<>(standIns.keySet()).indexOf(column);

@@ -20,7 +20,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Builds the query with which a reader reads a table, and finds the key by which it can resume.
@@ -50,16 +49,13 @@ public record TableScan(
         SortKey key = key(table, selection.order(), session);
         List<TableColumn> shown =
                 table.columns().stream().filter(column -> !column.invisible()).toList();
-        return new TableScan(
-                session,
-                select(TableColumn.join(shown, ", ", session::selected) + key.selected(session.dialect), table),
-                selection.conditions(),
-                key,
-                Stream.concat(
-                                shown.stream().map(TableColumn::type),
-                                key.standIns().stream().map(SortKey.StandIn::type))
-                        .toList(),
-                select(TableColumn.join(table.columns(), ", ", session::selected), table));
+        List<ColumnType> types = new ArrayList<>();
+        shown.forEach(column -> types.add(column.type()));
+        key.standIns().forEach(standIn -> types.add(standIn.type()));
+        SqlQuery source =
+                select(TableColumn.join(shown, ", ", session::selected) + key.selected(session.dialect), table);
+        SqlQuery identity = select(TableColumn.join(table.columns(), ", ", session::selected), table);
+        return new TableScan(session, source, selection.conditions(), key, types, identity);
     }
 
     private static SqlQuery select(String list, TableDefinition table) {
@@ -137,14 +133,8 @@ public record TableScan(
     /** What must be the same for a checkpoint to hold. */
     SqlQuery signature() {
         // A number that stands in for a key does not compare as the key's own value did.
-        String numbers = key().stream()
-                .filter(column -> !column.invisible() && sortKey.hiddenPlace(column) >= 0)
-                .filter(column -> !Set.of(ColumnType.TEXT, ColumnType.ANY)
-                        .contains(sortKey.standIns()
-                                .get(sortKey.hiddenPlace(column))
-                                .type()))
-                .map(TableColumn::sql)
-                .collect(joining());
+        String numbers =
+                key().stream().filter(sortKey::isNumbered).map(TableColumn::sql).collect(joining());
         return ordered(where(identity, List.of())).then(numbers, List.of());
     }
 

@@ -72,11 +72,9 @@ public record StandardDialect(String quote, Vendor vendor) implements JdbcDialec
     /** The standard has no SELECT without a table. */
     @Override
     public String writeOfNoRows(LoadPlan load) {
-        return "%s SELECT %s FROM %s WHERE 1 = 0"
-                .formatted(
-                        load.insertInto(),
-                        TableColumn.list(load.columns()),
-                        load.table().sql());
+        String columns = TableColumn.list(load.columns());
+        return load.insertInto() + " SELECT " + columns + " FROM "
+                + load.table().sql() + " WHERE 1 = 0";
     }
 
     @Override

@@ -39,12 +39,9 @@ public record StandardSideEffects(Vendor vendor) implements SideEffectCheck {
         Optional<String> triggers = deleteTriggers(metadata);
         if (triggers.isPresent()) {
             // What a trigger does cannot be seen here.
-            reached.addAll(Statements.query(
-                    connection,
-                    triggers.get(),
-                    row -> "any table that the trigger %s writes to".formatted(row.getString(1)),
-                    name.schema(),
-                    name.table()));
+            for (String trigger : Statements.texts(connection, triggers.get(), name.schema(), name.table())) {
+                reached.add("any table that the trigger %s writes to".formatted(trigger));
+            }
         }
         return reached;
     }
