@@ -17,12 +17,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a table's writer in a dry run: checks columns and values, and only reads the catalog. */
-public final class DryRunTableWriter implements BatchWriter<Object> {
+final class DryRunTableWriter implements BatchWriter<Object> {
     private final TargetTable target;
     private @Nullable RunContext context;
     private @Nullable RowTyper typer;
 
-    public DryRunTableWriter(TargetTable target) {
+    DryRunTableWriter(TargetTable target) {
         this.target = target;
     }
 

@@ -15,14 +15,14 @@ import java.util.Set;
 import java.util.UUID;
 
 /** The table in which the next content of another is gathered. It is an ordinary one, since no session lasts the run. */
-public record ReplacementTable(TableDefinition original, TableDefinition table) {
+record ReplacementTable(TableDefinition original, TableDefinition table) {
     /** The traits that the copy may have too. */
     private static final Set<TableDefinition.Trait> COPIED = Set.of(
             TableDefinition.Trait.DEFERRED_CONSTRAINTS,
             TableDefinition.Trait.DROPS_ROWS,
             TableDefinition.Trait.HARMFUL_CONFLICT_CLAUSE);
 
-    public static ReplacementTable beside(TableDefinition original) {
+    static ReplacementTable beside(TableDefinition original) {
         if (original.has(TableDefinition.Trait.NOT_TRANSACTIONAL)) {
             throw new DataflowException(
                     "The table '%s' has no transactions, so it cannot be replaced safely. Change its engine to InnoDB."
@@ -45,7 +45,7 @@ public record ReplacementTable(TableDefinition original, TableDefinition table) 
     }
 
     /** Also drops what a crashed run left. If that run is in fact alive it fails, and this later one wins. */
-    public void create(Connection connection) throws SQLException {
+    void create(Connection connection) throws SQLException {
 
         JdbcDialect dialect = original.dialect();
         for (TableName other :
@@ -58,7 +58,7 @@ public record ReplacementTable(TableDefinition original, TableDefinition table) 
         dialect.catalog().createLike(connection, original, table.name());
     }
 
-    public void drop(Connection connection) throws SQLException {
+    void drop(Connection connection) throws SQLException {
         Statements.execute(connection, "DROP TABLE " + table.sql());
     }
 }

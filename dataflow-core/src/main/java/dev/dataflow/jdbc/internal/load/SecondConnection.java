@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a batch beside the one before it, where the two have nothing to do with each other. */
-public final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
+final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
     private final DatabaseAccess database;
     private final JdbcDialect dialect;
     private final TableLoad feed;
@@ -22,14 +22,14 @@ public final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
     /** Spares the next batch a look at this one's rows. */
     private record Seen(Object firstItem, Optional<KeyHashes> keys) {}
 
-    public SecondConnection(DatabaseAccess database, JdbcDialect dialect, TableLoad feed) {
+    SecondConnection(DatabaseAccess database, JdbcDialect dialect, TableLoad feed) {
         this.database = database;
         this.dialect = dialect;
         this.feed = feed;
     }
 
     /** Takes note of a batch that is written in its turn. */
-    public void noteInTurn(Batch<?> batch, TypedBatch typed, Connection connection) throws SQLException {
+    void noteInTurn(Batch<?> batch, TypedBatch typed, Connection connection) throws SQLException {
         latest = new Seen(batch.items().get(0), typed.keysIfOverlapping());
         if (firstSession == null) {
             firstSession = dialect.sessionOf(connection);

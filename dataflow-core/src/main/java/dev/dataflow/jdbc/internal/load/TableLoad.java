@@ -29,9 +29,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the batches of one run into a table. */
-public final class TableLoad {
+final class TableLoad {
     /** May be used on the job's thread while a batch is being written, if then every item is given to it first. */
-    public final RowTyper typer;
+    final RowTyper typer;
 
     private final DatabaseAccess database;
     private final JdbcDialect dialect;

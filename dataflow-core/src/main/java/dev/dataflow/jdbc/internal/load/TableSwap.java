@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The transaction that puts the staged rows in the place of a table's own, and changes no row outside that table. */
-public record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards guards, RunContext context) {
+record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards guards, RunContext context) {
     static void refuse(TableDefinition table, List<String> others) {
         if (!others.isEmpty()) {
             throw new DataflowException(
@@ -25,7 +25,7 @@ public record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards gu
         }
     }
 
-    public void run(Connection connection) throws SQLException {
+    void run(Connection connection) throws SQLException {
         JdbcDialect dialect = stage.original().dialect();
         try {
             // Before any read, so that SQLite waits for its write lock instead of failing.

@@ -22,13 +22,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The table that a writer was told to write to: looks it up once, and creates it if that was asked for. */
-public final class TargetTable {
+final class TargetTable {
     private final DatabaseAccess database;
     private final TableOptions options;
     private @Nullable JdbcDialect dialect;
     private @Nullable TableDefinition table;
 
-    public TargetTable(DatabaseAccess database, TableOptions options) {
+    TargetTable(DatabaseAccess database, TableOptions options) {
         this.database = database;
         this.options = options;
     }
@@ -41,7 +41,7 @@ public final class TargetTable {
         return options;
     }
 
-    public JdbcDialect dialect() throws SQLException {
+    JdbcDialect dialect() throws SQLException {
         if (dialect == null) {
             dialect = database.look((connection, found) -> {
                 table = found.catalog().find(connection, options.table()).orElse(null);
@@ -52,7 +52,7 @@ public final class TargetTable {
     }
 
     /** The table; none only if it is yet to be created. */
-    public Optional<TableDefinition> find() throws SQLException {
+    Optional<TableDefinition> find() throws SQLException {
         dialect();
         if (table == null && !options.create()) {
             throw new DataflowException(

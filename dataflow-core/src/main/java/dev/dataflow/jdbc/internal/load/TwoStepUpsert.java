@@ -16,8 +16,8 @@ public record TwoStepUpsert(LoadPlan load) implements RowLoader {
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
         try (RowStatement insert = insert(connection);
                 RowStatement update = load.updated().isEmpty() ? null : update(connection)) {
-            // An update that skips unchanged rows counts them as it does missing ones. Tried again later, such a row
-            // would undo a later one with its key.
+            // An update that skips unchanged rows counts them as it does missing ones. Tried again later, such a
+            // row would undo a later one with its key.
             boolean updatesFirst = !load.dialect().warnsOnly(connection)
                     && load.differs(load::placeholder).isEmpty();
             rows.write(connection, search, (from, to) -> {

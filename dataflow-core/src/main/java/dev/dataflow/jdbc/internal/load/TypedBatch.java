@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A batch's converted rows, with their keys, and the groups in which they can be loaded. They are scattered in memory, so
  * each look is dear.
  */
-public final class TypedBatch {
+final class TypedBatch {
     private final @Nullable TypedRow[] rows;
     private final KeyHashes keys;
     private int runs;
@@ -60,8 +60,8 @@ public final class TypedBatch {
 
     /** Their keys, if the rows may be written beside others whose keys differ. */
     Optional<KeyHashes> keysIfOverlapping() {
-        // Undoing a row whose key came twice leaves InnoDB with a lock on the gap, for which the other batch might
-        // wait.
+        // Undoing a row whose key came twice leaves InnoDB with a lock on the gap, for which the other batch
+        // might wait.
         return overlaps && keys.areDistinct() ? Optional.of(keys) : Optional.empty();
     }
 
