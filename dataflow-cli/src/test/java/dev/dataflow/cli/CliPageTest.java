@@ -3,7 +3,6 @@ package dev.dataflow.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.cli.internal.Commands;
-import dev.dataflow.cli.internal.schedule.ScheduleCommands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +49,7 @@ class CliPageTest {
     void theFlagsOfEveryCommandAreListedOnce() throws IOException {
         assertThat(flagsIn(page().split("## For every command", -1)[1].split("\n## ", -1)[0]))
                 .isEqualTo(COMMON);
-        assertThat(CommandSpec.forAnnotatedObject(new ScheduleCommands.ListAll())
+        assertThat(CommandSpec.forAnnotatedObject(new Commands(List.of()).named("schedule:list"))
                         .options())
                 .map(CliPageTest::spelling)
                 .hasSameElementsAs(COMMON);

@@ -1,6 +1,7 @@
 package dev.dataflow.job;
 
 import dev.dataflow.UsageException;
+import dev.dataflow.job.Job.Status;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param beforeId only jobs older than this one, for the next page
  */
 public record JobQuery(
-        Job.@Nullable Status status,
+        @Nullable Status status,
         @Nullable String type,
         @Nullable Long scheduleId,
         @Nullable Long parentId,
@@ -27,7 +28,7 @@ public record JobQuery(
         return new JobQuery(null, null, null, null, null, 20);
     }
 
-    public JobQuery withStatus(Job.Status other) {
+    public JobQuery withStatus(Status other) {
         return new JobQuery(other, type, scheduleId, parentId, beforeId, limit);
     }
 

@@ -6,6 +6,8 @@ import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
 import dev.dataflow.cli.internal.Invocation.Beans;
+import dev.dataflow.cli.internal.render.CommandTerminal;
+import dev.dataflow.cli.internal.render.TerminalCapabilities;
 import dev.dataflow.testing.TestDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -118,13 +120,12 @@ final class Deployment implements AutoCloseable {
     private Ended here(boolean interactive, String input, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Invocation invocation = new Commands(List.of())
-                .parse(
-                        List.of(arguments),
-                        new PrintWriter(out),
-                        new PrintWriter(err),
-                        new BufferedReader(new StringReader(input)),
-                        interactive);
+        CommandTerminal terminal = new CommandTerminal(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                new BufferedReader(new StringReader(input)),
+                new TerminalCapabilities(interactive, false, false));
+        Invocation invocation = new Commands(List.of()).parse(List.of(arguments), terminal);
         Beans beans = this::bean;
         ExitCode code = invocation instanceof Invocation.Ready ready
                 ? ready.run(beans)

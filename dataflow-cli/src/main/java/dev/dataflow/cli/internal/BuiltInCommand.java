@@ -5,7 +5,7 @@ import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.Session;
 
 /** The base of Dataflow's own commands, which also prompt, draw progress and print in colour. */
-public abstract class BuiltInCommand extends CliCommand {
+abstract class BuiltInCommand extends CliCommand {
     @Override
     protected final ExitCode run(Session session) throws Exception {
         return execute(session.bean(CommandSession.class));

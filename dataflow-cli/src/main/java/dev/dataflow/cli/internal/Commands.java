@@ -4,18 +4,10 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.internal.job.JobReportCommands;
-import dev.dataflow.cli.internal.job.JobUpkeepCommands;
-import dev.dataflow.cli.internal.job.NewJobCommands;
-import dev.dataflow.cli.internal.job.WorkerCommands;
 import dev.dataflow.cli.internal.render.CommandTerminal;
-import dev.dataflow.cli.internal.render.TerminalCapabilities;
 import dev.dataflow.cli.internal.render.TextTable;
-import dev.dataflow.cli.internal.schedule.ScheduleCommands;
 import dev.dataflow.value.Names;
 import dev.dataflow.value.internal.NearestName;
-import java.io.BufferedReader;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,12 +80,7 @@ public final class Commands {
         return parse(arguments, CommandTerminal.ofProcess());
     }
 
-    /** As {@link #parse(List)}, on these streams in place of the process's. */
-    public Invocation parse(
-            List<String> arguments, PrintWriter out, PrintWriter err, BufferedReader in, boolean prompts) {
-        return parse(arguments, new CommandTerminal(out, err, in, new TerminalCapabilities(prompts, false, false)));
-    }
-
+    /** As {@link #parse(List)}, on this terminal in place of the process's. */
     public Invocation parse(List<String> arguments, CommandTerminal terminal) {
         String name = arguments.get(0);
         List<String> rest = arguments.subList(1, arguments.size());

@@ -41,10 +41,8 @@ record FailureMessages(CommandTerminal terminal, boolean json, boolean verbose) 
                 .filter(text -> !text.startsWith("Error creating bean"))
                 .findFirst()
                 .orElse(cause);
-        return "The command failed: %s%s"
-                .formatted(
-                        context.contains(cause) ? context : context + ": " + cause,
-                        verbose ? "" : "\nAdd --verbose to see where.");
+        String reason = context.contains(cause) ? context : context + ": " + cause;
+        return "The command failed: " + reason + (verbose ? "" : "\nAdd --verbose to see where.");
     }
 
     private static String messageOf(Throwable failure) {

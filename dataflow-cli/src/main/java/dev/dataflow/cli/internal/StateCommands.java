@@ -103,13 +103,12 @@ final class StateCommands {
         Optional<Watermarks.Entry> find(Watermarks watermarks) {
             List<Watermarks.Entry> states = watermarks.list(key());
             if (states.size() > 1) {
+                String each = states.stream()
+                        .map(state -> "  " + state.key().options() + " is at " + state.value())
+                        .collect(Collectors.joining("\n"));
                 throw new UsageException(
                         "%s has a watermark for each of these sets of options. Pick one with --options:\n%s"
-                                .formatted(
-                                        type,
-                                        states.stream()
-                                                .map(state -> "  " + state.key().options() + " is at " + state.value())
-                                                .collect(Collectors.joining("\n"))));
+                                .formatted(type, each));
             }
             return states.stream().findFirst();
         }

@@ -58,8 +58,7 @@ final class TypeListCommand extends BuiltInCommand {
         if (option.required()) {
             return "required";
         }
-        return option.defaultValue() == null || option.defaultValue().isEmpty()
-                ? ""
-                : "default: " + option.defaultValue();
+        String fallback = option.defaultValue();
+        return fallback == null || fallback.isEmpty() ? "" : "default: " + fallback;
     }
 }

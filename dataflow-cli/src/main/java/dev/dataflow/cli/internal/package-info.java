@@ -1,4 +1,4 @@
-/** Parses a command line, and runs the command. */
+/** The built-in commands, and the code that parses a command line and runs its command. */
 @NullMarked
 package dev.dataflow.cli.internal;
 

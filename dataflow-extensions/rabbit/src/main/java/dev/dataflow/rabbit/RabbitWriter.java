@@ -143,14 +143,8 @@ public final class RabbitWriter<T> implements BatchWriter<T> {
     }
 
     private void publish(Message message) throws IOException {
-        channel()
-                .publish(
-                        exchange,
-                        message.routingKey,
-                        new AMQP.BasicProperties.Builder()
-                                .contentType("application/json")
-                                .messageId(message.id),
-                        message.body);
+        var properties = new AMQP.BasicProperties.Builder().contentType("application/json");
+        channel().publish(exchange, message.routingKey, properties.messageId(message.id), message.body);
     }
 
     private ConfirmedChannel channel() throws IOException {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
+import dev.dataflow.cli.internal.render.CommandTerminal;
+import dev.dataflow.cli.internal.render.TerminalCapabilities;
 import dev.dataflow.shipper.internal.command.ShipperCommands;
 import dev.dataflow.shipper.internal.delivery.QueueStatus;
 import dev.dataflow.shipper.internal.queue.ChangeQueue;
@@ -131,9 +133,11 @@ class RedisEvictionTest extends QueueFixture {
     private String command(ExitCode expected, String... arguments) {
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text);
+        CommandTerminal terminal =
+                new CommandTerminal(out, out, new BufferedReader(new StringReader("")), TerminalCapabilities.NONE);
         Invocation invocation = new Commands(
                         List.of(new ShipperCommands.Ship(), new ShipperCommands.Retry(), new ShipperCommands.Status()))
-                .parse(List.of(arguments), out, out, new BufferedReader(new StringReader("")), false);
+                .parse(List.of(arguments), terminal);
         ExitCode code = ((Invocation.Ready) invocation).run(this::bean);
         assertThat(code).as(text.toString()).isEqualTo(expected);
         return text.toString();

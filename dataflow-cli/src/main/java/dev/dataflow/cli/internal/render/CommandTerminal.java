@@ -59,7 +59,7 @@ public final class CommandTerminal {
     }
 
     /** Replaces the passing line at the bottom. The cursor stays at its start, so that other output writes over it. */
-    public void redraw(String line) {
+    void redraw(String line) {
         err.print("\r" + line + "\u001b[K\r");
         err.flush();
     }

@@ -2,22 +2,39 @@ package dev.dataflow.cli.internal.render;
 
 import dev.dataflow.Progress;
 import dev.dataflow.job.Job;
+import dev.dataflow.job.LogLine;
 import dev.dataflow.job.RejectionSummary;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** Prints what {@code job:show --details} adds: where a job's time went, and why it rejected rows. */
+/** Prints what {@code job:show --details} adds: where a job's time went, its log, and why it rejected rows. */
 public final class JobDetails {
     private static final int LONGEST_BAR = 20;
 
     private JobDetails() {}
 
-    public static void printTimes(Job job, CommandTerminal terminal) {
-        if (job.progress() == null) {
-            return;
+    public static void print(Job job, List<LogLine> log, RejectionSummary reasons, CommandTerminal terminal) {
+        if (job.progress() != null) {
+            String attempt = job.attempt() > 1 ? ", in its last attempt" : "";
+            section(terminal, times(job.progress().parts()), StyledText.bold("Where the time went"), attempt);
         }
-        List<Progress.Part> parts = job.progress().parts();
+        TextTable lines = new TextTable();
+        log.forEach(line -> lines.field(DisplayText.time(line.at()) + "  " + line.level(), line.message()));
+        section(terminal, lines, log.isEmpty() ? "Its log is empty." : StyledText.bold("Log"));
+        if (!reasons.groups().isEmpty()) {
+            String sample = reasons.isEstimate() ? ", from a sample of " + DisplayText.number(reasons.examined()) : "";
+            section(terminal, reasons(reasons), StyledText.bold("Why rows were rejected"), sample);
+        }
+    }
+
+    private static void section(CommandTerminal terminal, TextTable table, Object... heading) {
+        terminal.print("");
+        terminal.printStyled(heading);
+        terminal.print(table);
+    }
+
+    private static TextTable times(List<Progress.Part> parts) {
         long longest = parts.stream().mapToLong(Progress.Part::millis).max().orElse(0);
         TextTable table = new TextTable("STAGE", "NAME", "ROWS", "REJECTED", "TIME", "").toTheRight(2, 3, 4);
         for (Progress.Part part : parts) {
@@ -31,15 +48,10 @@ public final class JobDetails {
                             "#".repeat((int) (LONGEST_BAR * part.millis() / Math.max(1, longest))),
                             StyledText.Style.CYAN));
         }
-        terminal.print("");
-        terminal.printStyled(StyledText.bold("Where the time went"), job.attempt() > 1 ? ", in its last attempt" : "");
-        terminal.print(table);
+        return table;
     }
 
-    public static void printReasons(RejectionSummary summary, CommandTerminal terminal) {
-        if (summary.groups().isEmpty()) {
-            return;
-        }
+    private static TextTable reasons(RejectionSummary summary) {
         TextTable table = new TextTable("ROWS", "STAGE", "REASON").toTheRight(0);
         for (RejectionSummary.Group group : summary.groups()) {
             table.row(
@@ -47,10 +59,6 @@ public final class JobDetails {
                     DisplayText.shortened(group.stage(), 30),
                     JobView.oneLine(group.reason()));
         }
-        terminal.print("");
-        terminal.printStyled(
-                StyledText.bold("Why rows were rejected"),
-                summary.isEstimate() ? ", from a sample of " + DisplayText.number(summary.examined()) : "");
-        terminal.print(table);
+        return table;
     }
 }

@@ -38,12 +38,10 @@ final class JobProgressBar implements AutoCloseable {
         this.terminal = terminal;
         int width = Math.min(TerminalCapabilities.width() - 1, WIDEST);
         Instant started = Objects.requireNonNullElse(job.startedAt(), Instant.now());
+        long elapsed = Math.max(0, Duration.between(started, Instant.now()).toSeconds());
         this.bar = new ProgressBarBuilder()
                 .setTaskName("Job " + job.id())
-                .startsFrom(
-                        0,
-                        Duration.ofSeconds(Math.max(
-                                0, Duration.between(started, Instant.now()).toSeconds())))
+                .startsFrom(0, Duration.ofSeconds(elapsed))
                 .setUpdateIntervalMillis(REDRAW_MILLIS)
                 .continuousUpdate()
                 .setRenderer(new Renderer())

@@ -24,7 +24,7 @@ public final class TextTable {
     }
 
     /** Aligns these columns, counted from 0, as numbers. */
-    public TextTable toTheRight(Integer... columns) {
+    TextTable toTheRight(Integer... columns) {
         numeric.addAll(List.of(columns));
         return this;
     }

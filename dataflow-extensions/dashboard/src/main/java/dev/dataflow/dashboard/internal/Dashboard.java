@@ -5,11 +5,7 @@ import dev.dataflow.job.Figures;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
 import jakarta.servlet.Filter;
-import jakarta.servlet.FilterChain;
 import jakarta.servlet.Servlet;
-import jakarta.servlet.ServletException;
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -87,21 +83,18 @@ public final class Dashboard {
 
     /** Answers, ahead of the application's filters, the requests that need no user. */
     public Filter filter() {
-        return this::filter;
-    }
-
-    private void filter(ServletRequest request, ServletResponse response, FilterChain chain)
-            throws IOException, ServletException {
-        HttpExchange call = callOf((HttpServletRequest) request, (HttpServletResponse) response);
-        // A preflight must not reach the application's CORS rules, which might grant it.
-        boolean preflight = call.request().getMethod().equals("OPTIONS");
-        if (skipCsrfCheck == null || preflight || call.caller().right() != AccessRight.NONE) {
-            router.obtain().serve(call);
-        } else {
-            // RequestSender.refuseCrossSite does that job here, in one way whatever the application's own arrangement.
-            ReflectionUtils.invokeMethod(skipCsrfCheck, null, request);
-            chain.doFilter(request, response);
-        }
+        return (request, response, chain) -> {
+            HttpExchange call = callOf((HttpServletRequest) request, (HttpServletResponse) response);
+            // A preflight must not reach the application's CORS rules, which might grant it.
+            boolean preflight = call.request().getMethod().equals("OPTIONS");
+            if (skipCsrfCheck == null || preflight || call.caller().right() != AccessRight.NONE) {
+                router.obtain().serve(call);
+            } else {
+                // RequestSender.refuseCrossSite does that job here, in one way whatever the application's setup.
+                ReflectionUtils.invokeMethod(skipCsrfCheck, null, request);
+                chain.doFilter(request, response);
+            }
+        };
     }
 
     private HttpExchange callOf(HttpServletRequest request, HttpServletResponse response) {

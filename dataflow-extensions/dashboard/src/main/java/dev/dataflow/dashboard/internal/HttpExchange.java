@@ -69,10 +69,8 @@ record HttpExchange(HttpServletRequest request, HttpServletResponse response, Re
                     413, "The body is larger than 1 MiB. Pass large input as a file that an option names.");
         }
         try {
-            return RequestFields.ofJson(StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString());
+            CharSequence text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
+            return RequestFields.ofJson(text.toString());
         } catch (CharacterCodingException e) {
             throw new UsageException("The body is not UTF-8. Send JSON in that encoding.", e);
         }

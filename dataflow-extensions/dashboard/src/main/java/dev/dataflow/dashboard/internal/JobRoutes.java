@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -40,17 +39,14 @@ record JobRoutes(Jobs jobs) {
 
     private void list(HttpExchange call) throws IOException {
         RequestFields given = call.query();
-        JobQuery query = JobQuery.newest().withLimit(given.limit(50, 1_000));
-        query = narrowed(query, JobQuery::withStatus, given.choice("status", Job.Status.class));
-        query = narrowed(query, JobQuery::withType, given.text("type"));
-        query = narrowed(query, JobQuery::withScheduleId, given.positive("scheduleId"));
-        query = narrowed(query, JobQuery::withParentId, given.positive("parentId"));
-        query = narrowed(query, JobQuery::withBeforeId, given.positive("beforeId"));
-        call.json(jobs.list(query));
-    }
-
-    private static <T> JobQuery narrowed(JobQuery query, BiFunction<JobQuery, T, JobQuery> filter, @Nullable T value) {
-        return value == null ? query : filter.apply(query, value);
+        int limit = given.limit(50, 1_000);
+        call.json(jobs.list(new JobQuery(
+                given.choice("status", Job.Status.class),
+                given.text("type"),
+                given.positive("scheduleId"),
+                given.positive("parentId"),
+                given.positive("beforeId"),
+                limit)));
     }
 
     private void add(HttpExchange call) throws IOException {

@@ -89,8 +89,8 @@ record PageRoutes(DashboardAccess access, AccessTokens tokens) {
 
     private static void caller(HttpExchange call) throws IOException {
         record Caller(boolean mayAct, RequestSender.Proof proof) {}
-        call.json(new Caller(
-                call.caller().right() == AccessRight.ACT, call.caller().proof()));
+        RequestSender sender = call.caller();
+        call.json(new Caller(sender.right() == AccessRight.ACT, sender.proof()));
     }
 
     private static void send(HttpExchange call, int status, String name) throws IOException {

@@ -32,11 +32,10 @@ public final class ChannelOpener {
     /** Declares the queues of messaging mode, and the one for their dead letters. */
     static void declare(Channel channel, MessagingProperties queues) throws IOException {
         declareQuorum(channel, queues.deadLetters(), Map.of());
+        Map<String, Object> deadLetters =
+                Map.of("x-dead-letter-exchange", "", "x-dead-letter-routing-key", queues.deadLetters());
         for (String queue : MessagingProperties.all(queues.queue(), queues.routes())) {
-            declareQuorum(
-                    channel,
-                    queue,
-                    Map.of("x-dead-letter-exchange", "", "x-dead-letter-routing-key", queues.deadLetters()));
+            declareQuorum(channel, queue, deadLetters);
         }
     }
 

@@ -141,9 +141,8 @@ public final class RabbitMessenger implements JobMessenger, SmartLifecycle, Auto
 
     private void send(List<DueJob> due, boolean onlyToEmpty) throws IOException, InterruptedException {
         ConfirmedChannel channel = connect();
-        for (var queue : due.stream()
-                .collect(Collectors.groupingBy(job -> queues.of(job.type())))
-                .entrySet()) {
+        var byQueue = due.stream().collect(Collectors.groupingBy(job -> queues.of(job.type())));
+        for (var queue : byQueue.entrySet()) {
             if (onlyToEmpty && channel.channel().messageCount(queue.getKey()) > 0) {
                 continue;
             }

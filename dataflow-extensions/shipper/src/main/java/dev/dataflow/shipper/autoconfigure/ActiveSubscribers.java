@@ -1,6 +1,7 @@
 package dev.dataflow.shipper.autoconfigure;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.shipper.Change;
 import dev.dataflow.shipper.ElasticsearchSubscriber;
 import dev.dataflow.shipper.Subscriber;
 import dev.dataflow.value.Names;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,15 +35,12 @@ record ActiveSubscribers(List<Subscriber> all) {
             }
         }
         Map<String, String> indexes = new ConcurrentHashMap<>();
+        Function<Change, String> index = change -> indexes.computeIfAbsent(change.model(), properties::indexOf);
         properties
                 .elasticsearch()
                 .server(bundles)
-                .ifPresent(server -> byName.putIfAbsent(
-                        ElasticsearchSubscriber.NAME,
-                        new ElasticsearchSubscriber(
-                                ElasticsearchSubscriber.NAME,
-                                server,
-                                change -> indexes.computeIfAbsent(change.model(), properties::indexOf))));
+                .map(server -> new ElasticsearchSubscriber(ElasticsearchSubscriber.NAME, server, index))
+                .ifPresent(builtIn -> byName.putIfAbsent(builtIn.name(), builtIn));
         List<Subscriber> active = new ArrayList<>();
         for (String name : properties.subscribers()) {
             Subscriber subscriber = byName.get(name);

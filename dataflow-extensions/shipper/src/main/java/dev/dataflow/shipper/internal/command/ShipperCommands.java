@@ -13,6 +13,7 @@ import dev.dataflow.value.ToRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,26 +41,20 @@ public final class ShipperCommands {
 
         /** Adds the report to what the command has to say. */
         static ExitCode show(Session session, Report report, Map<String, Object> json, String opening) {
-            List<ShipperStatus.Queue> queues = session.bean(ShipperStatus.class).queues();
-            long waiting =
-                    queues.stream().mapToLong(ShipperStatus.Queue::waiting).sum();
+            List<Queue> queues = session.bean(ShipperStatus.class).queues();
+            long waiting = queues.stream().mapToLong(Queue::waiting).sum();
             json.put("shipments", report.shipments());
             json.put("shipped", report.shipped());
             json.put("failed", report.failed());
             json.put("waiting", waiting);
             json.put("errors", report.errors());
-            LossReport losses = LossReport.of(queues);
-            losses.addTo(json);
-            session.show(json, terminal -> {
-                terminal.print(opening
-                        + "Shipped %d, failed %d, still waiting %d."
-                                .formatted(report.shipped(), report.failed(), waiting));
-                losses.print(terminal);
-            });
+            String text =
+                    "Shipped %d, failed %d, still waiting %d.".formatted(report.shipped(), report.failed(), waiting);
+            boolean lost = showWithLosses(session, queues, json, terminal -> terminal.print(opening + text));
             if (!report.errors().isEmpty()) {
                 return ExitCode.FAILED;
             }
-            return report.failed() > 0 || losses.any() ? ExitCode.REJECTIONS : ExitCode.OK;
+            return report.failed() > 0 || lost ? ExitCode.REJECTIONS : ExitCode.OK;
         }
     }
 
@@ -89,13 +84,9 @@ public final class ShipperCommands {
             if (all) {
                 return Ship.show(session, shipping.shipAll(), json, text + " ");
             }
-            LossReport losses = LossReport.of(session.bean(ShipperStatus.class).queues());
-            losses.addTo(json);
-            session.show(json, terminal -> {
-                terminal.print(text);
-                losses.print(terminal);
-            });
-            return losses.any() ? ExitCode.REJECTIONS : ExitCode.OK;
+            List<Queue> queues = session.bean(ShipperStatus.class).queues();
+            boolean lost = showWithLosses(session, queues, json, terminal -> terminal.print(text));
+            return lost ? ExitCode.REJECTIONS : ExitCode.OK;
         }
     }
 
@@ -118,8 +109,8 @@ public final class ShipperCommands {
             json.put("waiting", queues.stream().mapToLong(Queue::waiting).sum());
             json.put("failed", queues.stream().mapToLong(Queue::failed).sum());
             json.put("queues", queues.stream().map(Status::asJson).toList());
-            LossReport.of(queues).addTo(json);
-            return session.show(json, terminal -> print(queues, terminal));
+            showWithLosses(session, queues, json, terminal -> print(queues, terminal));
+            return ExitCode.OK;
         }
 
         private static Map<String, @Nullable Object> asJson(Queue queue) {
@@ -153,9 +144,9 @@ public final class ShipperCommands {
                         queue.oldest(),
                         queue.retryAt(),
                         queue.error());
-                queue.failures()
-                        .forEach(failure ->
-                                failures.row(queue.model(), queue.subscriber(), failure.id(), failure.reason()));
+                for (ShipperStatus.Failure failure : queue.failures()) {
+                    failures.row(queue.model(), queue.subscriber(), failure.id(), failure.reason());
+                }
             }
             terminal.print(table);
             if (queues.stream().anyMatch(queue -> queue.failed() > 0)) {
@@ -163,36 +154,26 @@ public final class ShipperCommands {
                 terminal.print(failures);
                 terminal.print("Up to ten of each queue are shown. shipper:retry revives them all.");
             }
-            LossReport.of(queues).print(terminal);
         }
     }
 
-    /** What Redis has lost of the queues, which each of the shipper's commands tells until it is forgotten. */
-    private record LossReport(List<String> lines) {
-
-        static LossReport of(List<Queue> queues) {
-            return new LossReport(queues.stream()
-                    .flatMap(queue -> queue.losses().stream()
-                            .map(loss -> "%s to %s: %s".formatted(queue.model(), queue.subscriber(), loss)))
-                    .toList());
+    /** Each command also tells what Redis has lost, until that is forgotten. Returns whether it has lost anything. */
+    private static boolean showWithLosses(
+            Session session, List<Queue> queues, Map<String, Object> json, Consumer<Terminal> text) {
+        List<String> losses = queues.stream()
+                .flatMap(queue -> queue.losses().stream()
+                        .map(loss -> "%s to %s: %s".formatted(queue.model(), queue.subscriber(), loss)))
+                .toList();
+        if (losses.isEmpty()) {
+            session.show(json, text);
+            return false;
         }
-
-        boolean any() {
-            return !lines.isEmpty();
-        }
-
-        void addTo(Map<String, Object> json) {
-            if (any()) {
-                json.put("losses", lines);
-            }
-        }
-
-        void print(Terminal terminal) {
-            if (any()) {
-                lines.forEach(terminal::print);
-                terminal.print("Reindex these models, then run shipper:retry --forget-losses."
-                        + " With maxmemory-policy noeviction, Redis evicts nothing.");
-            }
-        }
+        json.put("losses", losses);
+        session.show(json, text.andThen(terminal -> {
+            losses.forEach(terminal::print);
+            terminal.print("Reindex these models, then run shipper:retry --forget-losses."
+                    + " With maxmemory-policy noeviction, Redis evicts nothing.");
+        }));
+        return true;
     }
 }

@@ -70,12 +70,8 @@ final class DeliveryNotes {
         MergedChange all = kept == null ? entry : kept.entry().then(entry);
         if (objection.passing()) {
             int times = kept == null ? 1 : kept.postponed() + 1;
-            notes.add(new UndeliveredChange(
-                            all,
-                            objection.reason(),
-                            times,
-                            now + context.rules().waitMillis(times))
-                    .note());
+            long due = now + context.rules().waitMillis(times);
+            notes.add(new UndeliveredChange(all, objection.reason(), times, due).note());
         } else {
             notes.add(new UndeliveredChange(all, objection.reason(), 0, ChangeQueue.NEVER).note());
         }

@@ -1,6 +1,7 @@
 package dev.dataflow.shipper.internal.delivery;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.runtime.Duty;
 import dev.dataflow.shipper.FieldMapping;
 import dev.dataflow.shipper.Shipping;
 import dev.dataflow.shipper.Subscriber;
@@ -55,10 +56,6 @@ public final class QueueShipping implements Shipping, AutoCloseable {
     @Override
     public Report shipAll() {
         return ship(true);
-    }
-
-    boolean hasSubscribers() {
-        return !threads.isEmpty();
     }
 
     /** Starts shipping what is due to each subscriber that is idle, and returns at once. */
@@ -166,6 +163,23 @@ public final class QueueShipping implements Shipping, AutoCloseable {
                 LOG.warn("Could not ship to {}: {}", subscriber.name(), SubscriberCall.describe(e));
                 throw e;
             }
+        }
+    }
+
+    /**
+     * The background duty by which a worker delivers the shipper's due changes.
+     *
+     * @param waits whether a pass lasts until all is shipped, as it must in a process that ends after one
+     */
+    public record ShippingDuty(Shipping shipping, @Override Duration interval, boolean waits) implements Duty {
+
+        @Override
+        public int runOnce() {
+            if (shipping instanceof QueueShipping builtIn && (!waits || builtIn.threads.isEmpty())) {
+                builtIn.shipDueInBackground();
+                return 0;
+            }
+            return shipping.shipDue().shipments();
         }
     }
 }

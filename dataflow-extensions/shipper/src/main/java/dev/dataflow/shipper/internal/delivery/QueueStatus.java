@@ -47,9 +47,7 @@ public record QueueStatus(ChangeQueue queue, Set<String> active) implements Ship
                 undelivered(lane, NEVER, NEVER)
                         .map(kept -> new Failure(kept.entry().id(), kept.reason()))
                         .toList(),
-                queue.losses(lane).stream()
-                        .map(loss -> StoredText.storable(loss.describe()))
-                        .toList());
+                queue.losses(lane).stream().map(StoredText::storable).toList());
     }
 
     private Stream<UndeliveredChange> undelivered(Lane lane, long from, long to) {

@@ -68,8 +68,8 @@ public interface ChangeQueue {
     /** Frees the locks of a holder that is frozen in the middle of a {@link #commit}. One that changes only the state holds none. */
     default void evict(String holder) {}
 
-    /** What the storage has lost of the lane, as Redis may, since {@link #forgetLosses} was last called. */
-    default List<QueueLoss> losses(Lane lane) {
+    /** A sentence for each loss from the lane, as Redis may have, since {@link #forgetLosses} was last called. */
+    default List<String> losses(Lane lane) {
         return List.of();
     }
 

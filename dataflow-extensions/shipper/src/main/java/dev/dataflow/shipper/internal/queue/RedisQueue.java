@@ -88,12 +88,23 @@ public final class RedisQueue implements ChangeQueue {
     }
 
     @Override
-    public List<QueueLoss> losses(Lane lane) {
+    public List<String> losses(Lane lane) {
         List<String> reply = call(keys(lane), "losses");
         return IntStream.iterate(0, i -> i < reply.size(), i -> i + 3)
-                .mapToObj(i ->
-                        new QueueLoss(QueueLoss.Kind.valueOf(reply.get(i)), number(reply, i + 1), reply.get(i + 2)))
+                .mapToObj(i -> describeLoss(reply.get(i), number(reply, i + 1), reply.get(i + 2)))
                 .toList();
+    }
+
+    /** @param ids a few of the ids concerned, or empty if they went with the data */
+    private static String describeLoss(String kind, long count, String ids) {
+        String what = switch (kind) {
+            case "STATE" -> "the queue's state, and any changes that it held";
+            case "QUEUED" -> "queued changes (%d)".formatted(count);
+            case "UNDELIVERED" -> "failed or postponed changes (%d)".formatted(count);
+            case "WATCHED" -> "the record of ids that a late request may overwrite (%d)".formatted(count);
+            default -> throw new IllegalArgumentException("Unknown kind of loss: " + kind);
+        };
+        return "Redis has lost %s%s.".formatted(what, ids.isEmpty() ? "" : ", among them the ids " + ids);
     }
 
     @Override

@@ -1,8 +1,6 @@
-package dev.dataflow.cli.internal.job;
+package dev.dataflow.cli.internal;
 
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.internal.BuiltInCommand;
-import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.RunWatcher;
@@ -16,7 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that cancel, retry, replay and delete recorded jobs. */
-public final class JobUpkeepCommands {
+final class JobUpkeepCommands {
     private JobUpkeepCommands() {}
 
     /** The command {@code job:cancel}, which cancels a pending job, or stops a running one. */
@@ -24,7 +22,7 @@ public final class JobUpkeepCommands {
             name = "job:cancel",
             description = "Cancel a pending job, or stop a running one.",
             footer = "  job:cancel 42")
-    public static final class Cancel extends BuiltInCommand {
+    static final class Cancel extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The job's id.")
         private long id;
 
@@ -43,7 +41,7 @@ public final class JobUpkeepCommands {
             name = "job:retry",
             description = "Queue a failed or cancelled job again, to go on from its checkpoint.",
             footer = "  job:retry 42")
-    public static final class Retry extends BuiltInCommand {
+    static final class Retry extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The job's id.")
         private long id;
 
@@ -65,7 +63,7 @@ public final class JobUpkeepCommands {
             name = "job:replay",
             description = "Run a job's rejected rows again, now, as a new job.",
             footer = {"  job:rejections 42 --to rejected.csv", "  job:replay 42 --from rejected.csv"})
-    public static final class Replay extends BuiltInCommand {
+    static final class Replay extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The id of the job that rejected them.")
         private long id;
 
@@ -89,7 +87,7 @@ public final class JobUpkeepCommands {
             name = "job:cleanup",
             description = {"Delete old jobs, with their logs and rejections.", "Each schedule's last job stays."},
             footer = "  job:cleanup --older-than 30d")
-    public static final class Cleanup extends BuiltInCommand {
+    static final class Cleanup extends BuiltInCommand {
         @Option(
                 names = "--older-than",
                 required = true,

@@ -1,10 +1,7 @@
-package dev.dataflow.cli.internal.schedule;
+package dev.dataflow.cli.internal;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.internal.BuiltInCommand;
-import dev.dataflow.cli.internal.CommandSession;
-import dev.dataflow.cli.internal.OptionFlags;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.ScheduleView;
 import dev.dataflow.job.JobJson;
@@ -21,7 +18,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that add, list, change and remove schedules. */
-public final class ScheduleCommands {
+final class ScheduleCommands {
     private ScheduleCommands() {}
 
     /** The command {@code schedule:add}, which adds a schedule. */
@@ -30,7 +27,7 @@ public final class ScheduleCommands {
             description = {"Add a schedule.", "On a terminal, it asks for what is missing."},
             footer =
                     "  schedule:add --type import --frequency 'every weekday at 06:30' -o from=prices.csv -o table=prices")
-    public static final class Add extends BuiltInCommand {
+    static final class Add extends BuiltInCommand {
         @Mixin
         private ScheduleFlags flags = new ScheduleFlags();
 
@@ -43,7 +40,7 @@ public final class ScheduleCommands {
                 throw new UsageException("schedule:add needs %s. See schedule:add --help."
                         .formatted(request.type() == null ? "--type and --frequency" : "--frequency"));
             }
-            return flags.dryRun()
+            return flags.dryRun
                     ? ScheduleView.show(session, session.schedules().preview(request), "a dry run, not stored")
                     : ScheduleView.show(session, session.schedules().add(request), "added");
         }
@@ -54,7 +51,7 @@ public final class ScheduleCommands {
             name = "schedule:list",
             description = "List the schedules and their next runs.",
             footer = "  schedule:list --json")
-    public static final class ListAll extends BuiltInCommand {
+    static final class ListAll extends BuiltInCommand {
 
         @Override
         protected ExitCode execute(CommandSession session) {
@@ -74,7 +71,7 @@ public final class ScheduleCommands {
             name = "schedule:change-status",
             description = "Pause or resume a schedule.",
             footer = "  schedule:change-status 1 --disable")
-    public static final class ChangeStatus extends BuiltInCommand {
+    static final class ChangeStatus extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The schedule's id.")
         private long id;
 
@@ -102,7 +99,7 @@ public final class ScheduleCommands {
                 "What is not given stays: -o changes one option, and --options replaces them all."
             },
             footer = "  schedule:update 1 --frequency '30 minutes' -o table=prices")
-    public static final class Update extends BuiltInCommand {
+    static final class Update extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The schedule's id.")
         private long id;
 
@@ -116,7 +113,7 @@ public final class ScheduleCommands {
             if (changes.equals(ScheduleRequest.changes())) {
                 throw new UsageException("Nothing to change was given. See schedule:update --help.");
             }
-            return flags.dryRun()
+            return flags.dryRun
                     ? ScheduleView.show(session, schedules.preview(id, changes), "a dry run, not stored")
                     : ScheduleView.show(session, schedules.update(id, changes), "updated");
         }
@@ -127,7 +124,7 @@ public final class ScheduleCommands {
             name = "schedule:remove",
             description = "Remove a schedule. Its jobs stay.",
             footer = "  schedule:remove 1")
-    public static final class Remove extends BuiltInCommand {
+    static final class Remove extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The schedule's id.")
         private long id;
 
@@ -148,7 +145,7 @@ public final class ScheduleCommands {
                 "run-pending or a worker runs it. The slots stay as they are."
             },
             footer = "  schedule:run-now 1")
-    public static final class RunNow extends BuiltInCommand {
+    static final class RunNow extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The schedule's id.")
         private long id;
 
@@ -198,10 +195,6 @@ public final class ScheduleCommands {
 
         @Option(names = "--dry-run", description = "Show its next runs, and store nothing.")
         private boolean dryRun;
-
-        boolean dryRun() {
-            return dryRun;
-        }
 
         /** @param present the options that {@code -o} changes, unless {@code --options} replaces them */
         ScheduleRequest request(String present) {

@@ -1,8 +1,7 @@
-package dev.dataflow.cli.internal.job;
+package dev.dataflow.cli.internal;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
-import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.internal.PlainJson;
 import dev.dataflow.job.internal.RegisteredType;

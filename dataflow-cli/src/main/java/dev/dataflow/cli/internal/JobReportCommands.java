@@ -1,18 +1,14 @@
-package dev.dataflow.cli.internal.job;
+package dev.dataflow.cli.internal;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Rejection;
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.internal.BuiltInCommand;
-import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.cli.internal.render.JobDetails;
 import dev.dataflow.cli.internal.render.JobFollower;
 import dev.dataflow.cli.internal.render.JobView;
-import dev.dataflow.cli.internal.render.StyledText;
-import dev.dataflow.cli.internal.render.TextTable;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobJson;
 import dev.dataflow.job.JobQuery;
@@ -31,7 +27,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that list and show jobs and their rejections. */
-public final class JobReportCommands {
+final class JobReportCommands {
     private JobReportCommands() {}
 
     /** The command {@code job:show}, which shows one job, and can follow it to its end. */
@@ -39,7 +35,7 @@ public final class JobReportCommands {
             name = "job:show",
             description = "Show a job: by its id, or the last of a schedule, of a type or of all.",
             footer = "  job:show --schedule-id 1 --details")
-    public static final class Show extends BuiltInCommand {
+    static final class Show extends BuiltInCommand {
         private static final int REJECTIONS_AS_TEXT = 10;
         private static final int REJECTIONS_AS_JSON = 1_000;
 
@@ -77,9 +73,7 @@ public final class JobReportCommands {
             }
             return session.show(json, terminal -> {
                 JobView.print(job, terminal);
-                JobDetails.printTimes(job, terminal);
-                print(log, terminal);
-                JobDetails.printReasons(reasons, terminal);
+                JobDetails.print(job, log, reasons, terminal);
                 JobView.printRejections(session, job, REJECTIONS_AS_TEXT);
             });
         }
@@ -104,14 +98,6 @@ public final class JobReportCommands {
                 return all.limit(REJECTIONS_AS_JSON).map(JobJson::of).toList();
             }
         }
-
-        private static void print(List<LogLine> log, CommandTerminal terminal) {
-            TextTable table = new TextTable();
-            log.forEach(line -> table.field(DisplayText.time(line.at()) + "  " + line.level(), line.message()));
-            terminal.print("");
-            terminal.printStyled(log.isEmpty() ? "Its log is empty." : StyledText.bold("Log"));
-            terminal.print(table);
-        }
     }
 
     /** The command {@code job:list}, which lists jobs, newest first. */
@@ -119,7 +105,7 @@ public final class JobReportCommands {
             name = "job:list",
             description = "List jobs, newest first.",
             footer = "  job:list --status failed --limit 5")
-    public static final class ListAll extends BuiltInCommand {
+    static final class ListAll extends BuiltInCommand {
         @Option(names = "--status", paramLabel = "STATUS", description = "One of ${COMPLETION-CANDIDATES}.")
         private Job.@Nullable Status status;
 
@@ -137,10 +123,7 @@ public final class JobReportCommands {
 
         @Override
         protected ExitCode execute(CommandSession session) {
-            JobQuery query = JobQuery.newest().withLimit(limit);
-            query = status == null ? query : query.withStatus(status);
-            query = parentId == null ? query : query.withParentId(parentId);
-            List<Job> jobs = filter.list(beforeId == null ? query : query.withBeforeId(beforeId), session);
+            List<Job> jobs = filter.list(new JobQuery(status, null, null, parentId, beforeId, limit), session);
             return session.show(jobs.stream().map(JobJson::of).toList(), terminal -> {
                 if (jobs.isEmpty()) {
                     terminal.print("No jobs.");
@@ -156,7 +139,7 @@ public final class JobReportCommands {
             name = "job:rejections",
             description = "List a job's rejected rows, or export them to be corrected.",
             footer = {"  job:rejections 42 --to rejected.csv", "  job:replay 42 --from rejected.csv"})
-    public static final class Rejections extends BuiltInCommand {
+    static final class Rejections extends BuiltInCommand {
         /** Columns are aligned a page at a time, so that a million rejections need no more memory than a few. */
         private static final int PAGE = 1_000;
 
@@ -220,12 +203,13 @@ public final class JobReportCommands {
         List<Job> list(JobQuery query, CommandSession session) {
             JobQuery ofType = type == null ? query : query.withType(type);
             List<Job> jobs = session.jobs().list(scheduleId == null ? ofType : ofType.withScheduleId(scheduleId));
-            if (jobs.isEmpty() && type != null && !hasJobs(JobQuery.newest().withType(type), session)) {
+            if (!jobs.isEmpty()) {
+                return jobs;
+            }
+            if (type != null && !hasJobs(JobQuery.newest().withType(type), session)) {
                 session.types().get(type);
             }
-            if (jobs.isEmpty()
-                    && scheduleId != null
-                    && !hasJobs(JobQuery.newest().withScheduleId(scheduleId), session)) {
+            if (scheduleId != null && !hasJobs(JobQuery.newest().withScheduleId(scheduleId), session)) {
                 session.schedules().get(scheduleId);
             }
             return jobs;

@@ -1,7 +1,6 @@
-package dev.dataflow.cli.internal.schedule;
+package dev.dataflow.cli.internal;
 
 import dev.dataflow.UsageException;
-import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.job.OptionInfo;
 import dev.dataflow.job.ScheduleRequest;
@@ -20,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 record SchedulePrompts(CommandSession session, CommandTerminal terminal) {
 
     ScheduleRequest complete(ScheduleRequest given) throws IOException {
-        RegisteredType type = given.type() == null ? askType() : session.types().get(given.type());
+        DataflowTypes types = session.types();
+        RegisteredType type = given.type() == null
+                ? terminal.ask("Type (" + String.join(", ", types.names()) + ")", types::get)
+                : types.get(given.type());
         // Someone who gave both essentials on the command line has chosen the defaults for the rest.
         boolean guided = given.type() == null || given.frequency() == null;
         String options = askOptions(type, given.options() == null ? "" : given.options(), guided);
@@ -31,11 +33,6 @@ record SchedulePrompts(CommandSession session, CommandTerminal terminal) {
                 : given.label();
         return new ScheduleRequest(
                 type.name(), frequency, label, options, firstRun, given.zone(), given.missed(), given.enabled());
-    }
-
-    private RegisteredType askType() throws IOException {
-        DataflowTypes types = session.types();
-        return terminal.ask("Type (" + String.join(", ", types.names()) + ")", types::get);
     }
 
     private String askOptions(RegisteredType type, String given, boolean guided) throws IOException {

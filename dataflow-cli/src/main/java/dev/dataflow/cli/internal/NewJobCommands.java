@@ -1,10 +1,7 @@
-package dev.dataflow.cli.internal.job;
+package dev.dataflow.cli.internal;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.internal.BuiltInCommand;
-import dev.dataflow.cli.internal.CommandSession;
-import dev.dataflow.cli.internal.OptionFlags;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.RunWatcher;
@@ -22,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that create a job: to run it now, or to queue it. */
-public final class NewJobCommands {
+final class NewJobCommands {
     private NewJobCommands() {}
 
     /** The command {@code execute}, which runs one job in this process, and shows how it ended. */
@@ -33,7 +30,7 @@ public final class NewJobCommands {
                 "  execute import -o from=prices.csv -o table=prices -o key=sku",
                 "  execute import '{\"from\": \"prices.csv\", \"table\": \"prices\"}' --dry-run"
             })
-    public static final class Execute extends BuiltInCommand {
+    static final class Execute extends BuiltInCommand {
         @Mixin
         private JobArguments job = new JobArguments();
 
@@ -74,7 +71,7 @@ public final class NewJobCommands {
                 "  job:add export -o table=orders -o to=orders.csv --at 2030-03-31T06:30",
                 "  job:add import -o table=orders --each files.jsonl"
             })
-    public static final class Add extends BuiltInCommand {
+    static final class Add extends BuiltInCommand {
         @Mixin
         private JobArguments job = new JobArguments();
 
@@ -103,10 +100,8 @@ public final class NewJobCommands {
             List<JobRequest> requests =
                     each == null ? List.of(request) : new OptionLines(each).requests(request, session);
             List<Long> ids = session.jobs().addAll(requests);
-            return session.show(
-                    Map.of("ids", ids),
-                    terminal -> terminal.print("Queued "
-                            + (ids.size() == 1 ? "job " + ids.get(0) : DisplayText.count(ids.size(), "job")) + "."));
+            String queued = ids.size() == 1 ? "job " + ids.get(0) : DisplayText.count(ids.size(), "job");
+            return session.show(Map.of("ids", ids), terminal -> terminal.print("Queued " + queued + "."));
         }
 
         private JobRequest request() {

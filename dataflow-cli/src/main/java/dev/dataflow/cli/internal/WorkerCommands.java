@@ -1,9 +1,7 @@
-package dev.dataflow.cli.internal.job;
+package dev.dataflow.cli.internal;
 
 import dev.dataflow.UsageException;
 import dev.dataflow.cli.ExitCode;
-import dev.dataflow.cli.internal.BuiltInCommand;
-import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.cli.internal.render.DisplayText;
 import dev.dataflow.cli.internal.render.RunWatcher;
@@ -20,7 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The commands that run queued jobs: until nothing is due, or until stopped. */
-public final class WorkerCommands {
+final class WorkerCommands {
     private WorkerCommands() {}
 
     /** The command {@code run-pending}, which runs everything that is due, and then ends. */
@@ -31,7 +29,7 @@ public final class WorkerCommands {
                 "  * * * * *  java -jar /srv/shop.jar run-pending",
                 "With nothing to do it prints nothing, so cron sends no mail."
             })
-    public static final class RunPending extends BuiltInCommand {
+    static final class RunPending extends BuiltInCommand {
         @Mixin
         private ConcurrencyFlag concurrency = new ConcurrencyFlag();
 
@@ -59,13 +57,12 @@ public final class WorkerCommands {
 
         private static void print(RunSummary summary, CommandTerminal terminal) {
             if (summary.created() + summary.completed() + summary.failed() > 0) {
+                String rejected = " (" + DisplayText.number(summary.withRejections()) + " with rejected rows)";
                 terminal.print("%s created, %s completed%s, %s failed."
                         .formatted(
                                 DisplayText.count(summary.created(), "job"),
                                 DisplayText.number(summary.completed()),
-                                summary.withRejections() == 0
-                                        ? ""
-                                        : " (" + DisplayText.number(summary.withRejections()) + " with rejected rows)",
+                                summary.withRejections() == 0 ? "" : rejected,
                                 DisplayText.number(summary.failed())));
             } else if (terminal.isInteractive()) {
                 terminal.print("Nothing is due.");
@@ -79,7 +76,7 @@ public final class WorkerCommands {
             description = {"Run jobs as they fall due, until stopped.", "SIGTERM or Ctrl-C hands the running jobs back."
             },
             footer = "  worker --concurrency 2 --verbose")
-    public static final class Work extends BuiltInCommand {
+    static final class Work extends BuiltInCommand {
         @Mixin
         private ConcurrencyFlag concurrency = new ConcurrencyFlag();
 
