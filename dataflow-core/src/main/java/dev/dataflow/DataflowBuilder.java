@@ -164,7 +164,8 @@ public final class DataflowBuilder<T> {
 
     /**
      * Fails the run if its source has fewer items, so that an empty feed is noticed. Batches that were committed stay,
-     * but no file or table is replaced. A replay, a partition and a run with a limit are not checked.
+     * but no file or table is replaced. A replay, a partition, a run with a limit and a dry run of a reader that has
+     * effects are not checked.
      */
     public DataflowBuilder<T> minItems(long count) {
         return limited(limits.withMinItems(count));

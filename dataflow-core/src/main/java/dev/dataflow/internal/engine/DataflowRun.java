@@ -214,7 +214,9 @@ public final class DataflowRun {
         if (safety.publishesAtEnd()) {
             recorder.confirm();
         }
-        if (!state.isPartial()) {
+        // To leave out its effects, a reader may have to leave out its items too, as staging does.
+        boolean mayBeCutShort = options.dryRun() && plan.reader().traits().hasEffects();
+        if (!state.isPartial() && !mayBeCutShort) {
             plan.limits().checkEnough(recorder.counts().read());
         }
         RejectionLimiter.checkAtEnd(

@@ -3,6 +3,7 @@ package dev.dataflow.staging;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
@@ -13,6 +14,7 @@ import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Step;
 import dev.dataflow.TransientException;
+import dev.dataflow.Writers;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.folder.DropFolder;
@@ -61,6 +63,26 @@ class StagedPartsTest {
         assertThat(result.notices())
                 .anySatisfy(notice -> assertThat(notice)
                         .contains("before 'change 1 of t', which has effects", "Rejected until then: 150"));
+    }
+
+    @Test
+    void minItemsSparesOnlyTheDryRunThatStopsAtAStepWithEffects() throws IOException {
+        Staging plain = Staging.of("t", Csv.read(everyTwentiethBad()));
+        Staging mailing = plain.change("t", new Mailing());
+        RunOptions dry = RunOptions.defaults().withDryRun();
+
+        assertThat(expecting(3_000, mailing).run(dry).notices())
+                .anyMatch(notice -> notice.contains("staging stopped before"));
+        assertThat(calls).hasValue(0);
+        assertThatThrownBy(() -> expecting(3_001, plain).run(dry)).hasMessageContaining("at least 3001");
+        assertThatThrownBy(() -> expecting(3_001, mailing).run()).hasMessageContaining("at least 3001");
+    }
+
+    private static Dataflow expecting(long minItems, Staging staging) {
+        return DataflowBuilder.from(staging.read("SELECT * FROM t"))
+                .minItems(minItems)
+                .writer(Writers.discard())
+                .build();
     }
 
     @Test
