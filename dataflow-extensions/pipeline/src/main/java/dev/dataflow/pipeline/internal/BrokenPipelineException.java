@@ -8,16 +8,12 @@ import java.util.stream.Collectors;
 final class BrokenPipelineException extends DataflowException {
     private static final long serialVersionUID = 1L;
 
-    private final transient List<PipelineProblem> problems;
+    final transient List<PipelineProblem> problems;
 
     BrokenPipelineException(List<PipelineProblem> problems) {
         super(problems.stream()
                 .map(PipelineProblem::toString)
                 .collect(Collectors.joining("\n", "A pipeline is broken:\n", "")));
         this.problems = List.copyOf(problems);
-    }
-
-    List<PipelineProblem> problems() {
-        return problems;
     }
 }

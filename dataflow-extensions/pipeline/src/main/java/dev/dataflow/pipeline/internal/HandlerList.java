@@ -15,21 +15,17 @@ final class HandlerList {
     private static final Handler UNKNOWN = new Handler.Steps((flow, name, job) -> flow);
 
     private final Map<String, HandlerType> types;
-    private final Map<String, Handler> handlers = new LinkedHashMap<>();
+    final Map<String, Handler> handlers = new LinkedHashMap<>();
 
-    private HandlerList(Map<String, HandlerType> types) {
+    HandlerList(YamlSetting setting, Map<String, HandlerType> types) {
         this.types = types;
-    }
-
-    static Map<String, Handler> read(YamlSetting setting, Map<String, HandlerType> types) {
         Map<String, Setting> entries = setting.entries();
         if (entries.isEmpty()) {
             setting.problem("A pipeline needs 'handlers:', with at least one handler under it.");
         }
         setting.scope().declare(entries.keySet());
-        HandlerList list = new HandlerList(types);
-        entries.keySet().forEach(name -> list.add(name, setting.get(name)));
-        return list.handlers;
+
+        entries.keySet().forEach(name -> add(name, setting.get(name)));
     }
 
     private void add(String name, YamlSetting entry) {
@@ -48,12 +44,10 @@ final class HandlerList {
         String word = entry.get("type").text();
         HandlerType type = types.get(word);
         if (type == null) {
-            entry.get("type")
-                    .problem("There is no handler type '%s'. %sThe types are: %s."
-                            .formatted(
-                                    entry.scope().properties().hide(word),
-                                    Names.hint(word, types.keySet()),
-                                    String.join(", ", types.keySet())));
+            String hint = Names.hint(word, types.keySet());
+            String message = "There is no handler type '%s'. %sThe types are: %s."
+                    .formatted(entry.scope().properties.hide(word), hint, String.join(", ", types.keySet()));
+            entry.get("type").problem(message);
             entry.passOver();
             return Optional.empty();
         }

@@ -18,24 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a pipeline's placeholders the values of its job: the options, the slot and the watermark. */
 final class JobValues {
-    private final Map<String, @Nullable String> defaults = new LinkedHashMap<>();
+    /** Of the declared options and those that are only used; null for a required one. */
+    final Map<String, @Nullable String> defaults = new LinkedHashMap<>();
+
     private Map<String, String> options = Map.of();
     private @Nullable Function<Watermark, String> watermark;
     private @Nullable JobContext job;
     private @Nullable Watermark settled;
 
-    /** @param fallback null for a required option */
-    void declareOption(String name, @Nullable String fallback) {
-        defaults.put(name, fallback);
-    }
-
     void declareWatermark(Function<Watermark, String> value) {
         watermark = value;
-    }
-
-    /** The declared options, and as required ones those that are only used. */
-    Map<String, @Nullable String> defaults() {
-        return defaults;
     }
 
     void start(Map<String, String> given, JobContext context) {
@@ -47,11 +39,9 @@ final class JobValues {
     void settleIn(RunContext run) {
         if (watermark != null) {
             Watermark live = run.job().watermark();
-            settled = new Settled(
-                    run.settle(
-                            Decision.text("pipeline watermark"),
-                            () -> live.get().orElse("")),
-                    live);
+            String value = run.settle(
+                    Decision.text("pipeline watermark"), () -> live.get().orElse(""));
+            settled = new Settled(value, live);
         }
     }
 

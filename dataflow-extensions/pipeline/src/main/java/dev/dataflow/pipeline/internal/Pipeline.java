@@ -12,7 +12,6 @@ import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
 import dev.dataflow.job.OptionInfo;
-import dev.dataflow.pipeline.internal.handlers.SourceReader;
 import dev.dataflow.runtime.ScheduleDeclaration;
 import dev.dataflow.value.Values;
 import java.util.ArrayList;
@@ -20,31 +19,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** A pipeline's file, read and checked. Its handlers hold the state of a run, so it builds one dataflow only. */
 final class Pipeline {
+    final String label;
+    final Optional<ScheduleDeclaration> schedule;
     private final PlaceholderScope scope;
-    private final Optional<String> label;
-    private final Optional<ScheduleDeclaration> schedule;
+
     private final Optional<Integer> rejectionsInARow;
-    private final PipelineWatermark increment;
+    private final PipelineWatermark watermark;
     private final Map<String, Handler> handlers;
 
     Pipeline(String name, YamlSetting root, Map<String, HandlerType> types) {
         scope = root.scope();
-        label = root.get("label").isPresent() ? Optional.of(root.get("label").written()) : Optional.empty();
+        label = root.get("label").isPresent() ? root.get("label").written() : name;
         Setting engine = root.get("engine");
         schedule = PipelineSchedule.of(name, engine);
         rejectionsInARow = engine.get("max_rejections_in_a_row").integer(1);
-        scope.log().configure(engine.get("log"));
-        root.get("options")
-                .entries()
-                .forEach((option, fallback) ->
-                        scope.job().declareOption(option, fallback.isPresent() ? fallback.text() : null));
-        increment = new PipelineWatermark(root.get("watermark"));
-        handlers = HandlerList.read(root.get("handlers"), types);
-        increment.readNext();
+        scope.log.configure(engine.get("log"));
+        scope.job.defaults.putAll(
+                root.get("options").<@Nullable String>each(value -> value.isPresent() ? value.text() : null));
+        watermark = new PipelineWatermark(root.get("watermark"));
+        handlers = new HandlerList(root.get("handlers"), types).handlers;
+        watermark.readNext();
         if (schedule.isPresent()) {
             options().stream()
                     .filter(OptionInfo::required)
@@ -56,34 +55,24 @@ final class Pipeline {
         root.reportUnknownKeys();
     }
 
-    Optional<String> label() {
-        return label;
-    }
-
-    Optional<ScheduleDeclaration> schedule() {
-        return schedule;
-    }
-
     List<OptionInfo> options() {
         List<OptionInfo> options = new ArrayList<>();
-        scope.job()
-                .defaults()
-                .forEach((name, fallback) -> options.add(new OptionInfo(
-                        name,
-                        "text",
-                        fallback == null,
-                        fallback == null ? null : scope.properties().hide(fallback),
-                        List.of(),
-                        List.of())));
+        scope.job.defaults.forEach((name, fallback) -> options.add(new OptionInfo(
+                name,
+                "text",
+                fallback == null,
+                fallback == null ? null : scope.properties.hide(fallback),
+                List.of(),
+                List.of())));
         return options;
     }
 
     Dataflow build(Map<String, String> options, JobContext context) {
-        scope.properties().concealIn(context);
-        scope.log().writeTo(context.log());
-        JobContext job = scope.log().in(context);
-        scope.job().start(options, job);
-        increment.begin(job.watermark());
+        scope.properties.concealIn(context);
+        scope.log.writeTo(context.log());
+        JobContext job = scope.log.in(context);
+        scope.job.start(options, job);
+        watermark.begin(job.watermark());
         job.log().info("Running the handlers {}.", String.join(", ", handlers.keySet()));
 
         List<String> names = List.copyOf(handlers.keySet());
@@ -96,10 +85,10 @@ final class Pipeline {
             done++;
         }
         DataflowBuilder<Item> flow = DataflowBuilder.from(new SourceReader<>(names.get(done - 1), reader, scope));
-        flow = increment.follow(flow, names.subList(0, done), job.watermark());
+        flow = watermark.follow(flow, names.subList(0, done), job.watermark());
         for (; done < names.size(); done++) {
             flow = add(flow, names.get(done), job);
-            flow = increment.follow(flow, names.subList(0, done + 1), job.watermark());
+            flow = watermark.follow(flow, names.subList(0, done + 1), job.watermark());
         }
         flow = rejectionsInARow.map(flow::failAfterRejectionsInARow).orElse(flow);
         boolean writes = handlers.values().stream().anyMatch(Handler.Sink.class::isInstance);

@@ -24,7 +24,7 @@ final class PipelineCheckCommand extends CliCommand {
     @Override
     protected ExitCode run(Session session) {
         Pipelines pipelines = session.bean(Pipelines.class);
-        Map<String, Resource> files = PipelineLocations.find(locations.isEmpty() ? pipelines.locations() : locations);
+        Map<String, Resource> files = PipelineLocations.find(locations.isEmpty() ? pipelines.locations : locations);
         if (files.isEmpty()) {
             throw new UsageException("There is no pipeline to check. Name a .yaml file, or a folder that holds some.");
         }
@@ -43,7 +43,7 @@ final class PipelineCheckCommand extends CliCommand {
             pipelines.load(files);
             return List.of();
         } catch (BrokenPipelineException e) {
-            return e.problems();
+            return e.problems;
         }
     }
 

@@ -53,10 +53,8 @@ final class PipelineDocument {
             } else if (roots.size() > 1) {
                 report(roots.get(1), "A second document begins here. Give each pipeline a file of its own.");
             } else if (!isBounded(roots.get(0), 0)) {
-                report(
-                        1,
-                        1,
-                        "The file's aliases repeat without end, or it holds more than %d values.".formatted(MAX_NODES));
+                String message = "The file's aliases repeat without end, or it holds more than %d values.";
+                report(1, 1, message.formatted(MAX_NODES));
             } else {
                 return Optional.of(roots.get(0));
             }

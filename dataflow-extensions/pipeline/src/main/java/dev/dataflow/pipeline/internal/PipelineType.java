@@ -25,7 +25,7 @@ record PipelineType(PipelineFile file, Pipelines pipelines, Pipeline checked)
 
     @Override
     public String label() {
-        return checked.label().orElseGet(this::name);
+        return checked.label;
     }
 
     @Override
@@ -35,6 +35,6 @@ record PipelineType(PipelineFile file, Pipelines pipelines, Pipeline checked)
 
     @Override
     public List<ScheduleDeclaration> declarations() {
-        return checked.schedule().stream().toList();
+        return checked.schedule.stream().toList();
     }
 }

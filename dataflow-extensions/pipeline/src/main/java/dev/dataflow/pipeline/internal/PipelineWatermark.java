@@ -32,7 +32,7 @@ final class PipelineWatermark {
         Setting order = settings.get("ordered");
         this.ordered = order.isPresent() ? Optional.of(order.flag(false)) : Optional.empty();
         if (settings.isPresent()) {
-            settings.scope().job().declareWatermark(this::current);
+            settings.scope().job.declareWatermark(this::current);
         }
     }
 
@@ -61,7 +61,7 @@ final class PipelineWatermark {
 
     /** Follows the items as soon as they have the fields that it names, so that those filtered later count too. */
     DataflowBuilder<Item> follow(DataflowBuilder<Item> flow, List<String> handlersSoFar, Watermark watermark) {
-        Set<String> named = next.fields().map(ResultPlaceholder::handler).collect(Collectors.toSet());
+        Set<String> named = next.fields().map(field -> field.handler).collect(Collectors.toSet());
         if (!named.contains(handlersSoFar.get(handlersSoFar.size() - 1)) || !handlersSoFar.containsAll(named)) {
             return flow;
         }

@@ -3,13 +3,7 @@ package dev.dataflow.pipeline.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.handler.HandlerType;
-import dev.dataflow.pipeline.internal.handlers.BeanHandler;
-import dev.dataflow.pipeline.internal.handlers.FileHandler;
-import dev.dataflow.pipeline.internal.handlers.FilterHandler;
-import dev.dataflow.pipeline.internal.handlers.HttpHandler;
-import dev.dataflow.pipeline.internal.handlers.JdbcHandler;
-import dev.dataflow.pipeline.internal.handlers.MapHandler;
-import dev.dataflow.pipeline.internal.handlers.SqlHandler;
+import dev.dataflow.pipeline.internal.handlers.BuiltInHandlers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -29,7 +22,7 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** Reads an application's YAML pipelines, with its handler types, beans and properties, and with no database. They are read when the first is needed, so that {@code pipeline:check} runs beside broken ones. */
 public final class Pipelines {
-    private final List<String> locations;
+    final List<String> locations;
     private final Environment environment;
     private final Map<String, HandlerType> types = new TreeMap<>();
     private final SingletonSupplier<Map<String, PipelineType>> loaded;
@@ -40,15 +33,7 @@ public final class Pipelines {
         this.locations = List.copyOf(locations);
         this.environment = environment;
         this.loaded = SingletonSupplier.of(() -> load(PipelineLocations.find(this.locations)));
-        Stream.of(
-                        new HttpHandler(),
-                        new FilterHandler(),
-                        new FileHandler(),
-                        new JdbcHandler(beans),
-                        new MapHandler(),
-                        new SqlHandler(),
-                        new BeanHandler(beans))
-                .forEach(type -> types.put(type.name(), type));
+        BuiltInHandlers.of(beans).forEach(type -> types.put(type.name(), type));
         added.forEach(type -> types.put(type.name(), type));
     }
 
@@ -65,10 +50,6 @@ public final class Pipelines {
                                         .loaded
                                         .obtain()
                                         .get(name)))));
-    }
-
-    List<String> locations() {
-        return locations;
     }
 
     /**
@@ -91,7 +72,7 @@ public final class Pipelines {
                 PipelineFile file = PipelineFile.read(path, resource);
                 byName.put(name, new PipelineType(file, this, compile(file)));
             } catch (BrokenPipelineException e) {
-                problems.addAll(e.problems());
+                problems.addAll(e.problems);
             }
         });
         if (!problems.isEmpty()) {
@@ -108,7 +89,7 @@ public final class Pipelines {
     /** @param reading is shown the settings once they have been read */
     Pipeline compile(PipelineFile file, Consumer<YamlSetting> reading) {
         PipelineDocument document = new PipelineDocument(file.path(), file.text());
-        PlaceholderScope scope = new PlaceholderScope(document, new PropertyValues(environment), new JobValues());
+        PlaceholderScope scope = new PlaceholderScope(document, new PropertyValues(environment));
         Optional<YamlSetting> root = document.parse().map(node -> new YamlSetting(scope, "", node, node));
         Optional<Pipeline> pipeline =
                 root.map(settings -> new Pipeline(PipelineFile.nameOf(file.path()), settings, types));

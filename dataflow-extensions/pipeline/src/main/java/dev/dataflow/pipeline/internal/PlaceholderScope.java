@@ -20,40 +20,25 @@ import org.jspecify.annotations.Nullable;
 public final class PlaceholderScope {
     static final Set<String> RESERVED = Set.of("options", "slot", "previous_slot", "watermark");
 
-    private final PipelineDocument document;
-    private final PropertyValues properties;
-    private final JobValues job;
+    final PipelineDocument document;
+    final PropertyValues properties;
+    final JobValues job = new JobValues();
+    final PipelineLog log = new PipelineLog();
+
     private final Set<String> handlers = new LinkedHashSet<>();
     private final Map<String, String> unreachable = new HashMap<>();
     private String source = "";
     private final Set<String> named = new HashSet<>();
-    private final PipelineLog log = new PipelineLog();
+
     private List<String> promised = List.of();
     private List<String> latestColumns = List.of();
     private boolean reshaped;
     private boolean readsFile;
     private @Nullable RunContext run;
 
-    PlaceholderScope(PipelineDocument document, PropertyValues properties, JobValues job) {
+    PlaceholderScope(PipelineDocument document, PropertyValues properties) {
         this.document = document;
         this.properties = properties;
-        this.job = job;
-    }
-
-    PipelineDocument document() {
-        return document;
-    }
-
-    public PropertyValues properties() {
-        return properties;
-    }
-
-    PipelineLog log() {
-        return log;
-    }
-
-    JobValues job() {
-        return job;
     }
 
     void declare(Collection<String> names) {
@@ -88,14 +73,10 @@ public final class PlaceholderScope {
             return job.placeholder(head, String.join(".", rest));
         }
         if (!handlers.contains(head)) {
+            List<String> known =
+                    Stream.concat(handlers.stream(), RESERVED.stream()).toList();
             throw new UsageException("There is no handler '%s'. %sThe handlers are: %s."
-                    .formatted(
-                            head,
-                            Names.hint(
-                                    head,
-                                    Stream.concat(handlers.stream(), RESERVED.stream())
-                                            .toList()),
-                            String.join(", ", handlers)));
+                    .formatted(head, Names.hint(head, known), String.join(", ", handlers)));
         }
         if (unreachable.containsKey(head)) {
             throw new UsageException("'%s' %s.".formatted(head, unreachable.get(head)));
@@ -124,7 +105,7 @@ public final class PlaceholderScope {
         reshaped = true;
     }
 
-    public boolean isReshaped() {
+    boolean isReshaped() {
         return reshaped;
     }
 

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import org.springframework.core.env.Environment;
 
 /** The values of the {@code ${NAME}} in one pipeline, which no message may show. */
-public final class PropertyValues {
+final class PropertyValues {
     /** Anything shorter is no secret, and hiding it would blot out parts of every word and number. */
     private static final int SHORTEST_HIDDEN = 4;
 
@@ -46,7 +46,7 @@ public final class PropertyValues {
                         .formatted(reference));
     }
 
-    public String hide(String message) {
+    String hide(String message) {
         String shown = message;
         for (Map.Entry<String, String> value : hidden.entrySet()) {
             shown = shown.replace(value.getKey(), value.getValue());

@@ -25,7 +25,7 @@ public final class ResultPlaceholder implements Placeholder {
     private static final int FIELDS_SHOWN = 20;
 
     private final String written;
-    private final String handler;
+    final String handler;
     private final boolean ofSource;
     private final List<String> path;
 
@@ -86,10 +86,6 @@ public final class ResultPlaceholder implements Placeholder {
         return ofSource && path.size() == 1;
     }
 
-    String handler() {
-        return handler;
-    }
-
     /** Where the value stands, if it is a column of a row. */
     public @Nullable Column columnIn(Item item) {
         return resultIn(item) instanceof Row row ? columnOf(row) : null;
@@ -147,7 +143,7 @@ public final class ResultPlaceholder implements Placeholder {
     }
 
     /** The fields of a row, a map, a record or a bean; null for a single value. */
-    public static @Nullable Row rowOf(@Nullable Object value) {
+    static @Nullable Row rowOf(@Nullable Object value) {
         if (value == null || value instanceof Row) {
             return (Row) value;
         }
@@ -160,12 +156,8 @@ public final class ResultPlaceholder implements Placeholder {
     private RejectedItemException missing(@Nullable Object owner, String name) {
         Row row = rowOf(owner);
         List<String> names = row == null ? List.of() : row.header().names();
-        String others = names.isEmpty()
-                ? ""
-                : " %sThe fields there are: %s."
-                        .formatted(
-                                Names.hint(name, names),
-                                names.stream().limit(FIELDS_SHOWN).collect(Collectors.joining(", ")));
+        String shown = names.stream().limit(FIELDS_SHOWN).collect(Collectors.joining(", "));
+        String others = names.isEmpty() ? "" : " %sThe fields there are: %s.".formatted(Names.hint(name, names), shown);
         return new RejectedItemException("The field '%s' is missing.%s".formatted(written, others));
     }
 

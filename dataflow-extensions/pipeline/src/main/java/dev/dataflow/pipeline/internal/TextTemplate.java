@@ -3,7 +3,6 @@ package dev.dataflow.pipeline.internal;
 import dev.dataflow.UsageException;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Template;
-import dev.dataflow.pipeline.internal.handlers.JsonTemplate;
 import dev.dataflow.value.Values;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TextTemplate implements Template {
     /** In JSON, a brace may stand right before a placeholder; the last two of a run of braces open it. */
-    static final Pattern TOKEN = Pattern.compile(
+    private static final Pattern TOKEN = Pattern.compile(
             "\\$\\$\\{|\\$\\{(?!\\{)(?<property>[^{}]*)(?<closed>})?|\\{\\{(?!\\{)(?<path>[^{}]*)(?<ended>}})?");
 
     private final List<Placeholder> placeholders = new ArrayList<>();
@@ -60,7 +59,7 @@ public final class TextTemplate implements Template {
             if (token.group("closed") == null) {
                 throw new UsageException("This ${ is never closed. Write ${NAME}, or $${ for the two characters.");
             }
-            append(encoding.apply(String.join("", literals), scope.properties().resolve(property)));
+            append(encoding.apply(String.join("", literals), scope.properties.resolve(property)));
         } else if (path == null) {
             append("${");
         } else if (token.group("ended") == null) {

@@ -7,7 +7,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
-import dev.dataflow.pipeline.internal.handlers.JsonTemplate;
 import dev.dataflow.value.Names;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -28,7 +27,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** A {@link Setting} that is read from a node of a pipeline's YAML. It remembers which of its keys were asked for, so that the others can be reported. */
 public final class YamlSetting implements Setting {
-    private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,100})?");
+    private static final Pattern JSON_SCALAR = Pattern.compile("true|false|-?(0|[1-9]\\d{0,99})(\\.\\d{1,100})?");
 
     private final PlaceholderScope scope;
     private final String key;
@@ -44,11 +43,6 @@ public final class YamlSetting implements Setting {
         this.key = key;
         this.place = place;
         this.node = node;
-    }
-
-    /** For the settings that handler types are given, all of which are made here. */
-    public static YamlSetting of(Setting setting) {
-        return (YamlSetting) setting;
     }
 
     public PlaceholderScope scope() {
@@ -83,9 +77,14 @@ public final class YamlSetting implements Setting {
 
     @Override
     public Map<String, Setting> entries() {
-        Map<String, Setting> entries = new LinkedHashMap<>();
-        members().keySet().forEach(name -> entries.put(name, get(name)));
-        return entries;
+        return each(member -> member);
+    }
+
+    /** What the function makes of each member, by its key and in order. */
+    public <T extends @Nullable Object> Map<String, T> each(Function<YamlSetting, T> reading) {
+        Map<String, T> results = new LinkedHashMap<>();
+        members().keySet().forEach(name -> results.put(name, reading.apply(get(name))));
+        return results;
     }
 
     private Map<String, NodeTuple> members() {
@@ -113,11 +112,8 @@ public final class YamlSetting implements Setting {
                 NodeTuple first = found.putIfAbsent(name.getValue(), member);
                 if (first != null) {
                     int line = first.getKeyNode().getStartMark().getLine() + 1;
-                    scope.document()
-                            .report(
-                                    name,
-                                    "'%s' is already given on line %d. Rename or remove one."
-                                            .formatted(name.getValue(), line));
+                    String message = "'%s' is already given on line %d. Rename or remove one.";
+                    scope.document.report(name, message.formatted(name.getValue(), line));
                 }
             }
         }
@@ -176,7 +172,7 @@ public final class YamlSetting implements Setting {
         try {
             return Optional.of(action.get());
         } catch (IllegalArgumentException | DataflowException | DateTimeException | RejectedItemException e) {
-            problem(key + ": " + scope.properties().hide(String.valueOf(e.getMessage())));
+            problem(key + ": " + scope.properties.hide(String.valueOf(e.getMessage())));
             return Optional.empty();
         }
     }
@@ -199,8 +195,7 @@ public final class YamlSetting implements Setting {
     @Override
     public Function<Item, @Nullable Object> value() {
         if (node instanceof MappingNode) {
-            Map<String, Function<Item, @Nullable Object>> parts = new LinkedHashMap<>();
-            entries().forEach((name, member) -> parts.put(name, member.value()));
+            Map<String, Function<Item, @Nullable Object>> parts = each(Setting::value);
             return item -> {
                 Map<String, @Nullable Object> map = new LinkedHashMap<>();
                 parts.forEach((name, part) -> map.put(name, part.apply(item)));
@@ -218,9 +213,7 @@ public final class YamlSetting implements Setting {
         if (node instanceof ScalarNode scalar && scalar.isPlain()) {
             String word = scalar.getValue();
             // Only what reads back as it was written gets a type: 007, 1e3 and no stay text.
-            if (word.equals("true")
-                    || word.equals("false")
-                    || JSON_NUMBER.matcher(word).matches()) {
+            if (JSON_SCALAR.matcher(word).matches()) {
                 Object typed = JsonTemplate.scalar(word);
                 return item -> typed;
             }
@@ -236,19 +229,19 @@ public final class YamlSetting implements Setting {
     @Override
     public void problem(String message) {
         if (!faulty) {
-            scope.document().report(isPresent() ? requireNonNull(node) : place, message);
+            scope.document.report(isPresent() ? requireNonNull(node) : place, message);
         }
         faulty = true;
     }
 
     /** Reports a problem with one piece of this scalar. */
     void problem(String piece, String message) {
-        scope.document().report(requireNonNullElse(node, place), piece, message);
+        scope.document.report(requireNonNullElse(node, place), piece, message);
         faulty = true;
     }
 
     void problemWithKey(String message) {
-        scope.document().report(place, message);
+        scope.document.report(place, message);
     }
 
     /** Lets all keys pass, where it cannot be known which are right. */
@@ -260,14 +253,9 @@ public final class YamlSetting implements Setting {
         if (members != null && !asked.isEmpty()) {
             members.forEach((name, member) -> {
                 if (!asked.containsKey(name)) {
-                    scope.document()
-                            .report(
-                                    member.getKeyNode(),
-                                    "Unknown key '%s'. %sThe keys here are: %s."
-                                            .formatted(
-                                                    name,
-                                                    Names.hint(name, asked.keySet()),
-                                                    String.join(", ", asked.keySet())));
+                    String message = "Unknown key '%s'. %sThe keys here are: %s."
+                            .formatted(name, Names.hint(name, asked.keySet()), String.join(", ", asked.keySet()));
+                    scope.document.report(member.getKeyNode(), message);
                 }
             });
         }

@@ -65,7 +65,7 @@ final class Bench {
             compiler().load(Map.of("p.yaml", new ByteArrayResource(yaml)));
             return List.of();
         } catch (BrokenPipelineException e) {
-            return e.problems().stream().map(PipelineProblem::toString).toList();
+            return e.problems.stream().map(PipelineProblem::toString).toList();
         }
     }
 

@@ -214,8 +214,6 @@ class CheckTest {
     }
 
     private Optional<ScheduleDeclaration> schedule(String engine) {
-        return bench.compiler()
-                .compile(new PipelineFile("p.yaml", "engine: " + engine + "\n" + SOURCE))
-                .schedule();
+        return bench.compiler().compile(new PipelineFile("p.yaml", "engine: " + engine + "\n" + SOURCE)).schedule;
     }
 }

@@ -7,7 +7,6 @@ import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
-import dev.dataflow.pipeline.internal.handlers.SourceReader;
 import dev.dataflow.testing.RecordingJournal;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;

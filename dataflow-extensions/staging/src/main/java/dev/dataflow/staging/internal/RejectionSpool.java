@@ -34,7 +34,7 @@ final class RejectionSpool {
         try (PreparedStatement insert =
                 connection.prepareStatement("INSERT INTO dataflow_rejected VALUES (?,?,?,?,?,?)")) {
             insert.setString(1, point.table());
-            insert.setInt(2, point.change());
+            insert.setString(2, point.encode());
             insert.setLong(3, rejection.line());
             insert.setString(4, rejection.reason());
             insert.setString(5, rejection.item());
@@ -66,14 +66,10 @@ final class RejectionSpool {
         try (Statement statement = connection.createStatement()) {
             ResultSet row = statement.executeQuery(TAKE);
             row.next();
-            RejectionPoint point = new RejectionPoint(row.getString(1), row.getInt(2));
+
             Map<?, ?> item = Objects.requireNonNullElse(JsonText.tryRead(row.getString(5), Map.class), Map.of());
-            return new Entry(
-                    point.table(),
-                    row.getLong(3),
-                    row.getString(4),
-                    new ToRow().apply(item).with(RejectionPoint.COLUMN, point.encode()),
-                    row.getBoolean(6));
+            Row stored = new ToRow().apply(item).with(RejectionPoint.COLUMN, row.getString(2));
+            return new Entry(row.getString(1), row.getLong(3), row.getString(4), stored, row.getBoolean(6));
         }
     }
 }

@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +46,8 @@ record ResultHeader(StagingCatalog catalog, List<Row> firstRows, RunContext cont
                 : catalog.columns().filter(StagedColumn::holdsDates).toList();
         List<Optional<ZoneId>> zones =
                 sources.stream().flatMap(each -> each.zones.stream()).distinct().toList();
-        boolean mixedOrders = texts
-                && sources.stream()
-                                .flatMap(each -> each.dateOrders.stream())
-                                .distinct()
-                                .count()
-                        > 1;
+        Stream<String> orders = sources.stream().flatMap(each -> each.dateOrders.stream());
+        boolean mixedOrders = texts && orders.distinct().count() > 1;
         if (mixedOrders) {
             JobSpellings.noteMixedOrders(context);
         }

@@ -22,13 +22,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a query, with the types, the spelling and the gaps of the columns that it selects. */
 final class ResultRows implements AutoCloseable {
+    final Header header;
+
+    /** The columns in which a NULL may stand for a gap or for a null. It is given as a gap. */
+    final List<String> unclear = new ArrayList<>();
+
     private final PreparedStatement statement;
     private final ResultSet result;
     private final List<UnaryOperator<Object>> restorers = new ArrayList<>();
     private final BitSet gapped = new BitSet();
-    private final List<String> unclear = new ArrayList<>();
+
     private final Deque<@Nullable Object[]> ahead = new ArrayDeque<>();
-    private final Header header;
 
     ResultRows(PreparedStatement statement, StagingCatalog catalog, RunContext context) throws SQLException {
         this.statement = statement;
@@ -63,16 +67,7 @@ final class ResultRows implements AutoCloseable {
             ahead.add(values());
             first.add(plain, ahead.getLast());
         }
-        this.header = new ResultHeader(catalog, first.rows(), context).of(plain, staged);
-    }
-
-    Header header() {
-        return header;
-    }
-
-    /** The columns in which a NULL may stand for a gap or for a null. It is given as a gap. */
-    List<String> unclear() {
-        return unclear;
+        this.header = new ResultHeader(catalog, first.rows, context).of(plain, staged);
     }
 
     @Nullable

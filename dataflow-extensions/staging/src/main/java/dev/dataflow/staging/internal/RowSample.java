@@ -14,7 +14,7 @@ final class RowSample {
     private static final long MAX_BYTES = 4 << 20;
     private static final int BYTES_PER_VALUE = 32;
 
-    private final List<Row> rows = new ArrayList<>();
+    final List<Row> rows = new ArrayList<>();
     private long bytes;
 
     void add(Header header, @Nullable Object[] values) {
@@ -46,9 +46,5 @@ final class RowSample {
 
     boolean isFull() {
         return rows.size() >= MAX_ROWS || bytes >= MAX_BYTES;
-    }
-
-    List<Row> rows() {
-        return rows;
     }
 }

@@ -58,7 +58,10 @@ final class StagedType {
         if (value instanceof String) {
             texts = String.class;
             return value;
-        } else if (value instanceof Long || value instanceof Integer) {
+        } else if (value instanceof Long
+                || value instanceof Integer
+                || value instanceof Short
+                || value instanceof Byte) {
             scale = 0;
             return whole(((Number) value).longValue());
         } else if (value instanceof BigDecimal decimal) {
@@ -69,11 +72,8 @@ final class StagedType {
         } else if (value instanceof Double number && !number.isNaN()) {
             fractions = doubles = true;
             return number;
-        } else if (value instanceof Float || value instanceof Short || value instanceof Byte) {
-            return store(
-                    value instanceof Float
-                            ? (Object) Double.valueOf(value.toString())
-                            : (Object) ((Number) value).longValue());
+        } else if (value instanceof Float) {
+            return store(Double.valueOf(value.toString()));
         } else if (value instanceof BigInteger number) {
             return store(new BigDecimal(number));
         } else if (value instanceof byte[]) {

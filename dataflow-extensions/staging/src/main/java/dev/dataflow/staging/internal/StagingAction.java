@@ -10,15 +10,11 @@ import java.util.Objects;
 public sealed interface StagingAction {
     /** Whether doing it changes the outside world. */
     default boolean hasEffects() {
-        return false;
+        return (this instanceof Stage stage && stage.reader().traits().hasEffects())
+                || (this instanceof Change change && change.step().hasEffects());
     }
 
-    record Stage(String table, Reader<?> reader) implements StagingAction {
-        @Override
-        public boolean hasEffects() {
-            return reader.traits().hasEffects();
-        }
-    }
+    record Stage(String table, Reader<?> reader) implements StagingAction {}
 
     record Sql(SqlScript script) implements StagingAction {}
 
@@ -28,10 +24,6 @@ public sealed interface StagingAction {
      */
     record Change(String table, int number, Step<Row, Row> step, Step<Header, Header> ifEmpty)
             implements StagingAction {
-        @Override
-        public boolean hasEffects() {
-            return step.hasEffects();
-        }
 
         String name() {
             return Objects.requireNonNullElse(step.name(), "change %d of %s".formatted(number, table));

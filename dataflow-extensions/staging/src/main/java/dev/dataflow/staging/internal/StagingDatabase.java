@@ -127,10 +127,8 @@ final class StagingDatabase implements AutoCloseable {
 
     /** The names of the functions that take several rows. */
     Set<String> aggregates() throws SQLException {
-        return Set.of(
-                find("SELECT group_concat(DISTINCT name) FROM pragma_function_list WHERE type <> 's'", any -> true)
-                        .orElseThrow()
-                        .split(","));
+        String sql = "SELECT group_concat(DISTINCT name) FROM pragma_function_list WHERE type <> 's'";
+        return Set.of(find(sql, any -> true).orElseThrow().split(","));
     }
 
     DataflowException failure(SqlScript script, SQLException cause) throws InterruptedException {

@@ -67,7 +67,7 @@ public final class StagingReader<T> implements Reader<T> {
             return;
         }
         mapper = FromRow.to(type, context);
-        mapper.prepare(rows.header());
+        mapper.prepare(rows.header);
         written = Names.of(context.targetColumns());
         run = context;
     }
@@ -113,7 +113,7 @@ public final class StagingReader<T> implements Reader<T> {
 
     /** A gap would keep what a target has stored and a null would erase it, so neither may be guessed. */
     private void checkGaps(Row row) {
-        for (String column : Objects.requireNonNull(rows).unclear()) {
+        for (String column : Objects.requireNonNull(rows).unclear) {
             boolean gap = !row.has(row.header().indexOf(column));
             if (gap && written.indexOf(column) >= 0) {
                 throw new RejectedItemException(
@@ -122,11 +122,10 @@ public final class StagingReader<T> implements Reader<T> {
                                 .formatted(column));
             }
             if (gap && type == Row.class && noticed.add(column)) {
-                Objects.requireNonNull(run)
-                        .notice(
-                                ("Staged column '%1$s' has both nulls and missing keys, which SQL cannot tell apart, so all"
-                                                + " were handed on as missing. Select coalesce(%1$s, NULL) AS %1$s to have nulls.")
-                                        .formatted(column));
+                String text =
+                        "Staged column '%1$s' has both nulls and missing keys, which SQL cannot tell apart, so all"
+                                + " were handed on as missing. Select coalesce(%1$s, NULL) AS %1$s to have nulls.";
+                Objects.requireNonNull(run).notice(text.formatted(column));
             }
         }
     }
@@ -144,13 +143,6 @@ public final class StagingReader<T> implements Reader<T> {
     @Override
     public Origin origin() {
         return new Origin(line, input, 0);
-    }
-
-    private @Nullable Header header() {
-        if (type != Row.class) {
-            return ToRow.headerOf(type);
-        }
-        return rows == null ? null : rows.header();
     }
 
     private T restore(Row stored, RunContext context) throws Exception {
@@ -182,10 +174,11 @@ public final class StagingReader<T> implements Reader<T> {
 
     @Override
     public ReaderTraits<T> traits() {
+        Header selected = rows == null ? null : rows.header;
         return Reader.super
                 .traits()
                 .withName("staging")
-                .withHeader(header())
+                .withHeader(type == Row.class ? selected : ToRow.headerOf(type))
                 .withEffects(actions.stream().anyMatch(StagingAction::hasEffects))
                 .withRestorer(this::restore);
     }

@@ -89,7 +89,7 @@ final class StagingWorkspace implements Closeable {
             steps.put(change.step(), step);
         }
         try (ResultRows rows = query(SqlScript.of("SELECT * FROM " + BEFORE_CHANGE, List.of()))) {
-            fill(change.table(), rows::next, change, change.ifEmpty().apply(rows.header()));
+            fill(change.table(), rows::next, change, change.ifEmpty().apply(rows.header));
         }
         database.execute("DROP TABLE " + BEFORE_CHANGE);
     }

@@ -8,9 +8,7 @@ import dev.dataflow.Step;
 import dev.dataflow.Writer;
 import dev.dataflow.Writers;
 import dev.dataflow.handler.Handler;
-import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Item;
-import dev.dataflow.handler.Setting;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import dev.dataflow.value.FromRow;
@@ -25,17 +23,12 @@ import org.springframework.core.ResolvableType;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The handler that names the application's own reader, step or writer. */
-public record BeanHandler(ListableBeanFactory beans) implements HandlerType {
-    @Override
-    public String name() {
-        return "bean";
-    }
+record BeanHandler(ListableBeanFactory beans) {
 
-    @Override
-    public Handler configure(Setting settings, boolean first) {
-        Setting setting = settings.get("name");
+    Handler configure(YamlSetting settings, boolean first) {
+        YamlSetting setting = settings.get("name");
         String bean = setting.text();
-        PlaceholderScope scope = YamlSetting.of(settings).scope();
+        PlaceholderScope scope = settings.scope();
         if (!first && is(bean, Writer.class)) {
             return new Handler.Sink((name, job) ->
                     Writers.converting(name, input(bean, Writer.class, scope), this.<Writer<Object>>get(bean)));

@@ -58,14 +58,12 @@ public record Comparison(Operand left, Operand right) {
     }
 
     /** @throws RejectedItemException if one value cannot be given the type of the other */
+    @SuppressWarnings("unchecked") // Both are converted to one comparable type.
     public @Nullable Integer order(Object a, Object b, Item item) {
         Class<?> type = commonType(a, b);
-        return compare(left.convert(a, type, item), right.convert(b, type, item));
-    }
-
-    @SuppressWarnings("unchecked") // Both were converted to one comparable type.
-    private static @Nullable Integer compare(@Nullable Object a, @Nullable Object b) {
-        return a == null || b == null ? null : ((Comparable<Object>) a).compareTo(b);
+        Object first = left.convert(a, type, item);
+        Object second = right.convert(b, type, item);
+        return first == null || second == null ? null : ((Comparable<Object>) first).compareTo(second);
     }
 
     private Class<?> commonType(Object a, Object b) {
@@ -84,7 +82,7 @@ public record Comparison(Operand left, Operand right) {
                 return firstIsInstant ? Instant.class : LocalDateTime.class;
             }
         }
-        boolean numbers = !left.isQuoted() && !right.isQuoted() && Values.isNumber(first) && Values.isNumber(second);
+        boolean numbers = !left.quoted && !right.quoted && Values.isNumber(first) && Values.isNumber(second);
         return numbers ? BigDecimal.class : String.class;
     }
 }

@@ -10,9 +10,7 @@ import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.format.Formats;
 import dev.dataflow.handler.Handler;
-import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Item;
-import dev.dataflow.handler.Setting;
 import dev.dataflow.handler.Template;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import java.nio.file.Path;
@@ -24,22 +22,19 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** {@code file}: reads a file as the first handler, and writes one as any other. The ending picks the format, unless that is given. */
-public final class FileHandler implements HandlerType {
-    @Override
-    public String name() {
-        return "file";
-    }
+final class FileHandler {
 
-    @Override
-    public Handler configure(Setting settings, boolean first) {
+    private FileHandler() {}
+
+    static Handler configure(YamlSetting settings, boolean first) {
         if (!first) {
             return sink(settings);
         }
-        YamlSetting.of(settings).scope().sourceIsFile();
+        settings.scope().sourceIsFile();
         return source(settings);
     }
 
-    static Handler.Source source(Setting settings) {
+    static Handler.Source source(YamlSetting settings) {
         Supplier<String> path = path(settings, Path::of);
         Function<String, Format> format = format(settings);
         ReadOptions options = new OptionChanges<>(settings, ReadOptions.defaults())
@@ -67,7 +62,7 @@ public final class FileHandler implements HandlerType {
         });
     }
 
-    private static Handler sink(Setting settings) {
+    private static Handler sink(YamlSetting settings) {
         Supplier<String> path = path(settings, FileTarget::of);
         Function<String, Format> format = format(settings);
         Step<Item, ?> row = RowTemplate.toWrite(settings);
@@ -90,7 +85,7 @@ public final class FileHandler implements HandlerType {
                 .result();
         List<String> columns = row instanceof RowTemplate mapping
                 ? mapping.columns()
-                : YamlSetting.of(settings).scope().latestColumns();
+                : settings.scope().latestColumns();
         // So that a file of no rows still has its header.
         WriteOptions options = columns.isEmpty() || stated.headers() != null || stated.append()
                 ? stated
@@ -102,8 +97,8 @@ public final class FileHandler implements HandlerType {
     }
 
     /** @param trial refuses a name that cannot be one */
-    private static Supplier<String> path(Setting settings, Function<String, Object> trial) {
-        Setting setting = settings.get("path");
+    private static Supplier<String> path(YamlSetting settings, Function<String, Object> trial) {
+        YamlSetting setting = settings.get("path");
         Template path = setting.jobTemplate();
         if (path.literals().size() == 1) {
             setting.as(trial);
@@ -112,9 +107,9 @@ public final class FileHandler implements HandlerType {
     }
 
     /** Gives a file's format with its own options. If the format is known already, they are tried at once. */
-    private static Function<String, Format> format(Setting settings) {
-        Setting path = settings.get("path");
-        Setting named = settings.get("format");
+    private static Function<String, Format> format(YamlSetting settings) {
+        YamlSetting path = settings.get("path");
+        YamlSetting named = settings.get("format");
         Optional<Format> known =
                 named.isPresent() || path.jobTemplate().literals().size() > 1
                         ? named.as(name -> Formats.of("", name))

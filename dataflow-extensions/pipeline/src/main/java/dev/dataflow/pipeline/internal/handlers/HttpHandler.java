@@ -6,9 +6,7 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Row;
 import dev.dataflow.Step;
 import dev.dataflow.handler.Handler;
-import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Item;
-import dev.dataflow.handler.Setting;
 import dev.dataflow.http.Http;
 import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Method;
@@ -19,24 +17,20 @@ import java.util.function.Function;
 import java.util.stream.StreamSupport;
 
 /** {@code http}: reads an API as the first handler, and calls one for each item as any other. */
-public final class HttpHandler implements HandlerType {
+final class HttpHandler {
     private static final int PARALLEL_CALLS = 16;
 
-    @Override
-    public String name() {
-        return "http";
-    }
+    private HttpHandler() {}
 
-    @Override
-    public Handler configure(Setting settings, boolean first) {
+    static Handler configure(YamlSetting settings, boolean first) {
         Method method = settings.get("method").choice(Method.class).orElse(Method.GET);
-        Function<Item, Request> request = RequestTemplate.of(YamlSetting.of(settings));
+        Function<Item, Request> request = RequestTemplate.of(settings);
         HttpOptions options = HttpSettings.options(settings);
         int inFlight = inFlight(settings.get("parallel_run"));
         if (first) {
             return new Handler.Source(job -> Http.read(method, request.apply(Item.NONE), Row.class, options));
         }
-        PlaceholderScope scope = YamlSetting.of(settings).scope();
+        PlaceholderScope scope = settings.scope();
         boolean paged = settings.get("pagination").isPresent();
         return new Handler.Steps((flow, name, job) -> {
             DataflowBuilder<Item> called;
@@ -59,7 +53,7 @@ public final class HttpHandler implements HandlerType {
                 .iterator();
     }
 
-    private static int inFlight(Setting parallel) {
+    private static int inFlight(YamlSetting parallel) {
         if (parallel.as(text -> text.matches("-?\\d+")).orElse(false)) {
             return parallel.integer(1).orElse(1);
         }

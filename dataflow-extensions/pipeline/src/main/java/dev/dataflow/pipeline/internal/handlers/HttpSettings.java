@@ -1,11 +1,9 @@
 package dev.dataflow.pipeline.internal.handlers;
 
-import dev.dataflow.handler.Setting;
 import dev.dataflow.http.Auth;
 import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Paging;
 import dev.dataflow.pipeline.internal.YamlSetting;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,12 +25,12 @@ final class HttpSettings {
 
     private HttpSettings() {}
 
-    static HttpOptions options(Setting settings) {
+    static HttpOptions options(YamlSetting settings) {
         return new OptionChanges<>(settings, HttpOptions.defaults())
-                .with("timeout", Setting::duration, HttpOptions::withTimeout)
+                .with("timeout", YamlSetting::duration, HttpOptions::withTimeout)
                 .integer("retries", 0, HttpOptions::withRetries)
-                .with("retry_interval", Setting::duration, HttpOptions::withRetryInterval)
-                .with("max_retry_wait", Setting::duration, HttpOptions::withMaxRetryWait)
+                .with("retry_interval", YamlSetting::duration, HttpOptions::withRetryInterval)
+                .with("max_retry_wait", YamlSetting::duration, HttpOptions::withMaxRetryWait)
                 .with("expected_response_code", HttpSettings::codes, HttpOptions::withExpectedStatus)
                 .text("results_path", HttpOptions::withResultsAt)
                 .flag("read_only", (options, reads) -> reads ? options.withoutEffects() : options)
@@ -42,13 +40,13 @@ final class HttpSettings {
                 .result();
     }
 
-    private static Optional<int[]> codes(Setting codes) {
+    private static Optional<int[]> codes(YamlSetting codes) {
         return Optional.of(codes.list().stream()
                 .mapToInt(code -> code.integer(100).orElse(200))
                 .toArray());
     }
 
-    private static Optional<Paging> paging(Setting settings) {
+    private static Optional<Paging> paging(YamlSetting settings) {
         return typeOf(settings, PagingType.class)
                 .map(type -> switch (type) {
                     case LINK_HEADER -> Paging.linkHeader();
@@ -65,13 +63,12 @@ final class HttpSettings {
                         .result());
     }
 
-    private static Optional<Auth> auth(Setting settings) {
+    private static Optional<Auth> auth(YamlSetting settings) {
         return typeOf(settings, AuthType.class).map(type -> switch (type) {
             case BEARER -> Auth.bearer(required(settings, "token"));
             case BASIC -> Auth.basic(required(settings, "username"), required(settings, "password"));
             case OAUTH2 -> {
-                Map<String, String> parameters = new LinkedHashMap<>();
-                settings.get("params").entries().forEach((name, value) -> parameters.put(name, value.text()));
+                Map<String, String> parameters = settings.get("params").each(YamlSetting::text);
                 settings.get("scope").as(scope -> scope).ifPresent(scope -> parameters.put("scope", scope));
                 yield Auth.clientCredentials(
                         required(settings, "token_url"),
@@ -82,18 +79,18 @@ final class HttpSettings {
         });
     }
 
-    private static <E extends Enum<E>> Optional<E> typeOf(Setting settings, Class<E> types) {
+    private static <E extends Enum<E>> Optional<E> typeOf(YamlSetting settings, Class<E> types) {
         required(settings, "type");
         Optional<E> type = settings.get("type").choice(types);
         if (type.isEmpty()) {
-            YamlSetting.of(settings).passOver();
+            settings.passOver();
         }
         return type;
     }
 
     /** With a stand-in that the connector takes, so that one missing key is one problem. */
-    private static String required(Setting settings, String key) {
+    private static String required(YamlSetting settings, String key) {
         String text = settings.get(key).text();
-        return YamlSetting.of(settings.get(key)).isFaulty() ? "http://localhost" : text;
+        return settings.get(key).isFaulty() ? "http://localhost" : text;
     }
 }

@@ -8,9 +8,7 @@ import dev.dataflow.Step;
 import dev.dataflow.Writer;
 import dev.dataflow.Writers;
 import dev.dataflow.handler.Handler;
-import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Item;
-import dev.dataflow.handler.Setting;
 import dev.dataflow.handler.Template;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.jdbc.JdbcReader;
@@ -22,7 +20,6 @@ import dev.dataflow.pipeline.internal.YamlSetting;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,7 +32,7 @@ import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
 
 /** {@code jdbc}: reads a table or a query as the first handler; as any other, runs a query for each item or writes a table. */
-public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
+record JdbcHandler(ListableBeanFactory beans) {
     private static final Pattern CHANGE = Pattern.compile("(?i)\\s*(insert|update|delete|merge|replace|truncate)\\s");
 
     private enum Mode {
@@ -45,19 +42,13 @@ public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
         REPLACE
     }
 
-    @Override
-    public String name() {
-        return "jdbc";
-    }
-
-    @Override
-    public Handler configure(Setting settings, boolean first) {
+    Handler configure(YamlSetting settings, boolean first) {
         Function<JobContext, DataSource> database = database(settings.get("connection"));
-        Setting table = settings.get("table");
-        Setting query = settings.get("query");
+        YamlSetting table = settings.get("table");
+        YamlSetting query = settings.get("query");
         if (table.isPresent() == query.isPresent()) {
             settings.problem("Give either 'table' or 'query'.");
-            YamlSetting.of(settings).passOver();
+            settings.passOver();
             return first ? new Handler.Source(job -> () -> null) : new Handler.Steps((flow, name, job) -> flow);
         }
         if (query.isPresent()
@@ -70,7 +61,7 @@ public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
         return query.isPresent() ? lookup(query, database) : sink(settings, database);
     }
 
-    private Function<JobContext, DataSource> database(Setting connection) {
+    private Function<JobContext, DataSource> database(YamlSetting connection) {
         if (!connection.isPresent()) {
             return JobContext::dataSource;
         }
@@ -82,11 +73,11 @@ public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
         return job -> beans.getBean(name, DataSource.class);
     }
 
-    private static Handler source(Setting settings, Function<JobContext, DataSource> database) {
-        Setting query = settings.get("query");
+    private static Handler source(YamlSetting settings, Function<JobContext, DataSource> database) {
+        YamlSetting query = settings.get("query");
         BiFunction<DataSource, Item, JdbcReader<Row>> reader;
         if (query.isPresent()) {
-            SqlTemplate sql = SqlTemplate.of(query, query.template());
+            SqlTemplate sql = SqlTemplate.of(query, YamlSetting::template);
             reader = (source, item) -> Jdbc.query(source, sql.sql(), sql.parameters(item));
         } else {
             Template table = settings.get("table").template();
@@ -101,9 +92,9 @@ public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
         });
     }
 
-    private static Handler lookup(Setting query, Function<JobContext, DataSource> database) {
-        SqlTemplate sql = SqlTemplate.of(query, query.template());
-        PlaceholderScope scope = YamlSetting.of(query).scope();
+    private static Handler lookup(YamlSetting query, Function<JobContext, DataSource> database) {
+        SqlTemplate sql = SqlTemplate.of(query, YamlSetting::template);
+        PlaceholderScope scope = query.scope();
         return new Handler.Steps((flow, name, job) -> {
             DataSource source = database.apply(job);
             SourceObserver watermark = SourceObserver.of(job.watermark());
@@ -115,31 +106,27 @@ public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
                         found.add(item.with(name, row));
                     }
                 } catch (DataflowException e) {
-                    // To a reader any refusal is fatal. Here the engine must judge it, since one item's value may be at
-                    // fault.
+                    // To a reader any refusal is fatal. Here one item's value may be at fault, so the engine judges.
                     throw e.getCause() instanceof SQLException refusal ? refusal : e;
                 }
                 if (found.isEmpty() && watermark.isUsed()) {
-                    scope.run()
-                            .notice(
-                                    "nothing found by " + name,
-                                    ("'%s' found no row for some items, which count as filtered. The watermark passes them, so they do"
-                                                    + " not come again when the row does. To read them again, move it back with state:set.")
-                                            .formatted(name));
+                    String text =
+                            "'%s' found no row for some items, which count as filtered. The watermark passes them, so they do"
+                                    + " not come again when the row does. To read them again, move it back with state:set.";
+                    scope.run().notice("nothing found by " + name, text.formatted(name));
                 }
                 return found;
             });
         });
     }
 
-    private static Handler sink(Setting settings, Function<JobContext, DataSource> database) {
+    private static Handler sink(YamlSetting settings, Function<JobContext, DataSource> database) {
         Template table = settings.get("table").jobTemplate();
         String[] key = settings.get("key").texts().toArray(String[]::new);
         String[] update = settings.get("update").texts().toArray(String[]::new);
         Mode mode = settings.get("mode").choice(Mode.class).orElse(key.length > 0 ? Mode.UPSERT : Mode.INSERT);
         boolean create = settings.get("create").flag(false);
-        Map<String, String> columns = new LinkedHashMap<>();
-        settings.get("columns").entries().forEach((column, title) -> columns.put(column, title.text()));
+        Map<String, String> columns = settings.get("columns").each(YamlSetting::text);
         String[] ignore = settings.get("ignore").texts().toArray(String[]::new);
         Optional<ZoneId> zone = settings.get("zone").as(PipelineSchedule::zone);
         refuse(settings, "key", key.length > 0 && (mode == Mode.INSERT || mode == Mode.REPLACE), mode);
@@ -169,7 +156,7 @@ public record JdbcHandler(ListableBeanFactory beans) implements HandlerType {
         });
     }
 
-    private static void refuse(Setting settings, String key, boolean senseless, Mode mode) {
+    private static void refuse(YamlSetting settings, String key, boolean senseless, Mode mode) {
         if (senseless) {
             settings.get(key)
                     .problem("'%s' means nothing in the mode %s. Remove it, or set 'mode: upsert'."

@@ -20,7 +20,7 @@ public final class Operand {
 
     private final PlaceholderScope scope;
     private final Placeholder value;
-    private final boolean quoted;
+    final boolean quoted;
     private final Map<Class<?>, Converter<?>> converters = new HashMap<>();
     private ResultPlaceholder.@Nullable Column convertersFor;
 
@@ -34,10 +34,6 @@ public final class Operand {
     public static Operand of(PlaceholderScope scope, TextTemplate text, boolean quoted) {
         Optional<ResultPlaceholder> field = text.loneField();
         return new Operand(scope, field.isPresent() ? field.get() : text::value, quoted && field.isEmpty());
-    }
-
-    boolean isQuoted() {
-        return quoted;
     }
 
     /** Null for empty text too: a file cannot tell the two apart. */

@@ -1,6 +1,5 @@
 package dev.dataflow.pipeline.internal.handlers;
 
-import dev.dataflow.handler.Setting;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -8,10 +7,10 @@ import java.util.function.Function;
 
 /** Sets a connector's immutable options from the keys that are given. What the connector refuses is that key's problem. */
 final class OptionChanges<O> {
-    private final Setting settings;
+    private final YamlSetting settings;
     private O options;
 
-    OptionChanges(Setting settings, O defaults) {
+    OptionChanges(YamlSetting settings, O defaults) {
         this.settings = settings;
         this.options = defaults;
     }
@@ -32,8 +31,8 @@ final class OptionChanges<O> {
         return with(key, setting -> setting.integer(least), change);
     }
 
-    <V> OptionChanges<O> with(String key, Function<Setting, Optional<V>> read, BiFunction<O, V, O> change) {
-        YamlSetting setting = YamlSetting.of(settings.get(key));
+    <V> OptionChanges<O> with(String key, Function<YamlSetting, Optional<V>> read, BiFunction<O, V, O> change) {
+        YamlSetting setting = settings.get(key);
         if (setting.isPresent()) {
             options = setting.checked(() -> read.apply(setting)
                             .map(value -> change.apply(options, value))

@@ -34,11 +34,11 @@ final class RequestTemplate {
             }
         });
         String contentType = "";
-        for (Map.Entry<String, Setting> header :
-                settings.get("headers").entries().entrySet()) {
-            parts.add(header(header.getKey(), YamlSetting.of(header.getValue())));
-            if (header.getKey().equalsIgnoreCase("Content-Type")) {
-                contentType = header.getValue().text().toLowerCase(Locale.ROOT);
+        for (String name : settings.get("headers").entries().keySet()) {
+            YamlSetting value = settings.get("headers").get(name);
+            parts.add(header(name, value));
+            if (name.equalsIgnoreCase("Content-Type")) {
+                contentType = value.text().toLowerCase(Locale.ROOT);
             }
         }
         YamlSetting body = settings.get("body");
@@ -73,8 +73,7 @@ final class RequestTemplate {
 
     private static BiFunction<Request, Item, Request> body(YamlSetting body, String contentType) {
         if (contentType.contains("x-www-form-urlencoded") && !body.isScalar()) {
-            Map<String, Template> fields = new LinkedHashMap<>();
-            body.entries().forEach((name, value) -> fields.put(name, value.template()));
+            Map<String, Template> fields = body.each(Setting::template);
             return (request, item) -> {
                 Map<String, String> form = new LinkedHashMap<>();
                 fields.forEach((name, value) -> form.put(name, value.text(item)));

@@ -4,12 +4,10 @@ import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.Step;
 import dev.dataflow.handler.Item;
-import dev.dataflow.handler.Setting;
 import dev.dataflow.pipeline.internal.ResultPlaceholder;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +18,14 @@ final class RowTemplate implements Step<Item, Row> {
     private final List<Copy> copies = new ArrayList<>();
     private Header header;
 
-    RowTemplate(Setting fields) {
-        Map<String, Setting> entries = fields.entries();
-        if (entries.isEmpty()) {
+    RowTemplate(YamlSetting fields) {
+        List<String> names = List.copyOf(fields.entries().keySet());
+        if (names.isEmpty()) {
             fields.problem("'fields' needs at least one 'name: value' under it.");
         }
-        header = Header.of(List.copyOf(entries.keySet()));
-        for (String name : entries.keySet()) {
-            YamlSetting field = YamlSetting.of(fields.get(name));
+        header = Header.of(names);
+        for (String name : names) {
+            YamlSetting field = fields.get(name);
             Optional<ResultPlaceholder> lone =
                     field.isPresent() && field.isScalar() ? field.template().loneField() : Optional.empty();
             lone.ifPresent(source -> copies.add(new Copy(name, source)));
@@ -36,12 +34,12 @@ final class RowTemplate implements Step<Item, Row> {
     }
 
     /** What a handler that writes rows is given: its {@code fields}, or else the latest result. */
-    static Step<Item, ?> toWrite(Setting settings) {
-        Setting fields = settings.get("fields");
+    static Step<Item, ?> toWrite(YamlSetting settings) {
+        YamlSetting fields = settings.get("fields");
         if (!fields.isPresent()) {
             return Item::result;
         }
-        YamlSetting.of(settings).scope().reshape();
+        settings.scope().reshape();
         return new RowTemplate(fields);
     }
 

@@ -1,10 +1,7 @@
-package dev.dataflow.pipeline.internal.handlers;
+package dev.dataflow.pipeline.internal;
 
 import dev.dataflow.Row;
 import dev.dataflow.handler.Item;
-import dev.dataflow.pipeline.internal.ResultPlaceholder;
-import dev.dataflow.pipeline.internal.TextTemplate;
-import dev.dataflow.pipeline.internal.YamlSetting;
 import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import java.util.Arrays;
@@ -22,14 +19,14 @@ import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.core.json.JsonFactory;
 
 /** JSON text in which a placeholder is a JSON value, or escaped text where it stands inside a quoted string. */
-public final class JsonTemplate {
+final class JsonTemplate {
     private static final JsonFactory STRICT = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
 
     private JsonTemplate() {}
 
-    public static Function<Item, String> of(YamlSetting setting) {
+    static Function<Item, String> of(YamlSetting setting) {
         TextTemplate text = TextTemplate.of(
                 setting, setting.written(), (before, value) -> endsInString(before) ? escape(value) : value);
         List<String> literals = text.literals();
@@ -61,11 +58,11 @@ public final class JsonTemplate {
                     + " near character " + (e.getLocation().getCharOffset() + 1);
         }
         setting.problem("This must be JSON: %s. Mend it, or give another Content-Type header."
-                .formatted(setting.scope().properties().hide(fault)));
+                .formatted(setting.scope().properties.hide(fault)));
     }
 
     /** The value of a JSON number, {@code true} or {@code false}. */
-    public static Object scalar(String json) {
+    static Object scalar(String json) {
         try (JsonParser parser = STRICT.createParser(ObjectReadContext.empty(), json)) {
             return parser.nextToken().isBoolean() ? (Object) parser.getBooleanValue() : parser.getNumberValueExact();
         }
@@ -87,7 +84,7 @@ public final class JsonTemplate {
         return escaped.toString();
     }
 
-    public static String encode(@Nullable Object value) {
+    static String encode(@Nullable Object value) {
         return JsonText.write(plain(value));
     }
 

@@ -1,4 +1,4 @@
-package dev.dataflow.pipeline.internal.handlers;
+package dev.dataflow.pipeline.internal;
 
 import dev.dataflow.ForwardingReader;
 import dev.dataflow.Origin;
@@ -7,18 +7,16 @@ import dev.dataflow.ReaderTraits;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.handler.Item;
-import dev.dataflow.pipeline.internal.PlaceholderScope;
-import dev.dataflow.pipeline.internal.ResultPlaceholder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an item of each result of a pipeline's source. In all else it is that source's reader. */
-public final class SourceReader<S> extends ForwardingReader<S, Item> {
+final class SourceReader<S> extends ForwardingReader<S, Item> {
     private final String name;
     private final PlaceholderScope scope;
     private @Nullable Object result;
 
-    public SourceReader(String name, Reader<S> inner, PlaceholderScope scope) {
+    SourceReader(String name, Reader<S> inner, PlaceholderScope scope) {
         super(inner);
         this.name = name;
         this.scope = scope;
