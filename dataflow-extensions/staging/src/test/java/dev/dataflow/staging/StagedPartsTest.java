@@ -78,6 +78,20 @@ class StagedPartsTest {
         assertThatThrownBy(() -> expecting(3_001, mailing).run()).hasMessageContaining("at least 3001");
     }
 
+    @Test
+    void aDryRunAlsoStopsAtAStagedReaderThatStoppedBeforeItsEffects() throws IOException {
+        Path file = everyTwentiethBad();
+        Reader<Row> mailed =
+                Staging.of("t", Csv.read(file)).change("t", new Mailing()).read("SELECT * FROM t");
+        Staging outer = Staging.of("other", Csv.read(file)).stage("t", mailed);
+
+        assertThat(expecting(3_000, outer)
+                        .run(RunOptions.defaults().withDryRun())
+                        .notices())
+                .anyMatch(notice -> notice.contains("stopped before 't'"));
+        assertThat(calls).hasValue(0);
+    }
+
     private static Dataflow expecting(long minItems, Staging staging) {
         return DataflowBuilder.from(staging.read("SELECT * FROM t"))
                 .minItems(minItems)

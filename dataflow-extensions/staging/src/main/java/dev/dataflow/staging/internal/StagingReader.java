@@ -53,10 +53,18 @@ public final class StagingReader<T> implements Reader<T> {
         try {
             for (StagingAction action : actions) {
                 if (context.isDryRun() && action instanceof StagingAction.Change change && change.hasEffects()) {
-                    stopBefore(change, workspace.rejected, context);
+                    stopBefore(change.name(), workspace.rejected, context);
                     return;
                 }
                 workspace.run(action);
+                // A staged reader that has stopped in the same way leaves no table for the SQL.
+                if (context.isDryRun()
+                        && action instanceof StagingAction.Stage stage
+                        && stage.hasEffects()
+                        && workspace.lacks(stage.table())) {
+                    stopBefore(stage.table(), workspace.rejected, context);
+                    return;
+                }
             }
             rows = workspace.query(query);
         } catch (DataflowException e) {
@@ -73,13 +81,12 @@ public final class StagingReader<T> implements Reader<T> {
     }
 
     /** The rejections go into the notice: with no row beside them, they would fail the run as "every item". */
-    private static void stopBefore(StagingAction.Change change, RejectionSpool rejected, RunContext context)
-            throws SQLException {
+    private static void stopBefore(String part, RejectionSpool rejected, RunContext context) throws SQLException {
         long count = rejected.size();
         RejectionSpool.Entry first = rejected.take();
         context.notice(
                 "Dry run: staging stopped before '%s', which has effects. Nothing from there on was checked, and it gave no rows."
-                                .formatted(change.name())
+                                .formatted(part)
                         + (first == null
                                 ? ""
                                 : " Rejected until then: %d. The first, in '%s': %s"

@@ -143,6 +143,10 @@ final class StagingWorkspace implements Closeable {
         return catalog.tables().isEmpty();
     }
 
+    boolean lacks(String table) {
+        return catalog.of(table).isEmpty();
+    }
+
     void finish() throws Exception {
         for (Reader<?> reader : readers) {
             reader.finish();
