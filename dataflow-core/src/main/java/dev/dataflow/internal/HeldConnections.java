@@ -35,7 +35,7 @@ public final class HeldConnections {
         if (pool != null && held > 0 && held >= sizeOf(pool)) {
             throw new DataflowException(("The connection pool is too small: its size is %d, and that many jobs are"
                             + " reading from it, so none can commit. Allow two connections for each job that runs at once,"
-                            + " and one more (spring.datasource.hikari.maximum-pool-size).")
+                            + " and one more (in Spring Boot, spring.datasource.hikari.maximum-pool-size).")
                     .formatted(sizeOf(pool)));
         }
     }

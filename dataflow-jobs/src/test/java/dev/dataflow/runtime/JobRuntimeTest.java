@@ -3,6 +3,9 @@ package dev.dataflow.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowType;
+import dev.dataflow.JobContext;
 import dev.dataflow.Secret;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
@@ -155,5 +158,39 @@ class JobRuntimeTest {
                 .schedule("nightly", ScheduleRequest.of("gone", "1d"));
 
         assertThatThrownBy(builder::build).hasMessageContainingAll("'nightly'", "no dataflow type 'gone'");
+    }
+
+    @Test
+    void anErrorGivesAMendThatNeedsNoSpringProperty() throws IOException {
+        JobRuntime.Builder nowhere = JobRuntime.on(new DriverManagerDataSource("jdbc:none:"));
+        try (JobRuntime runtime = nowhere.build()) {
+            assertThatThrownBy(() -> runtime.jobs().get(1))
+                    .hasMessageContaining("the data source's URL (in Spring Boot, spring.datasource.url)");
+        }
+        assertThatThrownBy(() -> nowhere.tables("a b", ""))
+                .hasMessageContainingAll("The schema is 'a b'", "in Spring Boot");
+        assertThatThrownBy(() -> nowhere.tables(null, "a b"))
+                .hasMessageContainingAll("The table prefix is 'a b'", "in Spring Boot");
+        assertThatThrownBy(nowhere.concurrency(0)::build)
+                .hasMessageContainingAll("The worker's concurrency is 0", "in Spring Boot");
+
+        try (TestDatabase database = TestDatabase.create(TestDatabase.Kind.SQLITE);
+                JobRuntime runtime = JobRuntime.on(database)
+                        .types(TestTypes.task("sync", job -> job.reveal(new Secret("token"))), new Login())
+                        .build()) {
+            assertThat(runtime.jobs().execute(JobRequest.of("sync")).error())
+                    .contains("JobRuntime.Builder.secrets", "dataflow.secrets.token");
+            assertThatThrownBy(() -> runtime.jobs().add(JobRequest.of("login", "{\"key\": \"token\"}")))
+                    .hasMessageContainingAll("JobRuntime.Builder.secrets", "dataflow.secrets.NAME");
+        }
+    }
+
+    private static final class Login implements DataflowType<Login.Options> {
+        record Options(Secret key) {}
+
+        @Override
+        public Dataflow build(Options options, JobContext job) {
+            throw new AssertionError("A job without its secret is not queued.");
+        }
     }
 }

@@ -64,7 +64,10 @@ final class ScalarKinds {
             case "java.util.UUID" -> spelt("uuid", "a UUID", UUID::fromString);
             case "java.net.URI" -> spelt("uri", "a URI with no password in it (use a Secret)", ScalarKinds::uri);
             case "dev.dataflow.Secret" ->
-                bound("secret", "the name of a property under dataflow.secrets, not its value", ScalarKinds::secret);
+                bound(
+                        "secret",
+                        "the name of a secret (in Spring Boot, under dataflow.secrets), not its value",
+                        ScalarKinds::secret);
             default -> null;
         };
     }

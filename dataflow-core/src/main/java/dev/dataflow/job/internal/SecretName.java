@@ -16,9 +16,10 @@ record SecretName(String name) {
         } else if (stored instanceof Collection<?> list) {
             list.forEach(value -> requireSet(value, option, isSet));
         } else if (stored instanceof SecretName secret && !isSet.test(secret.name)) {
-            throw new UsageException(("The option '%s' names no secret that is set. Put the value in the property"
-                            + " dataflow.secrets.NAME, and give NAME as the option.")
-                    .formatted(option));
+            throw new UsageException(
+                    ("The option '%s' names no secret that is set. Give the value to JobRuntime.Builder.secrets, or in"
+                                    + " Spring Boot set dataflow.secrets.NAME, and give its name as the option.")
+                            .formatted(option));
         }
     }
 

@@ -30,7 +30,8 @@ public final class AttemptSecrets {
         String value = values.apply(secret.name());
         if (value == null) {
             throw new DataflowException(
-                    "The secret '%1$s' is not set. Set the property dataflow.secrets.%1$s.".formatted(secret.name()));
+                    "The secret '%1$s' is not set. Give it to JobRuntime.Builder.secrets, or in Spring Boot set dataflow.secrets.%1$s."
+                            .formatted(secret.name()));
         }
         add(value, "***", true);
         return value;

@@ -67,9 +67,9 @@ final class FencedJournal implements Journal {
     }
 
     /** Records that the final action starts. This also proves that the attempt still owns its job. */
-    void forbidRerun(Counts total, List<String> outputs) throws SQLException {
+    void forbidRerun(Counts total, List<String> outputs, Map<String, String> remembered) throws SQLException {
         Checkpoint before = Objects.requireNonNullElseGet(last, this::start);
-        finalActionNotes = StoredJob.finalActionNotes(outputs);
+        finalActionNotes = StoredJob.finalActionNotes(outputs, remembered);
         try (Transaction transaction = begin()) {
             transaction.record(
                     new Checkpoint(

@@ -27,6 +27,7 @@ record JobFinisher(
     /** For a retry by hand of a job that ran whole, and failed in its final action. */
     AttemptOutcome repeatFinalAction() throws Exception {
         job.watermark().dataflowBuilt();
+        attempt.stored.rememberedBeforeFinalAction().forEach(job::remember);
         return complete(attempt.stored.job().counts(), attempt.stored.outputsBeforeFinalAction(), List.of());
     }
 
@@ -75,7 +76,7 @@ record JobFinisher(
                 stored.isOrdinaryRun() && stored.job().parentId() == null ? type.finalAction(job) : Optional.empty();
         if (action.isPresent()) {
             job.watermark().readingEnded();
-            journal.forbidRerun(total, outputs);
+            journal.forbidRerun(total, outputs, job.memory().changes());
             job.log().info("Starting the final action.");
             action.get().run(total);
         }
@@ -86,7 +87,7 @@ record JobFinisher(
                 && outputs.isEmpty()
                 && attempt.log.isEmpty()
                 && stored.job().notices().isEmpty()
-                && job.memory().isUnchanged();
+                && job.memory().changes().isEmpty();
         return new AttemptOutcome.Completed(outputs, preview, moves ? job.watermark() : null, job.memory(), plain);
     }
 }

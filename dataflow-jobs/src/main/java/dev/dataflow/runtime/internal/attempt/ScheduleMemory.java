@@ -40,8 +40,8 @@ public final class ScheduleMemory {
         }
     }
 
-    synchronized boolean isUnchanged() {
-        return changes.isEmpty();
+    synchronized Map<String, String> changes() {
+        return Map.copyOf(changes);
     }
 
     /** For the transaction that completes the job. */

@@ -19,7 +19,8 @@ record SchemaChangelog(SchemaPart part, int version, StoreDialect dialect, Table
 
     SchemaChangelog {
         if (names.schema() != null && !dialect.hasSchemas()) {
-            throw new DataflowException("SQLite has no schemas. Remove dataflow.schema.name, or set a table-prefix.");
+            throw new DataflowException(
+                    "SQLite has no schemas. Give a table prefix and no schema (in Spring Boot, remove dataflow.schema.name).");
         }
     }
 

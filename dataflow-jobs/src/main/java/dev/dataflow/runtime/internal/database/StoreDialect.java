@@ -38,8 +38,8 @@ public interface StoreDialect {
                 : database.getDatabaseProductName();
         return find(product)
                 .orElseThrow(() -> new DataflowException(
-                        ("%s cannot hold the job store. Set dataflow.connection to the name of a DataSource bean on"
-                                        + " PostgreSQL, MariaDB, MySQL or SQLite.")
+                        ("%s cannot hold the job store. Give a data source on PostgreSQL, MariaDB, MySQL or SQLite"
+                                        + " (in Spring Boot, name its bean in dataflow.connection).")
                                 .formatted(product)));
     }
 

@@ -30,7 +30,7 @@ final class StoreFailures {
                 ? reason
                 : cause;
         return new StoreException(
-                "Cannot connect to the job store's database: %s. Check that it is running, and spring.datasource.url."
+                "Cannot connect to the job store's database: %s. Check that it is running, and the data source's URL (in Spring Boot, spring.datasource.url)."
                         .formatted(sentence(telling)),
                 cause,
                 true);

@@ -14,11 +14,12 @@ public record TableNames(@Nullable String schema, String prefix) {
     public TableNames {
         if (schema != null && !schema.matches("[A-Za-z_]\\w{0,62}")) {
             throw new DataflowException(
-                    "dataflow.schema.name is '%s'. Give a name of letters, digits and underscores.".formatted(schema));
+                    "The schema is '%s'. Give a name of letters, digits and underscores (in Spring Boot, as dataflow.schema.name)."
+                            .formatted(schema));
         }
         if (!prefix.matches("([A-Za-z_]\\w{0,39})?")) {
             throw new DataflowException(
-                    "dataflow.schema.table-prefix is '%s'. Give up to 40 letters, digits and underscores, such as etl_."
+                    "The table prefix is '%s'. Give up to 40 letters, digits and underscores, such as etl_ (in Spring Boot, as dataflow.schema.table-prefix)."
                             .formatted(prefix));
         }
     }

@@ -6,6 +6,7 @@ import dev.dataflow.Partition;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.TimeArguments;
 import dev.dataflow.job.Watermarks;
+import dev.dataflow.job.internal.PlainJson;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -38,6 +39,7 @@ public record StoredJob(
     private static final String SETTLED = "settled.";
     private static final String NOTE = "note.";
     private static final String FINAL_ACTION = "finalAction.outputs";
+    private static final String REMEMBERED = "finalAction.remembered.";
 
     /** The text for a checkpoint and the worker's own notes, which hold for as long as it does. */
     static @Nullable String save(Checkpoint checkpoint, Map<String, String> notes) {
@@ -62,9 +64,12 @@ public record StoredJob(
         return under(NOTE, StoredJson.map(saved));
     }
 
-    /** The notes which say that only the final action is left. They keep the outputs for a retry, which writes none. */
-    public static Map<String, String> finalActionNotes(List<String> outputs) {
-        return Map.of(FINAL_ACTION, Objects.requireNonNullElse(StoredJson.ofList(outputs), "[]"));
+    /** The notes which say that only the final action is left. They keep what a retry, which runs no dataflow, would lack. */
+    public static Map<String, String> finalActionNotes(List<String> outputs, Map<String, String> remembered) {
+        Map<String, String> notes = new HashMap<>();
+        notes.put(FINAL_ACTION, PlainJson.write(outputs));
+        remembered.forEach((key, value) -> notes.put(REMEMBERED + key, value));
+        return notes;
     }
 
     /** It does not parse the checkpoint, since a job with a damaged one must still be able to fail. */
@@ -74,6 +79,10 @@ public record StoredJob(
 
     public List<String> outputsBeforeFinalAction() {
         return StoredJson.list(notes().get(FINAL_ACTION));
+    }
+
+    public Map<String, String> rememberedBeforeFinalAction() {
+        return under(REMEMBERED, notes());
     }
 
     private static Map<String, String> under(String prefix, Map<String, String> all) {

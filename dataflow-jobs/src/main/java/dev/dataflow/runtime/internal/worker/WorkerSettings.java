@@ -26,7 +26,9 @@ public record WorkerSettings(
 
     private static void require(boolean holds, String name, Object value, String wanted) {
         if (!holds) {
-            throw new DataflowException("dataflow.worker.%s is %s. Give %s.".formatted(name, value, wanted));
+            throw new DataflowException(
+                    "The worker's %1$s is %2$s. Give %3$s (in Spring Boot, as dataflow.worker.%1$s)."
+                            .formatted(name, value, wanted));
         }
     }
 

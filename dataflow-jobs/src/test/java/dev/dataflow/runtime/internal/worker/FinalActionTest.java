@@ -35,7 +35,7 @@ class FinalActionTest extends OnEachDatabase {
 
     private final List<Counts> totals = new CopyOnWriteArrayList<>();
 
-    private record Load(TestTypes.Build dataflow, TestTypes.Work action, List<Counts> totals)
+    record Load(TestTypes.Build dataflow, TestTypes.Work action, List<Counts> totals)
             implements DataflowType<DataflowType.NoOptions> {
         @Override
         public Dataflow build(NoOptions options, JobContext job) throws Exception {

@@ -4,14 +4,17 @@ import static dev.dataflow.testing.TestTypes.task;
 import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.Counts;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
 import dev.dataflow.JobContext;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.Watermarks;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.NewJob;
+import dev.dataflow.testing.TestTypes;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -89,6 +92,38 @@ class ScheduleMemoryTest extends OnEachDatabase {
         runScheduled(node, "first", LOAD);
         runScheduled(node, "second", LOAD);
 
+        assertThat(recalled).containsExactly("", "first");
+    }
+
+    @Test
+    void aRetryOfTheFinalActionAloneLeavesTheValueAndTheWatermark() {
+        List<Counts> totals = new CopyOnWriteArrayList<>();
+        Node node = node(new FinalActionTest.Load(
+                job -> Node.intoTarget(
+                        TestTypes.numbers(1).step(n -> {
+                            exchange(job);
+                            job.watermark().set(next);
+                            return n;
+                        }),
+                        job),
+                job -> {
+                    if (totals.size() < 3) {
+                        throw new DataflowException("No mail.");
+                    }
+                },
+                totals));
+        runScheduled(node, "first", LOAD);
+        for (int retry = 0; retry < 2; retry++) {
+            assertThat(node.watermarks.list(Watermarks.Key.ofSchedule(1))).isEmpty();
+            node.jobs.retry(1);
+            node.jobs.runPending();
+        }
+
+        assertThat(node.watermarks.list(Watermarks.Key.ofSchedule(1)))
+                .map(Watermarks.Entry::value)
+                .containsExactly("first");
+        database.execute("DELETE FROM target");
+        runScheduled(node, "second", LOAD);
         assertThat(recalled).containsExactly("", "first");
     }
 
