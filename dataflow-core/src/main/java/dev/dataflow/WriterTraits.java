@@ -27,7 +27,7 @@ public record WriterTraits<T>(
     /**
      * A place that is written to.
      *
-     * @param guarantee what holds after a crash, unless the data source is the job store's: then it is exactly once
+     * @param guarantee what holds after a crash, unless the data source is the job store's: then it is exactly once, if it is not all or nothing
      * @param dataSource see {@link #inTransactionOf}
      */
     public record Target(Guarantee guarantee, @Nullable DataSource dataSource) {}

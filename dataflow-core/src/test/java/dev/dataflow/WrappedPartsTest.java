@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.testing.RecordingJournal;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -170,5 +171,87 @@ class WrappedPartsTest {
                 .join();
 
         assertThat(sent).containsExactly(2, 1);
+    }
+
+    /** A service with a method that only happens to have such a name. */
+    static class Kitchen implements Writer<Integer> {
+        public String prepare(String dish) {
+            return dish;
+        }
+
+        @Override
+        public void write(Integer item) {}
+    }
+
+    /** A subclass as Spring makes one for a transactional bean, which overrides every method. */
+    static class Kitchen$$Proxy extends Kitchen {
+        @Override
+        public void finish() {}
+    }
+
+    @Test
+    @SuppressWarnings("unchecked")
+    void soMayAServiceWithNothingToOpenEvenBehindAProxy() {
+        Kitchen bare = new Kitchen();
+        Writer<Integer> byInterface = (Writer<Integer>) java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Writer.class},
+                (proxy, method, arguments) -> method.invoke(bare, arguments));
+
+        assertThat(List.of(bare, new Kitchen$$Proxy(), byInterface))
+                .allSatisfy(shared -> assertThat(during(
+                                        DataflowBuilder.from(List.of(1)),
+                                        shared,
+                                        DataflowBuilder.from(List.of(2)).writer(shared))
+                                .join()
+                                .written())
+                        .isOne());
+    }
+
+    private static List<Long> givenToWriters(Dataflow flow) {
+        return flow.progress().parts().stream()
+                .filter(part -> part.kind() == Progress.Kind.WRITER)
+                .map(Progress.Part::items)
+                .toList();
+    }
+
+    @Test
+    void theProgressOfAFailedRunShowsWhatItsWriterKept() {
+        Dataflow flow = DataflowBuilder.from(new Numbers(1_000))
+                .writer(this::send)
+                .batchSize(1_000)
+                .build();
+
+        assertThatThrownBy(flow::run).hasMessageContaining("The line is down");
+        assertThat(givenToWriters(flow)).containsExactly(499L);
+    }
+
+    @Test
+    void theProgressOfAReplayLeavesOutAWriterThatHadTheItem() {
+        DataflowBuilder<Integer> flow = DataflowBuilder.from(List.of(1, 2))
+                .writer(sent::add)
+                .writer(item -> {
+                    if (item == 2) {
+                        throw new RejectedItemException("even");
+                    }
+                });
+        Dataflow replay = flow.build().replaying(flow.run().rejections().iterator());
+
+        assertThatThrownBy(replay::run).hasMessageContaining("Every item was rejected");
+        assertThat(givenToWriters(replay)).containsExactly(0L, 1L);
+    }
+
+    @Test
+    void aLostConnectionRejectsNoItemWhateverItsCause() {
+        SQLException lost = new SQLException("The connection broke.", "08006", new SQLException("Bad bytes.", "22021"));
+
+        assertThatThrownBy(DataflowBuilder.from(List.of(1, 2)).writer(item -> {
+                    if (item == 2) {
+                        throw lost;
+                    }
+                })::run)
+                .isInstanceOfSatisfying(
+                        RunFailedException.class,
+                        failure -> assertThat(failure.isTransient()).isTrue());
     }
 }

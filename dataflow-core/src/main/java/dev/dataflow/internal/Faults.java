@@ -14,13 +14,13 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedByInterruptException;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a fault of one item from a passing fault and from a fault of the source or the target. */
@@ -118,7 +118,7 @@ public final class Faults {
                 || cause instanceof SocketException
                 || cause instanceof UnknownHostException
                 || isTimeout(cause)
-                || classify(cause).anyMatch(Fault.TRANSIENT::equals);
+                || CLASSIFIERS.stream().anyMatch(classifier -> classifier.classify(cause) == Fault.TRANSIENT);
     }
 
     private static boolean isTimeout(Throwable cause) {
@@ -126,19 +126,23 @@ public final class Faults {
                 || cause.getClass().getSimpleName().endsWith("TimeoutException");
     }
 
-    /** The verdict on the outermost cause that is known to be the item's fault, or known not to pass. */
+    /**
+     * The verdict on the outermost cause that is known to be the item's fault, or known not to pass. A classifier that
+     * has found a passing fault is not asked about the causes of that.
+     */
     private static @Nullable Fault blamed(Throwable failure) {
-        return Causes.of(failure)
-                .flatMap(Faults::classify)
-                .filter(fault -> fault != Fault.TRANSIENT)
-                .findFirst()
-                .orElse(null);
-    }
-
-    private static Stream<Fault> classify(Throwable cause) {
-        return CLASSIFIERS.stream()
-                .map(classifier -> classifier.classify(cause))
-                .filter(Objects::nonNull);
+        List<FaultClassifier> undecided = new ArrayList<>(CLASSIFIERS);
+        for (Throwable cause : Causes.of(failure).toList()) {
+            for (Iterator<FaultClassifier> each = undecided.iterator(); each.hasNext(); ) {
+                Fault fault = each.next().classify(cause);
+                if (fault == Fault.TRANSIENT) {
+                    each.remove();
+                } else if (fault != null) {
+                    return fault;
+                }
+            }
+        }
+        return null;
     }
 
     private static boolean anyCause(Throwable failure, Predicate<Throwable> test) {

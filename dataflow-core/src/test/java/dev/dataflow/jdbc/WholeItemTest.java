@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.dataflow.Counts;
 import dev.dataflow.DataflowBuilder;
+import dev.dataflow.ForwardingWriter;
+import dev.dataflow.Guarantee;
 import dev.dataflow.Journal;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.Writers;
 import dev.dataflow.testing.AllDatabases;
 import dev.dataflow.testing.RecordingJournal;
@@ -235,5 +238,47 @@ class WholeItemTest {
         assertThat(Flows.lines(
                         db, "SELECT * FROM " + (db.kind() == TestDatabase.Kind.POSTGRES ? "\"COPIES\"" : "COPIES")))
                 .containsExactly("2,b");
+    }
+
+    record Reply(int id, String subject, Integer answers, int quantity) {}
+
+    record Post(int id, String subject, Integer answers) {}
+
+    @ParameterizedTest
+    @AllDatabases
+    void aRowWhoseParentOnlyClashedWithARefusedItemIsWritten(TestDatabase.Choice choice) {
+        db = choice.create();
+        db.execute(
+                "CREATE TABLE posts (id INT PRIMARY KEY, subject VARCHAR(20) UNIQUE, answers INT, FOREIGN KEY (answers) REFERENCES posts (id))",
+                "CREATE TABLE votes (quantity INT CHECK (quantity > 0))");
+
+        Result result = DataflowBuilder.from(
+                        List.of(new Reply(1, "a", null, 0), new Reply(2, "a", null, 1), new Reply(3, "b", 2, 1)))
+                .writer(Writers.converting(
+                        "posts", it -> new Post(it.id, it.subject, it.answers), Jdbc.insert(db, "posts")))
+                .writer(Writers.converting("votes", it -> Map.of("quantity", it.quantity), Jdbc.insert(db, "votes")))
+                .run();
+
+        assertThat(Flows.lines(db, "SELECT id FROM posts ORDER BY id")).containsExactly("2", "3");
+        assertThat(Flows.rejected(result)).containsExactly(1L);
+    }
+
+    @Test
+    void aWriterThatPublishesAtItsEndStartsAgainEvenOnTheJournalsDataSource() {
+        create(TestDatabase.create(TestDatabase.Kind.POSTGRES));
+        Writer<Integer> publishing = new ForwardingWriter<Integer>(item -> {}) {
+            @Override
+            public WriterTraits<Integer> traits() throws Exception {
+                return super.traits().withGuarantee(Guarantee.ALL_OR_NOTHING).inTransactionOf(db);
+            }
+        };
+        RecordingJournal journal = new RecordingJournal(db);
+
+        DataflowBuilder.from(List.of(1, 2))
+                .writer(publishing)
+                .build()
+                .run(RunOptions.defaults().withJournal(journal));
+
+        assertThat(journal.last().guarantee()).isEqualTo(Guarantee.ALL_OR_NOTHING);
     }
 }

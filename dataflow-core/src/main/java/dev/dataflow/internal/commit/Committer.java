@@ -118,8 +118,10 @@ public final class Committer {
             meter.items += batch.offeredTo(writer).size();
             for (Outcome outcome : batch.isPlain() ? List.<Outcome>of() : batch.outcomes) {
                 WriterPlace refuser = outcome.refusingWriter();
-                meter.items += refuser != null && (refuser.index() == writer || !refuser.withholdsFrom(writer)) ? 1 : 0;
-                meter.rejected += refuser != null && refuser.index() == writer ? 1 : 0;
+                if (refuser != null && outcome.isMeantFor(writer)) {
+                    meter.items += refuser.index() == writer || !refuser.withholdsFrom(writer) ? 1 : 0;
+                    meter.rejected += refuser.index() == writer ? 1 : 0;
+                }
             }
         }
     }
@@ -127,10 +129,13 @@ public final class Committer {
     private DataflowException failure(
             WriteFailure thrown, PendingBatch batch, boolean ofLastWriter, BatchTransaction transaction)
             throws SQLException {
-        // A writer with no transaction cannot take its items back, so the checkpoint moves past them: a retry repeats
-        // none.
+        // A writer with no transaction cannot take its items back. The checkpoint moves past them, for a retry.
         if (ofLastWriter && !transaction.isUsed() && !(thrown.failure instanceof BatchOverlap.OutOfTurn)) {
-            recorder.recordIfIrreversible(batch.before(thrown.reached), transaction);
+            PendingBatch written = batch.before(thrown.reached);
+            if (!written.outcomes.isEmpty() && recorder.isIrreversible()) {
+                recorder.record(written, transaction);
+                count(written);
+            }
         }
         return thrown.failure instanceof DataflowException told
                 ? told

@@ -100,11 +100,9 @@ public final class ProgressRecorder {
                 rejections.subList(0, Math.min(rejections.size(), REJECTIONS_KEPT - firstRejections.size())));
     }
 
-    /** Records the first part of a batch that failed, where running it again would repeat those items. */
-    void recordIfIrreversible(PendingBatch written, BatchTransaction transaction) throws SQLException {
-        if (!written.outcomes.isEmpty() && safety.ofOutput() == Guarantee.NEVER_RERUN) {
-            record(written, transaction);
-        }
+    /** Whether running an item again would repeat something. */
+    boolean isIrreversible() {
+        return safety.ofOutput() == Guarantee.NEVER_RERUN;
     }
 
     /** A run that would start again anyway stores its checkpoint only to show progress, and once more at its end. */

@@ -131,12 +131,18 @@ final class WriterGroup {
         }
     }
 
-    /** Leaves out the refused items. One that may only have clashed with such an item gets a turn alone, in its place. */
+    /**
+     * Leaves out the refused items. One that may only have clashed with such an item gets a turn alone, in its place. So does
+     * one after it that lacked its parent, which that one may be.
+     */
     private void writeAgain(List<Outcome> undone, BatchTransaction transaction, long[] nanos)
             throws WriteFailure, SQLException {
         List<Outcome> run = new ArrayList<>();
+        boolean clashed = false;
         for (Outcome outcome : undone) {
-            boolean alone = undone.size() > 1 && outcome.wasRefusedFor(Batch.Cause.CONFLICT);
+            boolean clashes = undone.size() > 1 && outcome.wasRefusedFor(Batch.Cause.CONFLICT);
+            boolean alone = clashes || (clashed && outcome.wasRefusedFor(Batch.Cause.MISSING_PARENT));
+            clashed |= clashes;
             if (outcome.isRefused() && !alone) {
                 outcome.refuseWhole();
                 continue;

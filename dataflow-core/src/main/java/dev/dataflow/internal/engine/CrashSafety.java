@@ -28,7 +28,11 @@ public record CrashSafety(Guarantee ofOutput, boolean resumable, boolean publish
         boolean repeatsDoNoHarm = true;
         for (WriterPlan writer : writers) {
             for (WriterTraits.Target target : writer.traits().targets()) {
-                boolean shared = target.dataSource() != null && journal.shares(target.dataSource());
+                // A writer that publishes at its end discards on abort what it has committed, so a resumed run would
+                // lack that.
+                boolean shared = target.dataSource() != null
+                        && journal.shares(target.dataSource())
+                        && target.guarantee() != Guarantee.ALL_OR_NOTHING;
                 all.add(shared ? Guarantee.EXACTLY_ONCE : target.guarantee());
                 repeatsDoNoHarm &=
                         target.guarantee() == Guarantee.AT_LEAST_ONCE || target.guarantee() == Guarantee.ALL_OR_NOTHING;

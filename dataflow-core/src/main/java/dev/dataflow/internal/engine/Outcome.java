@@ -95,7 +95,12 @@ public final class Outcome {
     }
 
     public boolean goesTo(int writer) {
-        return isLive() && (replayed == null || replayed.goesTo(writer));
+        return isLive() && isMeantFor(writer);
+    }
+
+    /** False in a replay, for a writer that has had it already. */
+    public boolean isMeantFor(int writer) {
+        return replayed == null || replayed.goesTo(writer);
     }
 
     public Object value() {

@@ -2,8 +2,10 @@ package dev.dataflow.internal.parts;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Reader;
+import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
+import java.lang.reflect.Proxy;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -33,7 +35,7 @@ public final class PartLock implements AutoCloseable {
             owner = OWNERS.putIfAbsent(part, Thread.currentThread());
         }
         held = owner == null ? part : held;
-        refused = owner != null && !owner.equals(Thread.currentThread()) && hasLifeCycle(part);
+        refused = owner != null && !owner.equals(Thread.currentThread()) && hasLifeCycle(part.getClass());
         if (refused) {
             throw new DataflowException(
                     "A %s is already open in another run, and two runs would mix their items in it. Make a new one for each run: in a type's build method, or as a bean with @Scope(\"prototype\")."
@@ -52,10 +54,16 @@ public final class PartLock implements AutoCloseable {
         }
     }
 
-    private static boolean hasLifeCycle(Object part) {
-        return Stream.of(part.getClass().getMethods())
-                .anyMatch(method -> LIFE_CYCLE.contains(method.getName())
-                        && !Set.of(Reader.class, Step.class, Writer.class).contains(method.getDeclaringClass()));
+    /** A proxy overrides every method, so the class that it stands for is asked. One made of interfaces alone cannot tell. */
+    private static boolean hasLifeCycle(Class<?> type) {
+        if (type.getName().contains("$$") || Proxy.isProxyClass(type)) {
+            return hasLifeCycle(type.getSuperclass());
+        }
+        return Stream.of(type.getMethods())
+                .filter(method -> LIFE_CYCLE.contains(method.getName()))
+                .filter(method -> Stream.of(method.getParameterTypes()).allMatch(RunContext.class::equals))
+                .anyMatch(method ->
+                        !Set.of(Reader.class, Step.class, Writer.class).contains(method.getDeclaringClass()));
     }
 
     /** If so the part is another run's, and must not be closed. */
