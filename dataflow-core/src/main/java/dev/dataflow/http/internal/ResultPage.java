@@ -1,8 +1,8 @@
 package dev.dataflow.http.internal;
 
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.file.RecordLimit;
 import dev.dataflow.json.internal.JsonValues;
+import dev.dataflow.value.RecordLimit;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Collections;

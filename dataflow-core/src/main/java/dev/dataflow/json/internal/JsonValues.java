@@ -1,7 +1,7 @@
 package dev.dataflow.json.internal;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.file.RecordLimit;
+import dev.dataflow.value.RecordLimit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.dataflow.xlsx.internal;
 
-import dev.dataflow.file.RecordLimit;
+import dev.dataflow.value.RecordLimit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package dev.dataflow.xlsx.internal;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.file.CellGrid;
 import dev.dataflow.file.Format;
-import dev.dataflow.file.RecordLimit;
+import dev.dataflow.value.RecordLimit;
 import java.io.IOException;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.dataflow.xlsx.internal;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.dataflow.DataflowException;
-import dev.dataflow.file.RecordLimit;
+import dev.dataflow.value.RecordLimit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.dataflow.file;
+package dev.dataflow.value;
 
 /** How long one record of a source may be, in characters. */
 public final class RecordLimit {
