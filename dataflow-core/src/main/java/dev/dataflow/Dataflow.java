@@ -61,6 +61,6 @@ public final class Dataflow {
 
     /** This dataflow with another {@link DataflowBuilder#batchSize batch size}, so that a test can have few items commit often. */
     public Dataflow withBatchSize(int items) {
-        return new Dataflow(plan.withBatchSize(items));
+        return new Dataflow(plan.withLimits(plan.limits().withBatchSize(items)));
     }
 }

@@ -25,27 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the items after the steps so far
  */
 public final class DataflowBuilder<T> {
-    private final Reader<?> reader;
-    private final @Nullable RateLimiter readRate;
-    private final List<StepPlan> steps;
-    private final List<Writer<?>> writers;
-    private final RunLimits limits;
+    private final DataflowPlan plan;
 
-    private DataflowBuilder(
-            Reader<?> reader,
-            @Nullable RateLimiter readRate,
-            List<StepPlan> steps,
-            List<Writer<?>> writers,
-            RunLimits limits) {
-        this.reader = reader;
-        this.readRate = readRate;
-        this.steps = steps;
-        this.writers = writers;
-        this.limits = limits;
+    private DataflowBuilder(DataflowPlan plan) {
+        this.plan = plan;
     }
 
     public static <T> DataflowBuilder<T> from(Reader<T> reader) {
-        return new DataflowBuilder<>(reader, null, List.of(), List.of(), RunLimits.DEFAULTS);
+        return new DataflowBuilder<>(new DataflowPlan(reader, null, List.of(), List.of(), RunLimits.DEFAULTS, null));
     }
 
     /** Reads the elements. Such a run cannot resume, and a null element is rejected. */
@@ -64,23 +51,23 @@ public final class DataflowBuilder<T> {
 
     /** Turns each item into another. */
     public <R> DataflowBuilder<R> step(Step<? super T, ? extends R> step) {
-        return add(StepPlan.of(step, Shape.CONVERT, steps.size()));
+        return add(StepPlan.of(step, Shape.CONVERT, plan.steps().size()));
     }
 
     /** Keeps the items that pass the test, and counts the others as filtered. */
     public DataflowBuilder<T> filter(Predicate<? super T> test) {
         Step<T, Boolean> step = test::test;
-        return add(StepPlan.of(step, Shape.FILTER, steps.size()));
+        return add(StepPlan.of(step, Shape.FILTER, plan.steps().size()));
     }
 
     /** Turns each item into any number of items, taken one by one; none counts as filtered. */
     public <R> DataflowBuilder<R> expand(Step<? super T, ? extends Iterable<? extends R>> step) {
-        return add(StepPlan.of(step, Shape.EXPAND, steps.size()));
+        return add(StepPlan.of(step, Shape.EXPAND, plan.steps().size()));
     }
 
     /** Turns each item into a promise of another, with this many unfulfilled at a time. The order is kept. */
     public <R> DataflowBuilder<R> asyncStep(int scale, Step<? super T, ? extends CompletionStage<? extends R>> step) {
-        return add(StepPlan.of(step, Shape.PROMISE, steps.size()).withScale(scale));
+        return add(StepPlan.of(step, Shape.PROMISE, plan.steps().size()).withScale(scale));
     }
 
     /** As {@link #batchStep(int, Step)}, with up to 1,000 items at a time. */
@@ -93,7 +80,7 @@ public final class DataflowBuilder<T> {
      * its item. If the step throws, it is called on halves of the list until the items at fault are found.
      */
     public <R> DataflowBuilder<R> batchStep(int size, Step<List<T>, ? extends List<? extends @Nullable R>> step) {
-        return add(StepPlan.of(step, Shape.BATCH, steps.size()).withBatchSize(size));
+        return add(StepPlan.of(step, Shape.BATCH, plan.steps().size()).withBatchSize(size));
     }
 
     /** Names the step in rejections and reports. */
@@ -109,8 +96,8 @@ public final class DataflowBuilder<T> {
     /** Spaces the calls of the step evenly, or of the reader if there is no step yet: at most so many in each period. */
     public DataflowBuilder<T> rateLimit(int calls, Duration period) {
         RateLimiter rate = new RateLimiter(calls, period);
-        return steps.isEmpty() && writers.isEmpty()
-                ? new DataflowBuilder<>(reader, rate, steps, writers, limits)
+        return plan.steps().isEmpty() && plan.writers().isEmpty()
+                ? new DataflowBuilder<>(plan.withReadRate(rate))
                 : changeLastStep("rateLimit", step -> step.withRate(rate));
     }
 
@@ -133,8 +120,9 @@ public final class DataflowBuilder<T> {
      * Adds a writer. Each item goes to the writers in the order added, until one rejects it. Writers on one data source
      * take their turn together, where the first of them was added, and write an item whole or not at all.
      */
+    @SuppressWarnings("unchecked") // It is given items of this builder's type only.
     public DataflowBuilder<T> writer(Writer<? super T> writer) {
-        return new DataflowBuilder<>(reader, readRate, steps, append(writers, writer), limits);
+        return new DataflowBuilder<>(plan.withWriters(append(plan.writers(), (Writer<Object>) writer)));
     }
 
     /** Adds a writer that takes whole batches. */
@@ -144,22 +132,22 @@ public final class DataflowBuilder<T> {
 
     /** Commits after at most this many items, instead of as many as the writers ask for. */
     public DataflowBuilder<T> batchSize(int items) {
-        return limited(limits.withBatchSize(items));
+        return limited(plan.limits().withBatchSize(items));
     }
 
     /** Fails the run once more than this many items are rejected; 0 stops at the first. */
     public DataflowBuilder<T> maxRejections(long count) {
-        return limited(limits.withRejections(count));
+        return limited(plan.limits().withRejections(count));
     }
 
     /** Fails the run, before its writers finish, if more than this share of its items (0 to 1) was rejected. */
     public DataflowBuilder<T> maxRejectedShare(double share) {
-        return limited(limits.withRejectedShare(share));
+        return limited(plan.limits().withRejectedShare(share));
     }
 
     /** Fails the run once this many items in a row are rejected. The default is 100. */
     public DataflowBuilder<T> failAfterRejectionsInARow(int count) {
-        return limited(limits.withRejectionsInARow(count));
+        return limited(plan.limits().withRejectionsInARow(count));
     }
 
     /**
@@ -168,14 +156,14 @@ public final class DataflowBuilder<T> {
      * effects are not checked.
      */
     public DataflowBuilder<T> minItems(long count) {
-        return limited(limits.withMinItems(count));
+        return limited(plan.limits().withMinItems(count));
     }
 
     public Dataflow build() {
-        if (writers.isEmpty()) {
+        if (plan.writers().isEmpty()) {
             throw new IllegalStateException("A dataflow needs a writer. Call writer(...) before build().");
         }
-        return new Dataflow(DataflowPlan.of(reader, readRate, steps, writers, limits));
+        return new Dataflow(plan);
     }
 
     /** Builds the dataflow and {@link Dataflow#run() runs} it. */
@@ -184,23 +172,23 @@ public final class DataflowBuilder<T> {
     }
 
     private <R> DataflowBuilder<R> add(StepPlan step) {
-        if (!writers.isEmpty()) {
+        if (!plan.writers().isEmpty()) {
             throw new IllegalStateException("Steps come before writers. Move this step above writer(...).");
         }
-        return new DataflowBuilder<>(reader, readRate, append(steps, step), writers, limits);
+        return new DataflowBuilder<>(plan.withSteps(append(plan.steps(), step)));
     }
 
     private DataflowBuilder<T> changeLastStep(String method, UnaryOperator<StepPlan> change) {
-        if (steps.isEmpty() || !writers.isEmpty()) {
+        if (plan.steps().isEmpty() || !plan.writers().isEmpty()) {
             throw new IllegalStateException("%s(...) describes a step. Call it straight after one.".formatted(method));
         }
-        int last = steps.size() - 1;
-        List<StepPlan> changed = append(steps.subList(0, last), change.apply(steps.get(last)));
-        return new DataflowBuilder<>(reader, readRate, changed, writers, limits);
+        List<StepPlan> changed = new ArrayList<>(plan.steps());
+        changed.add(change.apply(changed.remove(changed.size() - 1)));
+        return new DataflowBuilder<>(plan.withSteps(List.copyOf(changed)));
     }
 
     private DataflowBuilder<T> limited(RunLimits changed) {
-        return new DataflowBuilder<>(reader, readRate, steps, writers, changed);
+        return new DataflowBuilder<>(plan.withLimits(changed));
     }
 
     private static <E> List<E> append(List<E> list, E element) {

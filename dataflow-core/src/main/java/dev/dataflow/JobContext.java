@@ -62,11 +62,11 @@ public interface JobContext {
 
     /** The context of a run outside the job store, for a plain {@code main} or a test. */
     static JobContext standalone() {
-        return new StandaloneJob(ZonedDateTime.now(ZoneId.systemDefault()), null);
+        return new StandaloneJob(ZonedDateTime.now(ZoneId.systemDefault()), Optional.empty());
     }
 
     /** As {@link #standalone()}, with the given slot and its zone. */
     static JobContext standalone(ZonedDateTime slot) {
-        return new StandaloneJob(slot, slot.getZone());
+        return new StandaloneJob(slot, Optional.of(slot.getZone()));
     }
 }

@@ -44,12 +44,7 @@ public final class Http {
      */
     public static <T, R> Step<T, Iterable<R>> results(
             Method method, Function<? super T, Request> request, Class<R> type, HttpOptions options) {
-        return new ResultsStep<T, R, Iterable<R>>(method, request, type, options) {
-            @Override
-            public Iterable<R> combine(T item, Taken results) {
-                return () -> results;
-            }
-        };
+        return new ResultsStep<T, R, Iterable<R>>(method, request, type, options, (item, results) -> () -> results);
     }
 
     /** A step that joins each item with the one result of its call. None, or more than one, rejects the item. */
@@ -59,20 +54,17 @@ public final class Http {
             Class<V> type,
             BiFunction<? super T, ? super V, ? extends R> join,
             HttpOptions options) {
-        return new ResultsStep<T, V, R>(method, request, type, options) {
-            @Override
-            public R combine(T item, Taken results) {
-                if (!results.hasNext()) {
-                    throw new RejectedItemException("The call gave no result.");
-                }
-                V result = results.next();
-                if (results.hasNext()) {
-                    results.close();
-                    throw new RejectedItemException("The call gave several results. To take all, use Http.results.");
-                }
-                return join.apply(item, result);
+        return new ResultsStep<T, V, R>(method, request, type, options, (item, results) -> {
+            if (!results.hasNext()) {
+                throw new RejectedItemException("The call gave no result.");
             }
-        };
+            V result = results.next();
+            if (results.hasNext()) {
+                results.close();
+                throw new RejectedItemException("The call gave several results. To take all, use Http.results.");
+            }
+            return join.apply(item, result);
+        });
     }
 
     /** A step that makes each item's call, ignores the answer's body and hands the item on. Unlike a writer, it scales. */

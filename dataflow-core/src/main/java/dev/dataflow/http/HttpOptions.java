@@ -7,7 +7,7 @@ import java.time.Duration;
 /** How calls are made and their answers read. Each {@code with} method returns a changed copy. */
 public interface HttpOptions {
     static HttpOptions defaults() {
-        return CallSettings.defaults();
+        return new CallSettings();
     }
 
     /** The time that one attempt may take, from connecting to the last byte of the body. The default is a minute. */

@@ -1,6 +1,7 @@
 package dev.dataflow.http;
 
 import dev.dataflow.http.internal.RequestSpec;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public interface Request {
 
     /** As {@link #fromPieces}, with {@code {}} in the URL for each value. */
     static Request to(String url, @Nullable Object... values) {
-        return RequestSpec.to(url, values);
+        return fromPieces(List.of(url.split("\\{}", -1)), Arrays.asList(values));
     }
 
     /** Adds a query parameter. */

@@ -8,24 +8,11 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Optional;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The context of a run that has no job store. */
-public final class StandaloneJob implements JobContext {
-    private final ZonedDateTime slot;
-    private final @Nullable ZoneId zone;
-
-    public StandaloneJob(ZonedDateTime slot, @Nullable ZoneId zone) {
-        this.slot = slot;
-        this.zone = zone;
-    }
-
-    @Override
-    public Optional<ZoneId> zone() {
-        return Optional.ofNullable(zone);
-    }
+public record StandaloneJob(ZonedDateTime slot, Optional<ZoneId> zone) implements JobContext {
 
     @Override
     public long id() {
@@ -35,11 +22,6 @@ public final class StandaloneJob implements JobContext {
     @Override
     public Logger log() {
         return LoggerFactory.getLogger("dataflow");
-    }
-
-    @Override
-    public ZonedDateTime slot() {
-        return slot;
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.value.internal.RecordNotices;
 import dev.dataflow.value.internal.RowMapper;
 import java.util.List;
 
@@ -16,7 +17,7 @@ import java.util.List;
  */
 public interface FromRow<T> {
     static <T> FromRow<T> to(Class<T> type, RunContext context) {
-        return RowMapper.to(type, context);
+        return new RowMapper<>(type, context, null, new RecordNotices(type, "", context));
     }
 
     /** The names of the columns that this type can take; none for {@link Row}. */

@@ -58,7 +58,7 @@ class RequestTest extends Calls {
     void aValueCannotNameAnotherResource(String value) {
         assertThatThrownBy(() -> Request.to("http://localhost/users/{}?x=1", value))
                 .isInstanceOf(RejectedItemException.class);
-        assertThat(RequestSpec.to("http://localhost/users/x{}?q={}", value, value).uri)
+        assertThat(((RequestSpec) Request.to("http://localhost/users/x{}?q={}", value, value)).uri())
                 .hasToString("http://localhost/users/x" + value + "?q=" + value);
     }
 
@@ -94,7 +94,8 @@ class RequestTest extends Calls {
 
     @Test
     void urlsAreTakenAsPeopleTypeThem() {
-        assertThat(RequestSpec.to(" http://localhost/a b/é?f[x]=5%&g=%20|#top\n").uri)
+        assertThat(RequestSpec.to(" http://localhost/a b/é?f[x]=5%&g=%20|#top\n")
+                        .uri())
                 .hasToString("http://localhost/a%20b/%C3%A9?f%5Bx%5D=5%25&g=%20%7C");
         assertThatThrownBy(() -> Request.to("localhost/?key=hunter2")).hasMessageNotContaining("hunter2");
     }

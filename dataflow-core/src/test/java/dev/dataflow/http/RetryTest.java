@@ -155,7 +155,7 @@ class RetryTest extends Calls {
 
     @Test
     void waitsDouble() {
-        assertThat(CallSettings.defaults().waitBefore(3, Duration.ZERO))
+        assertThat(new CallSettings().waitBefore(3, Duration.ZERO))
                 .isBetween(Duration.ofSeconds(8), Duration.ofSeconds(10));
     }
 

@@ -42,12 +42,6 @@ public final class CallSettings implements HttpOptions {
     boolean withoutEffects;
     boolean incompleteAllowed;
 
-    private CallSettings() {}
-
-    public static CallSettings defaults() {
-        return new CallSettings();
-    }
-
     @Override
     public CallSettings withTimeout(Duration limit) {
         if (checked(limit, "timeout").isZero()) {

@@ -7,6 +7,7 @@ import dev.dataflow.http.Method;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -16,18 +17,9 @@ public final class ClientCredentials implements Credentials {
 
     private final RequestSpec request;
     private final ReentrantLock fetching = new ReentrantLock();
-    private volatile @Nullable Token token;
+    private final AtomicReference<@Nullable Token> token = new AtomicReference<>();
 
-    private static final class Token {
-        final String header;
-        final long renewAt;
-        volatile boolean refused;
-
-        Token(String header, long renewAt) {
-            this.header = header;
-            this.renewAt = renewAt;
-        }
-    }
+    private record Token(String header, long renewAt) {}
 
     public ClientCredentials(String tokenUrl, String clientId, String clientSecret, Map<String, String> fields) {
         Map<String, String> form = new LinkedHashMap<>(fields);
@@ -46,10 +38,10 @@ public final class ClientCredentials implements Credentials {
             throw Waits.interrupted(e);
         }
         try {
-            Token current = token;
-            if (current == null || current.refused || System.nanoTime() - current.renewAt >= 0) {
+            Token current = token.get();
+            if (current == null || System.nanoTime() - current.renewAt >= 0) {
                 current = fetch(options, context);
-                token = current;
+                token.set(current);
             }
             return current.header;
         } finally {
@@ -59,10 +51,7 @@ public final class ClientCredentials implements Credentials {
 
     @Override
     public boolean renew(String refused) {
-        Token current = token;
-        if (current != null && current.header.equals(refused)) {
-            current.refused = true;
-        }
+        token.updateAndGet(current -> current != null && current.header.equals(refused) ? null : current);
         return true;
     }
 

@@ -31,7 +31,7 @@ final class CompletenessCheck {
 
     CompletenessCheck(RetryingCaller caller, boolean ofItem, long passedOver) {
         this.caller = caller;
-        this.paging = caller.options.paging;
+        this.paging = caller.options().paging;
         this.ofItem = ofItem;
         this.tally = new Tally(passedOver, UNKNOWN);
     }
@@ -75,29 +75,24 @@ final class CompletenessCheck {
                         ? tally.total()
                         : tally.total() == UNKNOWN ? stated : Math.min(stated, tally.total()));
         if (results > 0 && paging != null) {
-            earlierKeys = Set.copyOf(page.envelope().keySet());
+            earlierKeys = Set.copyOf(page.envelope.keySet());
         }
     }
 
     private void shifted(ResultPage page, String sign) {
-        SourceObserver.of(caller.context.job().watermark()).pagesShifted();
-        notice(
-                page,
-                "shifted",
-                sign
-                        + " while its pages were read, so others may have moved to a page that was read already. Run the job again, or page by a cursor.");
+        SourceObserver.of(caller.context().job().watermark()).pagesShifted();
+        String risk = " while its pages were read, so others may have moved to a page that was read already.";
+        notice(page, "shifted", sign + risk + " Run the job again, or page by a cursor.");
     }
 
     private void checkErrors(ResultPage page, PageEnvelope signs) {
         // A step may be there to fetch a status, but GraphQL's errors are the call's own.
         boolean isResult = page.shape() == ResultPage.Shape.RECORDS
-                && (!signs.isOnlyReport() || (ofItem && !(page.envelope().get("errors") instanceof List<?>)));
+                && (!signs.isOnlyReport() || (ofItem && !(page.envelope.get("errors") instanceof List<?>)));
         if (!isResult && isSuccess(page)) {
             signs.error()
-                    .ifPresent(error -> incomplete(
-                            page,
-                            "errors",
-                            "reports an error." + page.response().quote(JsonText.write(error))));
+                    .map(error -> page.response.quote(JsonText.write(error)))
+                    .ifPresent(quote -> incomplete(page, "errors", "reports an error." + quote));
         }
     }
 
@@ -113,11 +108,11 @@ final class CompletenessCheck {
                 notice(page, "total", shortfall);
             }
         } else if (signs.more().isPresent()) {
+            String flag = signs.more().get();
             incomplete(
                     page,
                     "more",
-                    "says in %s that there are more pages, and leads to none. Check the paging."
-                            .formatted(signs.more().get()));
+                    "says in " + flag + " that there are more pages, and leads to none. Check the paging.");
         } else if (unreached) {
             incomplete(page, "total", shortfall + " Check the paging, or ask for fewer at a time.");
         } else {
@@ -128,7 +123,7 @@ final class CompletenessCheck {
     private void unpaged(ResultPage page, PageEnvelope signs, boolean unreached) {
         // A result's own fields say nothing about pages.
         Optional<String> next = page.shape() == ResultPage.Shape.RECORDS
-                ? Optional.ofNullable(LinkHeader.next(page.response())).map(link -> "its Link header")
+                ? Optional.ofNullable(LinkHeader.next(page.response)).map(link -> "its Link header")
                 : signs.more().or(signs::next);
         next.map(place -> "points to a further page in " + place)
                 .or(() -> unreached
@@ -138,7 +133,7 @@ final class CompletenessCheck {
                         page,
                         "unpaged",
                         sign + ", and only its first page was read. Set the paging to read them all."));
-        if (!ofItem || caller.options.resultsAt != null) {
+        if (!ofItem || caller.options().resultsAt != null) {
             noteBlank(page);
         }
     }
@@ -161,7 +156,7 @@ final class CompletenessCheck {
             // Nothing promised that a counted page exists. Go and others write an empty list as null.
             boolean plausible = reached
                     || (pages.counts()
-                            && (page.response().status() == NO_CONTENT
+                            && (page.response.status() == NO_CONTENT
                                     || (shape == ResultPage.Shape.NULL && !saysSomethingNew(page))));
             if (plausible) {
                 notice(
@@ -169,60 +164,57 @@ final class CompletenessCheck {
                         "end",
                         "gave no list of results on page %d, which was taken for the end.".formatted(number));
             } else {
-                incomplete(
-                        page,
-                        "end",
-                        "has no list of results, and no sign that the pages end."
-                                + page.response().quote());
+                String quote = page.response.quote();
+                incomplete(page, "end", "has no list of results, and no sign that the pages end." + quote);
             }
         } else if (end == Pager.End.UNSTATED && signs.next().isPresent()) {
-            notice(
-                    page,
-                    "next",
-                    "points to a further page in %s, which was not read. Check the paging."
-                            .formatted(signs.next().get()));
-        } else if (end == Pager.End.UNSTATED && number == 1 && tally.read() != 0 && !pages.path.isEmpty()) {
+            String place = signs.next().get();
+            notice(page, "next", "points to a further page in " + place + ", which was not read. Check the paging.");
+        } else if (end == Pager.End.UNSTATED
+                && number == 1
+                && tally.read() != 0
+                && !pages.path().isEmpty()) {
             notice(
                     page,
                     "only",
                     "has no '%s' on its first page, which was taken for the only one. If there are more, check the paging."
-                            .formatted(pages.path));
+                            .formatted(pages.path()));
         }
     }
 
     /** A field that the pages with results lacked may be an excuse. */
     private boolean saysSomethingNew(ResultPage page) {
-        return page.envelope().entrySet().stream()
+        return page.envelope.entrySet().stream()
                 .anyMatch(field -> field.getValue() != null && !earlierKeys.contains(field.getKey()));
     }
 
     private void noteBlank(ResultPage page) {
         boolean blank = page.shape() == ResultPage.Shape.EMPTY_BODY
                 || page.shape() == ResultPage.Shape.EMPTY_OBJECT
-                || (page.shape() == ResultPage.Shape.NULL && page.envelope().get("message") != null);
-        if (blank && page.response().status() != NO_CONTENT && isSuccess(page) && caller.method != Method.HEAD) {
+                || (page.shape() == ResultPage.Shape.NULL && page.envelope.get("message") != null);
+        if (blank && page.response.status() != NO_CONTENT && isSuccess(page) && caller.method() != Method.HEAD) {
             notice(
                     page,
                     "blank",
                     "answered %d with no list of results, and was taken to have none.%s"
-                            .formatted(page.response().status(), page.response().quote()));
+                            .formatted(page.response.status(), page.response.quote()));
         }
     }
 
     /** Another status gets here only because the user expects it, along with whatever its body says. */
     private static boolean isSuccess(ResultPage page) {
-        return page.response().status() / 100 == 2;
+        return page.response.status() / 100 == 2;
     }
 
     private void incomplete(ResultPage page, String topic, String what) {
-        if (!caller.options.incompleteAllowed) {
+        if (!caller.options().incompleteAllowed) {
             throw page.fault(what + " To go on with what came, use allow_incomplete or allowingIncomplete.");
         }
         notice(page, topic, "may have given too few results: its answer " + what);
     }
 
     private void notice(ResultPage page, String topic, String what) {
-        RequestSpec request = page.response().request();
-        caller.context.notice("http " + topic + " " + request, request + " " + what);
+        RequestSpec request = page.response.request();
+        caller.context().notice("http " + topic + " " + request, request + " " + what);
     }
 }

@@ -24,7 +24,7 @@ import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a request once, and waits for the whole answer, the timeout or a stop of the run. */
-final class HttpTransport {
+record HttpTransport(CallSettings options, RunContext context) {
     /** A call with effects gets this long to end after a stop, so that its outcome is known. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -34,9 +34,6 @@ final class HttpTransport {
         thread.setDaemon(true);
         return thread;
     });
-
-    private final CallSettings options;
-    private final RunContext context;
 
     /** One client for the process, because Java 17 cannot close one. Its threads end when idle or are daemons. */
     private static final class Shared {
@@ -56,11 +53,6 @@ final class HttpTransport {
             super(what, null, false, false);
             this.mayHaveArrived = mayHaveArrived;
         }
-    }
-
-    HttpTransport(CallSettings options, RunContext context) {
-        this.options = options;
-        this.context = context;
     }
 
     ServerResponse send(
@@ -96,11 +88,11 @@ final class HttpTransport {
     }
 
     private HttpRequest.Builder builder(Method method, RequestSpec request) {
-        HttpRequest.Builder builder = HttpRequest.newBuilder(request.uri)
+        HttpRequest.Builder builder = HttpRequest.newBuilder(request.uri())
                 .timeout(options.timeout)
                 .header("Accept", "application/json, */*;q=0.5")
                 .header("Accept-Encoding", "gzip");
-        RequestSpec.Body body = request.body;
+        RequestSpec.Body body = request.body();
         if (body == null && method == Method.GET) {
             // Only in this form do later JDKs leave out "Content-Length: 0", which some servers refuse on a GET.
             builder.GET();
@@ -111,7 +103,7 @@ final class HttpTransport {
                     .header("Content-Type", body.type());
         }
         boolean home = request.isHome();
-        request.headers.forEach((name, field) -> {
+        request.headers().forEach((name, field) -> {
             if (home || SecretScrubber.isHarmless(name)) {
                 builder.setHeader(field.name(), field.value());
             }

@@ -21,7 +21,7 @@ final class LinkHeader {
 
     /** Where the page after this answer is, as the server has written it. */
     static @Nullable String next(ServerResponse response) {
-        URI page = response.request().uri;
+        URI page = response.request().uri();
         Matcher link = LINK.matcher(String.join(",", response.headers().allValues("Link")));
         while (link.find()) {
             Map<String, String> parameters = parameters(link.group(2));

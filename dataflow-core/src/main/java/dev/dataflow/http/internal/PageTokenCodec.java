@@ -26,10 +26,10 @@ final class PageTokenCodec {
         if (!(token instanceof URI link)) {
             return isSafe(token.toString(), first, authorization) ? JsonText.write(token) : null;
         }
-        if (!Urls.withoutQuery(link).equals(Urls.withoutQuery(first.uri))) {
+        if (!Urls.withoutQuery(link).equals(Urls.withoutQuery(first.uri()))) {
             return null;
         }
-        List<String> known = Urls.pairs(first.uri);
+        List<String> known = Urls.pairs(first.uri());
         List<Object> parts = new ArrayList<>();
         for (String pair : Urls.pairs(link)) {
             String name = Urls.nameOf(pair);
@@ -52,9 +52,9 @@ final class PageTokenCodec {
         if (!(stored instanceof List<?> parts)) {
             return stored instanceof Integer small ? (Object) small.longValue() : stored;
         }
-        List<String> known = Urls.pairs(first.uri);
+        List<String> known = Urls.pairs(first.uri());
         return Urls.withPairs(
-                first.uri,
+                first.uri(),
                 parts.stream()
                         .map(part -> part instanceof Integer index ? known.get(index) : String.valueOf(part))
                         .toList());

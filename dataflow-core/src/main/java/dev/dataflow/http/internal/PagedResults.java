@@ -51,12 +51,12 @@ final class PagedResults implements AutoCloseable {
         this.first = first;
         this.rows = rows;
         this.ofItem = ofItem;
-        this.paging = caller.options.paging;
+        this.paging = caller.options().paging;
         this.pager = paging == null ? null : new Pager(paging, first);
         this.completeness = new CompletenessCheck(caller, ofItem, pager == null ? 0 : pager.passedOver());
         this.watermark = ofItem
                 ? SourceObserver.NONE
-                : SourceObserver.of(caller.context.job().watermark());
+                : SourceObserver.of(caller.context().job().watermark());
         this.token = pager == null ? null : pager.firstToken();
     }
 
@@ -91,7 +91,7 @@ final class PagedResults implements AutoCloseable {
                     return inPlaceOfJson;
                 }
                 if (current.advance()) {
-                    if (paging != null && number > paging.maxPages) {
+                    if (paging != null && number > paging.maxPages()) {
                         throw tooManyPages(paging);
                     }
                     Object value = current.current();
@@ -111,9 +111,9 @@ final class PagedResults implements AutoCloseable {
     }
 
     private ResultPage open(ServerResponse answer) throws IOException {
-        ResultPage opened = new ResultPage(answer, caller.options);
+        ResultPage opened = new ResultPage(answer, caller.options());
         page = opened;
-        boolean plain = ofItem && paging == null && caller.options.resultsAt == null;
+        boolean plain = ofItem && paging == null && caller.options().resultsAt == null;
         String text = plain && !answer.type().contains("json") ? answer.text() : null;
         if (text != null
                 && !text.isBlank()
@@ -159,12 +159,10 @@ final class PagedResults implements AutoCloseable {
             throw loop("points to a page that was read already");
         }
         // Counting finds its end only by asking for one page more, which must then be empty.
-        if (number - (paging.counts() ? 1 : 0) >= paging.maxPages) {
+        if (number - (paging.counts() ? 1 : 0) >= paging.maxPages()) {
             throw tooManyPages(paging);
         }
-        String bookmark = ofItem
-                ? null
-                : PageTokenCodec.of(next, first, finished.response().authorization());
+        String bookmark = ofItem ? null : PageTokenCodec.of(next, first, finished.response.authorization());
         release();
         watermark.pageTurns();
         token = next;
@@ -178,7 +176,7 @@ final class PagedResults implements AutoCloseable {
 
     private DataflowException tooManyPages(PagingRule limited) {
         return new DataflowException("%s has more pages than the limit of %d. Raise the limit, or ask for larger pages."
-                .formatted(first, limited.maxPages));
+                .formatted(first, limited.maxPages()));
     }
 
     private DataflowException loop(String what) {

@@ -6,7 +6,6 @@ import dev.dataflow.http.Request;
 import dev.dataflow.value.JsonText;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,32 +15,26 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Request} holds, and how it changes when a server redirects or pages it. */
-public final class RequestSpec implements Request {
+/**
+ * What a {@link Request} holds, and how it changes when a server redirects or pages it.
+ *
+ * @param home the origin that the user named, which alone is given their headers and credentials
+ * @param headers by name in lower case
+ */
+public record RequestSpec(
+        URI uri,
+        String home,
+        Map<String, Field> headers,
+        @Nullable Body body) implements Request {
     private static final String FORM = "application/x-www-form-urlencoded";
 
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
     private static final Set<String> CLIENTS_OWN = Set.of("connection", "content-length", "expect", "host", "upgrade");
 
-    public final URI uri;
-    /** The origin that the user named, which alone is given their headers and credentials. */
-    final String home;
-    /** By name in lower case. */
-    final Map<String, Field> headers;
-
-    final @Nullable Body body;
-
     public record Field(String name, String value) {}
 
     public record Body(String text, String type) {}
-
-    private RequestSpec(URI uri, String home, Map<String, Field> headers, @Nullable Body body) {
-        this.uri = uri;
-        this.home = home;
-        this.headers = headers;
-        this.body = body;
-    }
 
     public static RequestSpec to(String url) {
         return fromPieces(List.of(url), List.of());
@@ -56,10 +49,6 @@ public final class RequestSpec implements Request {
         RequestSpec request = new RequestSpec(uri, Urls.origin(uri), Map.of(), null);
         String user = uri.getUserInfo();
         return user == null ? request : request.at(uri).header("Authorization", BasicAuth.header(user));
-    }
-
-    public static RequestSpec to(String url, @Nullable Object... values) {
-        return fromPieces(List.of(url.split("\\{}", -1)), Arrays.asList(values));
     }
 
     @Override

@@ -23,12 +23,16 @@ import tools.jackson.core.exc.StreamConstraintsException;
 final class ResultPage {
     private static final List<String> USUAL_KEYS = List.of("result", "results");
 
-    private final ServerResponse response;
+    final ServerResponse response;
+
+    /** The body's fields other than the results. */
+    final Map<String, @Nullable Object> envelope = new LinkedHashMap<>();
+
     private final @Nullable String path;
     private final List<String> keys;
     private final boolean paged;
     private final JsonValues values = new JsonValues();
-    private final Map<String, @Nullable Object> envelope = new LinkedHashMap<>();
+
     /** The objects that the parser is inside while it streams the results, innermost first. */
     private final Deque<Map<String, @Nullable Object>> around = new ArrayDeque<>();
 
@@ -208,15 +212,6 @@ final class ResultPage {
     /** What the fields that have been read say about the results. */
     PageEnvelope signs() {
         return new PageEnvelope(response, lines ? Map.of() : envelope, keys);
-    }
-
-    ServerResponse response() {
-        return response;
-    }
-
-    /** The body's fields other than the results. */
-    Map<String, @Nullable Object> envelope() {
-        return envelope;
     }
 
     RejectedItemException fault(String what) {

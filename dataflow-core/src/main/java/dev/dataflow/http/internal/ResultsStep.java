@@ -10,6 +10,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,37 +18,43 @@ import org.jspecify.annotations.Nullable;
  * A step that calls an API for each item and hands on the results. It makes the first call at once, so that calls overlap
  * under a scale, and reads on as results are taken.
  */
-public abstract class ResultsStep<T, V, R> extends CallStep<T, R> {
+public final class ResultsStep<T, V, R> extends CallStep<T, R> {
     private final Class<V> type;
+    private final BiFunction<T, Taken, R> combine;
     private final ObjectRows rows = new ObjectRows();
     /** Those that hold an answer, which a run that fails or stops would leave open. */
     private final Set<PagedResults> unfinished = ConcurrentHashMap.newKeySet();
 
     private volatile @Nullable ResultMapper<V> typed;
 
-    public ResultsStep(Method method, Function<? super T, Request> requests, Class<V> type, HttpOptions options) {
+    /** @param combine makes the step's result of the item and the results of its call */
+    public ResultsStep(
+            Method method,
+            Function<? super T, Request> requests,
+            Class<V> type,
+            HttpOptions options,
+            BiFunction<T, Taken, R> combine) {
         super(method, requests, options);
         this.type = type;
+        this.combine = combine;
     }
 
-    public abstract R combine(T item, Taken results);
-
     @Override
-    public final void open(RunContext context) {
+    public void open(RunContext context) {
         typed = new ResultMapper<>(type, context);
         super.open(context);
     }
 
     @Override
-    public final R call(T item, RequestSpec request, RetryingCaller opened) {
+    public R call(T item, RequestSpec request, RetryingCaller opened) {
         PagedResults results = new PagedResults(opened, request, rows, /* ofItem= */ true);
         results.fetch();
         unfinished.add(results);
-        return combine(item, new Taken(results));
+        return combine.apply(item, new Taken(results));
     }
 
     @Override
-    public final void close() {
+    public void close() {
         unfinished.forEach(PagedResults::close);
         unfinished.clear();
     }

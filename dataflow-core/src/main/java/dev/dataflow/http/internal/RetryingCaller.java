@@ -16,24 +16,12 @@ import org.jspecify.annotations.Nullable;
  * Makes a call until it succeeds, through redirects, renewed tokens and retries. It throws only {@link
  * RejectedItemException} and {@link DataflowException}, neither of which the engine retries on top of this.
  */
-public final class RetryingCaller {
+public record RetryingCaller(Method method, CallSettings options, RunContext context) {
     private static final int MAX_REDIRECTS = 10;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Set<Integer> UNAUTHORISED = Set.of(401, 403, 407);
     /** Only with a time to come back: a gateway also answers 503 when it has lost the server half-way. */
     private static final Set<Integer> NOT_YET = Set.of(403, 413, 503);
-
-    final Method method;
-    final CallSettings options;
-    final RunContext context;
-    private final HttpTransport transport;
-
-    RetryingCaller(Method method, CallSettings options, RunContext context) {
-        this.method = method;
-        this.options = options;
-        this.context = context;
-        this.transport = new HttpTransport(options, context);
-    }
 
     /** An answer with an expected status, which the caller closes. */
     public ServerResponse call(RequestSpec request) {
@@ -43,12 +31,12 @@ public final class RetryingCaller {
     /** Refuses to go on to a URL that a server named, where that would give something away. */
     public static RequestSpec follow(RequestSpec from, URI target) {
         RequestSpec next = from.at(target);
-        if (from.uri.getScheme().equalsIgnoreCase("https")
+        if (from.uri().getScheme().equalsIgnoreCase("https")
                 && !target.getScheme().equalsIgnoreCase("https")) {
             throw new DataflowException("%s points on to %s, which is not encrypted. Have the server name an https URL."
                     .formatted(from, next));
         }
-        if (next.body != null && !next.isHome()) {
+        if (next.body() != null && !next.isHome()) {
             throw new DataflowException(("%s points on to %s, and a body is not sent to another origin. If you trust"
                             + " that one, put it in the URL.")
                     .formatted(from, next));
@@ -57,6 +45,7 @@ public final class RetryingCaller {
     }
 
     private final class Call {
+        private final HttpTransport transport = new HttpTransport(options, context);
         private final @Nullable String idempotencyKey;
         private Method verb = method;
         private RequestSpec request;
@@ -68,7 +57,7 @@ public final class RetryingCaller {
 
         Call(RequestSpec request) {
             this.request = request;
-            boolean needsKey = !isRepeatable() && !request.headers.containsKey("idempotency-key");
+            boolean needsKey = !isRepeatable() && !request.headers().containsKey("idempotency-key");
             this.idempotencyKey = needsKey ? UUID.randomUUID().toString() : null;
         }
 
@@ -111,7 +100,7 @@ public final class RetryingCaller {
                 String mend = request.isHome()
                         ? "Check the credentials and what they allow."
                         : "The credentials for %s are not sent there. If you trust it, put it in the URL."
-                                .formatted(request.home);
+                                .formatted(request.home());
                 // A 401 often quotes a part of the key, which could not be told from its other words.
                 throw new DataflowException(describe(answered) + ". " + mend + (status == 401 ? "" : response.quote()));
             } else if (status >= 500) {
@@ -125,7 +114,7 @@ public final class RetryingCaller {
         private void redirect(ServerResponse response) {
             URI target = response.headers()
                     .firstValue("Location")
-                    .map(location -> Urls.resolve(request.uri, location))
+                    .map(location -> Urls.resolve(request.uri(), location))
                     .orElse(null);
             String answered = describe("answered " + response.status());
             if (target == null || ++redirects > MAX_REDIRECTS) {

@@ -53,17 +53,17 @@ final class SecretScrubber {
 
     private static Set<String> spellings(RequestSpec request, @Nullable String authorization) {
         List<String> secrets = new ArrayList<>();
-        Urls.pairs(request.uri).forEach(pair -> addEncoded(secrets, Urls.valueOf(pair)));
-        Stream.of(request.uri.getRawPath().split("/", -1))
+        Urls.pairs(request.uri()).forEach(pair -> addEncoded(secrets, Urls.valueOf(pair)));
+        Stream.of(request.uri().getRawPath().split("/", -1))
                 .filter(segment -> segment.length() >= SHORTEST_SEGMENT)
                 .forEach(segment -> addEncoded(secrets, segment));
-        request.headers.forEach((name, field) -> {
+        request.headers().forEach((name, field) -> {
             if (!isHarmless(name)) {
                 addHeader(secrets, field.value());
             }
         });
-        if (request.body != null) {
-            addBody(secrets, request.body.text());
+        if (request.body() != null) {
+            addBody(secrets, request.body().text());
         }
         if (authorization != null) {
             addHeader(secrets, authorization);

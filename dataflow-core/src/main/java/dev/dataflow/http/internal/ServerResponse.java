@@ -84,7 +84,7 @@ public record ServerResponse(
 
     /** Whether the text is a page for a browser, as a sign-in form or a proxy's error is. */
     boolean isUnaskedHtml(String text) {
-        RequestSpec.Field accept = request.headers.get("accept");
+        RequestSpec.Field accept = request.headers().get("accept");
         return status / 100 == 2
                 && type().contains("html")
                 && text.stripLeading().startsWith("<")

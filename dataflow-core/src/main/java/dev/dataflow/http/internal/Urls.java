@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and takes apart URLs. Any part of one but its origin may be a secret, so no message quotes more. */
-public final class Urls {
+final class Urls {
     private static final Pattern ROOT = Pattern.compile("(?i)https?://[^/?#]+");
     private static final Pattern NEEDS_ENCODING = Pattern.compile("[^\\w.~!$&'()*+,;=:@/?#%-]+|%(?!\\p{XDigit}{2})");
     private static final Pattern NAMES_NOTHING = Pattern.compile("(?i)(\\.|%2e){0,2}");
@@ -42,7 +42,7 @@ public final class Urls {
         return root.lookingAt() ? root.group() + tidy(url.substring(root.end())) : tidy(url);
     }
 
-    public static URI build(List<String> literals, List<?> values) {
+    static URI build(List<String> literals, List<?> values) {
         String start = literals.get(0).stripLeading();
         Matcher root = ROOT.matcher(start);
         if (!values.isEmpty() && (!root.lookingAt() || root.end() == start.length())) {
@@ -70,7 +70,7 @@ public final class Urls {
         return uri;
     }
 
-    public static String text(@Nullable Object value, String place) {
+    static String text(@Nullable Object value, String place) {
         if (value == null) {
             throw new RejectedItemException(place + " is null, but needs a value.");
         }
@@ -116,7 +116,7 @@ public final class Urls {
         }
     }
 
-    public static String origin(URI uri) {
+    static String origin(URI uri) {
         String scheme = uri.getScheme().toLowerCase(Locale.ROOT);
         boolean usualPort = uri.getPort() < 0 || uri.getPort() == (scheme.equals("https") ? 443 : 80);
         return scheme + "://" + uri.getHost().toLowerCase(Locale.ROOT) + (usualPort ? "" : ":" + uri.getPort());
@@ -127,12 +127,12 @@ public final class Urls {
     }
 
     /** The query's {@code name=value} pairs, still encoded. */
-    public static List<String> pairs(URI uri) {
+    static List<String> pairs(URI uri) {
         String query = uri.getRawQuery();
         return query == null || query.isEmpty() ? List.of() : List.of(query.split("&", -1));
     }
 
-    public static String pair(String name, @Nullable Object value) {
+    static String pair(String name, @Nullable Object value) {
         return encode(name) + "=" + encode(text(value, "The parameter '" + name + "'"));
     }
 
@@ -145,7 +145,7 @@ public final class Urls {
     }
 
     /** The URL with this query, and without a user and password. */
-    public static URI withPairs(URI uri, List<String> pairs) {
+    static URI withPairs(URI uri, List<String> pairs) {
         return URI.create(withoutQuery(uri) + (pairs.isEmpty() ? "" : "?" + String.join("&", pairs)));
     }
 }

@@ -99,9 +99,4 @@ public final class Batcher implements Stage {
         }
         commits.awaitAll();
     }
-
-    @Override
-    public void close() {
-        commits.close();
-    }
 }

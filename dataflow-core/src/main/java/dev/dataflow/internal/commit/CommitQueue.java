@@ -74,7 +74,7 @@ public final class CommitQueue implements AutoCloseable {
     }
 
     int batchSize() {
-        return committer.batchSize();
+        return committer.batchSize.current();
     }
 
     @Override

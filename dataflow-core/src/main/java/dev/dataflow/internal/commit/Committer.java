@@ -19,7 +19,7 @@ public final class Committer {
     private final boolean inBackground;
     private final ProgressRecorder recorder;
     private final RunMeters meters;
-    private final BatchSizer batchSize;
+    final BatchSizer batchSize;
 
     /** @param load that of the only writer, if it has one; the batches then hold what it has converted */
     public Committer(
@@ -89,7 +89,7 @@ public final class Committer {
     private void commit(PendingBatch batch, List<WriterGroup> turns, int atOnce) {
         long[] nanos = new long[writers];
         int offered = batch.live().size();
-        try (BatchTransaction transaction = recorder.begin()) {
+        try (BatchTransaction transaction = new BatchTransaction(recorder.journal)) {
             for (int turn = 0; turn < turns.size(); turn++) {
                 try {
                     turns.get(turn).write(batch, transaction, nanos);
@@ -101,7 +101,7 @@ public final class Committer {
             recorder.record(batch, transaction);
             meters.addToWriters(System.nanoTime() - start);
         } catch (SQLException e) {
-            throw recorder.commitFailure(e);
+            throw ProgressRecorder.commitFailure(recorder.counts(), e);
         }
         long total = 0;
         for (int writer = 0; writer < writers; writer++) {
@@ -144,9 +144,5 @@ public final class Committer {
                                 .formatted(
                                         thrown.writer.name(), thrown.reached.place(), Faults.describe(thrown.failure)),
                         thrown.failure);
-    }
-
-    int batchSize() {
-        return batchSize.current();
     }
 }

@@ -12,6 +12,7 @@ import dev.dataflow.Rejection;
 import dev.dataflow.internal.Faults;
 import dev.dataflow.internal.engine.CrashSafety;
 import dev.dataflow.internal.engine.DataflowPlan;
+import dev.dataflow.internal.engine.ItemJson;
 import dev.dataflow.internal.engine.Outcome;
 import dev.dataflow.internal.engine.RejectionLimiter;
 import dev.dataflow.internal.engine.RunState;
@@ -25,9 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** Counts what became of each batch's items, and commits its rejections and the checkpoint with it. One thread at a time. */
 public final class ProgressRecorder {
     private static final int REJECTIONS_KEPT = 1_000;
+    private static final int ITEMS_PREVIEWED = 10;
     private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    public final DryRunPreview preview = new DryRunPreview();
+    /** The first few items that a dry run would have written. */
+    public final List<String> preview = new ArrayList<>();
 
     /** Set once the writers are prepared, if the journal wants keys and they have any. */
     public @Nullable ItemKeys keys;
@@ -41,6 +44,7 @@ public final class ProgressRecorder {
     private final List<Rejection> firstRejections = new ArrayList<>();
     private volatile Counts counts;
     private long awaitingParent;
+    private long previewed;
     private @Nullable Position position;
     private long storedAt = System.nanoTime() - PROGRESS_NANOS;
 
@@ -53,10 +57,6 @@ public final class ProgressRecorder {
         this.counts = state.start.counts();
         this.position = plan.reader().position();
         this.watch = new RejectionLimiter(plan.limits(), counts.rejected());
-    }
-
-    BatchTransaction begin() {
-        return new BatchTransaction(journal);
     }
 
     void record(PendingBatch batch, BatchTransaction transaction) throws SQLException {
@@ -79,7 +79,11 @@ public final class ProgressRecorder {
             }
         }
         if (dry) {
-            preview.add(batch.outcomes);
+            List<Outcome> passed = batch.live();
+            previewed += passed.size();
+            passed.stream()
+                    .limit(ITEMS_PREVIEWED - preview.size())
+                    .forEach(it -> preview.add(ItemJson.write(it.value())));
         }
         long written = dry ? 0 : live;
         Counts total = counts.plus(
@@ -129,15 +133,11 @@ public final class ProgressRecorder {
 
     /** Commits the current checkpoint once more. That also proves that this attempt still owns its job. */
     public void confirm() {
-        store(checkpoint(counts, position));
+        store(checkpoint(counts, position), journal);
     }
 
     public void forbidRerun() {
-        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled));
-    }
-
-    private void store(Checkpoint checkpoint) {
-        store(checkpoint, journal);
+        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled), journal);
     }
 
     public static void store(Checkpoint checkpoint, Journal journal) {
@@ -148,11 +148,7 @@ public final class ProgressRecorder {
         }
     }
 
-    DataflowException commitFailure(SQLException cause) {
-        return commitFailure(counts, cause);
-    }
-
-    private static DataflowException commitFailure(Counts counts, SQLException cause) {
+    static DataflowException commitFailure(Counts counts, SQLException cause) {
         return new DataflowException(
                 "The batch after item %d could not be committed: %s".formatted(counts.read(), Faults.describe(cause)),
                 cause);
@@ -169,5 +165,10 @@ public final class ProgressRecorder {
 
     public List<Rejection> firstRejections() {
         return firstRejections;
+    }
+
+    /** How many items a dry run would have written. */
+    public long previewed() {
+        return previewed;
     }
 }

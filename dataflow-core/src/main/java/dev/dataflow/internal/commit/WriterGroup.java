@@ -15,12 +15,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The writers that write an item whole or not at all: those on one data source, or any other writer alone. They take
  * their turn together, where the first of them was added.
+ *
+ * @param dataSource null if an item causes one write at most, or its writes cannot be undone
  */
-final class WriterGroup {
-    private final List<Member> members;
-
-    /** Null if an item causes one write at most, or its writes cannot be undone. */
-    private final @Nullable DataSource dataSource;
+record WriterGroup(List<Member> members, @Nullable DataSource dataSource) {
 
     /** Writes a batch, in whichever way. */
     interface Sink {
@@ -46,11 +44,6 @@ final class WriterGroup {
             this.reached = reached;
             this.failure = failure;
         }
-    }
-
-    WriterGroup(List<Member> members, @Nullable DataSource dataSource) {
-        this.members = members;
-        this.dataSource = dataSource;
     }
 
     /** Groups the writers, in the order of their turns. */

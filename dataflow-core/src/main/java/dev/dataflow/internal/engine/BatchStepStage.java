@@ -110,9 +110,4 @@ final class BatchStepStage implements Stage {
         flush();
         results.drain();
     }
-
-    @Override
-    public void close() {
-        results.close();
-    }
 }

@@ -39,9 +39,4 @@ record ConversionStage(
     public void drain() {
         next.drain();
     }
-
-    @Override
-    public void close() {
-        next.close();
-    }
 }

@@ -20,14 +20,21 @@ public record DataflowPlan(
         List<Writer<Object>> writers,
         RunLimits limits,
         @Nullable ReplayReader replay) {
-    @SuppressWarnings("unchecked")
-    public static DataflowPlan of(
-            Reader<?> reader,
-            @Nullable RateLimiter readRate,
-            List<StepPlan> steps,
-            List<Writer<?>> writers,
-            RunLimits limits) {
-        return new DataflowPlan(reader, readRate, steps, (List<Writer<Object>>) (List<?>) writers, limits, null);
+
+    public DataflowPlan withReadRate(RateLimiter rate) {
+        return new DataflowPlan(reader, rate, steps, writers, limits, replay);
+    }
+
+    public DataflowPlan withSteps(List<StepPlan> others) {
+        return new DataflowPlan(reader, readRate, others, writers, limits, replay);
+    }
+
+    public DataflowPlan withWriters(List<Writer<Object>> others) {
+        return new DataflowPlan(reader, readRate, steps, others, limits, replay);
+    }
+
+    public DataflowPlan withLimits(RunLimits others) {
+        return new DataflowPlan(reader, readRate, steps, writers, others, replay);
     }
 
     /** @param retry whether the rejections only lacked their parent, and may still */
@@ -36,19 +43,9 @@ public record DataflowPlan(
         return new DataflowPlan(stored, readRate, steps, writers, retry ? RunLimits.OF_RETRY : limits, stored);
     }
 
-    public DataflowPlan withBatchSize(int items) {
-        return new DataflowPlan(reader, readRate, steps, writers, limits.withBatchSize(items), replay);
-    }
-
     /** This plan up to its first step with effects. */
     DataflowPlan dry() {
-        return new DataflowPlan(
-                reader,
-                readRate,
-                steps.stream().takeWhile(step -> !step.hasEffects()).toList(),
-                writers,
-                limits,
-                replay);
+        return withSteps(steps.stream().takeWhile(step -> !step.hasEffects()).toList());
     }
 
     boolean isRetry() {

@@ -3,7 +3,6 @@ package dev.dataflow.internal.engine;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Reader;
-import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
 import dev.dataflow.RunOptions;
@@ -26,7 +25,6 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** One attempt at a dataflow: opens its parts, moves the items, and ends each part whatever happens. */
 public final class DataflowRun {
@@ -157,6 +155,7 @@ public final class DataflowRun {
                 : null;
         Committer committer = new Committer(plan, writers, load, recorder, meters);
         CommitQueue commits = new CommitQueue(committer, meters.reader().name);
+        opened.push(commits);
         Batcher batcher = new Batcher(
                 commits, new RejectionLimiter(plan.limits(), state.counts().rejected()), ticker);
         Stage first = chain(
@@ -164,7 +163,7 @@ public final class DataflowRun {
                 load == null
                         ? batcher
                         : new ConversionStage(load, packer, committer.firstWriter(), meters.writer(0), batcher));
-        opened.push(first::close);
+
         try {
             new SourceStage(plan, ticker, first, recorder.keys != null)
                     .feed(state.start.counts().read(), options.limit());
@@ -203,8 +202,12 @@ public final class DataflowRun {
             StepStage direct = new StepStage(step, ticker, !plan.hasEffects(), next);
             if (step.shape() == StepPlan.Shape.BATCH) {
                 next = new BatchStepStage(step, ticker, direct);
+            } else if (step.scale() > 0) {
+                ScaledStage scaled = new ScaledStage(step, ticker, direct, next);
+                opened.push(scaled.threads);
+                next = scaled;
             } else {
-                next = step.scale() > 0 ? new ScaledStage(step, ticker, direct, next) : direct;
+                next = direct;
             }
         }
         return next;
@@ -223,12 +226,12 @@ public final class DataflowRun {
                 plan.limits(),
                 recorder.counts(),
                 state.job().partition().isPresent() || plan.isRetry() || recorder.rejectedOnlyEarlyRows(),
-                firstOf(recorder.firstRejections()));
+                recorder.firstRejections());
         long start = System.nanoTime();
         writers.finish();
         meters.addToWriters(System.nanoTime() - start);
         if (options.dryRun()) {
-            state.notice("dry run", dryOutcome(recorder.preview.count()));
+            state.notice("dry run", dryOutcome(recorder.previewed()));
         } else if (!state.isPartial()) {
             plan.reader().finish();
         }
@@ -241,10 +244,6 @@ public final class DataflowRun {
                 : "be written, unless the target itself refuses some, as for a repeated key";
         return "Dry run: %d item%s would %s. Here they count as filtered."
                 .formatted(items, items == 1 ? "" : "s", fate);
-    }
-
-    private static @Nullable Rejection firstOf(List<Rejection> rejections) {
-        return rejections.isEmpty() ? null : rejections.get(0);
     }
 
     private void closeAll() {

@@ -215,10 +215,6 @@ public final class Outcome {
         return refusal().afterGood;
     }
 
-    String stage() {
-        return refusal().stage;
-    }
-
     public String reason() {
         return refusal().reason;
     }

@@ -3,6 +3,7 @@ package dev.dataflow.internal.engine;
 import dev.dataflow.Counts;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Rejection;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ public final class RejectionLimiter {
         inARow = Math.max(outcome.followsGoodItems() ? 1 : inARow + 1, inARowAtWriters);
         if (breach == null && (rejected > limits.rejections() || inARow >= limits.rejectionsInARow())) {
             isStretch = rejected <= limits.rejections();
-            lastRejection = example("last", outcome);
+            lastRejection = example("last", outcome.toRejection());
             breach = isStretch
                     ? "%d items in a row were rejected, so the source or the target is probably wrong."
                             .formatted(inARow)
@@ -66,14 +67,12 @@ public final class RejectionLimiter {
      *
      * @param mayRejectAll for a partition, which its job judges, and for a sync whose rows only wait for their parent
      */
-    static void checkAtEnd(RunLimits limits, Counts counts, boolean mayRejectAll, @Nullable Rejection first) {
+    static void checkAtEnd(RunLimits limits, Counts counts, boolean mayRejectAll, List<Rejection> first) {
         if (counts.rejected() == 0) {
             return;
         }
         long items = counts.read() + counts.added();
-        String example = first == null
-                ? "See the job's rejections."
-                : example("first", first.position(), first.line(), first.stage(), first.reason());
+        String example = first.isEmpty() ? "See the job's rejections." : example("first", first.get(0));
         if (counts.rejected() == items && !mayRejectAll) {
             throw new DataflowException("Every item was rejected (%d). %s".formatted(items, example));
         }
@@ -88,11 +87,8 @@ public final class RejectionLimiter {
         }
     }
 
-    private static String example(String which, Outcome outcome) {
-        return example(which, outcome.position, outcome.line, outcome.stage(), outcome.reason());
-    }
-
-    private static String example(String which, long position, long line, String stage, String reason) {
-        return "The %s, %s, by %s: %s".formatted(which, Outcome.place(position, line), stage, reason);
+    private static String example(String which, Rejection rejection) {
+        String place = Outcome.place(rejection.position(), rejection.line());
+        return "The %s, %s, by %s: %s".formatted(which, place, rejection.stage(), rejection.reason());
     }
 }

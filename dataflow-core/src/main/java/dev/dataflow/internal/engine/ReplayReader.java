@@ -1,7 +1,6 @@
 package dev.dataflow.internal.engine;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.Header;
 import dev.dataflow.Origin;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
@@ -10,8 +9,8 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Rejection;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
+import dev.dataflow.value.ToRow;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +25,13 @@ final class ReplayReader implements Reader<Object> {
     private final Reader<?> original;
     private final List<StepPlan> steps;
     private final Iterator<Rejection> rejections;
+    private final ToRow rows = new ToRow();
     private @Nullable RunContext context;
     private @Nullable Rejection current;
     private @Nullable ReplayRoute route;
     private @Nullable Row input;
     private boolean restoring;
-    private Header header = Header.of();
+
     private Seen seen = new Seen(0, 0);
 
     private record Seen(long count, long hash) implements Position {
@@ -105,33 +105,23 @@ final class ReplayReader implements Reader<Object> {
                             + " Load it again from its source, and let steps return new objects.");
         }
         if (type.equals(ReplayRoute.READER_INPUT)) {
-            Row row = row(json);
+            Row row = rows.apply(parse(json, Map.class));
             input = row;
             restoring = true;
             return original.traits().restore(row, Objects.requireNonNull(context));
         }
         if (type.equals(Row.class.getName())) {
-            return row(json);
+            return rows.apply(parse(json, Map.class));
         }
-        Object item = ItemJson.read(
-                json, Class.forName(type, false, Thread.currentThread().getContextClassLoader()));
+        return parse(json, Class.forName(type, false, Thread.currentThread().getContextClassLoader()));
+    }
+
+    private static Object parse(String json, Class<?> type) {
+        Object item = ItemJson.read(json, type);
         if (item == null) {
             throw new RejectedItemException("The item is null.");
         }
         return item;
-    }
-
-    private Row row(String json) {
-        Map<?, ?> columns = ItemJson.read(json, Map.class);
-        if (columns == null) {
-            throw new RejectedItemException("The item is null.");
-        }
-        List<String> names = new ArrayList<>();
-        columns.keySet().forEach(name -> names.add(String.valueOf(name)));
-        if (!names.equals(header.names())) {
-            header = Header.of(names);
-        }
-        return header.row(columns.values().toArray());
     }
 
     /** Where the item last read has yet to go. */

@@ -1,11 +1,13 @@
 package dev.dataflow.internal.engine;
 
 import dev.dataflow.Checkpoint;
+import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.Decision;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Header;
 import dev.dataflow.JobContext;
+import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
@@ -161,27 +163,16 @@ public final class RunState implements RunContext {
         if (current != null) {
             current.forbidRerun();
         } else {
-            ProgressRecorder.store(
-                    new Checkpoint(
-                            start.counts(),
-                            start.position(),
-                            Checkpoint.Recovery.MANUAL,
-                            Guarantee.NEVER_RERUN,
-                            settled),
-                    options.journal());
+            Checkpoint manual =
+                    new Checkpoint(start.counts(), start.position(), Recovery.MANUAL, Guarantee.NEVER_RERUN, settled);
+            ProgressRecorder.store(manual, options.journal());
         }
     }
 
     Result result(boolean stopped) {
         ProgressRecorder current = recorder;
-        return current == null
-                ? new Result(start.counts(), List.of(), outputs, List.of(), notices.texts(), stopped)
-                : new Result(
-                        current.counts(),
-                        current.firstRejections(),
-                        outputs,
-                        current.preview.items(),
-                        notices.texts(),
-                        stopped);
+        List<Rejection> rejections = current == null ? List.of() : current.firstRejections();
+        List<String> preview = current == null ? List.of() : current.preview;
+        return new Result(counts(), rejections, outputs, preview, notices.texts(), stopped);
     }
 }

@@ -20,11 +20,13 @@ final class ScaledStage implements Stage {
     private static final int MAX_PASSING = 50_000;
     private static final long WAIT_MILLIS = 50;
 
+    final RunThreads threads;
+
     private final StepPlan plan;
     private final StepStage results;
     private final RunTicker ticker;
     private final Stage next;
-    private final RunThreads threads;
+
     private final Semaphore calls;
     private final Deque<Pending> window = new ArrayDeque<>();
     private int live;
@@ -156,11 +158,5 @@ final class ScaledStage implements Stage {
             handOnFirst();
         }
         next.drain();
-    }
-
-    @Override
-    public void close() {
-        threads.close();
-        next.close();
     }
 }

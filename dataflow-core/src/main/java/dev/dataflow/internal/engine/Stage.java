@@ -13,7 +13,4 @@ public interface Stage {
 
     /** Hands on everything that it holds, and has the stages after it do the same. */
     void drain();
-
-    /** Ends the threads of this stage and those after it. */
-    void close();
 }

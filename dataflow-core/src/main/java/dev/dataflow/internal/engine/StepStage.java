@@ -178,9 +178,4 @@ final class StepStage implements Stage {
     public void drain() {
         next.drain();
     }
-
-    @Override
-    public void close() {
-        next.close();
-    }
 }

@@ -1,7 +1,6 @@
 package dev.dataflow.internal.parts;
 
 import dev.dataflow.BatchWriter;
-import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
 import dev.dataflow.WriterTraits;
@@ -11,11 +10,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A writer that hands its items to inner writers, and is prepared, finished and aborted with them. */
-public abstract class CompositeWriter<T> implements BatchWriter<T> {
-    private final PreparedWriters life;
+public abstract class CompositeWriter<T> extends PreparedWriters implements BatchWriter<T> {
 
     CompositeWriter(List<? extends Writer<?>> inner) {
-        this.life = new PreparedWriters(inner);
+        super(inner);
     }
 
     /** The traits of inner writers together, for items of another type. */
@@ -36,20 +34,5 @@ public abstract class CompositeWriter<T> implements BatchWriter<T> {
     /** The writer for a dry run. */
     public static <T> Writer<T> standInFor(WriterTraits<T> traits) {
         return Objects.requireNonNullElseGet(traits.dryRun(), Writers::discard);
-    }
-
-    @Override
-    public void prepare(RunContext context) throws Exception {
-        life.prepare(context);
-    }
-
-    @Override
-    public void finish() throws Exception {
-        life.finish();
-    }
-
-    @Override
-    public void abort() throws Exception {
-        life.abort();
     }
 }

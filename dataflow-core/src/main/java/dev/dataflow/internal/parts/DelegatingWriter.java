@@ -55,17 +55,13 @@ public final class DelegatingWriter<T> extends CompositeWriter<T> {
                 .toList());
         boolean keyed = all.stream()
                 .allMatch(it -> it.upsertKeys() != null || it.targets().isEmpty());
-        return combine(
-                all,
-                dryRun,
-                !keyed
-                        ? null
-                        : item -> {
-                            int chosen = choose(item);
-                            Step<? super T, List<String>> keys =
-                                    chosen == NONE ? null : all.get(chosen).upsertKeys();
-                            return keys == null ? List.of() : keys.apply(item);
-                        });
+        Step<T, List<String>> keysOfChosen = item -> {
+            int chosen = choose(item);
+            Step<? super T, List<String>> keys =
+                    chosen == NONE ? null : all.get(chosen).upsertKeys();
+            return keys == null ? List.of() : keys.apply(item);
+        };
+        return combine(all, dryRun, keyed ? keysOfChosen : null);
     }
 
     @Override
@@ -77,12 +73,8 @@ public final class DelegatingWriter<T> extends CompositeWriter<T> {
         for (int writer = 0; writer < writers.size(); writer++) {
             int wanted = writer;
             if (!irreversible.get(writer)) {
-                handOn(
-                        batch,
-                        IntStream.range(0, chosen.length)
-                                .filter(index -> chosen[index] == wanted)
-                                .toArray(),
-                        writer);
+                IntStream its = IntStream.range(0, chosen.length).filter(index -> chosen[index] == wanted);
+                handOn(batch, its.toArray(), writer);
             }
         }
         // Last, and in the items' order: after a failure, what has been written is then all that came before it.

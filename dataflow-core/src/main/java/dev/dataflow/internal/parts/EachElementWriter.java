@@ -23,23 +23,18 @@ public final class EachElementWriter<E> extends CompositeWriter<Iterable<? exten
     public WriterTraits<Iterable<? extends E>> traits() throws Exception {
         WriterTraits<? super E> traits = inner.traits();
         Step<? super E, List<String>> keys = traits.upsertKeys();
+        Step<Iterable<? extends E>, List<String>> allKeys = keys == null ? null : elements -> keysOf(elements, keys);
         // Twice, since one item causes several writes.
-        return combine(
-                        List.of(traits, traits),
-                        new EachElementWriter<E>(standInFor(traits)),
-                        keys == null
-                                ? null
-                                : elements -> {
-                                    List<String> all = new ArrayList<>();
-                                    for (E element : elements) {
-                                        all.addAll(
-                                                element == null
-                                                        ? List.of()
-                                                        : Objects.requireNonNull(keys.apply(element)));
-                                    }
-                                    return all;
-                                })
+        return combine(List.of(traits, traits), new EachElementWriter<E>(standInFor(traits)), allKeys)
                 .withName(traits.name());
+    }
+
+    private List<String> keysOf(Iterable<? extends E> elements, Step<? super E, List<String>> keys) throws Exception {
+        List<String> all = new ArrayList<>();
+        for (E element : elements) {
+            all.addAll(element == null ? List.of() : Objects.requireNonNull(keys.apply(element)));
+        }
+        return all;
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.Deque;
 import java.util.List;
 
 /** Takes several writers through their life, so that each one that was prepared is finished or aborted exactly once. */
-public final class PreparedWriters {
+public class PreparedWriters {
     private final List<? extends Writer<?>> writers;
     private final Deque<Prepared> open = new ArrayDeque<>();
 

@@ -32,8 +32,8 @@ public final class ColumnZone {
     /** Whether the values have lost their file's header, so that only the job knows what their reader was told. */
     private final boolean detached;
 
-    // Threads that race for one of these work out the same.
-    private @Nullable ZoneId borrowed;
+    // Threads that race for this work out the same.
+
     private @Nullable ZoneId assumed;
     private boolean toldOfLoss;
 
@@ -109,12 +109,7 @@ public final class ColumnZone {
                     "needs a time zone, but the job's sources differ in theirs, and a step, SQL or a replay has"
                             + " parted it from its own. Give them one zone, or read them as records with an Instant");
         }
-        ZoneId zone = borrowed;
-        if (zone == null) {
-            zone = stated;
-            borrowed = zone;
-        }
-        return zone;
+        return stated;
     }
 
     private ZoneId assume(Object value) {

@@ -4,6 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.RunContext;
 import dev.dataflow.value.Values;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.chrono.IsoChronology;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.FormatStyle;
@@ -29,20 +30,18 @@ public record DateSpelling(Order order, Locale locale, String pattern) {
     public static DateSpelling of(SourceColumn column) {
         RunContext context = column.context();
         // Text from a step is read by the locale and the dateFormat that a reader was given, if one was.
-        boolean stated = context != null
-                && column.isDetached()
-                && context.settled(SourceColumn.spellingOf("date", SourceColumn.ANY))
-                        .isPresent();
+        boolean stated = context != null && column.isDetached() && isSettled(SourceColumn.ANY, context);
         SourceColumn deciding = stated ? SourceColumn.of(SourceColumn.ANY, null, context, null) : column;
         if (context != null) {
-            ColumnZone.noteRule(
-                    context,
-                    context.settled(SourceColumn.spellingOf("date", deciding.name()))
-                            .isPresent());
+            ColumnZone.noteRule(context, isSettled(deciding.name(), context));
         }
         String[] parts = deciding.settle("date", () -> decide(deciding).encode(), UNSHOWN, UNSHOWN)
                 .split(" ", 3);
         return new DateSpelling(Order.valueOf(parts[0]), Locale.forLanguageTag(parts[1]), parts[2]);
+    }
+
+    private static boolean isSettled(String column, RunContext context) {
+        return context.settled(SourceColumn.spellingOf("date", column)).isPresent();
     }
 
     private String encode() {
@@ -133,10 +132,7 @@ public record DateSpelling(Order order, Locale locale, String pattern) {
     }
 
     private static boolean exists(int year, int month, int day) {
-        return month >= 1
-                && month <= MONTHS
-                && day >= 1
-                && day <= LocalDate.of(year, month, 1).lengthOfMonth();
+        return month >= 1 && month <= MONTHS && YearMonth.of(year, month).isValidDay(day);
     }
 
     LocalDate date(DateText text) {

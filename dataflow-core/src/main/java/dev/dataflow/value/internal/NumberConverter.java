@@ -31,12 +31,9 @@ final class NumberConverter {
 
     BigDecimal decimal(Object value) {
         if (value instanceof String text) {
-            BigDecimal number = (watched != null
-                                    && watched.settled(NumberSpelling.COMMAS_SEEN)
-                                            .isPresent()
-                            ? NumberSpelling.DETACHED
-                            : spelling)
-                    .parse(text);
+            boolean inDoubt = watched != null
+                    && watched.settled(NumberSpelling.COMMAS_SEEN).isPresent();
+            BigDecimal number = (inDoubt ? NumberSpelling.DETACHED : spelling).parse(text);
             SourceColumn column = guessed;
             if (column != null && text.indexOf('.') >= 0) {
                 noticeIfDoubtful(column, text, number);

@@ -48,10 +48,6 @@ public final class RowMapper<T> implements FromRow<T> {
         this.constructor = type == Row.class ? null : BeanShape.of(type).constructor();
     }
 
-    public static <T> RowMapper<T> to(Class<T> type, RunContext context) {
-        return new RowMapper<>(type, context, null, new RecordNotices(type, "", context));
-    }
-
     public static List<String> columnsOf(Class<?> type) {
         return type == Row.class
                 ? List.of()
@@ -164,14 +160,9 @@ public final class RowMapper<T> implements FromRow<T> {
                 Converters.requireZone(wanted, typed, converter);
             }
         }
+        boolean needsValue = primitive && column >= 0;
         return new Binding(
-                name,
-                column,
-                converter,
-                fallback(property, wanted),
-                primitive && column >= 0,
-                property.required(),
-                wrapped);
+                name, column, converter, fallback(property, wanted), needsValue, property.required(), wrapped);
     }
 
     private @Nullable Object fallback(Property property, Type wanted) {
