@@ -53,8 +53,8 @@ public final class ProgressRecorder {
         this.stored = state.job().id() != 0;
         this.journal = journal;
         this.safety = safety;
-        this.settled = state.settled;
-        this.counts = state.start.counts();
+        this.settled = state.run().settled;
+        this.counts = state.run().start.counts();
         this.position = plan.reader().position();
         this.watch = new RejectionLimiter(plan.limits(), counts.rejected());
     }

@@ -42,7 +42,7 @@ public final class DataflowRun {
         this.declared = declared;
         this.plan = options.dryRun() ? declared.dry() : declared;
         this.options = options;
-        this.state = new RunState(options, plan.replay() != null);
+        this.state = RunState.of(options, plan.replay() != null);
     }
 
     public Result execute() {
@@ -94,7 +94,7 @@ public final class DataflowRun {
             state.forbidRerun();
         }
         reader.open(state);
-        state.header = plan.onlyFilters() ? reader.traits().header() : null;
+        state.run().header = plan.onlyFilters() ? reader.traits().header() : null;
 
         CrashSafety safety = options.dryRun() ? CrashSafety.DRY : CrashSafety.of(plan, writers, options.journal());
         if (state.resumeFrom().isPresent() && !safety.resumable()) {
@@ -102,7 +102,7 @@ public final class DataflowRun {
                     + " Look at what it has written, then retry it from the start.");
         }
         ProgressRecorder recorder = new ProgressRecorder(plan, options.journal(), safety, state);
-        state.recorder = recorder;
+        state.run().recorder = recorder;
         if (safety.ofOutput() == Guarantee.NEVER_RERUN) {
             recorder.confirm();
         }
@@ -141,7 +141,7 @@ public final class DataflowRun {
                 standIns.add(CompositeWriter.standInFor(writer.traits()));
             }
         }
-        state.targetColumns = List.copyOf(columns);
+        state.run().targetColumns = List.copyOf(columns);
         return options.dryRun() ? WriterPlan.of(standIns) : writers;
     }
 
@@ -166,7 +166,7 @@ public final class DataflowRun {
 
         try {
             new SourceStage(plan, ticker, first, recorder.keys != null)
-                    .feed(state.start.counts().read(), options.limit());
+                    .feed(state.run().start.counts().read(), options.limit());
         } catch (StageFailure failure) {
             interrupted = Thread.interrupted();
             try {

@@ -24,60 +24,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * The engine's {@link RunContext}: the header, decisions, notices and outputs that a run shares with its parts. The run
  * fills it in as they open.
+ *
+ * @param run the same for all parts; an inner part may see another job, position or header
  */
-public final class RunState implements RunContext {
-    public final Checkpoint start;
-    public final Map<String, String> settled;
-    volatile List<String> targetColumns = List.of();
-    volatile @Nullable Header header;
-    volatile @Nullable ProgressRecorder recorder;
+public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, Supplier<Optional<Header>> headers)
+        implements RunContext {
 
-    /** This one, or that of which it is a view for an inner part. */
-    private final RunState run;
+    /** What all parts of a run have in common. */
+    public static final class Shared {
+        public final Checkpoint start;
+        public final Map<String, String> settled;
+        volatile List<String> targetColumns = List.of();
+        volatile @Nullable Header header;
+        volatile @Nullable ProgressRecorder recorder;
 
-    private final RunOptions options;
-    private final boolean partial;
-    private final List<String> outputs;
-    private final Notices notices;
-    private final JobContext job;
-    private final @Nullable String resumeFrom;
-    private final @Nullable Supplier<Optional<Header>> innerHeader;
+        private final RunOptions options;
+        private final boolean partial;
+        private final List<String> outputs = new CopyOnWriteArrayList<>();
+        private final Notices notices = new Notices();
 
-    RunState(RunOptions options, boolean replay) {
-        this.run = this;
-        this.options = options;
-        this.partial = replay
-                || options.limit() != Long.MAX_VALUE
-                || options.job().partition().isPresent();
-        this.start = options.journal().start();
-        this.settled = new ConcurrentHashMap<>(start.settled());
-        this.outputs = new CopyOnWriteArrayList<>();
-        this.notices = new Notices();
-        this.job = options.job();
-        this.resumeFrom = start.position();
-        this.innerHeader = null;
+        private Shared(RunOptions options, boolean replay) {
+            this.options = options;
+            this.partial = replay
+                    || options.limit() != Long.MAX_VALUE
+                    || options.job().partition().isPresent();
+            this.start = options.journal().start();
+            this.settled = new ConcurrentHashMap<>(start.settled());
+        }
     }
 
-    private RunState(
-            RunState run,
-            JobContext job,
-            @Nullable String resumeFrom,
-            @Nullable Supplier<Optional<Header>> innerHeader) {
-        this.run = run;
-        this.options = run.options;
-        this.partial = run.partial;
-        this.start = run.start;
-        this.settled = run.settled;
-        this.outputs = run.outputs;
-        this.notices = run.notices;
-        this.job = job;
-        this.resumeFrom = resumeFrom;
-        this.innerHeader = innerHeader;
+    static RunState of(RunOptions options, boolean replay) {
+        Shared run = new Shared(options, replay);
+        return new RunState(
+                run, options.job(), Optional.ofNullable(run.start.position()), () -> Optional.ofNullable(run.header));
     }
 
     @Override
     public RunContext fromStart() {
-        return new RunState(run, job, null, innerHeader);
+        return new RunState(run, job, Optional.empty(), headers);
     }
 
     @Override
@@ -87,17 +71,7 @@ public final class RunState implements RunContext {
 
     @Override
     public RunContext withJob(JobContext other) {
-        return new RunState(run, other, resumeFrom, innerHeader);
-    }
-
-    @Override
-    public JobContext job() {
-        return job;
-    }
-
-    @Override
-    public Optional<String> resumeFrom() {
-        return Optional.ofNullable(resumeFrom);
+        return new RunState(run, other, resumeFrom, headers);
     }
 
     @Override
@@ -107,54 +81,54 @@ public final class RunState implements RunContext {
 
     @Override
     public Optional<Header> header() {
-        return innerHeader != null ? innerHeader.get() : Optional.ofNullable(run.header);
+        return headers.get();
     }
 
     @Override
     public boolean isPartial() {
-        return partial;
+        return run.partial;
     }
 
     @Override
     public boolean isDryRun() {
-        return options.dryRun();
+        return run.options.dryRun();
     }
 
     @Override
     public boolean isStopping() {
-        return options.stop().getAsBoolean();
+        return run.options.stop().getAsBoolean();
     }
 
     @Override
     public Counts counts() {
         ProgressRecorder current = run.recorder;
-        return current == null ? start.counts() : current.counts();
+        return current == null ? run.start.counts() : current.counts();
     }
 
     @Override
     public <T> T settle(Decision<T> key, Supplier<T> decide) {
         // Not computeIfAbsent: one decision may rest on another.
-        if (!settled.containsKey(key.name())) {
-            settled.putIfAbsent(key.name(), key.encode().apply(decide.get()));
+        if (!run.settled.containsKey(key.name())) {
+            run.settled.putIfAbsent(key.name(), key.encode().apply(decide.get()));
         }
         return settled(key).orElseThrow();
     }
 
     @Override
     public <T> Optional<T> settled(Decision<T> key) {
-        return Optional.ofNullable(settled.get(key.name())).map(key.decode());
+        return Optional.ofNullable(run.settled.get(key.name())).map(key.decode());
     }
 
     @Override
     public void notice(String topic, String text) {
-        if (notices.put(topic, text)) {
-            options.job().notice(topic, text);
+        if (run.notices.put(topic, text)) {
+            run.options.job().notice(topic, text);
         }
     }
 
     @Override
     public void addOutput(String path) {
-        outputs.add(path);
+        run.outputs.add(path);
     }
 
     @Override
@@ -163,16 +137,16 @@ public final class RunState implements RunContext {
         if (current != null) {
             current.forbidRerun();
         } else {
-            Checkpoint manual =
-                    new Checkpoint(start.counts(), start.position(), Recovery.MANUAL, Guarantee.NEVER_RERUN, settled);
-            ProgressRecorder.store(manual, options.journal());
+            Checkpoint manual = new Checkpoint(
+                    run.start.counts(), run.start.position(), Recovery.MANUAL, Guarantee.NEVER_RERUN, run.settled);
+            ProgressRecorder.store(manual, run.options.journal());
         }
     }
 
     Result result(boolean stopped) {
-        ProgressRecorder current = recorder;
+        ProgressRecorder current = run.recorder;
         List<Rejection> rejections = current == null ? List.of() : current.firstRejections();
         List<String> preview = current == null ? List.of() : current.preview;
-        return new Result(counts(), rejections, outputs, preview, notices.texts(), stopped);
+        return new Result(counts(), rejections, run.outputs, preview, run.notices.texts(), stopped);
     }
 }

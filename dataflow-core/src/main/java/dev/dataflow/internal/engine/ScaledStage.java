@@ -26,7 +26,6 @@ final class ScaledStage implements Stage {
     private final StepStage results;
     private final RunTicker ticker;
     private final Stage next;
-
     private final Semaphore calls;
     private final Deque<Pending> window = new ArrayDeque<>();
     private int live;
