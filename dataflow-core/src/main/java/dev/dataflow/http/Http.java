@@ -7,10 +7,10 @@ import dev.dataflow.RunContext;
 import dev.dataflow.Step;
 import dev.dataflow.Writer;
 import dev.dataflow.http.internal.CallStep;
-import dev.dataflow.http.internal.HttpReader;
 import dev.dataflow.http.internal.RequestSpec;
-import dev.dataflow.http.internal.ResultsStep;
 import dev.dataflow.http.internal.RetryingCaller;
+import dev.dataflow.http.internal.results.HttpReader;
+import dev.dataflow.http.internal.results.ResultsStep;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a whole body before any of it is parsed: in memory if it is small, else in a temporary file. So the timeout
  * measures the server and not the dataflow, and a body that breaks off is asked for again with no item repeated.
  */
-final class BodySpool implements HttpResponse.BodySubscriber<BodySpool>, AutoCloseable {
+public final class BodySpool implements HttpResponse.BodySubscriber<BodySpool>, AutoCloseable {
     private static final int IN_MEMORY = 256 << 10;
 
     private final CompletableFuture<BodySpool> done = new CompletableFuture<>();
@@ -98,7 +98,7 @@ final class BodySpool implements HttpResponse.BodySubscriber<BodySpool>, AutoClo
     }
 
     /** Equal for equal bodies. */
-    synchronized long fingerprint() {
+    public synchronized long fingerprint() {
         return size << 32 | checksum.getValue();
     }
 

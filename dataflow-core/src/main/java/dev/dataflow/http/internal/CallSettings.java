@@ -27,11 +27,9 @@ public final class CallSettings implements HttpOptions {
 
     Set<Integer> expectedStatus = Set.of();
 
-    @Nullable
-    String resultsAt;
+    public @Nullable String resultsAt;
 
-    @Nullable
-    PagingRule paging;
+    public @Nullable PagingRule paging;
 
     @Nullable
     Credentials auth;
@@ -40,7 +38,7 @@ public final class CallSettings implements HttpOptions {
     HttpClient client;
 
     boolean withoutEffects;
-    boolean incompleteAllowed;
+    public boolean incompleteAllowed;
 
     @Override
     public CallSettings withTimeout(Duration limit) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds a value in parsed JSON by keys and list indexes joined by dots. */
 public final class JsonPaths {
     /** What a path that leads nowhere gives, as opposed to one that leads to null. */
-    static final Object MISSING = new Object();
+    public static final Object MISSING = new Object();
 
     private JsonPaths() {}
 
@@ -19,7 +19,7 @@ public final class JsonPaths {
         return path;
     }
 
-    static @Nullable Object find(@Nullable Object root, String path) {
+    public static @Nullable Object find(@Nullable Object root, String path) {
         // A key may hold dots itself, as OData's "@odata.nextLink" does.
         Object whole = member(root, path);
         int dot = path.indexOf('.');

@@ -22,7 +22,7 @@ import tools.jackson.core.ObjectReadContext;
  * Takes out of a server's text whatever the request held that could be a secret, since servers repeat what they were
  * sent. Nobody says which parts are secret, so all count that are long enough to be.
  */
-final class SecretScrubber {
+public final class SecretScrubber {
     private static final int SHORTEST_VALUE = 4;
     private static final int SHORTEST_SEGMENT = 8;
     private static final Pattern XML_VALUE = Pattern.compile("(?<=>)[^<>]++|(?<==[\"'])[^\"']++|(?<=CDATA\\[)[^\\]]++");
@@ -30,7 +30,7 @@ final class SecretScrubber {
 
     private SecretScrubber() {}
 
-    static String hide(String text, RequestSpec request, @Nullable String authorization) {
+    public static String hide(String text, RequestSpec request, @Nullable String authorization) {
         return hide(text, text.length(), request, authorization);
     }
 

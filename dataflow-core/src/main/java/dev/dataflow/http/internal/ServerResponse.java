@@ -29,11 +29,11 @@ public record ServerResponse(
     private static final Pattern ESCAPE = Pattern.compile("\\\\u(\\p{XDigit}{4})");
     private static final Pattern CHARSET = Pattern.compile("(?i)charset\\s*=\\s*\"?([\\w.:-]+)");
 
-    String type() {
+    public String type() {
         return headers.firstValue("Content-Type").orElse("").toLowerCase(Locale.ROOT);
     }
 
-    JsonParser parser() throws IOException {
+    public JsonParser parser() throws IOException {
         Charset charset = charset();
         return charset.equals(UTF_8)
                 ? JsonValues.FACTORY.createParser(ObjectReadContext.empty(), bytes())
@@ -42,8 +42,7 @@ public record ServerResponse(
     }
 
     /** The body as text, or null if it is longer than 1 MiB or cannot be unpacked. */
-    @Nullable
-    String text() {
+    public @Nullable String text() {
         try (InputStream in = bytes()) {
             byte[] start = in.readNBytes(MAX_TEXT + 1);
             return start.length > MAX_TEXT ? null : new String(start, charset());
@@ -63,12 +62,12 @@ public record ServerResponse(
     }
 
     /** The start of the body as a sentence for a message; nothing if it is empty. */
-    String quote() {
+    public String quote() {
         return quote(Objects.requireNonNullElse(text(), ""));
     }
 
     /** As {@link #quote()}, for a part of the body. */
-    String quote(String part) {
+    public String quote(String part) {
         // JSON may spell any character of a secret by its number.
         String plain = ESCAPE.matcher(part)
                 .replaceAll(
@@ -83,7 +82,7 @@ public record ServerResponse(
     }
 
     /** Whether the text is a page for a browser, as a sign-in form or a proxy's error is. */
-    boolean isUnaskedHtml(String text) {
+    public boolean isUnaskedHtml(String text) {
         RequestSpec.Field accept = request.headers().get("accept");
         return status / 100 == 2
                 && type().contains("html")
@@ -91,7 +90,7 @@ public record ServerResponse(
                 && (accept == null || !accept.value().contains("html"));
     }
 
-    String hideSecrets(String text) {
+    public String hideSecrets(String text) {
         return SecretScrubber.hide(text, request, authorization);
     }
 

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and takes apart URLs. Any part of one but its origin may be a secret, so no message quotes more. */
-final class Urls {
+public final class Urls {
     private static final Pattern ROOT = Pattern.compile("(?i)https?://[^/?#]+");
     private static final Pattern NEEDS_ENCODING = Pattern.compile("[^\\w.~!$&'()*+,;=:@/?#%-]+|%(?!\\p{XDigit}{2})");
     private static final Pattern NAMES_NOTHING = Pattern.compile("(?i)(\\.|%2e){0,2}");
@@ -28,7 +28,7 @@ final class Urls {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    static String decode(String encoded) {
+    public static String decode(String encoded) {
         return URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8);
     }
 
@@ -103,7 +103,7 @@ final class Urls {
     }
 
     /** Where a redirect or a next link leads, or null if that cannot be called. */
-    static @Nullable URI resolve(URI base, String reference) {
+    public static @Nullable URI resolve(URI base, String reference) {
         String target = tidyAfterRoot(reference.strip());
         try {
             // URI.resolve drops the last segment of the path when it is given a query alone.
@@ -122,12 +122,12 @@ final class Urls {
         return scheme + "://" + uri.getHost().toLowerCase(Locale.ROOT) + (usualPort ? "" : ":" + uri.getPort());
     }
 
-    static String withoutQuery(URI uri) {
+    public static String withoutQuery(URI uri) {
         return origin(uri) + (uri.getRawPath().isEmpty() ? "/" : uri.getRawPath());
     }
 
     /** The query's {@code name=value} pairs, still encoded. */
-    static List<String> pairs(URI uri) {
+    public static List<String> pairs(URI uri) {
         String query = uri.getRawQuery();
         return query == null || query.isEmpty() ? List.of() : List.of(query.split("&", -1));
     }
@@ -136,16 +136,16 @@ final class Urls {
         return encode(name) + "=" + encode(text(value, "The parameter '" + name + "'"));
     }
 
-    static String nameOf(String pair) {
+    public static String nameOf(String pair) {
         return decode(pair.split("=", 2)[0]);
     }
 
-    static String valueOf(String pair) {
+    public static String valueOf(String pair) {
         return pair.substring(pair.indexOf('=') + 1);
     }
 
     /** The URL with this query, and without a user and password. */
-    static URI withPairs(URI uri, List<String> pairs) {
+    public static URI withPairs(URI uri, List<String> pairs) {
         return URI.create(withoutQuery(uri) + (pairs.isEmpty() ? "" : "?" + String.join("&", pairs)));
     }
 }

@@ -1,4 +1,4 @@
-/** Sends requests with retries, and reads their results page by page. */
+/** Builds requests and sends them, with credentials and retries. */
 @NullMarked
 package dev.dataflow.http.internal;
 

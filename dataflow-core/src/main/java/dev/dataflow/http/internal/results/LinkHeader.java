@@ -1,5 +1,7 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
+import dev.dataflow.http.internal.ServerResponse;
+import dev.dataflow.http.internal.Urls;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import dev.dataflow.Row;
 import java.util.HashMap;

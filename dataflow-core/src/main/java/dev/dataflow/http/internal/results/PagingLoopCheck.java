@@ -1,8 +1,9 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.Row;
+import dev.dataflow.http.internal.ServerResponse;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;

@@ -1,10 +1,13 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Method;
 import dev.dataflow.http.Request;
+import dev.dataflow.http.internal.CallStep;
+import dev.dataflow.http.internal.RequestSpec;
+import dev.dataflow.http.internal.RetryingCaller;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,6 +13,9 @@ import dev.dataflow.RunContext;
 import dev.dataflow.http.HttpOptions;
 import dev.dataflow.http.Method;
 import dev.dataflow.http.Request;
+import dev.dataflow.http.internal.CallSettings;
+import dev.dataflow.http.internal.RequestSpec;
+import dev.dataflow.http.internal.RetryingCaller;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

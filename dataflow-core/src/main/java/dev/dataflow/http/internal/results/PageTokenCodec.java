@@ -1,5 +1,8 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
+import dev.dataflow.http.internal.RequestSpec;
+import dev.dataflow.http.internal.SecretScrubber;
+import dev.dataflow.http.internal.Urls;
 import dev.dataflow.value.JsonText;
 import java.net.URI;
 import java.util.ArrayList;

@@ -1,8 +1,11 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import dev.dataflow.Row;
 import dev.dataflow.SourceObserver;
 import dev.dataflow.http.Method;
+import dev.dataflow.http.internal.PagingRule;
+import dev.dataflow.http.internal.RequestSpec;
+import dev.dataflow.http.internal.RetryingCaller;
 import dev.dataflow.value.JsonText;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,9 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import dev.dataflow.RejectedItemException;
+import dev.dataflow.http.internal.CallSettings;
+import dev.dataflow.http.internal.JsonPaths;
+import dev.dataflow.http.internal.ServerResponse;
 import dev.dataflow.json.internal.JsonValues;
 import dev.dataflow.value.RecordLimit;
 import java.io.IOException;

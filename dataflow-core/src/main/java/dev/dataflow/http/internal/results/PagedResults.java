@@ -1,10 +1,15 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.SourceObserver;
+import dev.dataflow.http.internal.PagingRule;
+import dev.dataflow.http.internal.RequestSpec;
+import dev.dataflow.http.internal.RetryAfter;
+import dev.dataflow.http.internal.RetryingCaller;
+import dev.dataflow.http.internal.ServerResponse;
 import dev.dataflow.value.Values;
 import java.io.IOException;
 import java.util.List;

@@ -1,5 +1,6 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
+import dev.dataflow.http.internal.ServerResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;

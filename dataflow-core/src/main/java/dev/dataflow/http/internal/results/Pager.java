@@ -1,6 +1,11 @@
-package dev.dataflow.http.internal;
+package dev.dataflow.http.internal.results;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.http.internal.JsonPaths;
+import dev.dataflow.http.internal.PagingRule;
+import dev.dataflow.http.internal.RequestSpec;
+import dev.dataflow.http.internal.RetryingCaller;
+import dev.dataflow.http.internal.Urls;
 import dev.dataflow.json.internal.JsonValues;
 import java.net.URI;
 import java.util.LinkedHashMap;
