@@ -4,12 +4,12 @@ import dev.dataflow.Default;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.file.internal.OptionChecks;
-import dev.dataflow.file.internal.RecordCopy;
 import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,75 +78,75 @@ public record ReadOptions(
     }
 
     public ReadOptions withEncoding(String value) {
-        return RecordCopy.with(this, "encoding", value);
+        return with(copy -> copy.encoding = value);
     }
 
     public ReadOptions withDelimiter(String value) {
-        return RecordCopy.with(this, "delimiter", value);
+        return with(copy -> copy.delimiter = value);
     }
 
     public ReadOptions withQuote(String value) {
-        return RecordCopy.with(this, "quote", value);
+        return with(copy -> copy.quote = value);
     }
 
     public ReadOptions withHeaderLine(int value) {
-        return RecordCopy.with(this, "headerLine", value);
+        return with(copy -> copy.headerLine = value);
     }
 
     public ReadOptions withFooterLines(int value) {
-        return RecordCopy.with(this, "footerLines", value);
+        return with(copy -> copy.footerLines = value);
     }
 
     public ReadOptions withHeaders(String... value) {
-        return RecordCopy.with(this, "headers", List.of(value));
+        return with(copy -> copy.headers = List.of(value));
     }
 
     public ReadOptions withTrim(boolean value) {
-        return RecordCopy.with(this, "trim", value);
+        return with(copy -> copy.trim = value);
     }
 
     public ReadOptions withKeepBlankRows(boolean value) {
-        return RecordCopy.with(this, "keepBlankRows", value);
+        return with(copy -> copy.keepBlankRows = value);
     }
 
     public ReadOptions withLocale(String value) {
-        return RecordCopy.with(this, "locale", value);
+        return with(copy -> copy.locale = value);
     }
 
     public ReadOptions withDateFormat(String value) {
-        return RecordCopy.with(this, "dateFormat", value);
+        return with(copy -> copy.dateFormat = value);
     }
 
     public ReadOptions withSheet(String value) {
-        return RecordCopy.with(this, "sheet", value);
+        return with(copy -> copy.sheet = value);
     }
 
     public ReadOptions withEscapeFormulas(boolean value) {
-        return RecordCopy.with(this, "escapeFormulas", value);
+        return with(copy -> copy.escapeFormulas = value);
     }
 
     public ReadOptions withFormat(String value) {
-        return RecordCopy.with(this, "format", value);
+        return with(copy -> copy.format = value);
     }
 
     public ReadOptions withZone(String value) {
-        return RecordCopy.with(this, "zone", value);
+        return with(copy -> copy.zone = value);
     }
 
     public ReadOptions withNulls(String... value) {
-        return RecordCopy.with(this, "nulls", List.of(value));
+        return with(copy -> copy.nulls = List.of(value));
     }
 
     public ReadOptions withEscape(String value) {
-        return RecordCopy.with(this, "escape", value);
+        return with(copy -> copy.escape = value);
     }
 
     public ReadOptions withFillMerged(boolean value) {
-        return RecordCopy.with(this, "fillMerged", value);
+        return with(copy -> copy.fillMerged = value);
     }
 
     public ReadOptions withFormatOption(String name, String value) {
-        return RecordCopy.with(this, "formatOptions", OptionChecks.adding(formatOptions, name, value));
+        return with(copy -> copy.formatOptions = OptionChecks.adding(formatOptions, name, value));
     }
 
     /** The {@link #encoding} as a character set. */
@@ -157,5 +157,54 @@ public record ReadOptions(
     /** What these options and a file's first rows say about how it spells numbers and dates. */
     public Header.TextSource textSource(List<Row> firstRows) {
         return new Header.TextSource(firstRows, OptionChecks.locale(locale), dateFormat, OptionChecks.zone(zone));
+    }
+
+    private ReadOptions with(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
+        return copy.checked();
+    }
+
+    private final class Copy {
+        private @Nullable String encoding = encoding();
+        private @Nullable String delimiter = delimiter();
+        private @Nullable String quote = quote();
+        private @Nullable Integer headerLine = headerLine();
+        private int footerLines = footerLines();
+        private @Nullable List<String> headers = headers();
+        private boolean trim = trim();
+        private boolean keepBlankRows = keepBlankRows();
+        private @Nullable String locale = locale();
+        private @Nullable String dateFormat = dateFormat();
+        private @Nullable String sheet = sheet();
+        private boolean escapeFormulas = escapeFormulas();
+        private @Nullable String format = format();
+        private @Nullable String zone = zone();
+        private @Nullable List<String> nulls = nulls();
+        private @Nullable String escape = escape();
+        private boolean fillMerged = fillMerged();
+        private @Nullable Map<String, String> formatOptions = formatOptions();
+
+        ReadOptions checked() {
+            return new ReadOptions(
+                    encoding,
+                    delimiter,
+                    quote,
+                    headerLine,
+                    footerLines,
+                    headers,
+                    trim,
+                    keepBlankRows,
+                    locale,
+                    dateFormat,
+                    sheet,
+                    escapeFormulas,
+                    format,
+                    zone,
+                    nulls,
+                    escape,
+                    fillMerged,
+                    formatOptions);
+        }
     }
 }

@@ -2,13 +2,13 @@ package dev.dataflow.file;
 
 import dev.dataflow.Default;
 import dev.dataflow.file.internal.OptionChecks;
-import dev.dataflow.file.internal.RecordCopy;
 import dev.dataflow.value.TextFormat;
 import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,67 +69,67 @@ public record WriteOptions(
     }
 
     public WriteOptions withDelimiter(String value) {
-        return RecordCopy.with(this, "delimiter", value);
+        return with(copy -> copy.delimiter = value);
     }
 
     public WriteOptions withQuote(String value) {
-        return RecordCopy.with(this, "quote", value);
+        return with(copy -> copy.quote = value);
     }
 
     public WriteOptions withEscape(String value) {
-        return RecordCopy.with(this, "escape", value);
+        return with(copy -> copy.escape = value);
     }
 
     public WriteOptions withEncoding(String value) {
-        return RecordCopy.with(this, "encoding", value);
+        return with(copy -> copy.encoding = value);
     }
 
     public WriteOptions withBom(boolean value) {
-        return RecordCopy.with(this, "bom", value);
+        return with(copy -> copy.bom = value);
     }
 
     public WriteOptions withHeaders(String... value) {
-        return RecordCopy.with(this, "headers", List.of(value));
+        return with(copy -> copy.headers = List.of(value));
     }
 
     public WriteOptions withWriteHeaders(boolean value) {
-        return RecordCopy.with(this, "writeHeaders", value);
+        return with(copy -> copy.writeHeaders = value);
     }
 
     public WriteOptions withAppend(boolean value) {
-        return RecordCopy.with(this, "append", value);
+        return with(copy -> copy.append = value);
     }
 
     public WriteOptions withListSeparator(String value) {
-        return RecordCopy.with(this, "listSeparator", value);
+        return with(copy -> copy.listSeparator = value);
     }
 
     public WriteOptions withEscapeFormulas(boolean value) {
-        return RecordCopy.with(this, "escapeFormulas", value);
+        return with(copy -> copy.escapeFormulas = value);
     }
 
     public WriteOptions withSheet(String value) {
-        return RecordCopy.with(this, "sheet", value);
+        return with(copy -> copy.sheet = value);
     }
 
     public WriteOptions withFormat(String value) {
-        return RecordCopy.with(this, "format", value);
+        return with(copy -> copy.format = value);
     }
 
     public WriteOptions withZone(String value) {
-        return RecordCopy.with(this, "zone", value);
+        return with(copy -> copy.zone = value);
     }
 
     public WriteOptions withLocale(String value) {
-        return RecordCopy.with(this, "locale", value);
+        return with(copy -> copy.locale = value);
     }
 
     public WriteOptions withDateFormat(String value) {
-        return RecordCopy.with(this, "dateFormat", value);
+        return with(copy -> copy.dateFormat = value);
     }
 
     public WriteOptions withFormatOption(String name, String value) {
-        return RecordCopy.with(this, "formatOptions", OptionChecks.adding(formatOptions, name, value));
+        return with(copy -> copy.formatOptions = OptionChecks.adding(formatOptions, name, value));
     }
 
     /** For a format's writer: how to spell the values of one file. */
@@ -140,5 +140,50 @@ public record WriteOptions(
     /** The {@link #encoding} as a character set. */
     public Charset charset() {
         return OptionChecks.charset(encoding);
+    }
+
+    private WriteOptions with(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
+        return copy.checked();
+    }
+
+    private final class Copy {
+        private @Nullable String delimiter = delimiter();
+        private String quote = quote();
+        private @Nullable String escape = escape();
+        private @Nullable String encoding = encoding();
+        private boolean bom = bom();
+        private @Nullable List<String> headers = headers();
+        private boolean writeHeaders = writeHeaders();
+        private boolean append = append();
+        private String listSeparator = listSeparator();
+        private boolean escapeFormulas = escapeFormulas();
+        private @Nullable String sheet = sheet();
+        private @Nullable String format = format();
+        private @Nullable String zone = zone();
+        private @Nullable String locale = locale();
+        private @Nullable String dateFormat = dateFormat();
+        private @Nullable Map<String, String> formatOptions = formatOptions();
+
+        WriteOptions checked() {
+            return new WriteOptions(
+                    delimiter,
+                    quote,
+                    escape,
+                    encoding,
+                    bom,
+                    headers,
+                    writeHeaders,
+                    append,
+                    listSeparator,
+                    escapeFormulas,
+                    sheet,
+                    format,
+                    zone,
+                    locale,
+                    dateFormat,
+                    formatOptions);
+        }
     }
 }

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs a row of short texts into one string, for as long as it is kept only in case it is rejected. The collector copies
+ * Packs a row of short texts into one string, for as long as it is kept only in case it is rejected. The garbage collector copies
  * the rows of every waiting batch, and pays for each object. For one thread at a time.
  */
 public final class RowPacker {

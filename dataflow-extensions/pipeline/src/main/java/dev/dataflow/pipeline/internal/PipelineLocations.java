@@ -13,7 +13,7 @@ import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
-/** Finds the files of pipelines. */
+/** Finds the YAML files that define pipelines, in the folders and on the class path that the application names. */
 final class PipelineLocations {
     private static final Pattern YAML = Pattern.compile("(?i)[^.].*\\.ya?ml");
 
