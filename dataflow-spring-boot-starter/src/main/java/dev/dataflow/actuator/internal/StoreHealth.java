@@ -8,14 +8,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Reports Dataflow's health: down only if the job store cannot be read, since a restart would mend no failed job. */
-public final class StoreHealth {
-    private final StoreSnapshotCache snapshots;
-    private final Duration overdueAfter;
-
-    public StoreHealth(StoreSnapshotCache snapshots, Duration overdueAfter) {
-        this.snapshots = snapshots;
-        this.overdueAfter = overdueAfter;
-    }
+public record StoreHealth(StoreSnapshotCache snapshots, Duration overdueAfter) {
 
     /** Gives the details to {@code up} or to {@code down}, since Spring Boot 3.5 and 4 have different classes for health. */
     public <H> H report(Function<Map<String, ?>, H> up, Function<Map<String, ?>, H> down) {

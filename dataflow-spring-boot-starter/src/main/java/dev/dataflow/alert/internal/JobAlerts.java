@@ -9,12 +9,7 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
 /** Raises one alert for a job that ended badly. A dry run raises none, since its author is watching. */
-public final class JobAlerts {
-    private final Consumer<Alert> alerts;
-
-    public JobAlerts(Consumer<Alert> alerts) {
-        this.alerts = alerts;
-    }
+public record JobAlerts(Consumer<Alert> alerts) {
 
     // First, because a listener that throws keeps an event from those after it.
     @EventListener

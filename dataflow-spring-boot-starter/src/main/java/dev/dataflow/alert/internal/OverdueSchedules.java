@@ -13,33 +13,20 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Raises an alert for each overdue slot. The process that marks the slot in the schedule's row is the one to do so. */
-public final class OverdueSchedules implements Duty {
+public record OverdueSchedules(
+        StoreDatabase database,
+        Supplier<Schedules> schedules,
+        Duration after,
+        @Override Duration interval,
+        Consumer<Alert> alerts)
+        implements Duty {
     private static final String UNMARKED = "enabled = TRUE AND (alerted_slot IS NULL OR alerted_slot <> next_run)";
     private static final String OVERDUE =
             "SELECT id, next_run FROM {schedule} WHERE next_run < {now} - ? AND " + UNMARKED;
     private static final String MARK =
             "UPDATE {schedule} SET alerted_slot = next_run WHERE id = ? AND next_run = ? AND " + UNMARKED;
 
-    private final StoreDatabase database;
-    private final Supplier<Schedules> schedules;
-    private final Duration after;
-    private final Duration interval;
-    private final Consumer<Alert> alerts;
-
     private record Slot(long scheduleId, Instant time) {}
-
-    public OverdueSchedules(
-            StoreDatabase database,
-            Supplier<Schedules> schedules,
-            Duration after,
-            Duration interval,
-            Consumer<Alert> alerts) {
-        this.database = database;
-        this.schedules = schedules;
-        this.after = after;
-        this.interval = interval;
-        this.alerts = alerts;
-    }
 
     /** For a worker, which has had its chance to start them. */
     @Override
@@ -65,11 +52,6 @@ public final class OverdueSchedules implements Duty {
         public Duration interval() {
             return interval;
         }
-    }
-
-    @Override
-    public Duration interval() {
-        return interval;
     }
 
     private List<Slot> overdue() {

@@ -8,6 +8,7 @@ import dev.dataflow.job.internal.DurationText;
 import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.store.JobLease;
+import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import java.time.Duration;
 import java.time.Instant;
@@ -146,8 +147,12 @@ public final class Attempt {
         return startedAt;
     }
 
-    /** What the database's clock showed at this reading of {@link System#nanoTime}. */
-    public Instant timeAt(long nanos) {
+    /** Its completion at this moment, with times by the database's clock. */
+    public ShortJobCompletion completion() {
+        return new ShortJobCompletion(lease.jobId(), lease.attempt(), timeAt(startedAt()), timeAt(System.nanoTime()));
+    }
+
+    private Instant timeAt(long nanos) {
         return Objects.requireNonNull(stored.job().heartbeatAt()).plusMillis((nanos - claimedAt) / 1_000_000);
     }
 

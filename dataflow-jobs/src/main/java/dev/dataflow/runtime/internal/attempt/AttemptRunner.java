@@ -8,7 +8,6 @@ import dev.dataflow.RunFailedException;
 import dev.dataflow.RunOptions;
 import dev.dataflow.UsageException;
 import dev.dataflow.internal.Causes;
-import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.StoreException;
 import dev.dataflow.job.internal.RegisteredType;
@@ -93,12 +92,8 @@ public final class AttemptRunner {
     private static List<Partition> partitions(Attempt attempt, RegisteredType.WithOptions type, RunningJob job)
             throws Exception {
         StoredJob stored = attempt.stored;
-        Job it = stored.job();
-        if (it.parentId() != null
-                || it.replayOf() != null
-                || it.dryRun()
-                || stored.limit() != null
-                || stored.saved() != null) {
+
+        if (stored.job().parentId() != null || !stored.isOrdinaryRun() || stored.saved() != null) {
             return List.of();
         }
         List<Partition> partitions = type.partitions(job);

@@ -69,16 +69,11 @@ final class FencedJournal implements Journal {
     /** Records that the final action starts. This also proves that the attempt still owns its job. */
     void forbidRerun(Counts total, List<String> outputs, Map<String, String> remembered) throws SQLException {
         Checkpoint before = Objects.requireNonNullElseGet(last, this::start);
+        Guarantee guarantee = attempt.stored.isSplit() ? attempt.stored.job().guarantee() : before.guarantee();
         finalActionNotes = StoredJob.finalActionNotes(outputs, remembered);
         try (Transaction transaction = begin()) {
             transaction.record(
-                    new Checkpoint(
-                            total,
-                            null,
-                            Checkpoint.Recovery.MANUAL,
-                            attempt.stored.isSplit() ? attempt.stored.job().guarantee() : before.guarantee(),
-                            before.settled()),
-                    List.of());
+                    new Checkpoint(total, null, Checkpoint.Recovery.MANUAL, guarantee, before.settled()), List.of());
             attempt.rerunnable = false;
             transaction.commit();
         }

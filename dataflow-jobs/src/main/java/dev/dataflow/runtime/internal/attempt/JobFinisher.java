@@ -61,13 +61,9 @@ record JobFinisher(
         }
         retry.run();
         job.watermark().dataflowBuilt();
-        return complete(
-                total,
-                all.stream()
-                        .flatMap(partition -> partition.outputs().stream())
-                        .distinct()
-                        .toList(),
-                List.of());
+        List<String> outputs =
+                all.stream().flatMap(it -> it.outputs().stream()).distinct().toList();
+        return complete(total, outputs, List.of());
     }
 
     private AttemptOutcome complete(Counts total, List<String> outputs, List<String> preview) throws Exception {

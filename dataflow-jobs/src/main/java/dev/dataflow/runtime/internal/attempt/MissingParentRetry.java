@@ -72,19 +72,18 @@ record MissingParentRetry(StoreDatabase database, RunningJob job) {
     }
 
     private void retry(Map<Map<String, String>, List<Entry>> byDecisions) throws Exception {
+        Attempt attempt = job.attempt();
         List<Entry> written = new ArrayList<>();
         List<Entry> left = new ArrayList<>();
         for (Map.Entry<Map<String, String>, List<Entry>> group : byDecisions.entrySet()) {
             RetryJournal journal = new RetryJournal(database, job, group.getKey(), group.getValue());
-            Dataflow dataflow = job.attempt()
-                    .type
-                    .with(job.attempt().stored.job().options())
-                    .build(job);
+            Dataflow dataflow =
+                    attempt.type.with(attempt.stored.job().options()).build(job);
             try {
                 dataflow.retrying(journal.rejections())
                         .run(RunOptions.of(job)
                                 .withJournal(journal)
-                                .withStopSignal(() -> job.attempt().stopReason() != null));
+                                .withStopSignal(() -> attempt.stopReason() != null));
             } catch (DataflowException e) {
                 // They go on waiting, and what the job read itself is written.
                 job.notice("parents not tried", "Rows of earlier jobs could not be tried again: " + e.getMessage());

@@ -71,7 +71,7 @@ final class MissingParentTracker {
         }
         WaitingRows store = new WaitingRows(sql, job.sync());
         store.remove(outdated);
-        store.add(added);
+        store.add(List.copyOf(added));
         if (!added.isEmpty()) {
             job.notice(
                     "waiting for parents",

@@ -7,7 +7,6 @@ import dev.dataflow.job.Watermarks;
 import dev.dataflow.runtime.internal.service.JobLineage;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
@@ -36,9 +35,7 @@ record RunningJob(
 
     @Override
     public ZonedDateTime slot() {
-        return Objects.requireNonNullElse(
-                        attempt.stored.origin().slot(), attempt.stored.job().createdAt())
-                .atZone(attempt.stored.zone());
+        return attempt.stored.slot().atZone(attempt.stored.zone());
     }
 
     @Override

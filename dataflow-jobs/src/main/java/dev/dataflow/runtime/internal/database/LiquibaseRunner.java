@@ -4,18 +4,24 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.runtime.StoredText;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import liquibase.Liquibase;
 import liquibase.Scope;
 import liquibase.UpdateSummaryEnum;
+import liquibase.database.Database;
 import liquibase.database.DatabaseFactory;
 import liquibase.database.jvm.JdbcConnection;
+import liquibase.exception.DatabaseException;
 import liquibase.executor.ExecutorService;
+import liquibase.executor.jvm.JdbcExecutor;
 import liquibase.logging.Logger;
 import liquibase.logging.core.AbstractLogService;
 import liquibase.logging.core.AbstractLogger;
 import liquibase.resource.ClassLoaderResourceAccessor;
+import liquibase.sql.visitor.SqlVisitor;
+import liquibase.statement.SqlStatement;
 import liquibase.ui.LoggerUIService;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -99,6 +105,32 @@ final class LiquibaseRunner {
                     LoggerFactory.getLogger(LiquibaseRunner.class).debug(message, failure);
                 }
             };
+        }
+    }
+
+    /**
+     * Lets Liquibase repeat the statements of an update that was killed. Liquibase records a change only after it has
+     * committed it, and not every database has IF NOT EXISTS for columns and indexes.
+     */
+    private static final class RepeatableSqlExecutor extends JdbcExecutor {
+        private final StoreDialect dialect;
+
+        RepeatableSqlExecutor(Database database, StoreDialect dialect) {
+            this.dialect = dialect;
+            setDatabase(database);
+        }
+
+        @Override
+        public void execute(SqlStatement statement, List<SqlVisitor> visitors) throws DatabaseException {
+            try {
+                super.execute(statement, visitors);
+            } catch (DatabaseException e) {
+                if (!dialect.isCausedBy(e, StoreDialect.Refusal.COLUMN_OR_INDEX_EXISTS)) {
+                    throw e;
+                }
+                // PostgreSQL takes no more statements in a transaction that has had an error.
+                database.rollback();
+            }
         }
     }
 }

@@ -5,15 +5,11 @@ import dev.dataflow.runtime.ResultRow;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The job store on MariaDB and MySQL. A named lock, held for as long as a transaction is open, shows whose it is. */
 record MariaDbStoreDialect(@Override String name) implements StoreDialect {
-    private static final int DUPLICATE_KEY = 1062;
     private static final int NO_SUCH_THREAD = 1094;
-    private static final Set<Integer> NO_SUCH_TABLE_OR_DATABASE = Set.of(1146, 1049);
-    private static final Set<Integer> DUPLICATE_COLUMN_OR_INDEX = Set.of(1060, 1061);
     private static final int SCHEMA_LOCK_SECONDS = 600;
 
     /** Liquibase's own has no primary key, which sql_require_primary_key and innodb_force_primary_key demand. */
@@ -48,18 +44,13 @@ record MariaDbStoreDialect(@Override String name) implements StoreDialect {
     }
 
     @Override
-    public boolean isDuplicateKey(SQLException failure) {
-        return failure.getErrorCode() == DUPLICATE_KEY;
-    }
-
-    @Override
-    public boolean isAlreadyThere(SQLException failure) {
-        return DUPLICATE_COLUMN_OR_INDEX.contains(failure.getErrorCode());
-    }
-
-    @Override
-    public boolean isMissingTable(SQLException failure) {
-        return NO_SUCH_TABLE_OR_DATABASE.contains(failure.getErrorCode());
+    public Refusal refusalOf(SQLException failure) {
+        return switch (failure.getErrorCode()) {
+            case 1062 -> Refusal.DUPLICATE_KEY;
+            case 1146, 1049 -> Refusal.MISSING_TABLE;
+            case 1060, 1061 -> Refusal.COLUMN_OR_INDEX_EXISTS;
+            default -> Refusal.OTHER;
+        };
     }
 
     @Override

@@ -14,13 +14,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Checks or updates the job store's schema. Liquibase, which is slow to load, runs only if a SELECT finds it behind. */
-public final class Migrations {
+public record Migrations(List<SchemaPart> parts) {
     private static final Logger LOG = LoggerFactory.getLogger(Migrations.class);
 
-    private final List<SchemaPart> parts;
-
-    public Migrations(List<SchemaPart> parts) {
-        this.parts = List.copyOf(parts);
+    public Migrations {
+        parts = List.copyOf(parts);
     }
 
     /** Refuses a schema that is behind. One that is ahead is accepted, as during a rolling deploy. */
@@ -116,7 +114,7 @@ public final class Migrations {
             sql.list("SELECT part, version FROM {version}", row -> Map.entry(row.text(), row.integer()))
                     .forEach(row -> versions.merge(row.getKey(), row.getValue(), Math::max));
         } catch (StoreException e) {
-            if (!(e.getCause() instanceof SQLException cause && sql.dialect().isMissingTable(cause))) {
+            if (!sql.dialect().isCausedBy(e, StoreDialect.Refusal.MISSING_TABLE)) {
                 throw e;
             }
         }

@@ -38,11 +38,7 @@ final class SqliteStoreDialect implements StoreDialect {
 
     @Override
     public Map<String, String> changelogWords() {
-        return Map.of(
-                "generatedKey", "INTEGER PRIMARY KEY AUTOINCREMENT",
-                "text", "TEXT",
-                "tableOptions", "",
-                "ifNew", "IF NOT EXISTS");
+        return Map.of("generatedKey", "INTEGER PRIMARY KEY AUTOINCREMENT");
     }
 
     @Override
@@ -51,18 +47,15 @@ final class SqliteStoreDialect implements StoreDialect {
     }
 
     @Override
-    public boolean isDuplicateKey(SQLException failure) {
-        return String.valueOf(failure.getMessage()).contains("UNIQUE constraint failed");
-    }
-
-    @Override
-    public boolean isAlreadyThere(SQLException failure) {
-        return String.valueOf(failure.getMessage()).contains("duplicate column name");
-    }
-
-    @Override
-    public boolean isMissingTable(SQLException failure) {
-        return String.valueOf(failure.getMessage()).contains("no such table");
+    public Refusal refusalOf(SQLException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (message.contains("UNIQUE constraint failed")) {
+            return Refusal.DUPLICATE_KEY;
+        }
+        if (message.contains("no such table")) {
+            return Refusal.MISSING_TABLE;
+        }
+        return message.contains("duplicate column name") ? Refusal.COLUMN_OR_INDEX_EXISTS : Refusal.OTHER;
     }
 
     @Override

@@ -58,18 +58,28 @@ public interface StoreDialect {
     /** As Liquibase spells it. */
     String name();
 
-    /** The changelogs' {@code generatedKey}, {@code text}, {@code tableOptions} and {@code ifNew}. */
-    Map<String, String> changelogWords();
+    /** Those of the changelogs' words that it spells unlike PostgreSQL. See {@link SchemaChangelog#parameters}. */
+    default Map<String, String> changelogWords() {
+        return Map.of();
+    }
 
     /** An expression for the time in milliseconds since 1970. */
     String now();
 
-    boolean isDuplicateKey(SQLException failure);
+    /** The failures that the store expects, and gets over. */
+    enum Refusal {
+        DUPLICATE_KEY,
+        /** Or its schema. */
+        MISSING_TABLE,
+        COLUMN_OR_INDEX_EXISTS,
+        OTHER
+    }
 
-    boolean isMissingTable(SQLException failure);
+    Refusal refusalOf(SQLException failure);
 
-    /** Whether a change of schema failed because its column or index exists. */
-    boolean isAlreadyThere(SQLException failure);
+    default boolean isCausedBy(Exception failure, Refusal refusal) {
+        return failure.getCause() instanceof SQLException cause && refusalOf(cause) == refusal;
+    }
 
     /** False where a transaction locks the whole database. */
     default boolean hasRowLocks() {

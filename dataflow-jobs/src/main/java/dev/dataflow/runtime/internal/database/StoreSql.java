@@ -25,7 +25,7 @@ public final class StoreSql implements SqlSession {
     private static final int BATCH_ROWS = 1_000;
     private static final int ROOM_FOR_THE_REST = 1 << 16;
     private static final String[] ID = {"id"};
-    private static final Object[] NO_VALUES = {};
+
     private static final Opening NO_OPENING = new Opening(List.of(), List.of());
 
     private final Connection connection;
@@ -134,7 +134,7 @@ public final class StoreSql implements SqlSession {
                 connection.releaseSavepoint(before);
                 return Optional.of(result);
             } catch (StoreException e) {
-                if (!(e.getCause() instanceof SQLException cause && dialect.isDuplicateKey(cause))) {
+                if (!dialect.isCausedBy(e, StoreDialect.Refusal.DUPLICATE_KEY)) {
                     throw e;
                 }
                 connection.rollback(before);
@@ -160,7 +160,7 @@ public final class StoreSql implements SqlSession {
 
     /** Runs statements that have no values, whatever they return. */
     void execute(String statements) {
-        run(statements, NO_VALUES, statement -> true);
+        run(statements, new Object[0], statement -> true);
     }
 
     /** Has this go before the next statement; with auto-commit on, before each. Null takes it back. */

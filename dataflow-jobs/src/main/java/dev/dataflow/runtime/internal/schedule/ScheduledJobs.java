@@ -19,24 +19,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Creates the jobs of schedules. The job and the schedule's step to its next slot commit together. */
-public final class ScheduledJobs {
+public record ScheduledJobs(
+        StoreDatabase database, DataflowTypes types, DeclaredSchedules declared, CatchUpLimits catchUp) {
     private static final Logger LOG = LoggerFactory.getLogger(ScheduledJobs.class);
     private static final int PER_TRANSACTION = 200;
 
-    private final StoreDatabase database;
-    private final DataflowTypes types;
-    private final DeclaredSchedules declared;
-    private final CatchUpLimits catchUp;
-
     /** @param broken a message for each schedule that should have made a job and could not */
     public record Created(int jobs, List<String> broken) {}
-
-    ScheduledJobs(StoreDatabase database, DataflowTypes types, DeclaredSchedules declared, CatchUpLimits catchUp) {
-        this.database = database;
-        this.types = types;
-        this.declared = declared;
-        this.catchUp = catchUp;
-    }
 
     /**
      * Queues the jobs that are due. Any number of processes may do so at once.

@@ -124,11 +124,9 @@ record JobControl(StoreDatabase database, Runnable rescue) {
                     "Job %d is a replay, and from its start it would replay rows twice. Retry it without --from-start."
                             .formatted(job.id()));
         }
+        JobStore jobs = new JobStore(sql);
         for (long replay : new RejectionStore(sql).replaysOf(job.id())) {
-            if (new JobStore(sql)
-                    .find(replay)
-                    .filter(it -> !it.job().status().hasEnded())
-                    .isPresent()) {
+            if (jobs.find(replay).stream().anyMatch(it -> !it.job().status().hasEnded())) {
                 throw new UsageException("Job %d is still replaying rejections of job %d. Wait for it, or cancel it."
                         .formatted(replay, job.id()));
             }

@@ -34,19 +34,6 @@ final class ReplayCreator {
     private final List<RejectionStore.Taken> taken = new ArrayList<>();
     private long count;
 
-    /** Names the rejections to replay, each with the item to read instead of the stored one, or null. */
-    @FunctionalInterface
-    interface Selection {
-        Selection ALL = (family, store, wanted) ->
-                family.rejections(store::pageAfter).forEachOrdered(rejection -> wanted.accept(rejection, null));
-
-        static Selection in(Path corrected) {
-            return (family, store, wanted) -> RejectionFile.read(family, corrected, store, wanted);
-        }
-
-        void offer(JobFamily family, RejectionStore rejections, BiConsumer<StoredRejection, @Nullable String> wanted);
-    }
-
     ReplayCreator(StoreSql sql) {
         this.sql = sql;
         this.rejections = new RejectionStore(sql);
@@ -74,8 +61,8 @@ final class ReplayCreator {
         return stored.job().status() != Job.Status.COMPLETED && stored.recovery() == Recovery.RESTART;
     }
 
-    /** Returns the new job's id. */
-    long create(long jobId, Selection selection) {
+    /** Returns the new job's id. It replays the rows of the file if there is one, and else all rejections. */
+    long create(long jobId, Optional<Path> file) {
         JobStore jobs = new JobStore(sql);
         StoredJob original = jobs.lock(jobId);
         check(original);
@@ -87,23 +74,23 @@ final class ReplayCreator {
                 .map(StoredJob::id)
                 .collect(Collectors.toSet());
         long id = jobs.add(NewJob.replayOf(original, family.settled())).orElseThrow();
-        selection.offer(family, rejections, (stored, corrected) -> {
+        BiConsumer<StoredRejection, @Nullable String> wanted = (stored, corrected) -> {
             if (kept.contains(stored.jobId())) {
                 take(id, stored, corrected);
             }
-        });
+        };
+        file.ifPresentOrElse(
+                from -> RejectionFile.read(family, from, rejections, wanted),
+                () -> family.rejections(rejections::pageAfter).forEachOrdered(stored -> wanted.accept(stored, null)));
         rejections.take(id, taken);
         if (count == 0) {
+            String replays =
+                    earlier.keySet().stream().sorted().map(String::valueOf).collect(Collectors.joining(", "));
             throw new UsageException(
                     earlier.isEmpty()
                             ? "There are no rows to replay."
                             : "These rejections of job %d have been taken by a replay already: see job %s."
-                                    .formatted(
-                                            jobId,
-                                            earlier.keySet().stream()
-                                                    .sorted()
-                                                    .map(String::valueOf)
-                                                    .collect(Collectors.joining(", "))));
+                                    .formatted(jobId, replays));
         }
         return id;
     }

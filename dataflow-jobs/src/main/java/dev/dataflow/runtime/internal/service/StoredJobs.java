@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The {@link Jobs} of an application: checks each request, and passes it to the store or to a worker. */
@@ -122,12 +123,10 @@ final class StoredJobs implements Jobs {
     @Override
     public List<Job> list(JobQuery query) {
         // The jobs of a type that is gone can still be listed, by the name that it had.
-        JobQuery byOwnName = query.type() == null
-                ? query
-                : context.types()
-                        .find(query.type())
-                        .map(type -> query.withType(type.name()))
-                        .orElse(query);
+        JobQuery byOwnName = Optional.ofNullable(query.type())
+                .flatMap(name -> context.types().find(name))
+                .map(type -> query.withType(type.name()))
+                .orElse(query);
         return database.callersRead(sql -> new JobStore(sql).list(byOwnName));
     }
 
@@ -185,31 +184,31 @@ final class StoredJobs implements Jobs {
 
     @Override
     public Job replay(long id) {
-        return runReplay(id, ReplayCreator.Selection.ALL);
+        return runReplay(id, Optional.empty());
     }
 
     @Override
     public Job replay(long id, Path corrected) {
-        return runReplay(id, ReplayCreator.Selection.in(corrected));
+        return runReplay(id, Optional.of(corrected));
     }
 
-    private Job runReplay(long id, ReplayCreator.Selection selection) {
-        return workers.execute(typeToReplay(id), sql -> new ReplayCreator(sql).create(id, selection));
+    private Job runReplay(long id, Optional<Path> corrected) {
+        return workers.execute(typeToReplay(id), sql -> new ReplayCreator(sql).create(id, corrected));
     }
 
     @Override
     public long addReplay(long id) {
-        return queueReplay(id, ReplayCreator.Selection.ALL);
+        return queueReplay(id, Optional.empty());
     }
 
     @Override
     public long addReplay(long id, Path corrected) {
-        return queueReplay(id, ReplayCreator.Selection.in(corrected));
+        return queueReplay(id, Optional.of(corrected));
     }
 
-    private long queueReplay(long id, ReplayCreator.Selection selection) {
+    private long queueReplay(long id, Optional<Path> corrected) {
         typeToReplay(id);
-        return database.transaction(sql -> new ReplayCreator(sql).create(id, selection));
+        return database.transaction(sql -> new ReplayCreator(sql).create(id, corrected));
     }
 
     /** Refuses a job that cannot be replayed, or whose type is gone. */

@@ -33,7 +33,7 @@ public record JobFamily(long id, List<StoredJob> members) {
 
     /** @param pageAfter gives the next of a member's rejections, from its id and the number of the last */
     public Stream<StoredRejection> rejections(BiFunction<Long, Long, List<StoredRejection>> pageAfter) {
-        // Not flatMap, whose iterator would hold all of a member's rejections at once.
+        // Not flatMap over the members, whose iterator would hold all of a member's rejections at once.
         return KeysetPages.after(last -> {
             for (StoredJob member : members) {
                 if (last == null || member.id() >= last.jobId()) {

@@ -79,9 +79,10 @@ public record JobHistory(StoreDatabase database) {
         if (ids.isEmpty()) {
             return 0;
         }
-        sql.update("DELETE FROM {rejection} WHERE job_id IN (%s)".formatted(SqlSession.ids(ids)));
-        sql.update("DELETE FROM {log} WHERE job_id IN (%s)".formatted(SqlSession.ids(ids)));
-        return sql.update("DELETE FROM {job} WHERE id IN (%s)".formatted(SqlSession.ids(ids)));
+        String among = " IN (" + SqlSession.ids(ids) + ")";
+        sql.update("DELETE FROM {rejection} WHERE job_id" + among);
+        sql.update("DELETE FROM {log} WHERE job_id" + among);
+        return sql.update("DELETE FROM {job} WHERE id" + among);
     }
 
     private void deleteRejections(Candidate job, Instant cutoff) {
@@ -94,10 +95,9 @@ public record JobHistory(StoreDatabase database) {
 
     /** Someone may have retried a job since it was looked at. */
     private static List<Long> lockStillOld(StoreSql sql, List<Candidate> jobs, Instant cutoff) {
+        String ids = SqlSession.ids(jobs.stream().map(Candidate::id).toList());
         return sql.list(
-                "SELECT id FROM {job} WHERE id IN (%s) AND ended_at <= ? {skip locked}"
-                        .formatted(
-                                SqlSession.ids(jobs.stream().map(Candidate::id).toList())),
+                "SELECT id FROM {job} WHERE id IN (" + ids + ") AND ended_at <= ? {skip locked}",
                 ResultRow::number,
                 cutoff);
     }

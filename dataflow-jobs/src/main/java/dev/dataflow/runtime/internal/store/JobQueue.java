@@ -58,9 +58,7 @@ public record JobQueue(StoreSql sql) {
 
     /** Takes pending jobs that this transaction has locked, and returns them as they now are. */
     public List<StoredJob> claim(List<StoredJob> jobs, String worker, @Nullable String mutex, Duration lease) {
-        if (jobs.isEmpty()) {
-            return List.of();
-        }
+
         Instant now = sql.now();
         List<Long> ids = new ArrayList<>(jobs.size());
         List<StoredJob> claimed = new ArrayList<>(jobs.size());

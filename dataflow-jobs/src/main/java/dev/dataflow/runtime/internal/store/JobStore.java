@@ -34,7 +34,7 @@ public record JobStore(StoreSql sql) {
     public List<Long> addAll(List<NewJob> jobs) {
         if (jobs.stream().anyMatch(job -> job.request().key() != null)) {
             return jobs.stream()
-                    .map(job -> add(job).orElseGet(() -> idOfKey(job.request())))
+                    .map(job -> add(job).orElseGet(() -> idOfKey(job.request().key())))
                     .toList();
         }
         Instant now = sql.now();
@@ -43,13 +43,12 @@ public record JobStore(StoreSql sql) {
         return ids;
     }
 
-    private long idOfKey(JobRequest request) {
+    private long idOfKey(@Nullable String key) {
         // On MariaDB the lock makes it visible even to a caller's transaction that reads from an older snapshot.
-        return sql.first(
-                        "SELECT id FROM {job} WHERE idempotency_key = ? {for update}", ResultRow::number, request.key())
+        return sql.first("SELECT id FROM {job} WHERE idempotency_key = ? {for update}", ResultRow::number, key)
                 .orElseThrow(() -> new DataflowException(
                         "A job with the key '%s' was queued after this transaction took its snapshot. Run the transaction again."
-                                .formatted(request.key())));
+                                .formatted(key)));
     }
 
     private static @Nullable Object[] values(NewJob job, Instant now) {

@@ -13,6 +13,9 @@ public record LogStore(StoreSql sql) {
 
     private static final String INSERT =
             "INSERT INTO {log} (job_id, attempt, seq, logged_at, level, message) VALUES (?, ?, ?, ?, ?, ?)";
+    private static final String MAKE_ROOM =
+            "DELETE FROM {log} WHERE job_id = ? AND attempt = ? AND (seq >= ? OR seq BETWEEN ? AND ?)";
+
     private static final String CONCLUDE = """
             INSERT INTO {log} (job_id, attempt, seq, logged_at, level, message)
             SELECT ?, ?, COALESCE(MAX(seq) + 1, 0), {now}, ?, ? FROM {log} WHERE job_id = ? AND attempt = ?""";
@@ -27,13 +30,7 @@ public record LogStore(StoreSql sql) {
         }
         long first = entries.get(0).seq;
         long last = entries.get(entries.size() - 1).seq;
-        sql.update(
-                "DELETE FROM {log} WHERE job_id = ? AND attempt = ? AND (seq >= ? OR seq BETWEEN ? AND ?)",
-                lease.jobId(),
-                lease.attempt(),
-                first,
-                KEPT,
-                last - KEPT);
+        sql.update(MAKE_ROOM, lease.jobId(), lease.attempt(), first, KEPT, last - KEPT);
 
         sql.updateEach(INSERT, entries, entry -> new Object[] {
             lease.jobId(), lease.attempt(), entry.seq, entry.line.at(), entry.line.level(), entry.line.message()
@@ -42,20 +39,12 @@ public record LogStore(StoreSql sql) {
 
     /** Adds a last line to the log of an attempt that writes no more, and forgets the logs of the oldest. */
     public void conclude(JobLease lease, String level, String message) {
-        if (lease.attempt() > ATTEMPTS_KEPT) {
-            sql.update(
-                    "DELETE FROM {log} WHERE job_id = ? AND attempt <= ?",
-                    lease.jobId(),
-                    lease.attempt() - ATTEMPTS_KEPT);
+        long id = lease.jobId();
+        int attempt = lease.attempt();
+        if (attempt > ATTEMPTS_KEPT) {
+            sql.update("DELETE FROM {log} WHERE job_id = ? AND attempt <= ?", id, attempt - ATTEMPTS_KEPT);
         }
-        sql.update(
-                CONCLUDE,
-                lease.jobId(),
-                lease.attempt(),
-                level,
-                StoredText.storable(message),
-                lease.jobId(),
-                lease.attempt());
+        sql.update(CONCLUDE, id, attempt, level, StoredText.storable(message), id, attempt);
     }
 
     public List<LogLine> lines(long jobId) {

@@ -4,7 +4,6 @@ import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,18 +29,9 @@ public record NewJob(JobRequest request, String label, int priority, Origin orig
             @Nullable String inherited) {}
 
     public static NewJob requested(JobRequest request, String label, int priority) {
-        ZonedDateTime slot = request.slot();
-        return new NewJob(
-                request,
-                label,
-                priority,
-                new Origin(
-                        null,
-                        slot == null ? null : slot.toInstant(),
-                        null,
-                        request.zone() == null ? null : request.zone().getId(),
-                        null,
-                        null));
+        Instant slot = request.slot() == null ? null : request.slot().toInstant();
+        String zone = request.zone() == null ? null : request.zone().getId();
+        return new NewJob(request, label, priority, new Origin(null, slot, null, zone, null, null));
     }
 
     /** This job as one of a schedule. One that is run by hand has no slot. */
@@ -54,16 +44,8 @@ public record NewJob(JobRequest request, String label, int priority, Origin orig
     public static NewJob replayOf(StoredJob stored, Map<String, String> settled) {
         Job job = stored.job();
         Origin from = stored.origin();
-        return new NewJob(
-                JobRequest.of(job.type(), job.options()),
-                job.label(),
-                job.priority(),
-                new Origin(
-                        null,
-                        from.slot() == null ? job.createdAt() : from.slot(),
-                        from.previousSlot(),
-                        from.zone(),
-                        job.id(),
-                        StoredJson.ofMap(settled)));
+        Origin origin =
+                new Origin(null, stored.slot(), from.previousSlot(), from.zone(), job.id(), StoredJson.ofMap(settled));
+        return new NewJob(JobRequest.of(job.type(), job.options()), job.label(), job.priority(), origin);
     }
 }

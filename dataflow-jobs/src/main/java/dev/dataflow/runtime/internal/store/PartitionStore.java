@@ -74,11 +74,11 @@ public record PartitionStore(StoreSql sql) {
             job.priority(),
             // Ahead of the jobs that were queued together with their parent.
             job.runAt().minusMillis(1),
-            Objects.requireNonNullElse(origin.slot(), job.createdAt()),
+            parent.slot(),
             origin.previousSlot(),
             Objects.requireNonNullElse(origin.zone(), ZoneId.systemDefault().getId()),
             job.id(),
-            new PartitionShare(partition, watermark).toJson()
+            StoredJob.specOf(partition, watermark)
         }));
         sql.update(
                 "UPDATE {job} SET partition_spec = ?, checkpoint = ? WHERE id = ?",

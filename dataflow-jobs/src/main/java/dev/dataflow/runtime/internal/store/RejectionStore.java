@@ -65,12 +65,7 @@ public record RejectionStore(StoreSql sql) {
     }
 
     public List<StoredRejection> pageAfter(long jobId, long seq) {
-        return sql.list(
-                AS_REJECTED + "WHERE job_id = ? AND seq > ? AND seq <= ? ORDER BY seq",
-                RejectionStore::read,
-                jobId,
-                seq,
-                seq + PAGE);
+        return select("WHERE job_id = ? AND seq > ? AND seq <= ? ORDER BY seq", jobId, seq, seq + PAGE);
     }
 
     public Optional<StoredRejection> find(long jobId, long seq) {
@@ -79,11 +74,11 @@ public record RejectionStore(StoreSql sql) {
 
     /** The rejections that came of the nth item that the job read. */
     public List<StoredRejection> ofItem(long jobId, long position) {
-        return sql.list(
-                AS_REJECTED + "{by rejection_item} WHERE job_id = ? AND item_position = ? ORDER BY seq",
-                RejectionStore::read,
-                jobId,
-                position);
+        return select("{by rejection_item} WHERE job_id = ? AND item_position = ? ORDER BY seq", jobId, position);
+    }
+
+    private List<StoredRejection> select(String condition, Object... values) {
+        return sql.list(AS_REJECTED + condition, RejectionStore::read, values);
     }
 
     /** The items that the replay reads, with their corrections. It holds no connection between pages. */

@@ -89,11 +89,8 @@ public record ScheduleStore(StoreSql sql) {
     }
 
     private Map<String, String> remembered(long id, String lock) {
-        return sql.first(
-                        "SELECT remembered FROM {schedule} WHERE id = ?" + lock,
-                        row -> StoredJson.map(row.textOrNull()),
-                        id)
-                .orElse(Map.of());
+        String query = "SELECT remembered FROM {schedule} WHERE id = ?" + lock;
+        return sql.first(query, row -> StoredJson.map(row.textOrNull()), id).orElse(Map.of());
     }
 
     /** Removes the schedule and its watermark. */

@@ -1,5 +1,7 @@
 package dev.dataflow.runtime.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Partition;
@@ -12,7 +14,6 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param stalls how many attempts in a row, the current one included, have kept no progress
  * @param retries how often it has been queued again after failing
  * @param saved the text of its last checkpoint; it is read only when needed, so that a bad one harms no other job
- * @param partitionSpec for a partition, its {@link PartitionShare}; for a job that was split, the number of its partitions
+ * @param partitionSpec for a partition, see {@link #specOf}; for a job that was split, the number of its partitions
  */
 public record StoredJob(
         Job job,
@@ -97,18 +98,25 @@ public record StoredJob(
 
     /** Present for a partition. */
     public Optional<Partition> partition() {
-        return share().map(PartitionShare::partition);
+        return spec().map(it -> new Partition(requireNonNull(it.get("label")), requireNonNull(it.get("value"))));
     }
 
     /** For a partition, the watermark at the time when its job was split. */
     public Optional<String> watermarkAtSplit() {
-        return share().map(PartitionShare::watermark);
+        return spec().map(it -> it.get("watermark"));
     }
 
-    private Optional<PartitionShare> share() {
-        return job.parentId() == null
-                ? Optional.empty()
-                : Optional.of(PartitionShare.ofJson(Objects.requireNonNull(partitionSpec)));
+    /** The stored form of a partition: its part of the source, and the watermark when its job was split. */
+    static String specOf(Partition partition, @Nullable String watermark) {
+        Map<String, String> fields = new HashMap<>(Map.of("label", partition.label(), "value", partition.value()));
+        if (watermark != null) {
+            fields.put("watermark", watermark);
+        }
+        return PlainJson.write(fields);
+    }
+
+    private Optional<Map<String, String>> spec() {
+        return job.parentId() == null ? Optional.empty() : Optional.of(StoredJson.map(partitionSpec));
     }
 
     public boolean isSplit() {
@@ -133,7 +141,7 @@ public record StoredJob(
 
     /** Its latest attempt, which must have been claimed. */
     public JobLease lease() {
-        return new JobLease(job.id(), job.attempt(), Objects.requireNonNull(job.worker()));
+        return new JobLease(job.id(), job.attempt(), requireNonNull(job.worker()));
     }
 
     /** Whether the lease is that of its latest attempt. */
@@ -144,6 +152,11 @@ public record StoredJob(
     /** Whether the lease still holds. */
     public boolean isRunningAt(JobLease lease) {
         return isAt(lease) && job.status() == Job.Status.RUNNING;
+    }
+
+    /** The time that it stands for. */
+    public Instant slot() {
+        return origin.slot() == null ? job.createdAt() : origin.slot();
     }
 
     public ZoneId zone() {

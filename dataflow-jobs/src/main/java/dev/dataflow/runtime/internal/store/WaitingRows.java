@@ -3,7 +3,6 @@ package dev.dataflow.runtime.internal.store;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 
 /** Stores the rejections of one sync whose parent row was missing, and which its later jobs try again. */
@@ -35,27 +34,24 @@ public record WaitingRows(StoreSql sql, Watermarks.Key sync) {
                 WatermarkStore.idOf(sync));
     }
 
-    public void add(Collection<Entry> entries) {
-        sql.updateEach(
-                "UPDATE {rejection} SET waits_in = ?, row_keys = ? WHERE job_id = ? AND seq = ?",
-                List.copyOf(entries),
-                it -> new Object[] {WatermarkStore.idOf(sync), StoredJson.ofList(it.keys), it.jobId, it.seq});
+    public void add(List<Entry> entries) {
+        sql.updateEach("UPDATE {rejection} SET waits_in = ?, row_keys = ? WHERE job_id = ? AND seq = ?", entries, it ->
+                new Object[] {WatermarkStore.idOf(sync), StoredJson.ofList(it.keys), it.jobId, it.seq});
     }
 
     /** Leaves them as ordinary rejections. */
-    public void remove(Collection<Entry> entries) {
+    public void remove(List<Entry> entries) {
         sql.updateEach(
-                "UPDATE {rejection} SET waits_in = NULL, row_keys = NULL WHERE job_id = ? AND seq = ?",
-                List.copyOf(entries),
-                it -> new Object[] {it.jobId, it.seq});
+                "UPDATE {rejection} SET waits_in = NULL, row_keys = NULL WHERE job_id = ? AND seq = ?", entries, it ->
+                        new Object[] {it.jobId, it.seq});
     }
 
     /** Records that a job has written them, so that no replay writes them again. */
-    public void written(Collection<Entry> entries, long byJob) {
+    public void written(List<Entry> entries, long byJob) {
         sql.updateEach(
                 "UPDATE {rejection} SET waits_in = NULL, row_keys = NULL, replayed_by = ?, replay_position = 0"
                         + " WHERE job_id = ? AND seq = ? AND replayed_by IS NULL",
-                List.copyOf(entries),
+                entries,
                 it -> new Object[] {byJob, it.jobId, it.seq});
     }
 }

@@ -23,11 +23,8 @@ public record WorkerStore(StoreSql sql) {
     }
 
     public void removeIfExpired(String name) {
-        sql.first(
-                        "SELECT name FROM {worker} WHERE name = ? AND lease_until < {now} {skip locked}",
-                        ResultRow::text,
-                        name)
-                .ifPresent(this::remove);
+        String lock = "SELECT name FROM {worker} WHERE name = ? AND lease_until < {now} {skip locked}";
+        sql.first(lock, ResultRow::text, name).ifPresent(this::remove);
     }
 
     public void remove(String name) {

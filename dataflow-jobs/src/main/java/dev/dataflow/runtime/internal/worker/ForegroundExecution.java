@@ -68,9 +68,7 @@ final class ForegroundExecution {
         while (!worker.holdsNothing() && !worker.isOutOfTime()) {
             pause();
         }
-        outcomes.failure().ifPresent(failure -> {
-            throw failure;
-        });
+        outcomes.rethrowFailure();
         return started.id;
     }
 

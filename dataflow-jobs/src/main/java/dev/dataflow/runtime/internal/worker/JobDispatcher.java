@@ -79,9 +79,7 @@ final class JobDispatcher {
             if (!endless && !worker.isStopping()) {
                 duties.forEach(duty -> DutyRunner.passOf(duty).run());
                 worker.messenger().ifPresent(JobMessenger::publishDue);
-                outcomes.failure().ifPresent(failure -> {
-                    throw failure;
-                });
+                outcomes.rethrowFailure();
             }
             return statistics.summary();
         } finally {

@@ -20,6 +20,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -30,6 +31,8 @@ import org.slf4j.LoggerFactory;
  */
 record JobRescuer(WorkerContext context, Heartbeat heartbeat, Supplier<Set<JobLease>> orphans, Consumer<Job> rescued)
         implements Duty {
+    private static final Logger LOG = LoggerFactory.getLogger(JobRescuer.class);
+
     /** A session that is ended takes a moment to roll back and let go of the job's row. */
     private static final int LOCK_TRIES = 40;
 
@@ -92,10 +95,9 @@ record JobRescuer(WorkerContext context, Heartbeat heartbeat, Supplier<Set<JobLe
         }
         if (!Thread.currentThread().isInterrupted()) {
             // MariaDB does not even show the sessions of another user.
-            LoggerFactory.getLogger(JobRescuer.class)
-                    .warn(
-                            "Job {} is still locked, and cannot be recovered yet. Let all workers connect as one user.",
-                            lease.jobId());
+            LOG.warn(
+                    "Job {} is still locked, and cannot be recovered yet. Let all workers connect as one user.",
+                    lease.jobId());
         }
         return 0;
     }
@@ -105,7 +107,7 @@ record JobRescuer(WorkerContext context, Heartbeat heartbeat, Supplier<Set<JobLe
 
     private static Outcome settle(StoreSql sql, JobLease lease, String cause) {
         StoredJob stored = new JobStore(sql).tryLock(lease.jobId()).orElse(null);
-        if (stored == null || !stored.isAt(lease) || stored.job().status() != Job.Status.RUNNING) {
+        if (stored == null || !stored.isRunningAt(lease)) {
             return new Outcome(stored == null, null);
         }
         return new Outcome(
@@ -121,11 +123,10 @@ record JobRescuer(WorkerContext context, Heartbeat heartbeat, Supplier<Set<JobLe
             if (e.isPassing()) {
                 throw e;
             }
-            LoggerFactory.getLogger(JobRescuer.class)
-                    .warn(
-                            "The session of '{}' could not be ended. Let all workers connect as one user. {}",
-                            owner,
-                            e.getMessage());
+            LOG.warn(
+                    "The session of '{}' could not be ended. Let all workers connect as one user. {}",
+                    owner,
+                    e.getMessage());
             return false;
         }
     }

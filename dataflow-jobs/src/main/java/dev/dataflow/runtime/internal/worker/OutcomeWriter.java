@@ -53,13 +53,7 @@ final class OutcomeWriter {
 
     void finish(Attempt attempt, AttemptOutcome outcome) {
         if (attempt.brief && outcome instanceof AttemptOutcome.Completed completed && completed.plain()) {
-            done.add(new Done(
-                    attempt,
-                    new ShortJobCompletion(
-                            attempt.lease.jobId(),
-                            attempt.lease.attempt(),
-                            attempt.timeAt(attempt.startedAt()),
-                            attempt.timeAt(System.nanoTime()))));
+            done.add(new Done(attempt, attempt.completion()));
             return;
         }
         try {
@@ -95,9 +89,12 @@ final class OutcomeWriter {
         }
     }
 
-    /** Why the end of some attempt could not be stored. */
-    Optional<RuntimeException> failure() {
-        return Optional.ofNullable(failure);
+    /** Throws what kept the end of some attempt from being stored, if anything did. */
+    void rethrowFailure() {
+        RuntimeException last = failure;
+        if (last != null) {
+            throw last;
+        }
     }
 
     private Optional<Job> settlePatiently(Attempt attempt, AttemptOutcome outcome) {
@@ -165,8 +162,6 @@ final class OutcomeWriter {
 
     void report(Job job, @Nullable AttemptOutcome outcome) {
         observer.settled(job, outcome);
-        if (job.status().hasEnded()) {
-            context.announceEnd(job);
-        }
+        context.announceIfEnded(job);
     }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 public final class WakeSignal {
     private final Semaphore raised = new Semaphore(0);
 
-    public void raise() {
+    void raise() {
         if (raised.availablePermits() == 0) {
             raised.release();
         }

@@ -118,12 +118,8 @@ public final class Worker implements AutoCloseable {
 
     void renew(StoreSql sql) {
         if (!hasLeft()) {
-            new WorkerStore(sql)
-                    .beat(
-                            name,
-                            context.types().names(),
-                            concurrency,
-                            context.settings().lease());
+            Duration lease = context.settings().lease();
+            new WorkerStore(sql).beat(name, context.types().names(), concurrency, lease);
         }
     }
 

@@ -29,7 +29,10 @@ public record WorkerContext(
         return typeSource.get();
     }
 
-    void announceEnd(Job job) {
+    void announceIfEnded(Job job) {
+        if (!job.status().hasEnded()) {
+            return;
+        }
         announce(new JobEvent.Ended(job));
         if (job.status() == Job.Status.FAILED) {
             announce(new JobEvent.Failed(job));

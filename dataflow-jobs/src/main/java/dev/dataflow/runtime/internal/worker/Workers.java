@@ -76,12 +76,7 @@ public final class Workers implements AutoCloseable {
 
     /** One pass over the jobs of dead workers. */
     public void rescue() {
-        new JobRescuer(context, heartbeat, Set::of, job -> {
-                    if (job.status().hasEnded()) {
-                        context.announceEnd(job);
-                    }
-                })
-                .runOnce();
+        new JobRescuer(context, heartbeat, Set::of, context::announceIfEnded).runOnce();
     }
 
     private synchronized Worker admit(Worker.Kind kind, int concurrency) {
