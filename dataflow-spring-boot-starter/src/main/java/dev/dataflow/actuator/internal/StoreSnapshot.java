@@ -68,15 +68,14 @@ record StoreSnapshot(long due, Duration waited, long running, long workers, List
         if (lastSuccess(runs).isEmpty()) {
             runs = activity.runsOfSchedule(schedule.id, Long.MAX_VALUE, FAR);
         }
+        Duration delay = schedule.nextRun.isBefore(now) ? Duration.between(schedule.nextRun, now) : Duration.ZERO;
+        boolean failing = runs.stream()
+                .map(Run::status)
+                .filter(Job.Status::hasEnded)
+                .limit(1)
+                .anyMatch(Job.Status.FAILED::equals);
         return new OfSchedule(
-                schedule.id,
-                schedule.type,
-                schedule.nextRun.isBefore(now) ? Duration.between(schedule.nextRun, now) : Duration.ZERO,
-                lastSuccess(runs).orElse(Instant.EPOCH),
-                runs.stream()
-                        .filter(run -> run.status().hasEnded())
-                        .limit(1)
-                        .anyMatch(run -> run.status() == Job.Status.FAILED));
+                schedule.id, schedule.type, delay, lastSuccess(runs).orElse(Instant.EPOCH), failing);
     }
 
     private static Optional<Instant> lastSuccess(List<Run> runs) {

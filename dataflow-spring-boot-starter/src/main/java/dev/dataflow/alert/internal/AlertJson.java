@@ -29,10 +29,8 @@ record AlertJson(boolean withErrors) {
             body.put("kind", "ROWS_REJECTED").putPOJO("job", job(rejected.job()));
         } else if (alert instanceof Alert.ScheduleOverdue overdue) {
             Schedule schedule = overdue.schedule();
-            body.put("kind", "SCHEDULE_OVERDUE")
-                    .putPOJO(
-                            "schedule",
-                            new MissedSlot(schedule.id(), schedule.type(), schedule.label(), overdue.slot()));
+            MissedSlot missed = new MissedSlot(schedule.id(), schedule.type(), schedule.label(), overdue.slot());
+            body.put("kind", "SCHEDULE_OVERDUE").putPOJO("schedule", missed);
         }
         return JsonText.write(body);
     }

@@ -92,7 +92,6 @@ public final class AttemptRunner {
     private static List<Partition> partitions(Attempt attempt, RegisteredType.WithOptions type, RunningJob job)
             throws Exception {
         StoredJob stored = attempt.stored;
-
         if (stored.job().parentId() != null || !stored.isOrdinaryRun() || stored.saved() != null) {
             return List.of();
         }

@@ -13,6 +13,7 @@ import dev.dataflow.runtime.internal.store.StoredJob;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,21 +106,16 @@ final class FencedJournal implements Journal {
         public void record(Checkpoint checkpoint, List<Rejection> rejections) {
             Map<String, String> notes = new HashMap<>(watermark.notes());
             notes.putAll(finalActionNotes);
-            if (!new AttemptStore(session.sql())
-                    .checkpoint(
-                            attempt.lease,
-                            checkpoint,
-                            notes,
-                            attempt.progress(),
-                            attempt.notices.byTopic(),
-                            context.settings().lease())) {
+            AttemptStore attempts = new AttemptStore(session.sql());
+            Duration lease = context.settings().lease();
+            if (!attempts.checkpoint(
+                    attempt.lease, checkpoint, notes, attempt.progress(), attempt.notices.byTopic(), lease)) {
                 throw attempt.disown();
             }
+            List<Rejection> masked =
+                    rejections.stream().map(attempt.secrets::hide).toList();
             new RejectionStore(session.sql())
-                    .add(
-                            attempt.lease.jobId(),
-                            rejections.stream().map(attempt.secrets::hide).toList(),
-                            checkpoint.counts().rejected());
+                    .add(attempt.lease.jobId(), masked, checkpoint.counts().rejected());
             last = checkpoint;
             recorded = checkpoint.counts();
             rejected = rejections.size();

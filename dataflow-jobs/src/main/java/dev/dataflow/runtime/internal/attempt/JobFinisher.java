@@ -42,14 +42,10 @@ record JobFinisher(
                 .toList();
         if (!incomplete.isEmpty()) {
             Job first = incomplete.get(0);
+            String ending = first.error() == null ? "was cancelled." : "failed: " + first.error();
             return new AttemptOutcome.Failed(
                     "%d of %d partitions did not complete, and 'job:retry %d' runs only those again. Job %d %s"
-                            .formatted(
-                                    incomplete.size(),
-                                    all.size(),
-                                    parent.id(),
-                                    first.id(),
-                                    first.error() == null ? "was cancelled." : "failed: " + first.error()),
+                            .formatted(incomplete.size(), all.size(), parent.id(), first.id(), ending),
                     false);
         }
         Counts total = parent.counts();

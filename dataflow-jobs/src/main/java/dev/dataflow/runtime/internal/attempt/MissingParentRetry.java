@@ -62,12 +62,11 @@ record MissingParentRetry(StoreDatabase database, RunningJob job) {
     private void giveUp(List<Entry> expired) {
         if (!expired.isEmpty()) {
             database.change(sql -> new WaitingRows(sql, job.sync()).remove(expired));
+            String rows = describe(expired) + (expired.size() == 1 ? " is" : " are");
             job.notice(
                     "parents never came",
                     "After %d days, %s no longer tried again. Once the parents exist, use job:replay."
-                            .formatted(
-                                    WaitingRows.PATIENCE.toDays(),
-                                    describe(expired) + (expired.size() == 1 ? " is" : " are")));
+                            .formatted(WaitingRows.PATIENCE.toDays(), rows));
         }
     }
 

@@ -46,13 +46,12 @@ final class LiquibaseRunner {
         try {
             Scope.child(settings, () -> update(changelog, connection));
         } catch (Exception e) {
+            String reason =
+                    String.valueOf(NestedExceptionUtils.getMostSpecificCause(e).getMessage());
             throw new DataflowException(
                     ("The tables %s* could not be created or updated: %s. If this user may not change the schema, have"
                                     + " the output of dump-schema --update applied.")
-                            .formatted(
-                                    changelog.names().of(""),
-                                    StoredText.storable(String.valueOf(NestedExceptionUtils.getMostSpecificCause(e)
-                                            .getMessage()))),
+                            .formatted(changelog.names().of(""), StoredText.storable(reason)),
                     e);
         } finally {
             if (!connection.getAutoCommit()) {

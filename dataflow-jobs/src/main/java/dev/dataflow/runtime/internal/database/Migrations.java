@@ -27,13 +27,11 @@ public record Migrations(List<SchemaPart> parts) {
             StoreSql sql = session.sql();
             List<SchemaChangelog> missing = missing(sql);
             if (!missing.isEmpty()) {
+                SchemaChangelog first = missing.get(0);
                 throw new DataflowException(
                         ("The tables %s* are missing or out of date (%s needs version %d), and dataflow.schema.mode is"
                                         + " validate. Apply the output of dump-schema --update, or set the mode to update.")
-                                .formatted(
-                                        sql.names().of(""),
-                                        missing.get(0).part().name(),
-                                        missing.get(0).version()));
+                                .formatted(sql.names().of(""), first.part().name(), first.version()));
             }
             sql.dialect().prepare(sql);
         }
@@ -99,9 +97,8 @@ public record Migrations(List<SchemaPart> parts) {
     List<SchemaChangelog> after(Map<String, Integer> versions, StoreDialect dialect, TableNames names) {
         List<SchemaChangelog> changelogs = new ArrayList<>();
         for (SchemaPart part : parts) {
-            for (int version = versions.getOrDefault(part.name(), 0) + 1;
-                    version <= part.changelogs().size();
-                    version++) {
+            int applied = versions.getOrDefault(part.name(), 0);
+            for (int version = applied + 1; version <= part.changelogs().size(); version++) {
                 changelogs.add(new SchemaChangelog(part, version, dialect, names));
             }
         }

@@ -70,10 +70,8 @@ final class PostgresStoreDialect implements StoreDialect {
 
     @Override
     public void endSessionOf(StoreSql sql, String owner) {
-        sql.list(
-                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ?",
-                ResultRow::flag,
-                owner);
+        String query = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ?";
+        sql.list(query, ResultRow::flag, owner);
     }
 
     @Override

@@ -70,19 +70,15 @@ public record ScheduledJobs(
                     || problemOf(schedule).isPresent()) {
                 continue;
             }
+            long id = schedule.id();
             Settings settings = schedule.settings();
             DueSlot due = DueSlot.of(Slots.of(settings), schedule.nextRun(), dueBy, settings.missed(), catchUp);
             if (due.run() != null && add(sql, schedule, due.run()).isPresent()) {
                 created++;
             }
-            schedules.advance(
-                    schedule.id(), due.next(), due.run() == null ? schedule.lastRun() : due.run(), due.skipped());
+            schedules.advance(id, due.next(), due.run() == null ? schedule.lastRun() : due.run(), due.skipped());
             if (due.skipped() > 0) {
-                LOG.info(
-                        "Schedule {} passes over {} missed slots from {}.",
-                        schedule.id(),
-                        due.skipped(),
-                        schedule.nextRun());
+                LOG.info("Schedule {} passes over {} missed slots from {}.", id, due.skipped(), schedule.nextRun());
             }
         }
         return created;

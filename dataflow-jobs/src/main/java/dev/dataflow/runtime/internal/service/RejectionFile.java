@@ -52,12 +52,11 @@ final class RejectionFile {
         ABOUT.forEach(columns::remove);
         List<String> names = Stream.concat(columns.stream(), ABOUT.stream()).toList();
         Header header = Header.of(names);
+        WriteOptions options = WriteOptions.defaults()
+                .withHeaders(names.toArray(String[]::new))
+                .withEscapeFormulas(true);
         return DataflowBuilder.from(rejections.get().map(it -> header.row(cells(it, columns))))
-                .writer(Csv.write(
-                        to,
-                        WriteOptions.defaults()
-                                .withHeaders(names.toArray(String[]::new))
-                                .withEscapeFormulas(true)))
+                .writer(Csv.write(to, options))
                 .build()
                 .run()
                 .written();
@@ -157,7 +156,7 @@ final class RejectionFile {
     }
 
     private static @Nullable String textOf(@Nullable Object value) {
-        return value == null ? null : value instanceof String text ? text : PlainJson.write(value);
+        return value == null || value instanceof String ? (String) value : PlainJson.write(value);
     }
 
     private static Map<String, @Nullable Object> fieldsOf(Rejection rejection) {

@@ -40,18 +40,14 @@ public record ActivityStore(StoreSql sql) {
     }
 
     private List<Run> runs(String query, Object key, long beforeId) {
-        return sql.list(
-                query,
-                row -> new Run(
-                        row.number(),
-                        Job.Status.valueOf(row.text()),
-                        row.instantOrNull(),
-                        row.instantOrNull(),
-                        row.number(),
-                        row.number()),
-                key,
-                key,
-                beforeId);
+        ResultRow.Mapper<Run> run = row -> new Run(
+                row.number(),
+                Job.Status.valueOf(row.text()),
+                row.instantOrNull(),
+                row.instantOrNull(),
+                row.number(),
+                row.number());
+        return sql.list(query, run, key, key, beforeId);
     }
 
     public List<Long> failedUnscheduled(Instant since, int limit) {

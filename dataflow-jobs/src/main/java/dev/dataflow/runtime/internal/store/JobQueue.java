@@ -103,10 +103,8 @@ public record JobQueue(StoreSql sql) {
     /** What the store says that the worker holds, and for each whether someone has asked to cancel it. */
     public Map<JobLease, Boolean> heldBy(String worker) {
         Map<JobLease, Boolean> held = new HashMap<>();
-        sql.list(
-                        "SELECT id, attempt, cancel_requested " + RUNNING + " AND worker = ?",
-                        row -> Map.entry(new JobLease(row.number(), row.integer(), worker), row.flag()),
-                        worker)
+        String query = "SELECT id, attempt, cancel_requested " + RUNNING + " AND worker = ?";
+        sql.list(query, row -> Map.entry(new JobLease(row.number(), row.integer(), worker), row.flag()), worker)
                 .forEach(entry -> held.put(entry.getKey(), entry.getValue()));
         return held;
     }

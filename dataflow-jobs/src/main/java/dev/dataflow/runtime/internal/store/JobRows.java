@@ -58,7 +58,7 @@ public final class JobRows {
                 row.instantOrNull(),
                 row.instantOrNull(),
                 row.textOrNull(),
-                new Counts(row.number(), row.number(), row.number(), row.number(), row.number()),
+                counts(row),
                 lenient(row.textOrNull(), Guarantee::valueOf),
                 row.textOrNull(),
                 texts(row.textOrNull()),
@@ -85,6 +85,10 @@ public final class JobRows {
                 row.textOrNull(),
                 row.textOrNull(),
                 notices);
+    }
+
+    static Counts counts(ResultRow row) throws SQLException {
+        return new Counts(row.number(), row.number(), row.number(), row.number(), row.number());
     }
 
     private static Recovery recovery(@Nullable String name) {

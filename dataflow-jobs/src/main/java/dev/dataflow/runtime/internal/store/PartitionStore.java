@@ -107,16 +107,9 @@ public record PartitionStore(StoreSql sql) {
     }
 
     public Totals totals(long parentId) {
-        return sql.list(
-                        TOTALS,
-                        row -> new Totals(
-                                row.number(),
-                                new Counts(row.number(), row.number(), row.number(), row.number(), row.number()),
-                                row.instantOrNull(),
-                                row.instantOrNull(),
-                                row.textOrNull()),
-                        parentId)
-                .get(0);
+        ResultRow.Mapper<Totals> totals = row -> new Totals(
+                row.number(), JobRows.counts(row), row.instantOrNull(), row.instantOrNull(), row.textOrNull());
+        return sql.list(TOTALS, totals, parentId).get(0);
     }
 
     public void show(long parentId, Totals totals) {

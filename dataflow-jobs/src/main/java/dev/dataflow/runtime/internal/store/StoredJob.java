@@ -165,13 +165,8 @@ public record StoredJob(
 
     /** This pending job, as a claim leaves it. */
     StoredJob claimedBy(String worker, Instant now) {
-        Job running = changed(
-                Job.Status.RUNNING,
-                job.attempt() + 1,
-                worker,
-                job.startedAt() == null ? now : job.startedAt(),
-                null,
-                now);
+        Instant startedAt = job.startedAt() == null ? now : job.startedAt();
+        Job running = changed(Job.Status.RUNNING, job.attempt() + 1, worker, startedAt, null, now);
         return new StoredJob(
                 running,
                 origin,
@@ -186,14 +181,9 @@ public record StoredJob(
     }
 
     /** This running job, as its completion leaves it. */
-    public Job after(ShortJobCompletion completion) {
+    public Job after(ShortJobCompletion done) {
         return changed(
-                Job.Status.COMPLETED,
-                job.attempt(),
-                job.worker(),
-                completion.startedAt(),
-                completion.endedAt(),
-                job.heartbeatAt());
+                Job.Status.COMPLETED, job.attempt(), job.worker(), done.startedAt(), done.endedAt(), job.heartbeatAt());
     }
 
     private Job changed(

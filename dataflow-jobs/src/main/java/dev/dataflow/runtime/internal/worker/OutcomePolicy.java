@@ -81,12 +81,9 @@ public record OutcomePolicy(
                     .formatted(cause, stalls));
         } else {
             requeue(null, stalls, stored.retries(), null);
-            note(
-                    "WARN",
-                    stored.recovery() == Recovery.RESUME
-                            ? "%s It will go on after item %d."
-                                    .formatted(cause, stored.job().counts().read())
-                            : cause + " It will start again.");
+            long read = stored.job().counts().read();
+            boolean resumes = stored.recovery() == Recovery.RESUME;
+            note("WARN", cause + (resumes ? " It will go on after item %d.".formatted(read) : " It will start again."));
         }
     }
 

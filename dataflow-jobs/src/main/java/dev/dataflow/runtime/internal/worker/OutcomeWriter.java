@@ -52,6 +52,7 @@ final class OutcomeWriter {
     }
 
     void finish(Attempt attempt, AttemptOutcome outcome) {
+        long id = attempt.lease.jobId();
         if (attempt.brief && outcome instanceof AttemptOutcome.Completed completed && completed.plain()) {
             done.add(new Done(attempt, attempt.completion()));
             return;
@@ -63,13 +64,10 @@ final class OutcomeWriter {
                                 report(job, outcome);
                                 gather(job);
                             },
-                            () -> LOG.warn("Job {} has been taken over by another worker", attempt.lease.jobId()));
+                            () -> LOG.warn("Job {} has been taken over by another worker", id));
         } catch (RuntimeException e) {
             failure = e;
-            LOG.error(
-                    "The end of job {} was not stored, so it will be recovered: {}",
-                    attempt.lease.jobId(),
-                    e.getMessage());
+            LOG.error("The end of job {} was not stored, so it will be recovered: {}", id, e.getMessage());
         } finally {
             worker.release(attempt);
         }

@@ -5,7 +5,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Wakes one waiting thread. A signal that is raised while nobody waits is kept, and several count as one. */
-public final class WakeSignal {
+final class WakeSignal {
     private final Semaphore raised = new Semaphore(0);
 
     void raise() {

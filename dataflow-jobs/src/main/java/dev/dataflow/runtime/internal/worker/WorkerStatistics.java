@@ -54,11 +54,8 @@ final class WorkerStatistics {
                 if (job.error() != null && !endless) {
                     awaitingRetry.add(job.id());
                 }
-                log.warn(
-                        "Job {} ({}) is queued again{}",
-                        job.id(),
-                        job.type(),
-                        job.error() == null ? "" : " after failing: " + job.error());
+                String after = job.error() == null ? "" : " after failing: " + job.error();
+                log.warn("Job {} ({}) is queued again{}", job.id(), job.type(), after);
             }
         }
     }
