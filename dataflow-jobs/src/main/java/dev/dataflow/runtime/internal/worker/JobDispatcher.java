@@ -42,7 +42,7 @@ final class JobDispatcher {
         this.worker = worker;
         this.scheduled = scheduled;
         this.endless = worker.kind() == Worker.Kind.ENDLESS;
-        this.statistics = new WorkerStatistics(context, endless);
+        this.statistics = new WorkerStatistics(context.settings().logger(), endless);
         this.outcomes = new OutcomeWriter(context, worker, (job, ending) -> statistics.settled(job, ending == null));
         this.intake = new WorkerIntake(worker.signal());
         this.claimer = new JobClaimer(context, worker);

@@ -3,7 +3,9 @@ package dev.dataflow.runtime.internal.worker;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.RunSummary;
 import dev.dataflow.runtime.internal.schedule.ScheduledJobs;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -11,7 +13,9 @@ import org.slf4j.LoggerFactory;
 /** Counts and logs what one worker has done. */
 final class WorkerStatistics {
     private final Logger log;
-    private final Set<Long> awaitingRetry = new HashSet<>();
+    /** The last word on each job that was queued again. The report of that may come after the next attempt's. */
+    private final Map<Long, Job> requeued = new HashMap<>();
+
     private final Set<String> broken = new HashSet<>();
     private final boolean endless;
     private long created;
@@ -19,8 +23,8 @@ final class WorkerStatistics {
     private long failed;
     private long withRejections;
 
-    WorkerStatistics(WorkerContext context, boolean endless) {
-        this.log = LoggerFactory.getLogger(context.settings().logger());
+    WorkerStatistics(String logger, boolean endless) {
+        this.log = LoggerFactory.getLogger(logger);
         this.endless = endless;
     }
 
@@ -31,8 +35,8 @@ final class WorkerStatistics {
 
     /** @param quietly whether it is one of a flood of short jobs, which would drown the log */
     synchronized void settled(Job job, boolean quietly) {
-        if (!awaitingRetry.isEmpty()) {
-            awaitingRetry.remove(job.id());
+        if (!endless && (job.attempt() > 1 || job.status() == Job.Status.PENDING)) {
+            requeued.merge(job.id(), job, (known, told) -> told.attempt() < known.attempt() ? known : told);
         }
         // A partition counts through its job.
         int weight = job.parentId() == null ? 1 : 0;
@@ -51,9 +55,6 @@ final class WorkerStatistics {
             case CANCELLED -> log.info("Job {} ({}) was cancelled", job.id(), job.type());
             case RUNNING -> log.info("Job {} ({}) waits for its partitions", job.id(), job.type());
             case PENDING -> {
-                if (job.error() != null && !endless) {
-                    awaitingRetry.add(job.id());
-                }
                 String after = job.error() == null ? "" : " after failing: " + job.error();
                 log.warn("Job {} ({}) is queued again{}", job.id(), job.type(), after);
             }
@@ -61,6 +62,9 @@ final class WorkerStatistics {
     }
 
     synchronized RunSummary summary() {
-        return new RunSummary(created, completed, failed + awaitingRetry.size() + broken.size(), withRejections);
+        long awaitingRetry = requeued.values().stream()
+                .filter(job -> job.status() == Job.Status.PENDING && job.error() != null)
+                .count();
+        return new RunSummary(created, completed, failed + awaitingRetry + broken.size(), withRejections);
     }
 }
