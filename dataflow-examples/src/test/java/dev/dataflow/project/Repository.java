@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 final class Repository {
     static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .withImportOption(location -> !location.contains("dev/dataflow/testing"))
+            .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("dev.dataflow");
 
     private static final Path ROOT = Path.of("..");
