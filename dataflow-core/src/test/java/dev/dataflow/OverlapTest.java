@@ -45,7 +45,7 @@ class OverlapTest {
             @Override
             public Overlap<Integer> overlap() {
                 return (batch, earlier) -> {
-                    events.add(batch.items() + " beside " + earlier);
+                    events.add(batch.items() + " beside " + earlier.get());
                     try {
                         return second.write(batch, earlier);
                     } finally {

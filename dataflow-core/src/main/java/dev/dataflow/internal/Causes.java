@@ -1,5 +1,7 @@
 package dev.dataflow.internal;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,5 +19,11 @@ public final class Causes {
 
     public static <T extends Throwable> Optional<T> first(Throwable failure, Class<T> type) {
         return of(failure).filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    public static String traceOf(Throwable failure) {
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        return trace.toString().stripTrailing();
     }
 }

@@ -95,10 +95,12 @@ public final class Faults {
     }
 
     public static String shorten(String text) {
-        if (text.length() <= MAX_DESCRIPTION) {
-            return text;
-        }
-        return text.substring(0, text.offsetByCodePoints(MAX_DESCRIPTION + 1, -1)) + "…";
+        return shorten(text, MAX_DESCRIPTION);
+    }
+
+    /** Cuts the text between two characters, and marks the cut. */
+    public static String shorten(String text, int longest) {
+        return text.length() <= longest ? text : text.substring(0, text.offsetByCodePoints(longest + 1, -1)) + "…";
     }
 
     public static Throwable unwrap(Throwable failure) {

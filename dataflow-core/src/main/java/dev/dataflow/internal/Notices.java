@@ -12,7 +12,6 @@ public final class Notices {
      */
     private static final int MOST = 100;
 
-    private static final int LONGEST = 2_000;
     private static final String OVERFLOW = "more notices";
 
     private final Map<String, String> texts = new LinkedHashMap<>();
@@ -26,8 +25,7 @@ public final class Notices {
             texts.put(OVERFLOW, "There are more than %d notices. The job's log has the others.".formatted(MOST));
             return true;
         }
-        String kept =
-                text.length() <= LONGEST ? text : text.substring(0, text.offsetByCodePoints(LONGEST + 1, -1)) + "…";
+        String kept = Faults.shorten(text);
         return !kept.equals(texts.put(topic, kept));
     }
 

@@ -1,5 +1,6 @@
 package dev.dataflow.runtime;
 
+import dev.dataflow.internal.Faults;
 import dev.dataflow.job.internal.Passwords;
 
 /** Makes error messages fit to be kept in the job store, or shown from it. */
@@ -10,9 +11,6 @@ public final class StoredText {
 
     /** Bounded, without passwords, and without NUL, which PostgreSQL refuses. */
     public static String storable(String text) {
-        String bounded = text.length() <= MAX_LENGTH
-                ? text
-                : text.substring(0, text.offsetByCodePoints(MAX_LENGTH + 1, -1)) + "…";
-        return Passwords.hide(bounded).replace("\0", "\\0");
+        return Passwords.hide(Faults.shorten(text, MAX_LENGTH)).replace("\0", "\\0");
     }
 }

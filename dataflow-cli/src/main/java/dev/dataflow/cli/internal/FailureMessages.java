@@ -6,8 +6,6 @@ import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.internal.Causes;
 import dev.dataflow.job.internal.Passwords;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,9 +23,7 @@ record FailureMessages(CommandTerminal terminal, boolean json, boolean verbose) 
         }
         terminal.flush();
         if (verbose) {
-            StringWriter trace = new StringWriter();
-            failure.printStackTrace(new PrintWriter(trace));
-            terminal.note(Passwords.hide(trace.toString()).replace("\t", "    "));
+            terminal.note(Passwords.hide(Causes.traceOf(failure)).replace("\t", "    "));
         }
         terminal.note(message);
         return worded.orElse(failure) instanceof UsageException ? ExitCode.USAGE : ExitCode.FAILED;

@@ -2,7 +2,6 @@ package dev.dataflow.internal.commit;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.Position;
-import java.util.AbstractList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -23,22 +22,9 @@ final class BackgroundCommit {
                 .whenComplete((position, failure) -> this.items = List.of());
     }
 
-    /**
-     * What the first writer is given of it. The list becomes empty when the batch has ended: the next batch holds on to
-     * it, and the collector would copy all its rows for that much longer.
-     */
+    /** What the first writer is given of it; empty once it has ended, so that the next batch does not keep its rows alive. */
     List<Object> items() {
-        return new AbstractList<>() {
-            @Override
-            public Object get(int index) {
-                return items.get(index);
-            }
-
-            @Override
-            public int size() {
-                return items.size();
-            }
-        };
+        return items;
     }
 
     /** Waits for its end, and throws its failure. */

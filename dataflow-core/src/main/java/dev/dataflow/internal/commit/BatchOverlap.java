@@ -47,7 +47,7 @@ final class BatchOverlap {
     private boolean write(WriterBatch<Object> batch, BackgroundCommit earlier) {
         long start = System.nanoTime();
         try {
-            if (!overlap.write(batch, earlier.items())) {
+            if (!overlap.write(batch, earlier::items)) {
                 return false;
             }
             long written = System.nanoTime();

@@ -4,6 +4,7 @@ import dev.dataflow.Batch;
 import dev.dataflow.Writer;
 import dev.dataflow.internal.RowPacker;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,9 +50,9 @@ public interface BulkLoad<T, R> {
          * Does what {@link BulkLoad#write} does, through {@link Batch#connection} alone. The engine commits the batch after
          * the earlier one. After false, an exception or a long wait, it undoes the rows and the rejections, and writes the batch in its turn.
          *
-         * @param earlier the items of the batch before; it becomes empty once that has ended
+         * @param earlier gives the items of the batch before, or none once that has ended
          * @return false if the result could differ from that of writing the two in turn
          */
-        boolean write(Batch<R> batch, List<R> earlier) throws Exception;
+        boolean write(Batch<R> batch, Supplier<List<R>> earlier) throws Exception;
     }
 }

@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal;
 import dev.dataflow.Batch;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.internal.Causes;
+import dev.dataflow.internal.Faults;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -27,8 +28,7 @@ public final class RejectionReasons {
     }
 
     public static String tidy(String message) {
-        String line = message.strip().replaceAll("[\\s\\p{Cntrl}]+", " ");
-        return line.length() <= LONGEST ? line : line.substring(0, line.offsetByCodePoints(LONGEST + 1, -1)) + "…";
+        return Faults.shorten(message.strip().replaceAll("[\\s\\p{Cntrl}]+", " "), LONGEST);
     }
 
     /** Rejects an item for this failure, in the database's words where it is the database's. */

@@ -1,14 +1,10 @@
 package dev.dataflow.job.internal;
 
-import dev.dataflow.DataflowException;
-import dev.dataflow.Default;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.OptionInfo;
+import dev.dataflow.value.internal.BeanShape;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,22 +21,18 @@ final class RecordKind implements OptionKind {
     private final List<OptionInfo> described;
 
     private record Member(
-            String name, OptionKind kind, @Nullable String defaultValue, boolean optional, boolean nullable) {
-
-        boolean required() {
-            return defaultValue == null && !optional && !nullable;
-        }
+            String name, OptionKind kind, @Nullable String defaultValue, boolean optional, boolean required) {
 
         OptionInfo describe() {
-            return new OptionInfo(name, kind.name(), required(), defaultValue, kind.choices(), kind.members());
+            return new OptionInfo(name, kind.name(), required, defaultValue, kind.choices(), kind.members());
         }
     }
 
     RecordKind(JavaType type, List<JavaType> enclosing) {
-        RecordComponent[] components = type.getRawClass().getRecordComponents();
-        this.canonical = constructorOf(type.getRawClass(), components);
+        BeanShape shape = BeanShape.of(type.getRawClass());
+        this.canonical = shape.constructor();
         List<JavaType> path = Stream.concat(enclosing.stream(), Stream.of(type)).toList();
-        this.members = Arrays.stream(components)
+        this.members = shape.properties().stream()
                 .map(component -> member(component, type, path))
                 .toList();
         this.described = members.stream().map(Member::describe).toList();
@@ -84,41 +76,19 @@ final class RecordKind implements OptionKind {
         try {
 
             return canonical.newInstance(arguments.toArray());
-        } catch (InvocationTargetException e) {
-            Throwable refusal = e.getCause() == null ? e : e.getCause();
+        } catch (ReflectiveOperationException e) {
+            Throwable refusal = BeanShape.causeOf(e);
             String reason = refusal.getMessage() == null ? refusal.toString() : refusal.getMessage();
             throw new UsageException(option.isEmpty() ? reason : "In '%s': %s".formatted(option, reason), refusal);
-        } catch (ReflectiveOperationException e) {
-            throw new DataflowException("Cannot construct the options %s: %s".formatted(canonical.getName(), e), e);
         }
     }
 
-    private static Constructor<?> constructorOf(Class<?> type, RecordComponent[] components) {
-        try {
-            Constructor<?> canonical = type.getDeclaredConstructor(
-                    Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-            canonical.setAccessible(true);
-            return canonical;
-        } catch (NoSuchMethodException e) {
-            throw new AssertionError("Every record has its canonical constructor", e);
-        }
-    }
-
-    private static Member member(RecordComponent component, JavaType owner, List<JavaType> path) {
+    private static Member member(BeanShape.Property component, JavaType owner, List<JavaType> path) {
         JavaType declared =
-                TypeFactory.createDefaultInstance().resolveMemberType(component.getGenericType(), owner.getBindings());
+                TypeFactory.createDefaultInstance().resolveMemberType(component.type(), owner.getBindings());
         boolean optional = declared.hasRawClass(Optional.class);
-        Default fallback = component.getAnnotation(Default.class);
-        // Any library's @Nullable counts: some annotate the type, others the accessor.
-        boolean nullable = !declared.isPrimitive()
-                && Stream.of(component.getAnnotatedType(), component.getAccessor())
-                        .flatMap(element -> Arrays.stream(element.getAnnotations()))
-                        .anyMatch(mark -> mark.annotationType().getSimpleName().equals("Nullable"));
-        return new Member(
-                component.getName(),
-                OptionKind.of(optional ? declared.containedTypeOrUnknown(0) : declared, path),
-                fallback == null ? null : fallback.value(),
-                optional,
-                nullable);
+        boolean required = component.required() || (declared.isPrimitive() && component.fallback() == null);
+        OptionKind kind = OptionKind.of(optional ? declared.containedTypeOrUnknown(0) : declared, path);
+        return new Member(component.name(), kind, component.fallback(), optional, required);
     }
 }

@@ -23,7 +23,7 @@ public record NumberText(String digits, char mark, boolean doubtful, String expo
 
     /** Returns null if the text is no number. */
     public static @Nullable NumberText parse(String text) {
-        if (!text.isEmpty() && text.length() <= MAX_DIGITS && allDigits(text)) {
+        if (!text.isEmpty() && text.length() <= MAX_DIGITS && allDigits(text, 0)) {
             return new NumberText(text, (char) 0, false, "");
         }
         int start = 0;
@@ -82,7 +82,7 @@ public record NumberText(String digits, char mark, boolean doubtful, String expo
         }
         String whole = ungrouped(body.substring(0, last));
         String fraction = body.substring(last + 1);
-        if (whole == null || !allDigits(fraction) || (fraction.isEmpty() && (whole.isEmpty() || mark == ','))) {
+        if (whole == null || !allDigits(fraction, 0) || (fraction.isEmpty() && (whole.isEmpty() || mark == ','))) {
             return null;
         }
         boolean doubtful =
@@ -140,8 +140,9 @@ public record NumberText(String digits, char mark, boolean doubtful, String expo
         return c == '.' || c == ',';
     }
 
-    private static boolean allDigits(String text) {
-        for (int i = 0; i < text.length(); i++) {
+    /** Whether the text has nothing but digits, or nothing, from this index on. */
+    public static boolean allDigits(String text, int start) {
+        for (int i = start; i < text.length(); i++) {
             if (!isDigit(text.charAt(i))) {
                 return false;
             }

@@ -8,6 +8,7 @@ import dev.dataflow.value.Converter;
 import dev.dataflow.value.JsonText;
 import dev.dataflow.value.Values;
 import dev.dataflow.value.internal.DurationConverter;
+import dev.dataflow.value.internal.NumberText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -206,12 +207,7 @@ public final class ColumnConverter {
 
     /** Whether the text has digits, and nothing else, from this index on. */
     public static boolean isDigits(String text, int start) {
-        for (int i = start; i < text.length(); i++) {
-            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-                return false;
-            }
-        }
-        return text.length() > start;
+        return text.length() > start && NumberText.allDigits(text, start);
     }
 
     private static boolean isPlain(Object value) {

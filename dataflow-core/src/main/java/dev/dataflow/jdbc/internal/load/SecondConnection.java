@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a batch beside the one before it, where the two have nothing to do with each other. */
@@ -37,8 +38,8 @@ final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
     }
 
     @Override
-    public boolean write(Batch<TypedRow> batch, List<TypedRow> earlier) throws Exception {
-        Optional<KeyHashes> taken = keysOf(earlier);
+    public boolean write(Batch<TypedRow> batch, Supplier<List<TypedRow>> earlier) throws Exception {
+        Optional<KeyHashes> taken = keysOf(earlier.get());
         TypedBatch typed = new TypedBatch(batch.size(), batch.items()::get);
         Optional<KeyHashes> keys = typed.keysIfOverlapping();
         latest = new Seen(batch.items().get(0), keys);

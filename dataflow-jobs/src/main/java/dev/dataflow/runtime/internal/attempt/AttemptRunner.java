@@ -135,10 +135,10 @@ public final class AttemptRunner {
             return new AttemptOutcome.CutOff("It lost the job store's database (%s).".formatted(error));
         }
         if (Causes.of(failure).anyMatch(AttemptRunner::isBug)) {
-            attempt.log.add("ERROR", JobLogger.traceOf(failure));
+            attempt.log.add("ERROR", Causes.traceOf(failure));
         }
         if (application.isDebugEnabled()) {
-            application.debug(attempt.secrets.hide(JobLogger.traceOf(failure)));
+            application.debug(attempt.secrets.hide(Causes.traceOf(failure)));
         }
         return new AttemptOutcome.Failed(error, !(failure instanceof UsageException));
     }

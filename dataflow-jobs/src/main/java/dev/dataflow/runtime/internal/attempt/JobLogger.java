@@ -1,7 +1,6 @@
 package dev.dataflow.runtime.internal.attempt;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import dev.dataflow.internal.Causes;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.Marker;
@@ -37,15 +36,9 @@ final class JobLogger extends LegacyAbstractLogger {
             @Nullable Throwable failure) {
         // The trace goes as text, because its messages may hold secrets too.
         String message = secrets.hide(MessageFormatter.basicArrayFormat(pattern, arguments)
-                + (failure == null ? "" : "\n" + traceOf(failure)));
+                + (failure == null ? "" : "\n" + Causes.traceOf(failure)));
         log.add(level.name(), message);
         application.atLevel(level).addMarker(STORED).log(message);
-    }
-
-    static String traceOf(Throwable failure) {
-        StringWriter trace = new StringWriter();
-        failure.printStackTrace(new PrintWriter(trace));
-        return trace.toString().stripTrailing();
     }
 
     @Override

@@ -4,6 +4,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.UnsynchronizedAppenderBase;
+import dev.dataflow.internal.Causes;
 import org.slf4j.LoggerFactory;
 
 /** Copies what the application logs during a job into the job's log. */
@@ -29,7 +30,7 @@ final class LogbackCapture extends UnsynchronizedAppenderBase<ILoggingEvent> {
             return;
         }
         String trace = event.getThrowableProxy() instanceof ThrowableProxy failure
-                ? "\n" + JobLogger.traceOf(failure.getThrowable())
+                ? "\n" + Causes.traceOf(failure.getThrowable())
                 : "";
         log.add(event.getLevel().toString(), event.getFormattedMessage() + trace);
     }

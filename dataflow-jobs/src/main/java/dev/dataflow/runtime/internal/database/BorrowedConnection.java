@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.job.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,7 +16,7 @@ public final class BorrowedConnection implements AutoCloseable {
     private final Connection connection;
     private final boolean autoCommit;
     private final Runnable afterwards;
-    private StoreDialect.Undo undo = StoreDialect.Undo.NOTHING;
+    private ConnectionReset undo = ConnectionReset.NOTHING;
     private boolean open;
     private boolean broken;
 
@@ -53,16 +54,13 @@ public final class BorrowedConnection implements AutoCloseable {
     /** Ends the transaction, if there is one, and leaves auto-commit on. */
     void end() throws SQLException {
         sql.openWith(null);
-        try {
+        try (ConnectionReset due = undo) {
+            undo = ConnectionReset.NOTHING;
             if (open && !connection.getAutoCommit()) {
                 connection.rollback();
             }
             open = false;
             connection.setAutoCommit(true);
-        } finally {
-            StoreDialect.Undo due = undo;
-            undo = StoreDialect.Undo.NOTHING;
-            due.run();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import java.sql.SQLException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,13 @@ final class H2StoreDialect implements StoreDialect {
     }
 
     @Override
-    public Undo begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
+    public ConnectionReset begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
         sql.connection().setAutoCommit(false);
-        return Undo.NOTHING;
+        return ConnectionReset.NOTHING;
     }
 
     @Override
-    public Undo lockSchema(StoreSql sql) {
-        return Undo.NOTHING;
+    public ConnectionReset lockSchema(StoreSql sql) {
+        return ConnectionReset.NOTHING;
     }
 }

@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.runtime.StoredText;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,7 +36,7 @@ final class LiquibaseRunner {
     static void apply(SchemaChangelog changelog, StoreSql sql) throws SQLException {
         sql.dialect().createChangelogTable(sql);
         Connection connection = sql.connection();
-        StoreDialect.Undo restore = sql.dialect().rememberSettings(sql);
+        ConnectionReset restore = sql.dialect().rememberSettings(sql);
         Map<String, Object> settings = Map.of(
                 "liquibase.analytics.enabled",
                 false,
@@ -58,7 +59,7 @@ final class LiquibaseRunner {
                 connection.rollback();
                 connection.setAutoCommit(true);
             }
-            restore.run();
+            restore.close();
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.runtime.ResultRow;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -59,12 +60,12 @@ record MariaDbStoreDialect(@Override String name) implements StoreDialect {
     }
 
     @Override
-    public Undo begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
+    public ConnectionReset begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
         sql.connection().setAutoCommit(false);
         // For the next transaction only. The default level locks the gaps between rows, so that workers deadlock.
         sql.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
         if (owner == null) {
-            return Undo.NOTHING;
+            return ConnectionReset.NOTHING;
         }
         // One owner may have several transactions open, so each session has a name of its own.
         sql.update("DO GET_LOCK(CONCAT(?, ' ', CONNECTION_ID()), 0)", owner);
@@ -95,7 +96,7 @@ record MariaDbStoreDialect(@Override String name) implements StoreDialect {
     }
 
     @Override
-    public Undo lockSchema(StoreSql sql) throws SQLException {
+    public ConnectionReset lockSchema(StoreSql sql) throws SQLException {
         // Named locks are shared by all of a server's databases.
         String schema = sql.names().schema() == null
                 ? sql.connection().getCatalog()

@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.job.Schema;
 import dev.dataflow.job.StoreException;
 import dev.dataflow.runtime.SchemaPart;
@@ -58,21 +59,17 @@ public record Migrations(List<SchemaPart> parts) {
     }
 
     private void updateUnderLock(StoreDatabase database, StoreSql sql) throws SQLException {
-        try (BorrowedConnection locker = database.connectApart()) {
-            StoreDialect.Undo unlock = sql.dialect().lockSchema(locker.sql());
-            try {
-                for (SchemaChangelog changelog : missing(sql)) {
-                    createSchema(sql);
-                    LiquibaseRunner.apply(changelog, sql);
-                    changelog.stamp().forEach(sql::execute);
-                    LOG.info(
-                            "Brought the tables {}* to version {} of '{}'",
-                            sql.names().of(""),
-                            changelog.version(),
-                            changelog.part().name());
-                }
-            } finally {
-                unlock.run();
+        try (BorrowedConnection locker = database.connectApart();
+                ConnectionReset unlock = sql.dialect().lockSchema(locker.sql())) {
+            for (SchemaChangelog changelog : missing(sql)) {
+                createSchema(sql);
+                LiquibaseRunner.apply(changelog, sql);
+                changelog.stamp().forEach(sql::execute);
+                LOG.info(
+                        "Brought the tables {}* to version {} of '{}'",
+                        sql.names().of(""),
+                        changelog.version(),
+                        changelog.part().name());
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.dataflow.runtime.internal.database;
 
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.internal.store.JobRows;
 import dev.dataflow.runtime.internal.store.ShortJobCompletion;
@@ -55,12 +56,12 @@ final class PostgresStoreDialect implements StoreDialect {
     }
 
     @Override
-    public Undo begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
+    public ConnectionReset begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
         sql.connection().setAutoCommit(false);
         String settings = owner == null ? USE_INDEXES : lent ? NAME_OWNER : NAME_OWNER + ", " + USE_INDEXES;
         sql.openWith(new StoreSql.Opening(
                 List.of(READ_COMMITTED, "SELECT " + settings), owner == null ? List.of() : List.of(owner)));
-        return Undo.NOTHING;
+        return ConnectionReset.NOTHING;
     }
 
     @Override
@@ -75,7 +76,7 @@ final class PostgresStoreDialect implements StoreDialect {
     }
 
     @Override
-    public Undo lockSchema(StoreSql sql) throws SQLException {
+    public ConnectionReset lockSchema(StoreSql sql) throws SQLException {
         sql.connection().setAutoCommit(false);
         // A role's timeouts would end the wait for another process, or the lock itself while Liquibase runs.
         sql.execute(
@@ -86,7 +87,7 @@ final class PostgresStoreDialect implements StoreDialect {
     }
 
     @Override
-    public Undo rememberSettings(StoreSql sql) {
+    public ConnectionReset rememberSettings(StoreSql sql) {
         String path = sql.list("SHOW search_path", ResultRow::text).get(0);
         return () -> sql.list("SELECT set_config('search_path', ?, false)", ResultRow::text, path);
     }

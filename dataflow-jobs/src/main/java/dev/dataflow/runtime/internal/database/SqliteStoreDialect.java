@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.runtime.ResultRow;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,6 +13,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig.TransactionMode;
 import org.sqlite.SQLiteConnection;
@@ -89,14 +91,14 @@ final class SqliteStoreDialect implements StoreDialect {
     }
 
     @Override
-    public Undo begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
+    public ConnectionReset begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException {
         leaveGap();
         SQLiteConnection connection = sql.connection().unwrap(SQLiteConnection.class);
         TransactionMode mode = connection.getConnectionConfig().getTransactionMode();
         int busyTimeout = connection.getBusyTimeout();
         // The driver follows each commit with a BEGIN, which must not wait for the lock again.
         connection.getConnectionConfig().setTransactionMode(TransactionMode.DEFERRED);
-        Undo undo = () -> {
+        ConnectionReset undo = () -> {
             connection.getConnectionConfig().setTransactionMode(mode);
             lastEnded = System.nanoTime();
         };
@@ -106,7 +108,7 @@ final class SqliteStoreDialect implements StoreDialect {
             untilFree(sql, "DELETE FROM " + sql.names().of("mutex") + " WHERE 0");
             return undo;
         } catch (SQLException e) {
-            undo.run();
+            undo.close();
             throw e;
         } finally {
             connection.setBusyTimeout(busyTimeout);
@@ -141,24 +143,18 @@ final class SqliteStoreDialect implements StoreDialect {
     }
 
     @Override
-    public Undo lockSchema(StoreSql sql) {
+    public ConnectionReset lockSchema(StoreSql sql) {
         String file = sql.list("SELECT file FROM pragma_database_list WHERE name = 'main'", ResultRow::text)
                 .get(0);
         if (file.isEmpty()) {
-            return Undo.NOTHING;
+            return ConnectionReset.NOTHING;
         }
         // Not the database file itself: closing that would drop SQLite's own locks on it.
         Path path = Path.of(file + "-schema.lock");
         try {
             FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             channel.lock();
-            return () -> {
-                try {
-                    channel.close();
-                } catch (IOException e) {
-                    throw new SQLException(e);
-                }
-            };
+            return () -> IOUtils.closeQuietly(channel);
         } catch (IOException e) {
             throw new DataflowException("Cannot lock %s in order to update the job tables: %s".formatted(path, e), e);
         }

@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
+import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.runtime.SqlSession;
 import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import java.sql.Connection;
@@ -16,13 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL and locking that differ between the databases that can hold the store. */
 public interface StoreDialect {
-    /** Takes back what a method did to a session. */
-    @FunctionalInterface
-    interface Undo {
-        Undo NOTHING = () -> {};
-
-        void run() throws SQLException;
-    }
 
     static StoreDialect named(String name) {
         return find(name)
@@ -113,7 +107,7 @@ public interface StoreDialect {
      * @param lent whether users' statements run in it too
      * @return what to do when it has ended
      */
-    Undo begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException;
+    ConnectionReset begin(StoreSql sql, @Nullable String owner, boolean lent) throws SQLException;
 
     /** Readies a connection with auto-commit on for queries. */
     default void beginReading(StoreSql sql) {}
@@ -122,14 +116,14 @@ public interface StoreDialect {
     default void endSessionOf(StoreSql sql, String owner) {}
 
     /** Waits for a lock against other processes that change the schema. It dies with this process. */
-    Undo lockSchema(StoreSql sql) throws SQLException;
+    ConnectionReset lockSchema(StoreSql sql) throws SQLException;
 
     /** Creates Liquibase's table of changes, where the server might refuse the one that Liquibase would create. */
     default void createChangelogTable(StoreSql sql) {}
 
     /** Notes the settings of the session that Liquibase changes. */
-    default Undo rememberSettings(StoreSql sql) {
-        return Undo.NOTHING;
+    default ConnectionReset rememberSettings(StoreSql sql) {
+        return ConnectionReset.NOTHING;
     }
 
     /** Tells listening workers, when this transaction commits, that there are new jobs. */
