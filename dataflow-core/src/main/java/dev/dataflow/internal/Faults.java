@@ -28,10 +28,13 @@ public final class Faults {
 
     private static final int MAX_DESCRIPTION = 2_000;
 
-    private static final List<FaultClassifier> CLASSIFIERS =
-            ServiceLoader.load(FaultClassifier.class, Faults.class.getClassLoader()).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
+    /** Searching the class path for them is left until something has failed. */
+    private static final class Classifiers {
+        static final List<FaultClassifier> ALL =
+                ServiceLoader.load(FaultClassifier.class, Faults.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .toList();
+    }
 
     private Faults() {}
 
@@ -120,7 +123,7 @@ public final class Faults {
                 || cause instanceof SocketException
                 || cause instanceof UnknownHostException
                 || isTimeout(cause)
-                || CLASSIFIERS.stream().anyMatch(classifier -> classifier.classify(cause) == Fault.TRANSIENT);
+                || Classifiers.ALL.stream().anyMatch(classifier -> classifier.classify(cause) == Fault.TRANSIENT);
     }
 
     private static boolean isTimeout(Throwable cause) {
@@ -133,7 +136,7 @@ public final class Faults {
      * has found a passing fault is not asked about the causes of that.
      */
     private static @Nullable Fault blamed(Throwable failure) {
-        List<FaultClassifier> undecided = new ArrayList<>(CLASSIFIERS);
+        List<FaultClassifier> undecided = new ArrayList<>(Classifiers.ALL);
         for (Throwable cause : Causes.of(failure).toList()) {
             for (Iterator<FaultClassifier> each = undecided.iterator(); each.hasNext(); ) {
                 Fault fault = each.next().classify(cause);

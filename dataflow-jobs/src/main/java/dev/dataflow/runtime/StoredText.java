@@ -1,7 +1,7 @@
 package dev.dataflow.runtime;
 
 import dev.dataflow.internal.Faults;
-import dev.dataflow.job.internal.Passwords;
+import dev.dataflow.internal.Passwords;
 
 /** Makes error messages fit to be kept in the job store, or shown from it. */
 public final class StoredText {

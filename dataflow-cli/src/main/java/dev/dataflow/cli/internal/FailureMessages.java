@@ -5,7 +5,7 @@ import dev.dataflow.UsageException;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.render.CommandTerminal;
 import dev.dataflow.internal.Causes;
-import dev.dataflow.job.internal.Passwords;
+import dev.dataflow.internal.Passwords;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

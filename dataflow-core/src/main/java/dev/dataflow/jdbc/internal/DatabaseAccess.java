@@ -2,9 +2,9 @@ package dev.dataflow.jdbc.internal;
 
 import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
+import dev.dataflow.internal.Passwords;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
 
 /**
@@ -12,8 +12,6 @@ import javax.sql.DataSource;
  * a connection and gives it back.
  */
 public record DatabaseAccess(DataSource dataSource) {
-    private static final Pattern SECRET =
-            Pattern.compile("(?i)(?<=password=|pwd=)[^&;\\s]+|(?<=://)[^/@\\s]+:[^/@\\s]+(?=@)");
 
     /** Something to do on a connection. */
     public interface Work<T> {
@@ -45,7 +43,7 @@ public record DatabaseAccess(DataSource dataSource) {
     private static DataflowException unreachable(SQLException failure) {
         // A pool says only that it timed out; its cause says why.
         Throwable telling = failure.getCause() instanceof SQLException cause ? cause : failure;
-        String message = SECRET.matcher(RejectionReasons.oneLine(telling)).replaceAll("***");
+        String message = Passwords.hide(RejectionReasons.oneLine(telling));
         return new DataflowException(
                 "Cannot connect to the database. Check that it is running, and its URL, user and password: " + message,
                 failure);

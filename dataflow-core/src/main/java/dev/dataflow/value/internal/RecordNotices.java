@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the job what a record cannot carry: the values of columns that it lacks, and that a key was missing. Each
@@ -61,7 +62,7 @@ public final class RecordNotices {
 
         public void see(Row row) {
             for (int column : extra) {
-                if (hasValue(row, column)) {
+                if (isValue(row.get(column))) {
                     tellDropped(row);
                     break;
                 }
@@ -81,7 +82,7 @@ public final class RecordNotices {
         private void tellDropped(Row row) {
             List<String> names = row.header().names();
             for (int column : extra) {
-                if (hasValue(row, column) && isNews(path + names.get(column))) {
+                if (isValue(row.get(column)) && isNews(path + names.get(column))) {
                     dropped.add(path + names.get(column));
                 }
             }
@@ -109,8 +110,7 @@ public final class RecordNotices {
         }
     }
 
-    private static boolean hasValue(Row row, int column) {
-        Object value = row.get(column);
+    public static boolean isValue(@Nullable Object value) {
         return value != null && !(value instanceof String text && text.isBlank());
     }
 

@@ -10,6 +10,7 @@ import dev.dataflow.SourceObserver;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.value.Names;
+import dev.dataflow.value.internal.RecordNotices;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -123,7 +124,7 @@ public final class UnmatchedColumnRule {
             }
             if (homeless && mayDoubt && !(sparse && isKnownToBeSpare(title))) {
                 watch.onValue(index, () -> doubt(evidence, title));
-                if (ValueWatch.isValue(row.get(index))
+                if (RecordNotices.isValue(row.get(index))
                         || (file != null && ValueWatch.hasValueIn(file.firstRows(), title))) {
                     evidence.withValues.add(title);
                 }

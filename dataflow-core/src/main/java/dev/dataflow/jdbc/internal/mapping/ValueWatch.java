@@ -1,10 +1,11 @@
 package dev.dataflow.jdbc.internal.mapping;
 
+import static dev.dataflow.value.internal.RecordNotices.isValue;
+
 import dev.dataflow.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Looks through the rows of one header for the first value in some columns, and for the first gap in others. */
 final class ValueWatch {
@@ -46,9 +47,5 @@ final class ValueWatch {
 
     static boolean hasValueIn(List<Row> rows, String column) {
         return rows.stream().anyMatch(row -> row.header().indexOf(column) >= 0 && isValue(row.get(column)));
-    }
-
-    static boolean isValue(@Nullable Object value) {
-        return value != null && !(value instanceof String text && text.isBlank());
     }
 }

@@ -1,7 +1,7 @@
 package dev.dataflow.runtime.internal.database;
 
+import dev.dataflow.internal.Passwords;
 import dev.dataflow.job.StoreException;
-import dev.dataflow.job.internal.Passwords;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;

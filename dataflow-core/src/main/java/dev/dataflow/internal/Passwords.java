@@ -1,4 +1,4 @@
-package dev.dataflow.job.internal;
+package dev.dataflow.internal;
 
 import java.util.regex.Pattern;
 
