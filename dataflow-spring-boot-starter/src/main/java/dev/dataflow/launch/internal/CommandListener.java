@@ -64,6 +64,8 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
     public void contextPrepared(ConfigurableApplicationContext context) {
         if (command != null) {
             IdleApplication.keepIdle(context);
+// Any other command may well run no job.
+if (command.name().equals("execute") || command.name().equals("job:replay")) { EngineWarmUp.start(); }
         }
     }
 
