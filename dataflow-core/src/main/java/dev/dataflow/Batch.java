@@ -60,6 +60,9 @@ public interface Batch<T> {
     /** Counts the item at this index as filtered: the target has dropped it on purpose, as a trigger may. */
     void filter(int index);
 
+    /** Adds to the job's counts of inserted, updated and unchanged rows, if what the writer has done is committed. */
+    void count(RowCounts rows);
+
     /**
      * This batch's transaction on the data source, which the engine commits or rolls back and closes. On the job
      * store's own data source it is the transaction that holds the checkpoint.

@@ -9,14 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param position where the reader goes on; null if the run cannot be resumed from here, even on request
  * @param guarantee the dataflow's guarantee; null until its parts have been asked
  * @param settled the decisions that must hold for the whole job: see {@link RunContext#settle}
+ * @param rows null until a table has been written
  */
 public record Checkpoint(
         Counts counts,
         @Nullable String position,
         Recovery recovery,
         @Nullable Guarantee guarantee,
-        Map<String, String> settled) {
-
+        Map<String, String> settled,
+        @Nullable RowCounts rows) {
     /** The checkpoint of a job that has done nothing. */
     public static final Checkpoint START = new Checkpoint(Counts.ZERO, null, Recovery.RESTART, null, Map.of());
 
@@ -32,6 +33,16 @@ public record Checkpoint(
 
     public Checkpoint {
         settled = Map.copyOf(settled);
+    }
+
+    /** The checkpoint of a run that has written no table. */
+    public Checkpoint(
+            Counts counts,
+            @Nullable String position,
+            Recovery recovery,
+            @Nullable Guarantee guarantee,
+            Map<String, String> settled) {
+        this(counts, position, recovery, guarantee, settled, null);
     }
 
     /** The start of a replay or a partition, which keeps to the decisions of the job that it comes from. */

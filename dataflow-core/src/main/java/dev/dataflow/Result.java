@@ -1,11 +1,13 @@
 package dev.dataflow;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The outcome of a run.
  *
  * @param counts what is committed, earlier attempts included
+ * @param rows what that did to tables; null if none was written
  * @param rejections the first 1,000 rejections of this attempt; the {@link Journal} is given all of them
  * @param outputs the files that were written
  * @param preview in a dry run, the first few items that would have been written, as JSON
@@ -14,6 +16,7 @@ import java.util.List;
  */
 public record Result(
         Counts counts,
+        @Nullable RowCounts rows,
         List<Rejection> rejections,
         List<String> outputs,
         List<String> preview,

@@ -3,6 +3,7 @@ package dev.dataflow.internal.commit;
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Journal;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowCounts;
 import dev.dataflow.internal.HeldConnections;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,6 +23,10 @@ final class BatchTransaction implements AutoCloseable {
     private Journal.@Nullable Transaction own;
     private final Deque<Runnable> undoActions = new ArrayDeque<>();
     private boolean committed;
+
+    /** What the writers have counted, less what was rolled back. */
+    @Nullable
+    RowCounts rows;
 
     private record Lent(Connection connection, boolean autoCommit) {}
 
@@ -65,6 +70,8 @@ final class BatchTransaction implements AutoCloseable {
     /** Marks the place to which {@link #end} may roll back. */
     Savepoint mark(DataSource dataSource) throws SQLException {
         undoActions.clear();
+        RowCounts before = rows;
+        onRollback(() -> rows = before);
         return connection(dataSource).setSavepoint();
     }
 

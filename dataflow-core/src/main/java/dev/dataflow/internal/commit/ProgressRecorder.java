@@ -9,6 +9,7 @@ import dev.dataflow.Guarantee;
 import dev.dataflow.Journal;
 import dev.dataflow.Position;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowCounts;
 import dev.dataflow.internal.Faults;
 import dev.dataflow.internal.engine.CrashSafety;
 import dev.dataflow.internal.engine.DataflowPlan;
@@ -43,6 +44,7 @@ public final class ProgressRecorder {
     private final RejectionLimiter watch;
     private final List<Rejection> firstRejections = new ArrayList<>();
     private volatile Counts counts;
+    private volatile @Nullable RowCounts rows;
     private long awaitingParent;
     private long previewed;
     private @Nullable Position position;
@@ -55,6 +57,7 @@ public final class ProgressRecorder {
         this.safety = safety;
         this.settled = state.run().settled;
         this.counts = state.run().start.counts();
+        this.rows = state.run().start.rows();
         this.position = plan.reader().position();
         this.watch = new RejectionLimiter(plan.limits(), counts.rejected());
     }
@@ -88,16 +91,20 @@ public final class ProgressRecorder {
         long written = dry ? 0 : live;
         Counts total = counts.plus(
                 new Counts(read, all - read, written, all - written - rejections.size(), rejections.size()));
+        RowCounts totalRows = RowCounts.sum(rows, transaction.rows);
         Outcome last = batch.outcomes.get(all - 1);
         // In the middle of a huge expansion there is no place in the source to go on from.
         Position reached = last.last ? last.after : null;
         if (!rejections.isEmpty() || transaction.isUsed() || !mayPutOffCheckpoint()) {
             ItemKeys known = keys;
             transaction.commit(
-                    checkpoint(total, reached), rejections, known == null ? null : () -> known.of(batch.outcomes));
+                    checkpoint(total, totalRows, reached),
+                    rejections,
+                    known == null ? null : () -> known.of(batch.outcomes));
             storedAt = System.nanoTime();
         }
         counts = total;
+        rows = totalRows;
         awaitingParent += orphans;
         position = reached;
         firstRejections.addAll(
@@ -126,18 +133,19 @@ public final class ProgressRecorder {
         return safety.publishesAtEnd() ? null : position;
     }
 
-    private Checkpoint checkpoint(Counts total, @Nullable Position reached) {
+    private Checkpoint checkpoint(Counts total, @Nullable RowCounts totalRows, @Nullable Position reached) {
         String encoded = reached != null && safety.resumable() ? reached.encode() : null;
-        return new Checkpoint(total, encoded, safety.recovery(total, encoded != null), safety.guarantee(), settled);
+        return new Checkpoint(
+                total, encoded, safety.recovery(total, encoded != null), safety.guarantee(), settled, totalRows);
     }
 
     /** Commits the current checkpoint once more. That also proves that this attempt still owns its job. */
     public void confirm() {
-        store(checkpoint(counts, position), journal);
+        store(checkpoint(counts, rows, position), journal);
     }
 
     public void forbidRerun() {
-        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled), journal);
+        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled, rows), journal);
     }
 
     public static void store(Checkpoint checkpoint, Journal journal) {
@@ -156,6 +164,10 @@ public final class ProgressRecorder {
 
     public Counts counts() {
         return counts;
+    }
+
+    public @Nullable RowCounts rows() {
+        return rows;
     }
 
     /** Whether later jobs will try again all that was rejected. */

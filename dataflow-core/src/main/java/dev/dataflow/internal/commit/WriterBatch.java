@@ -5,6 +5,7 @@ import dev.dataflow.Checkpoint;
 import dev.dataflow.Journal;
 import dev.dataflow.Origin;
 import dev.dataflow.RejectedItemException;
+import dev.dataflow.RowCounts;
 import dev.dataflow.Writer;
 import dev.dataflow.internal.engine.Outcome;
 import dev.dataflow.internal.engine.ReplayRoute;
@@ -72,6 +73,11 @@ public final class WriterBatch<T> implements Batch<T> {
         if (subject.part.isEmpty()) {
             subject.outcome.drop(writer);
         }
+    }
+
+    @Override
+    public void count(RowCounts rows) {
+        transaction.rows = RowCounts.sum(transaction.rows, rows);
     }
 
     @Override

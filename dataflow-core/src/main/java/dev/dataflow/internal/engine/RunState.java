@@ -9,6 +9,7 @@ import dev.dataflow.Header;
 import dev.dataflow.JobContext;
 import dev.dataflow.Rejection;
 import dev.dataflow.Result;
+import dev.dataflow.RowCounts;
 import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
 import dev.dataflow.internal.Notices;
@@ -138,7 +139,12 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
             current.forbidRerun();
         } else {
             Checkpoint manual = new Checkpoint(
-                    run.start.counts(), run.start.position(), Recovery.MANUAL, Guarantee.NEVER_RERUN, run.settled);
+                    run.start.counts(),
+                    run.start.position(),
+                    Recovery.MANUAL,
+                    Guarantee.NEVER_RERUN,
+                    run.settled,
+                    run.start.rows());
             ProgressRecorder.store(manual, run.options.journal());
         }
     }
@@ -147,6 +153,7 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
         ProgressRecorder current = run.recorder;
         List<Rejection> rejections = current == null ? List.of() : current.firstRejections();
         List<String> preview = current == null ? List.of() : current.preview;
-        return new Result(counts(), rejections, run.outputs, preview, run.notices.texts(), stopped);
+        RowCounts rows = current == null ? run.start.rows() : current.rows();
+        return new Result(counts(), rows, rejections, run.outputs, preview, run.notices.texts(), stopped);
     }
 }
