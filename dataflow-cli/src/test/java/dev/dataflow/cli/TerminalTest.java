@@ -153,6 +153,7 @@ class TerminalTest {
                 new Counts(read, 0, read - 3, 0, 3),
                 null,
                 null,
+                null,
                 List.of(),
                 List.of(),
                 List.of(),

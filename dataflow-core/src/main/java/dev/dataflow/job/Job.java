@@ -3,6 +3,7 @@ package dev.dataflow.job;
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Progress;
+import dev.dataflow.RowCounts;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param heartbeatAt when its worker last showed that it was alive
  * @param progressAt when its counts last moved
  * @param worker the process of its latest attempt
+ * @param rows what it did to tables; null if it wrote none, or if a version that did not count rows ran a part of it
  * @param guarantee what holds after a crash; null until its dataflow has recorded something
  * @param error why it failed; for a pending job, why its last attempt did
  * @param outputs the files that it wrote
@@ -49,6 +51,7 @@ public record Job(
         @Nullable Instant progressAt,
         @Nullable String worker,
         Counts counts,
+        @Nullable RowCounts rows,
         @Nullable Guarantee guarantee,
         @Nullable String error,
         List<String> outputs,

@@ -2,6 +2,7 @@ package dev.dataflow.job;
 
 import dev.dataflow.Progress;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowCounts;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.internal.PlainJson;
 import java.util.LinkedHashMap;
@@ -44,6 +45,11 @@ public final class JobJson {
         json.put("written", job.counts().written());
         json.put("filtered", job.counts().filtered());
         json.put("rejected", job.counts().rejected());
+        RowCounts rows = job.rows();
+        json.put("inserted", rows == null ? null : rows.inserted());
+        json.put("updated", rows == null ? null : rows.updated());
+        json.put("unchanged", rows == null ? null : rows.unchanged());
+        json.put("removed", rows == null ? null : rows.removed());
         json.put("error", job.error());
         json.put("notices", job.notices());
         json.put("outputs", job.outputs());

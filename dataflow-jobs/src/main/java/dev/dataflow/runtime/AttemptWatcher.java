@@ -1,6 +1,7 @@
 package dev.dataflow.runtime;
 
 import dev.dataflow.Counts;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ public interface AttemptWatcher {
     interface Watch {
         /** Called from one thread at a time, with the job's counts over all its attempts. */
         default void committed(Counts counts) {}
+
+        /** Follows {@link #committed} once the job has written a table. */
+        default void committedRows(RowCounts rows) {}
 
         /** @param error without secrets; null unless it failed */
         default void end(Outcome outcome, @Nullable String error) {}

@@ -10,8 +10,9 @@ import java.util.List;
  *     ${tableOptions}} and {@code ${ifNew}}. A new version only adds, so that older code keeps working on it.
  */
 public record SchemaPart(String name, List<String> changelogs) {
-    public static final SchemaPart JOBS =
-            new SchemaPart("jobs", List.of("dev/dataflow/store/jobs-1.sql", "dev/dataflow/store/jobs-2.sql"));
+    public static final SchemaPart JOBS = new SchemaPart(
+            "jobs",
+            List.of("dev/dataflow/store/jobs-1.sql", "dev/dataflow/store/jobs-2.sql", "dev/dataflow/store/jobs-3.sql"));
 
     public SchemaPart {
         changelogs = List.copyOf(changelogs);

@@ -3,8 +3,15 @@ package dev.dataflow.autoconfigure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.dataflow.BatchWriter;
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowBuilder;
+import dev.dataflow.DataflowType;
+import dev.dataflow.JobContext;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Figures;
 import dev.dataflow.job.JobQuery;
+import dev.dataflow.job.JobRequest;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
 import dev.dataflow.runtime.AttemptWatcher;
@@ -138,6 +145,31 @@ class MetricsTest {
                                     .written())
                             .isEqualTo(4);
                 });
+    }
+
+    @Test
+    void whatAJobDoesToATableIsCountedOncePerCommit() {
+        BatchWriter<Integer> table = batch -> batch.count(new RowCounts(1, 2, 3, 4));
+        measured(database).withBean(Load.class, () -> new Load(table)).run(context -> {
+            context.getBean(Jobs.class).execute(JobRequest.of("load"));
+
+            assertThat(Stream.of("inserted", "updated", "unchanged", "removed")
+                            .map(outcome -> meters.get("dataflow.rows")
+                                    .tags("type", "load", "outcome", outcome)
+                                    .counter()
+                                    .count()))
+                    .containsExactly(2.0, 4.0, 6.0, 8.0);
+        });
+    }
+
+    record Load(BatchWriter<Integer> table) implements DataflowType<DataflowType.NoOptions> {
+        @Override
+        public Dataflow build(NoOptions options, JobContext job) {
+            return DataflowBuilder.from(List.of(1, 2))
+                    .writer(table)
+                    .batchSize(1)
+                    .build();
+        }
     }
 
     private double gauge(String name, String... tags) {

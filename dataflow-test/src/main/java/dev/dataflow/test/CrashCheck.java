@@ -12,6 +12,7 @@ import dev.dataflow.test.internal.ListDifference;
 import dev.dataflow.test.internal.SimulatedJob;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 
@@ -137,7 +138,15 @@ public final class CrashCheck {
                         .map(difference -> "the list of rejections then " + difference))
                 .or(() -> readAgain || counts.equals(unbroken.counts())
                         ? Optional.empty()
-                        : Optional.of("ended with %s in place of %s".formatted(counts, unbroken.counts())));
+                        : Optional.of("ended with %s in place of %s".formatted(counts, unbroken.counts())))
+                .or(() -> differenceInRows(recovered));
+    }
+
+    /** A batch that is written twice finds its own rows the second time, so only a job that repeats none has the same counts. */
+    private Optional<String> differenceInRows(TestRun recovered) {
+        return guarantee != Guarantee.EXACTLY_ONCE || Objects.equals(recovered.rows(), unbroken.rows())
+                ? Optional.empty()
+                : Optional.of("ended with %s in place of %s".formatted(recovered.rows(), unbroken.rows()));
     }
 
     /** Reasons are left out, since a server's message may differ from run to run. */

@@ -144,6 +144,7 @@ public final class TestJob {
                 .run(dryRun ? options.withDryRun() : options);
         return new TestRun(
                 result.counts(),
+                result.rows(),
                 journal.rejections(),
                 result.outputs(),
                 result.preview(),

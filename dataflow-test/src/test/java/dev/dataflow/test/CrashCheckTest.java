@@ -3,12 +3,16 @@ package dev.dataflow.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.Batch;
+import dev.dataflow.BatchWriter;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Position;
 import dev.dataflow.Reader;
+import dev.dataflow.RowCounts;
 import dev.dataflow.RunFailedException;
+import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.testing.TestDatabase;
 import java.util.ArrayList;
@@ -112,6 +116,26 @@ class CrashCheckTest {
         assertThatThrownBy(() -> verifyOnTable(() -> DataflowBuilder.from(new Parts.Numbers(List.of(1, -2), 1))
                         .filter(n -> n > 0)))
                 .hasMessageContaining("ended with Counts[read=1");
+    }
+
+    @Test
+    void catchesRowCountsThatACrashChanges() {
+        Supplier<BatchWriter<Integer>> countsItsFirstBatchOnly = () -> new BatchWriter<>() {
+            private int batches;
+
+            @Override
+            public WriterTraits<Integer> traits() throws Exception {
+                return BatchWriter.super.traits().withGuarantee(Guarantee.EXACTLY_ONCE);
+            }
+
+            @Override
+            public void writeAll(Batch<? extends Integer> batch) {
+                batch.count(new RowCounts(batches++ == 0 ? 1 : 0, 0, 0, 0));
+            }
+        };
+
+        assertThatThrownBy(() -> verify(() -> numbers().writer(countsItsFirstBatchOnly.get())))
+                .hasMessageContainingAll("ended with RowCounts[inserted=2", "in place of RowCounts[inserted=1");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.dataflow.actuator.internal;
 
 import dev.dataflow.Counts;
 import dev.dataflow.DataflowException;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.runtime.AttemptWatcher;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -9,6 +10,7 @@ import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Observes each attempt as {@code dataflow.job}, and counts its rows as they are committed. */
@@ -39,10 +41,12 @@ public final class JobMeters implements AttemptWatcher {
         private final Observation observation;
         private final Observation.Scope scope;
         private volatile Counts before;
+        private volatile RowCounts rowsBefore;
 
         Observed(Job job) {
             type = job.type();
             before = job.counts();
+            rowsBefore = Objects.requireNonNullElse(job.rows(), new RowCounts(0, 0, 0, 0));
             observation = Observation.createNotStarted("dataflow.job", observations)
                     .contextualName("job " + type)
                     .lowCardinalityKeyValue("type", type)
@@ -59,6 +63,16 @@ public final class JobMeters implements AttemptWatcher {
             count("written", counts.written() - last.written());
             count("filtered", counts.filtered() - last.filtered());
             count("rejected", counts.rejected() - last.rejected());
+        }
+
+        @Override
+        public void committedRows(RowCounts rows) {
+            RowCounts last = rowsBefore;
+            rowsBefore = rows;
+            count("inserted", rows.inserted() - last.inserted());
+            count("updated", rows.updated() - last.updated());
+            count("unchanged", rows.unchanged() - last.unchanged());
+            count("removed", rows.removed() - last.removed());
         }
 
         private void count(String outcome, long rows) {

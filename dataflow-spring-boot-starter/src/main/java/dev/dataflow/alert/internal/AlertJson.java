@@ -18,8 +18,21 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record AlertJson(boolean withErrors) {
 
-    private static final List<String> JOB_MEMBERS =
-            List.of("id", "type", "label", "status", "attempt", "scheduleId", "endedAt", "read", "written", "rejected");
+    private static final List<String> JOB_MEMBERS = List.of(
+            "id",
+            "type",
+            "label",
+            "status",
+            "attempt",
+            "scheduleId",
+            "endedAt",
+            "read",
+            "written",
+            "rejected",
+            "inserted",
+            "updated",
+            "unchanged",
+            "removed");
 
     String of(Alert alert) {
         ObjectNode body = JsonText.MAPPER.createObjectNode().put("text", alert.summary());

@@ -3,6 +3,7 @@ package dev.dataflow.cli.internal.render;
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowCounts;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.CommandSession;
 import dev.dataflow.job.Job;
@@ -67,6 +68,7 @@ public final class JobView {
                 .field("  Heartbeat", running ? DisplayText.timeAndDistance(job.heartbeatAt(), zone) : null)
                 .field("  Progress", running ? DisplayText.timeAndDistance(job.progressAt(), zone) : null)
                 .field("  Rows", job.startedAt() == null ? null : counts(job.counts()))
+                .field("  Table", job.rows() == null ? null : counts(job.rows()))
                 .field("  Source", running ? shareRead(job) : null)
                 .field("  On a crash", job.guarantee() == null ? null : meaning(job.guarantee()))
                 .field("  Wrote", String.join("\n", job.outputs()))
@@ -172,6 +174,15 @@ public final class JobView {
                         DisplayText.number(counts.written()),
                         DisplayText.number(counts.filtered()),
                         DisplayText.number(counts.rejected()));
+    }
+
+    private static String counts(RowCounts rows) {
+        return "%s new, %s changed, %s unchanged%s"
+                .formatted(
+                        DisplayText.number(rows.inserted()),
+                        DisplayText.number(rows.updated()),
+                        DisplayText.number(rows.unchanged()),
+                        rows.removed() == 0 ? "" : ", " + DisplayText.number(rows.removed()) + " removed");
     }
 
     private static String meaning(Guarantee guarantee) {

@@ -70,6 +70,8 @@ function totals(job) {
     tile('Read', number(job.read)),
     job.added > 0 && tile('Added', number(job.added)),
     tile('Written', number(job.written)),
+    job.inserted !== null && [tile('New', number(job.inserted)), tile('Changed', number(job.updated)), tile('Unchanged', number(job.unchanged))],
+    job.removed > 0 && tile('Removed', number(job.removed)),
     tile('Filtered', number(job.filtered)),
     tile('Rejected', number(job.rejected), job.rejected > 0 ? 'dd.warn.ink' : 'dd'));
 }

@@ -5,6 +5,7 @@ import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Journal;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowCounts;
 import dev.dataflow.internal.HeldConnections;
 import dev.dataflow.runtime.internal.database.BorrowedConnection;
 import dev.dataflow.runtime.internal.store.AttemptStore;
@@ -68,13 +69,15 @@ final class FencedJournal implements Journal {
     }
 
     /** Records that the final action starts. This also proves that the attempt still owns its job. */
-    void forbidRerun(Counts total, List<String> outputs, Map<String, String> remembered) throws SQLException {
+    void forbidRerun(Counts total, @Nullable RowCounts rows, List<String> outputs, Map<String, String> remembered)
+            throws SQLException {
         Checkpoint before = Objects.requireNonNullElseGet(last, this::start);
         Guarantee guarantee = attempt.stored.isSplit() ? attempt.stored.job().guarantee() : before.guarantee();
         finalActionNotes = StoredJob.finalActionNotes(outputs, remembered);
         try (Transaction transaction = begin()) {
             transaction.record(
-                    new Checkpoint(total, null, Checkpoint.Recovery.MANUAL, guarantee, before.settled()), List.of());
+                    new Checkpoint(total, null, Checkpoint.Recovery.MANUAL, guarantee, before.settled(), rows),
+                    List.of());
             attempt.rerunnable = false;
             transaction.commit();
         }
@@ -90,7 +93,7 @@ final class FencedJournal implements Journal {
 
     private final class Fenced implements Transaction {
         private final BorrowedConnection session;
-        private @Nullable Counts recorded;
+        private @Nullable Checkpoint recorded;
         private int rejected;
 
         Fenced(BorrowedConnection session) {
@@ -117,7 +120,7 @@ final class FencedJournal implements Journal {
             new RejectionStore(session.sql())
                     .add(attempt.lease.jobId(), masked, checkpoint.counts().rejected());
             last = checkpoint;
-            recorded = checkpoint.counts();
+            recorded = checkpoint;
             rejected = rejections.size();
             attempt.rerunnable = checkpoint.guarantee() != Guarantee.NEVER_RERUN;
         }
@@ -126,7 +129,9 @@ final class FencedJournal implements Journal {
         public void recordKeys(Supplier<List<KeyedItem>> items) {
             if (rejected > 0 || parents.hasWaiting(session.sql())) {
                 parents.record(
-                        session.sql(), items, Objects.requireNonNull(recorded).rejected() - rejected + 1);
+                        session.sql(),
+                        items,
+                        Objects.requireNonNull(recorded).counts().rejected() - rejected + 1);
             }
         }
 

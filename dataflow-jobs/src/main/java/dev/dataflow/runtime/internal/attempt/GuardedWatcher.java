@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.attempt;
 
-import dev.dataflow.Counts;
+import dev.dataflow.Checkpoint;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.runtime.AttemptWatcher;
 import dev.dataflow.runtime.AttemptWatcher.Outcome;
@@ -15,8 +16,12 @@ final class GuardedWatcher {
         safely(() -> watch = watcher.get().begin(job));
     }
 
-    void committed(Counts counts) {
-        safely(() -> watch.committed(counts));
+    void committed(Checkpoint checkpoint) {
+        safely(() -> watch.committed(checkpoint.counts()));
+        RowCounts rows = checkpoint.rows();
+        if (rows != null) {
+            safely(() -> watch.committedRows(rows));
+        }
     }
 
     void end(AttemptOutcome outcome) {

@@ -3,12 +3,14 @@ package dev.dataflow.runtime.internal.attempt;
 import dev.dataflow.Counts;
 import dev.dataflow.DataflowType;
 import dev.dataflow.Result;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Completes a job whose items have been dealt with, by its dataflow or by its partitions, and runs its final action. */
 record JobFinisher(
@@ -21,14 +23,18 @@ record JobFinisher(
     AttemptOutcome afterDataflow(Result result) throws Exception {
         retry.run();
         return complete(
-                result.counts(), attempt.secrets.hide(result.outputs()), attempt.secrets.hide(result.preview()));
+                result.counts(),
+                result.rows(),
+                attempt.secrets.hide(result.outputs()),
+                attempt.secrets.hide(result.preview()));
     }
 
     /** For a retry by hand of a job that ran whole, and failed in its final action. */
     AttemptOutcome repeatFinalAction() throws Exception {
         job.watermark().dataflowBuilt();
         attempt.stored.rememberedBeforeFinalAction().forEach(job::remember);
-        return complete(attempt.stored.job().counts(), attempt.stored.outputsBeforeFinalAction(), List.of());
+        Job earlier = attempt.stored.job();
+        return complete(earlier.counts(), earlier.rows(), attempt.stored.outputsBeforeFinalAction(), List.of());
     }
 
     /** Fails unless all partitions have completed. */
@@ -59,16 +65,17 @@ record JobFinisher(
         job.watermark().dataflowBuilt();
         List<String> outputs =
                 all.stream().flatMap(it -> it.outputs().stream()).distinct().toList();
-        return complete(total, outputs, List.of());
+        return complete(total, parent.rows(), outputs, List.of());
     }
 
-    private AttemptOutcome complete(Counts total, List<String> outputs, List<String> preview) throws Exception {
+    private AttemptOutcome complete(Counts total, @Nullable RowCounts rows, List<String> outputs, List<String> preview)
+            throws Exception {
         StoredJob stored = attempt.stored;
         Optional<DataflowType.FinalAction> action =
                 stored.isOrdinaryRun() && stored.job().parentId() == null ? type.finalAction(job) : Optional.empty();
         if (action.isPresent()) {
             job.watermark().readingEnded();
-            journal.forbidRerun(total, outputs, job.memory().changes());
+            journal.forbidRerun(total, rows, outputs, job.memory().changes());
             job.log().info("Starting the final action.");
             action.get().run(total);
         }

@@ -103,7 +103,7 @@ record JobControl(StoreDatabase database, Runnable rescue) {
         } else if (stored.checkpoint().position() == null && !stored.hasStartedFinalAction()) {
             throw new UsageException(("Job %d cannot go on from where it stopped, and running it again would repeat"
                             + " what it has done (%s). If that is what you want, retry it with --from-start.")
-                    .formatted(id, OutcomePolicy.describe(stored.job().counts())));
+                    .formatted(id, OutcomePolicy.describe(stored.job())));
         }
         attempts.requeue(id, Duration.ZERO, 0, 0, null);
     }

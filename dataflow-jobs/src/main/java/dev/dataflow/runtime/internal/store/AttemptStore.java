@@ -3,6 +3,7 @@ package dev.dataflow.runtime.internal.store;
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Counts;
 import dev.dataflow.Progress;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.database.StoreSql;
@@ -18,6 +19,8 @@ public record AttemptStore(StoreSql sql) {
             UPDATE {job} SET
                 progress_at = CASE WHEN items_read + items_added = ? THEN progress_at ELSE {now} END,
                 stalls = CASE WHEN items_read < ? THEN 0 ELSE stalls END,
+                items_counted = CASE WHEN items_counted = items_written THEN ? ELSE -1 END,
+                rows_inserted = ?, rows_updated = ?, rows_unchanged = ?, rows_removed = ?,
                 items_read = ?, items_added = ?, items_written = ?, items_filtered = ?, items_rejected = ?,
                 guarantee = ?, recovery = ?, checkpoint = ?, progress = ?, notices = ?,
                 heartbeat_at = {now}, lease_until = {now} + ?
@@ -35,6 +38,7 @@ public record AttemptStore(StoreSql sql) {
 
     private static final String FORGET = """
             UPDATE {job} SET items_read = 0, items_added = 0, items_written = 0, items_filtered = 0, items_rejected = 0,
+                items_counted = 0, rows_inserted = NULL, rows_updated = NULL, rows_unchanged = NULL, rows_removed = NULL,
                 recovery = NULL, checkpoint = NULL, progress = NULL, started_at = NULL, progress_at = NULL
             WHERE id = ?""";
 
@@ -47,12 +51,18 @@ public record AttemptStore(StoreSql sql) {
             Map<String, String> notices,
             Duration leaseTime) {
         Counts counts = checkpoint.counts();
+        RowCounts rows = checkpoint.rows();
         // Progress that a crash would throw away does not show that running the job again is worth while.
         long kept = checkpoint.recovery() == Checkpoint.Recovery.RESUME ? counts.read() : 0;
         return sql.update(
                         CHECKPOINT,
                         counts.read() + counts.added(),
                         kept,
+                        counts.written(),
+                        rows == null ? null : rows.inserted(),
+                        rows == null ? null : rows.updated(),
+                        rows == null ? null : rows.unchanged(),
+                        rows == null ? null : rows.removed(),
                         counts.read(),
                         counts.added(),
                         counts.written(),

@@ -3,6 +3,7 @@ package dev.dataflow.runtime.internal.store;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.Guarantee;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.runtime.ResultRow;
 import java.sql.SQLException;
@@ -20,6 +21,7 @@ public final class JobRows {
                 COALESCE(CASE WHEN status = 'RUNNING' THEN (SELECT w.heartbeat_at FROM {worker} w
                     WHERE w.name = j.worker AND w.heartbeat_at > j.heartbeat_at) END, heartbeat_at),
                 progress_at, worker, items_read, items_added, items_written, items_filtered, items_rejected,
+                items_written - items_counted, rows_inserted, rows_updated, rows_unchanged, rows_removed,
                 guarantee, error, outputs, preview, progress,
                 previous_slot, zone, inherited, read_limit, stalls, retries, cancel_requested, recovery, checkpoint,
                 partition_spec
@@ -59,6 +61,7 @@ public final class JobRows {
                 row.instantOrNull(),
                 row.textOrNull(),
                 counts(row),
+                rowCounts(row),
                 lenient(row.textOrNull(), Guarantee::valueOf),
                 row.textOrNull(),
                 texts(row.textOrNull()),
@@ -89,6 +92,16 @@ public final class JobRows {
 
     static Counts counts(ResultRow row) throws SQLException {
         return new Counts(row.number(), row.number(), row.number(), row.number(), row.number());
+    }
+
+    /** Reads the number of written items that the counts of rows do not cover, and then those counts. A part would pass for the whole, so it gives null. */
+    static @Nullable RowCounts rowCounts(ResultRow row) throws SQLException {
+        long uncounted = row.number();
+        Long inserted = row.numberOrNull();
+        long updated = row.number();
+        long unchanged = row.number();
+        long removed = row.number();
+        return inserted == null || uncounted != 0 ? null : new RowCounts(inserted, updated, unchanged, removed);
     }
 
     private static Recovery recovery(@Nullable String name) {

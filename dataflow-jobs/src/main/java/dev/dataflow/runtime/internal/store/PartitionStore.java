@@ -3,6 +3,7 @@ package dev.dataflow.runtime.internal.store;
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Counts;
 import dev.dataflow.Partition;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.runtime.ResultRow;
 import dev.dataflow.runtime.SqlSession;
@@ -37,11 +38,13 @@ public record PartitionStore(StoreSql sql) {
 
     private static final String TOTALS = """
             SELECT COUNT(*) - COUNT(ended_at), SUM(items_read), SUM(items_added), SUM(items_written),
-                SUM(items_filtered), SUM(items_rejected), MAX(progress_at), MAX(heartbeat_at), MAX(guarantee)
+                SUM(items_filtered), SUM(items_rejected), SUM(ABS(items_written - items_counted)), SUM(rows_inserted),
+                SUM(rows_updated), SUM(rows_unchanged), SUM(rows_removed), MAX(progress_at), MAX(heartbeat_at), MAX(guarantee)
             FROM {job}\s""" + OF_PARENT;
 
     private static final String SUM = """
             UPDATE {job} SET items_read = ?, items_added = ?, items_written = ?, items_filtered = ?, items_rejected = ?,
+                items_counted = ?, rows_inserted = ?, rows_updated = ?, rows_unchanged = ?, rows_removed = ?,
                 progress_at = ?, heartbeat_at = COALESCE(?, heartbeat_at), guarantee = ?
             WHERE id = ?""";
 
@@ -53,6 +56,7 @@ public record PartitionStore(StoreSql sql) {
     public record Totals(
             long unended,
             Counts counts,
+            @Nullable RowCounts rows,
             @Nullable Instant progressAt,
             @Nullable Instant heartbeatAt,
             @Nullable String guarantee) {}
@@ -108,12 +112,18 @@ public record PartitionStore(StoreSql sql) {
 
     public Totals totals(long parentId) {
         ResultRow.Mapper<Totals> totals = row -> new Totals(
-                row.number(), JobRows.counts(row), row.instantOrNull(), row.instantOrNull(), row.textOrNull());
+                row.number(),
+                JobRows.counts(row),
+                JobRows.rowCounts(row),
+                row.instantOrNull(),
+                row.instantOrNull(),
+                row.textOrNull());
         return sql.list(TOTALS, totals, parentId).get(0);
     }
 
     public void show(long parentId, Totals totals) {
         Counts counts = totals.counts();
+        RowCounts rows = totals.rows();
         sql.update(
                 SUM,
                 counts.read(),
@@ -121,6 +131,11 @@ public record PartitionStore(StoreSql sql) {
                 counts.written(),
                 counts.filtered(),
                 counts.rejected(),
+                counts.written(),
+                rows == null ? null : rows.inserted(),
+                rows == null ? null : rows.updated(),
+                rows == null ? null : rows.unchanged(),
+                rows == null ? null : rows.removed(),
                 totals.progressAt(),
                 totals.heartbeatAt(),
                 totals.guarantee(),

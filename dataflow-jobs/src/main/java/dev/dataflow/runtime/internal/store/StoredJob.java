@@ -58,7 +58,8 @@ public record StoredJob(
             return Checkpoint.inheriting(StoredJson.map(origin.inherited()));
         }
         Map<String, String> all = StoredJson.map(saved);
-        return new Checkpoint(job.counts(), all.get(POSITION), recovery, job.guarantee(), under(SETTLED, all));
+        return new Checkpoint(
+                job.counts(), all.get(POSITION), recovery, job.guarantee(), under(SETTLED, all), job.rows());
     }
 
     public Map<String, String> notes() {
@@ -215,6 +216,7 @@ public record StoredJob(
                 job.progressAt(),
                 worker,
                 job.counts(),
+                job.rows(),
                 job.guarantee(),
                 null,
                 job.outputs(),

@@ -4,6 +4,7 @@ import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
 import dev.dataflow.JobPolicy;
 import dev.dataflow.Progress;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.internal.DurationText;
 import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
@@ -118,11 +119,17 @@ public record OutcomePolicy(
     }
 
     private String counts() {
-        return describe(stored.job().counts());
+        return describe(stored.job());
     }
 
-    public static String describe(Counts counts) {
-        return counts.read() + " read, " + counts.written() + " written, " + counts.filtered() + " filtered, "
-                + counts.rejected() + " rejected";
+    public static String describe(Job job) {
+        Counts counts = job.counts();
+        RowCounts rows = job.rows();
+        String table = rows == null
+                ? ""
+                : " (" + rows.inserted() + " new, " + rows.updated() + " changed, " + rows.unchanged() + " unchanged"
+                        + (rows.removed() == 0 ? "" : ", " + rows.removed() + " removed") + ")";
+        return counts.read() + " read, " + counts.written() + " written" + table + ", " + counts.filtered()
+                + " filtered, " + counts.rejected() + " rejected";
     }
 }

@@ -45,7 +45,7 @@ final class WorkerStatistics {
                 completed += weight;
                 withRejections += job.counts().rejected() > 0 ? weight : 0;
                 if (!quietly) {
-                    log.info("Job {} ({}) completed: {}", job.id(), job.type(), OutcomePolicy.describe(job.counts()));
+                    log.info("Job {} ({}) completed: {}", job.id(), job.type(), OutcomePolicy.describe(job));
                 }
             }
             case FAILED -> {

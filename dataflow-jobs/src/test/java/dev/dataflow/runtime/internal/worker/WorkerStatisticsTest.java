@@ -52,6 +52,7 @@ class WorkerStatisticsTest {
                 null,
                 Counts.ZERO,
                 null,
+                null,
                 error,
                 List.of(),
                 List.of(),
