@@ -11,7 +11,7 @@
 
     <artifactId>dataflow-pipeline</artifactId>
     <name>Dataflow pipelines</name>
-    <description>Dataflow types written in YAML.</description>
+    <description>Dataflow types that need no Java: YAML pipelines, and the built-in import, export and convert.</description>
 
     <properties>
         <module.name>dev.dataflow.pipeline</module.name>

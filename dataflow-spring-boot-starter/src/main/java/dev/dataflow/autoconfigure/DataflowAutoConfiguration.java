@@ -1,6 +1,7 @@
 package dev.dataflow.autoconfigure;
 
 import dev.dataflow.DataflowType;
+import dev.dataflow.job.BuiltInType;
 import dev.dataflow.job.Jobs;
 import dev.dataflow.job.Schedules;
 import dev.dataflow.job.Schema;
@@ -50,8 +51,15 @@ public final class DataflowAutoConfiguration {
     private static final String DATABASE = "dataflowDatabase";
 
     @Bean
-    DataflowTypes dataflowTypes(ObjectProvider<DataflowType<?>> types, Environment environment) {
-        return DataflowTypes.of(types.stream().toList(), name -> secret(name, environment) != null);
+    DataflowTypes dataflowTypes(
+            ObjectProvider<DataflowType<?>> own,
+            ObjectProvider<BuiltInType> offered,
+            DataflowProperties properties,
+            Environment environment) {
+        return DataflowTypes.of(
+                DataflowTypes.withBuiltIn(
+                        own.stream().toList(), properties.types().builtIn(), offered),
+                name -> secret(name, environment) != null);
     }
 
     private static @Nullable String secret(String name, Environment environment) {

@@ -4,6 +4,7 @@ import dev.dataflow.runtime.internal.database.TableNames;
 import dev.dataflow.runtime.internal.worker.WorkerSettings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -20,7 +21,8 @@ record DataflowProperties(
         @DefaultValue Schema schema,
         @DefaultValue Worker worker,
         @DefaultValue History history,
-        @DefaultValue Log log) {
+        @DefaultValue Log log,
+        @DefaultValue Types types) {
 
     enum Mode {
         UPDATE,
@@ -58,6 +60,9 @@ record DataflowProperties(
 
     /** @param name the logger under which jobs log */
     record Log(@DefaultValue("dataflow") String name) {}
+
+    /** @param builtIn the built-in types that are on, of import, export and convert */
+    record Types(@DefaultValue List<String> builtIn) {}
 
     TableNames tableNames() {
         return new TableNames(schema.name == null || schema.name.isBlank() ? null : schema.name, schema.tablePrefix);

@@ -3,7 +3,9 @@ package dev.dataflow.job.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.UsageException;
+import dev.dataflow.job.BuiltInType;
 import dev.dataflow.value.Names;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,6 +39,39 @@ public final class DataflowTypes {
                 .map(type -> new RegisteredType(type, secretIsSet))
                 .sorted(Comparator.comparing(RegisteredType::name))
                 .toList());
+    }
+
+    /**
+     * The application's own types, and those of the offered ones that it has turned on and has none of its own for.
+     *
+     * @throws DataflowException if a name that is turned on is not offered
+     */
+    public static List<DataflowType<?>> withBuiltIn(
+            List<DataflowType<?>> own, List<String> turnedOn, Iterable<BuiltInType> offered) {
+        if (turnedOn.isEmpty()) {
+            return own;
+        }
+        Map<String, DataflowType<?>> known = new TreeMap<>();
+        offered.forEach(builtIn -> known.put(builtIn.type().name(), builtIn.type()));
+        List<DataflowType<?>> all = new ArrayList<>(own);
+        for (String name : turnedOn) {
+            DataflowType<?> builtIn = known.get(name);
+            if (builtIn == null) {
+                throw new DataflowException("dataflow.types.built-in lists '%s', which is no built-in type. %s%s"
+                        .formatted(
+                                name,
+                                Names.hint(name, known.keySet()),
+                                known.isEmpty()
+                                        ? "There are none without dev.dataflow:dataflow-pipeline."
+                                        : "They are: " + String.join(", ", known.keySet()) + "."));
+            }
+            if (all.stream()
+                    .noneMatch(
+                            type -> type.name().equals(name) || type.aliases().contains(name))) {
+                all.add(builtIn);
+            }
+        }
+        return all;
     }
 
     /** All types, by name. */

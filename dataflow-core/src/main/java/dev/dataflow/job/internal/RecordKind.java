@@ -1,14 +1,18 @@
 package dev.dataflow.job.internal;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
+import dev.dataflow.job.Inline;
 import dev.dataflow.job.OptionInfo;
 import dev.dataflow.value.internal.BeanShape;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
@@ -21,10 +25,17 @@ final class RecordKind implements OptionKind {
     private final List<OptionInfo> described;
 
     private record Member(
-            String name, OptionKind kind, @Nullable String defaultValue, boolean optional, boolean required) {
-
-        OptionInfo describe() {
-            return new OptionInfo(name, kind.name(), required, defaultValue, kind.choices(), kind.members());
+            String name,
+            OptionKind kind,
+            @Nullable String defaultValue,
+            boolean optional,
+            boolean required,
+            boolean inline) {
+        List<OptionInfo> describe() {
+            return inline
+                    ? kind.members()
+                    : List.of(
+                            new OptionInfo(name, kind.name(), required, defaultValue, kind.choices(), kind.members()));
         }
     }
 
@@ -35,7 +46,15 @@ final class RecordKind implements OptionKind {
         this.members = shape.properties().stream()
                 .map(component -> member(component, type, path))
                 .toList();
-        this.described = members.stream().map(Member::describe).toList();
+        this.described =
+                members.stream().flatMap(member -> member.describe().stream()).toList();
+        Set<String> names = new HashSet<>();
+        for (OptionInfo option : described) {
+            if (!names.add(option.name())) {
+                throw new DataflowException("%s has the option '%s' twice, through @Inline. Rename one."
+                        .formatted(type.toCanonical(), option.name()));
+            }
+        }
     }
 
     @Override
@@ -53,9 +72,21 @@ final class RecordKind implements OptionKind {
         Map<?, ?> given = OptionKind.object(json, option);
         new OptionNames(described, option).check(given);
         List<@Nullable Object> arguments = new ArrayList<>();
-        Map<String, Object> stored = new LinkedHashMap<>();
+        Map<Object, Object> stored = new LinkedHashMap<>();
         boolean local = false;
         for (Member member : members) {
+            if (member.inline) {
+                Map<Object, Object> own = new LinkedHashMap<>(given);
+                own.keySet()
+                        .retainAll(member.kind.members().stream()
+                                .map(OptionInfo::name)
+                                .toList());
+                Bound bound = member.kind.bind(own, option);
+                stored.putAll((Map<?, ?>) bound.stored());
+                local |= bound.local();
+                arguments.add(bound.value());
+                continue;
+            }
             Object text = given.get(member.name);
             Object effective = text == null ? member.defaultValue : text;
             Object value = null;
@@ -89,6 +120,11 @@ final class RecordKind implements OptionKind {
         boolean optional = declared.hasRawClass(Optional.class);
         boolean required = component.required() || (declared.isPrimitive() && component.fallback() == null);
         OptionKind kind = OptionKind.of(optional ? declared.containedTypeOrUnknown(0) : declared, path);
-        return new Member(component.name(), kind, component.fallback(), optional, required);
+        boolean inline = component.getter().isAnnotationPresent(Inline.class);
+        if (inline && (optional || !(kind instanceof RecordKind))) {
+            throw new DataflowException("The option '%s' of %s is no record. Remove its @Inline."
+                    .formatted(component.name(), owner.toCanonical()));
+        }
+        return new Member(component.name(), kind, component.fallback(), optional, required, inline);
     }
 }

@@ -13,6 +13,7 @@ import dev.dataflow.Secret;
 import dev.dataflow.UsageException;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.job.DescribedOptions;
+import dev.dataflow.job.Inline;
 import dev.dataflow.job.OptionInfo;
 import java.io.File;
 import java.math.BigDecimal;
@@ -157,6 +158,24 @@ class DataflowTypesTest {
 
         assertThat(DataflowTypes.of(List.of(new Export())).get("export").canonical(""))
                 .isEqualTo("{\"to\":\"" + Path.of("out.csv").toAbsolutePath() + "\"}");
+    }
+
+    @Test
+    void theMembersOfAnInlineRecordAreOptionsOfTheType() {
+        record Out(@Default("out.csv") Path to, int copies) {}
+        record Shared(String title, @Inline Out out) {}
+        record Clash(int copies, @Inline Out out) {}
+        record Flat(@Inline String title) {}
+        class Report extends Recording<Shared> {}
+        class Clashing extends Recording<Clash> {}
+        class Flattened extends Recording<Flat> {}
+        RegisteredType report = DataflowTypes.of(List.of(new Report())).get("report");
+
+        assertThat(report.canonical("{\"copies\": \"2\", \"title\": \"t\"}"))
+                .isEqualTo("{\"title\":\"t\",\"to\":\"" + Path.of("out.csv").toAbsolutePath() + "\",\"copies\":2}");
+        assertThatThrownBy(() -> report.canonical("")).hasMessageContaining("'title' (text) and 'copies' (integer)");
+        assertThatThrownBy(() -> DataflowTypes.of(List.of(new Clashing()))).hasMessageContaining("'copies' twice");
+        assertThatThrownBy(() -> DataflowTypes.of(List.of(new Flattened()))).hasMessageContaining("is no record");
     }
 
     @Test

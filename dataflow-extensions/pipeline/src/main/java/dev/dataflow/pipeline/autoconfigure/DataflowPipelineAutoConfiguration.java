@@ -1,7 +1,12 @@
 package dev.dataflow.pipeline.autoconfigure;
 
 import dev.dataflow.handler.HandlerType;
+import dev.dataflow.job.BuiltInType;
 import dev.dataflow.pipeline.internal.Pipelines;
+import dev.dataflow.pipeline.internal.types.Convert;
+import dev.dataflow.pipeline.internal.types.Export;
+import dev.dataflow.pipeline.internal.types.Import;
+import dev.dataflow.pipeline.internal.types.NamedConnections;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -10,15 +15,14 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
-/** Wires the YAML pipelines: each file becomes a dataflow type. */
+/** Wires the YAML pipelines: each file becomes a dataflow type. Also offers the built-in types. */
 @AutoConfiguration
 @EnableConfigurationProperties(DataflowPipelineProperties.class)
-@Import(DataflowPipelineAutoConfiguration.Types.class)
+@org.springframework.context.annotation.Import(DataflowPipelineAutoConfiguration.Types.class)
 public final class DataflowPipelineAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
@@ -32,6 +36,21 @@ public final class DataflowPipelineAutoConfiguration {
                 environment,
                 beans,
                 handlerTypes.orderedStream().toList());
+    }
+
+    @Bean
+    BuiltInType dataflowImportType(ListableBeanFactory beans) {
+        return new BuiltInType(new Import(new NamedConnections(beans)));
+    }
+
+    @Bean
+    BuiltInType dataflowExportType(ListableBeanFactory beans) {
+        return new BuiltInType(new Export(new NamedConnections(beans)));
+    }
+
+    @Bean
+    BuiltInType dataflowConvertType(ListableBeanFactory beans) {
+        return new BuiltInType(new Convert(new NamedConnections(beans)));
     }
 
     record Types(Environment environment, BeanFactory beans) implements ImportBeanDefinitionRegistrar {

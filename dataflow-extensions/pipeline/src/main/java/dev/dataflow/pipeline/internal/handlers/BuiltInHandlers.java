@@ -5,6 +5,7 @@ import dev.dataflow.handler.HandlerType;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Setting;
 import dev.dataflow.pipeline.internal.YamlSetting;
+import dev.dataflow.pipeline.internal.types.NamedConnections;
 import dev.dataflow.staging.Staging;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ public final class BuiltInHandlers {
         return List.of(
                 new Type("http", HttpHandler::configure),
                 new Type("file", FileHandler::configure),
-                new Type("jdbc", new JdbcHandler(beans)::configure),
+                new Type("jdbc", new JdbcHandler(new NamedConnections(beans))::configure),
                 new Type("bean", new BeanHandler(beans)::configure),
                 new Type("filter", (settings, first) -> filter(settings)),
                 new Type("map", (settings, first) -> map(settings)),

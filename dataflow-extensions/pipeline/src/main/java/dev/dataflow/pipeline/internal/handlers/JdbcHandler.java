@@ -5,42 +5,30 @@ import dev.dataflow.JobContext;
 import dev.dataflow.Row;
 import dev.dataflow.SourceObserver;
 import dev.dataflow.Step;
-import dev.dataflow.Writer;
 import dev.dataflow.Writers;
 import dev.dataflow.handler.Handler;
 import dev.dataflow.handler.Item;
 import dev.dataflow.handler.Template;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.jdbc.JdbcReader;
-import dev.dataflow.jdbc.JdbcWriter;
-import dev.dataflow.jdbc.ReplacingWriter;
 import dev.dataflow.pipeline.internal.PipelineSchedule;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import dev.dataflow.pipeline.internal.YamlSetting;
+import dev.dataflow.pipeline.internal.types.NamedConnections;
+import dev.dataflow.pipeline.internal.types.TableWriteOptions;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.ListableBeanFactory;
 
 /** {@code jdbc}: reads a table or a query as the first handler; as any other, runs a query for each item or writes a table. */
-record JdbcHandler(ListableBeanFactory beans) {
+record JdbcHandler(NamedConnections connections) {
     private static final Pattern CHANGE = Pattern.compile("(?i)\\s*(insert|update|delete|merge|replace|truncate)\\s");
-
-    private enum Mode {
-        INSERT,
-        UPSERT,
-        INSERT_IGNORE,
-        REPLACE
-    }
 
     Handler configure(YamlSetting settings, boolean first) {
         Function<JobContext, DataSource> database = database(settings.get("connection"));
@@ -62,15 +50,8 @@ record JdbcHandler(ListableBeanFactory beans) {
     }
 
     private Function<JobContext, DataSource> database(YamlSetting connection) {
-        if (!connection.isPresent()) {
-            return JobContext::dataSource;
-        }
-        String name = connection.text();
-        if (!beans.containsBean(name) || !beans.isTypeMatch(name, DataSource.class)) {
-            connection.problem("There is no DataSource bean of this name. The application has %s."
-                    .formatted(List.of(beans.getBeanNamesForType(DataSource.class, true, false))));
-        }
-        return job -> beans.getBean(name, DataSource.class);
+        Optional<String> name = connection.as(connections::checked);
+        return job -> connections.get(name, job);
     }
 
     private static Handler source(YamlSetting settings, Function<JobContext, DataSource> database) {
@@ -122,45 +103,10 @@ record JdbcHandler(ListableBeanFactory beans) {
 
     private static Handler sink(YamlSetting settings, Function<JobContext, DataSource> database) {
         Template table = settings.get("table").jobTemplate();
-        String[] key = settings.get("key").texts().toArray(String[]::new);
-        String[] update = settings.get("update").texts().toArray(String[]::new);
-        Mode mode = settings.get("mode").choice(Mode.class).orElse(key.length > 0 ? Mode.UPSERT : Mode.INSERT);
-        boolean create = settings.get("create").flag(false);
-        Map<String, String> columns = settings.get("columns").each(YamlSetting::text);
-        String[] ignore = settings.get("ignore").texts().toArray(String[]::new);
-        Optional<ZoneId> zone = settings.get("zone").as(PipelineSchedule::zone);
-        refuse(settings, "key", key.length > 0 && (mode == Mode.INSERT || mode == Mode.REPLACE), mode);
-        refuse(settings, "update", update.length > 0 && mode != Mode.UPSERT, mode);
-        refuse(settings, "create", create && mode == Mode.REPLACE, mode);
+        TableWriteOptions options = OptionRecords.read(settings, TableWriteOptions.class);
+        options.check((key, message) -> settings.get(key).problem(message));
         Step<Item, ?> row = RowTemplate.toWrite(settings);
-        return new Handler.Sink((handler, job) -> {
-            DataSource target = database.apply(job);
-            String name = table.text(Item.NONE);
-            UnaryOperator<JdbcWriter> configured = plain -> {
-                JdbcWriter writer = (create ? plain.creatingTable() : plain)
-                        .columns(columns)
-                        .ignoring(ignore);
-                return zone.map(writer::inZone).orElse(writer);
-            };
-            Writer<Object> writer = switch (mode) {
-                case INSERT -> configured.apply(Jdbc.insert(target, name));
-                case UPSERT -> configured.apply(Jdbc.upsert(target, name, key).updating(update));
-                case INSERT_IGNORE -> configured.apply(Jdbc.insertIgnore(target, name, key));
-                case REPLACE -> {
-                    ReplacingWriter replacing =
-                            Jdbc.replace(target, name).columns(columns).ignoring(ignore);
-                    yield zone.map(replacing::inZone).orElse(replacing);
-                }
-            };
-            return Writers.converting(handler, row, writer);
-        });
-    }
-
-    private static void refuse(YamlSetting settings, String key, boolean senseless, Mode mode) {
-        if (senseless) {
-            settings.get(key)
-                    .problem("'%s' means nothing in the mode %s. Remove it, or set 'mode: upsert'."
-                            .formatted(key, mode.name().toLowerCase(Locale.ROOT)));
-        }
+        return new Handler.Sink((handler, job) -> Writers.converting(
+                handler, row, options.writer(database.apply(job), table.text(Item.NONE), /* uniqueKeys= */ false)));
     }
 }

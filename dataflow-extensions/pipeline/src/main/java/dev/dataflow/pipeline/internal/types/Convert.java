@@ -1,4 +1,4 @@
-package dev.dataflow.examples;
+package dev.dataflow.pipeline.internal.types;
 
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowBuilder;
@@ -13,18 +13,17 @@ import dev.dataflow.format.Formats;
 import dev.dataflow.staging.Staging;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.springframework.stereotype.Component;
 
 /** Turns a file into another, through SQL on the table {@code input} if there is any. */
-@Component
-class Convert implements DataflowType<Convert.Options> {
-    record Options(
+public record Convert(NamedConnections connections) implements DataflowType<Convert.Options> {
+    public record Options(
             Path from,
             Path to,
             Optional<String> sql,
             @Default("{}") ReadOptions read,
-            @Default("{}") WriteOptions write) {
-        Options {
+            @Default("{}") WriteOptions write,
+            Optional<String> connection) {
+        public Options {
             // Opens nothing, but refuses an unknown ending before a job is recorded.
             Formats.read(from, read);
             Formats.write(to, write);
@@ -38,6 +37,11 @@ class Convert implements DataflowType<Convert.Options> {
 
     @Override
     public Dataflow build(Options options, JobContext job) {
+        options.connection()
+                .map(connections::checked)
+                .ifPresent(name -> job.notice(
+                        "connection unused",
+                        "convert reads and writes only files, so the connection '%s' is not used.".formatted(name)));
         Reader<Row> input = Formats.read(options.from(), options.read());
         Reader<Row> rows =
                 options.sql().map(sql -> Staging.of("input", input).read(sql)).orElse(input);

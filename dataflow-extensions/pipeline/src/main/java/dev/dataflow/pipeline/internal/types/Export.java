@@ -1,4 +1,4 @@
-package dev.dataflow.examples;
+package dev.dataflow.pipeline.internal.types;
 
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowBuilder;
@@ -13,17 +13,17 @@ import dev.dataflow.format.Formats;
 import dev.dataflow.jdbc.Jdbc;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.springframework.stereotype.Component;
+import javax.sql.DataSource;
 
-/** Writes a table or a query of the job store's database to a file. */
-@Component
-class Export implements DataflowType<Export.Options> {
-    record Options(
+/** Writes a table or a query  to a file. */
+public record Export(NamedConnections connections) implements DataflowType<Export.Options> {
+    public record Options(
             Optional<String> table,
             Optional<String> query,
             Path to,
-            @Default("{}") WriteOptions write) {
-        Options {
+            @Default("{}") WriteOptions write,
+            Optional<String> connection) {
+        public Options {
             // Opens nothing, but refuses an unknown ending before a job is recorded.
             Formats.write(to, write);
             if (table.isPresent() == query.isPresent()) {
@@ -39,9 +39,10 @@ class Export implements DataflowType<Export.Options> {
 
     @Override
     public Dataflow build(Options options, JobContext job) {
+        DataSource database = connections.get(options.connection(), job);
         Reader<Row> rows = options.table().isPresent()
-                ? Jdbc.read(job.dataSource(), options.table().get())
-                : Jdbc.query(job.dataSource(), options.query().orElseThrow());
+                ? Jdbc.read(database, options.table().get())
+                : Jdbc.query(database, options.query().orElseThrow());
         return DataflowBuilder.from(rows)
                 .writer(Formats.write(options.to(), options.write()))
                 .build();

@@ -1,4 +1,4 @@
-package dev.dataflow.examples;
+package dev.dataflow.pipeline.internal.types;
 
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowBuilder;
@@ -12,41 +12,39 @@ import dev.dataflow.csv.Csv;
 import dev.dataflow.file.FileSource;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.format.Formats;
-import dev.dataflow.jdbc.Jdbc;
-import dev.dataflow.jdbc.JdbcWriter;
+import dev.dataflow.job.Inline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import org.springframework.stereotype.Component;
+import java.util.Optional;
+import javax.sql.DataSource;
 
-/** Loads a file into a table of the job store's database. */
-@Component
-class Import implements DataflowType<Import.Options> {
-    record Options(
+/** Loads a file into a table . */
+public record Import(NamedConnections connections) implements DataflowType<Import.Options> {
+    public record Options(
             Path from,
             String table,
-            @Default("") List<String> key,
-            @Default("") List<String> update,
-            @Default("{}") Map<String, String> columns,
-            @Default("") List<String> ignore,
-            @Default("false") boolean create,
+            @Inline TableWriteOptions write,
             @Default("1") int partitions,
             @Default("false") boolean uniqueKeys,
             @Default("100") int maxRejectionsInARow,
-            @Default("{}") ReadOptions read) {
-        Options {
+            @Default("{}") ReadOptions read,
+            Optional<String> connection) {
+        public Options {
             // Opens nothing, but refuses an unknown ending before a job is recorded.
             Formats.read(from, read);
-            if (key.isEmpty() && !update.isEmpty()) {
-                throw new UsageException("'update' names the columns that an upsert changes. Give its 'key' too.");
-            }
+            write.check((option, message) -> {
+                throw new UsageException(message);
+            });
             if (maxRejectionsInARow < 1) {
                 throw new UsageException(
                         "'maxRejectionsInARow' cannot be %d. Give 1 or more.".formatted(maxRejectionsInARow));
             }
             Partition.checkCount(partitions);
-            if (partitions > 1 && !key.isEmpty() && !uniqueKeys) {
+            if (partitions > 1 && write.effectiveMode() == TableWriteOptions.Mode.REPLACE) {
+                throw new UsageException("A table is replaced by one job as a whole. Leave out 'partitions'.");
+            }
+            if (partitions > 1 && write.effectiveMode() != TableWriteOptions.Mode.INSERT && !uniqueKeys) {
                 throw new UsageException(
                         "Partitions write in no order, so the last row of a repeated key might not win."
                                 + " Leave out 'partitions', or set 'uniqueKeys' if no key repeats in the file.");
@@ -64,6 +62,7 @@ class Import implements DataflowType<Import.Options> {
         if (options.partitions() == 1) {
             return List.of();
         }
+        options.connection().ifPresent(connections::checked);
         FileSource source = FileSource.of(options.from());
         return options.read().format() != null || source.name().matches("(?is).*\\.[ct]sv")
                 ? Csv.partitions(source, options.read(), options.partitions())
@@ -72,17 +71,10 @@ class Import implements DataflowType<Import.Options> {
 
     @Override
     public Dataflow build(Options options, JobContext job) {
-        JdbcWriter table = options.key().isEmpty()
-                ? Jdbc.insert(job.dataSource(), options.table())
-                : Jdbc.upsert(job.dataSource(), options.table(), options.key().toArray(String[]::new))
-                        .updating(options.update().toArray(String[]::new));
-        table = table.columns(options.columns()).ignoring(options.ignore().toArray(String[]::new));
-        if (options.uniqueKeys()) {
-            table = table.withUniqueKeys();
-        }
+        DataSource database = connections.get(options.connection(), job);
         FileSource source = FileSource.of(options.from()).partitionOf(job);
         return DataflowBuilder.from(Formats.read(source, Row.class, options.read()))
-                .writer(options.create() ? table.creatingTable() : table)
+                .writer(options.write().writer(database, options.table(), options.uniqueKeys()))
                 .failAfterRejectionsInARow(options.maxRejectionsInARow())
                 .build();
     }

@@ -1,0 +1,84 @@
+package dev.dataflow.pipeline.internal.types;
+
+import dev.dataflow.Default;
+import dev.dataflow.Writer;
+import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.jdbc.JdbcWriter;
+import dev.dataflow.jdbc.ReplacingWriter;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import javax.sql.DataSource;
+
+/**
+ * How a table is written. Each component is an option of {@code import} and, in snake case, a key of the {@code jdbc} handler.
+ *
+ * @param mode by default an upsert if there is a key, and else an insert
+ */
+public record TableWriteOptions(
+        @Default("") List<String> key,
+        @Default("") List<String> update,
+        @Default("{}") Map<String, String> columns,
+        @Default("") List<String> ignore,
+        @Default("false") boolean create,
+        Optional<Mode> mode,
+        Optional<ZoneId> zone) {
+    public enum Mode {
+        INSERT,
+        UPSERT,
+        INSERT_IGNORE,
+        REPLACE
+    }
+
+    Mode effectiveMode() {
+        return mode.orElse(key.isEmpty() ? Mode.INSERT : Mode.UPSERT);
+    }
+
+    /** Reports each option that does not go with the others, by its name and with a message. */
+    public void check(BiConsumer<String, String> problem) {
+        Mode chosen = effectiveMode();
+        String senseless = "'%s' means nothing in the mode " + chosen.name().toLowerCase(Locale.ROOT)
+                + ". Remove it, or " + (mode.isPresent() ? "set 'mode' to upsert." : "give the 'key' of an upsert.");
+        if (!key.isEmpty() && (chosen == Mode.INSERT || chosen == Mode.REPLACE)) {
+            problem.accept("key", senseless.formatted("key"));
+        }
+        if (!update.isEmpty() && chosen != Mode.UPSERT) {
+            problem.accept("update", senseless.formatted("update"));
+        }
+        if (create && chosen == Mode.REPLACE) {
+            problem.accept("create", senseless.formatted("create"));
+        }
+    }
+
+    /** @param uniqueKeys see {@link JdbcWriter#withUniqueKeys} */
+    public Writer<Object> writer(DataSource database, String table, boolean uniqueKeys) {
+        return switch (effectiveMode()) {
+            case INSERT -> configured(Jdbc.insert(database, table), uniqueKeys);
+            case UPSERT -> configured(Jdbc.upsert(database, table, array(key)).updating(array(update)), uniqueKeys);
+            case INSERT_IGNORE -> configured(Jdbc.insertIgnore(database, table, array(key)), uniqueKeys);
+            case REPLACE -> {
+                ReplacingWriter replacing =
+                        Jdbc.replace(database, table).columns(columns).ignoring(array(ignore));
+                yield zone.map(replacing::inZone).orElse(replacing);
+            }
+        };
+    }
+
+    private JdbcWriter configured(JdbcWriter plain, boolean uniqueKeys) {
+        JdbcWriter writer = plain.columns(columns).ignoring(array(ignore));
+        if (create) {
+            writer = writer.creatingTable();
+        }
+        if (uniqueKeys) {
+            writer = writer.withUniqueKeys();
+        }
+        return zone.map(writer::inZone).orElse(writer);
+    }
+
+    private static String[] array(List<String> names) {
+        return names.toArray(String[]::new);
+    }
+}

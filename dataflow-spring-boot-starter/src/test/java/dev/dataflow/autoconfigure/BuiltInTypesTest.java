@@ -1,0 +1,147 @@
+package dev.dataflow.autoconfigure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dataflow.Dataflow;
+import dev.dataflow.DataflowBuilder;
+import dev.dataflow.DataflowType;
+import dev.dataflow.JobContext;
+import dev.dataflow.job.JobRequest;
+import dev.dataflow.job.Jobs;
+import dev.dataflow.job.TypeInfo;
+import dev.dataflow.pipeline.autoconfigure.DataflowPipelineAutoConfiguration;
+import dev.dataflow.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+class BuiltInTypesTest {
+    @AutoClose
+    private final TestDatabase store = TestDatabase.create(TestDatabase.Kind.H2);
+
+    @AutoClose
+    private final TestDatabase shop = TestDatabase.create(TestDatabase.Kind.SQLITE);
+
+    @TempDir
+    Path folder;
+
+    record Own(@Override String name, @Override List<String> aliases) implements DataflowType<DataflowType.NoOptions> {
+        @Override
+        public Dataflow build(NoOptions options, JobContext job) {
+            return DataflowBuilder.from(List.of()).writer(item -> {}).build();
+        }
+    }
+
+    private ApplicationContextRunner application(String... properties) {
+        return new ApplicationContextRunner()
+                .withConfiguration(
+                        AutoConfigurations.of(DataflowAutoConfiguration.class, DataflowPipelineAutoConfiguration.class))
+                .withBean("store", DataSource.class, () -> store, bean -> bean.setDestroyMethodName(""))
+                .withBean("shop", DataSource.class, () -> shop, bean -> bean.setDestroyMethodName(""))
+                .withPropertyValues("dataflow.connection=store")
+                .withPropertyValues(properties);
+    }
+
+    private JobRequest request(String type, String options) {
+        return JobRequest.of(type, options.replace('\'', '"').replace("~", folder.toString()));
+    }
+
+    @Test
+    void onlyThoseThatAreListedAreOn() {
+        application()
+                .run(context -> assertThat(context.getBean(Jobs.class).types()).isEmpty());
+        application("dataflow.types.built-in=export, convert")
+                .run(context -> assertThat(context.getBean(Jobs.class).types())
+                        .extracting(TypeInfo::name)
+                        .containsExactly("convert", "export"));
+    }
+
+    @Test
+    void anUnknownNameFailsTheStart() {
+        application("dataflow.types.built-in=imprt")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContainingAll(
+                                "dataflow.types.built-in", "'imprt'", "They are: convert, export, import."));
+    }
+
+    @Test
+    void theApplicationsOwnNameOrAliasWins() {
+        application("dataflow.types.built-in=import,export")
+                .withBean(Own.class, () -> new Own("import", List.of("export")))
+                .run(context -> assertThat(context.getBean(Jobs.class).types())
+                        .singleElement()
+                        .satisfies(type -> assertThat(type.options()).isEmpty()));
+    }
+
+    @Test
+    void aConnectionNamesTheDatabase() throws IOException {
+        Files.writeString(folder.resolve("in.csv"), "sku,name\na,Tea\nb,Mug\n");
+        application("dataflow.types.built-in=import,export,convert").run(context -> {
+            Jobs jobs = context.getBean(Jobs.class);
+            jobs.execute(request(
+                    "import",
+                    "{'from': '~/in.csv', 'table': 'goods', 'key': 'sku', 'create': true, 'connection': 'shop'}"));
+            jobs.execute(request("export", "{'table': 'goods', 'to': '~/out.csv', 'connection': 'shop'}"));
+
+            assertThat(shop.count("goods")).isEqualTo(2);
+            assertThat(Files.readAllLines(folder.resolve("out.csv"))).containsExactly("sku,name", "a,Tea", "b,Mug");
+            assertThat(jobs.execute(request("export", "{'table': 'goods', 'to': '~/none.csv'}"))
+                            .error())
+                    .contains("goods");
+            assertThat(jobs.execute(request("export", "{'table': 'goods', 'to': '~/none.csv', 'connection': 'shp'}"))
+                            .error())
+                    .contains("'connection'", "[store, shop]");
+            assertThat(jobs.execute(request(
+                                    "convert", "{'from': '~/in.csv', 'to': '~/out.json', 'connection': 'shop'}"))
+                            .notices())
+                    .singleElement()
+                    .asString()
+                    .contains("not used");
+        });
+    }
+
+    @Test
+    void importTakesTheOptionsOfTheJdbcHandlerAndStoresThemInTheirReleasedOrder() throws IOException {
+        Files.writeString(folder.resolve("in.csv"), "sku,name\na,Tea\nb,Mug\n");
+        store.execute(
+                "CREATE TABLE goods (sku VARCHAR(9) PRIMARY KEY, name VARCHAR(9))",
+                "INSERT INTO goods VALUES ('a', 'Old')");
+        application("dataflow.types.built-in=import").run(context -> {
+            Jobs jobs = context.getBean(Jobs.class);
+            String load = "{'from': '~/in.csv', 'table': 'goods', %s}";
+            jobs.execute(request("import", load.formatted("'mode': 'insert_ignore'")));
+            assertThat(store.query("SELECT name FROM goods ORDER BY sku"))
+                    .containsExactly(List.of("Old"), List.of("Mug"));
+
+            assertThat(jobs.execute(request(
+                                    "import", load.formatted("'uniqueKeys': true, 'create': true, 'key': 'sku'")))
+                            .options())
+                    .endsWith("\"table\":\"goods\",\"key\":[\"sku\"],\"create\":true,\"uniqueKeys\":true}");
+            Map.of(
+                            "'update': 'name'",
+                            "give the 'key'",
+                            "'mode': 'replace', 'partitions': 2",
+                            "Leave out 'partitions'",
+                            "'mode': 'upsert', 'partitions': 2",
+                            "uniqueKeys",
+                            "'write': {}",
+                            "There is no option 'write'",
+                            "'create': 'maybe'",
+                            "The option 'create' must be")
+                    .forEach((options, message) -> assertThatThrownBy(
+                                    () -> jobs.add(request("import", load.formatted(options))))
+                            .hasMessageContaining(message));
+        });
+    }
+}
