@@ -7,10 +7,12 @@ import dev.dataflow.internal.engine.RunLimits;
 import dev.dataflow.internal.engine.StepPlan;
 import dev.dataflow.internal.engine.StepPlan.Shape;
 import dev.dataflow.internal.parts.IteratorReader;
+import dev.dataflow.value.Renaming;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -58,6 +60,14 @@ public final class DataflowBuilder<T> {
     public DataflowBuilder<T> filter(Predicate<? super T> test) {
         Step<T, Boolean> step = test::test;
         return add(StepPlan.of(step, Shape.FILTER, plan.steps().size()));
+    }
+
+    /**
+     * Gives columns new names, from the source's title to the name. Their values are still read as their file spells them, and
+     * messages still use the titles. A title that the source lacks fails the job.
+     */
+    public DataflowBuilder<Row> rename(Map<String, String> newNames) {
+        return step(new Renaming(newNames));
     }
 
     /** Turns each item into any number of items, taken one by one; none counts as filtered. */

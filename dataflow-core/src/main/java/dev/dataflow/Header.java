@@ -1,5 +1,7 @@
 package dev.dataflow;
 
+import dev.dataflow.value.Names;
+import dev.dataflow.value.internal.NearestName;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,11 @@ public final class Header {
     /** The columns whose text is not from that source. */
     private final Map<String, Optional<TextSource>> columnTexts;
 
+    /** By name; a column that is not here has its name for a title. */
+    private final Map<String, String> titles;
+
     private final boolean sparse;
+    private final Map<Map<String, String>, Header> renamings = new ConcurrentHashMap<>();
     private final Map<BitSet, Header> narrowed = new ConcurrentHashMap<>();
     private final Map<String, Header> toggled = new ConcurrentHashMap<>();
     private final Map<String, Header> detached = new ConcurrentHashMap<>();
@@ -55,13 +62,28 @@ public final class Header {
                     .toList();
             return new TextSource(rows, locale, dateFormat, zone);
         }
+
+        private TextSource renamed(Map<String, String> exact) {
+            Map<Header, Header> headers = new HashMap<>();
+            List<Row> rows = new ArrayList<>();
+            for (Row row : firstRows) {
+                // The first rows still have the columns that a step has dropped, whose names are free again.
+                for (String name : exact.values()) {
+                    row = exact.containsKey(name) || row.header().indexOf(name) < 0 ? row : row.without(name);
+                }
+                rows.add(row.under(headers.computeIfAbsent(row.header(), old -> Header.of(old.namesAfter(exact)))));
+            }
+            return new TextSource(rows, locale, dateFormat, zone);
+        }
     }
 
     private Header(
             List<String> names,
             @Nullable TextSource text,
             Map<String, Optional<TextSource>> columnTexts,
+            Map<String, String> titles,
             boolean sparse) {
+        this.titles = titles;
         this.columnTexts = columnTexts;
         this.sparse = sparse;
         this.names = List.copyOf(names);
@@ -78,19 +100,75 @@ public final class Header {
     }
 
     public static Header of(List<String> names) {
-        return new Header(names, null, Map.of(), false);
+        return new Header(names, null, Map.of(), Map.of(), false);
     }
 
     public Header withTextSource(TextSource source) {
-        return new Header(names, source, Map.of(), sparse);
+        return new Header(names, source, Map.of(), titles, sparse);
     }
 
-    /** This header with a column whose text is copied from one of another header's, and so is spelled as that is. */
+    /** This header with a column whose text is copied from one of another header's, and so is spelled and titled as that is. */
     public Header withTextSourceOf(String column, Header from, int fromColumn) {
         String original = from.names.get(fromColumn);
         Optional<TextSource> source = from.textSource(fromColumn);
-        return withColumnText(
-                column, original.equals(column) ? source : source.map(it -> it.copying(original, column)));
+        return withColumnText(column, original.equals(column) ? source : source.map(it -> it.copying(original, column)))
+                .withTitle(column, from.title(fromColumn));
+    }
+
+    /** This header with another {@link #title} for a column. */
+    public Header withTitle(String column, String title) {
+        if (title.equals(titles.getOrDefault(column, column))) {
+            return this;
+        }
+        Map<String, String> changed = new HashMap<>(titles);
+        changed.put(column, title);
+        return new Header(names, text, columnTexts, changed, sparse);
+    }
+
+    private Map<String, String> titlesOf(List<String> columns) {
+        if (titles.isEmpty()) {
+            return titles;
+        }
+        Map<String, String> kept = new HashMap<>(titles);
+        kept.keySet().retainAll(Set.copyOf(columns));
+        return kept;
+    }
+
+    /** See {@link Row#renamed(Map)}. */
+    Header renamed(Map<String, String> newNames) {
+        Header known = renamings.get(newNames);
+        if (known != null) {
+            return known;
+        }
+        List<String> old = List.copyOf(newNames.keySet());
+        int[] columns = Names.match(old, names);
+        Map<String, String> exact = new HashMap<>();
+        for (int i = 0; i < columns.length; i++) {
+            if (columns[i] < 0) {
+                throw new IllegalArgumentException("There is no column '%s' to rename. %sThe columns are %s."
+                        .formatted(old.get(i), NearestName.titleHint(List.of(old.get(i)), names), this));
+            }
+            exact.put(names.get(columns[i]), newNames.get(old.get(i)));
+        }
+        List<String> changed = namesAfter(exact);
+        Map<String, String> keptTitles = new HashMap<>();
+        Map<String, Optional<TextSource>> keptTexts = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            if (keptTitles.put(changed.get(i), title(i)) != null) {
+                throw new IllegalArgumentException(
+                        "Renaming gives two columns the name '%s'. Choose another name, or rename or drop the other column."
+                                .formatted(changed.get(i)));
+            }
+            if (columnTexts.containsKey(names.get(i))) {
+                keptTexts.put(changed.get(i), textSource(i).map(source -> source.renamed(exact)));
+            }
+        }
+        Header derived = new Header(changed, text == null ? null : text.renamed(exact), keptTexts, keptTitles, sparse);
+        return remember(renamings, Map.copyOf(newNames), derived);
+    }
+
+    private List<String> namesAfter(Map<String, String> exact) {
+        return names.stream().map(name -> exact.getOrDefault(name, name)).toList();
     }
 
     /** This header with a column whose text may not be the source's, and so is read only where it has one meaning. */
@@ -106,12 +184,12 @@ public final class Header {
     private Header withColumnText(String column, Optional<TextSource> source) {
         Map<String, Optional<TextSource>> changed = new HashMap<>(columnTexts);
         changed.put(column, source);
-        return new Header(names, text, changed, sparse);
+        return new Header(names, text, changed, titles, sparse);
     }
 
     /** This header for a source whose items each have only some of its columns, as JSON objects do. */
     public Header sparse() {
-        return new Header(names, text, columnTexts, true);
+        return new Header(names, text, columnTexts, titles, true);
     }
 
     /** Whether a file's writer leaves empty a column that such a row lacks, instead of rejecting the row. */
@@ -121,6 +199,19 @@ public final class Header {
 
     public List<String> names() {
         return names;
+    }
+
+    /**
+     * What the source calls a column, for messages: its name before it was {@link Row#renamed renamed}, or a component's
+     * first {@link Title}, or else its name.
+     */
+    public String title(int column) {
+        String name = names.get(column);
+        return titles.getOrDefault(name, name);
+    }
+
+    public List<String> titles() {
+        return namesAfter(titles);
     }
 
     public int size() {
@@ -188,7 +279,7 @@ public final class Header {
         }
         List<String> kept =
                 names.stream().filter(name -> !columns.get(indexOf(name))).toList();
-        return remember(narrowed, columns, new Header(kept, text, columnTexts, sparse));
+        return remember(narrowed, columns, new Header(kept, text, columnTexts, titlesOf(kept), sparse));
     }
 
     /** This header with the column added at the end if it lacks it, and without the column if it has it. */
@@ -201,7 +292,7 @@ public final class Header {
         if (!changed.remove(name)) {
             changed.add(name);
         }
-        return remember(toggled, name, new Header(changed, text, columnTexts, sparse));
+        return remember(toggled, name, new Header(changed, text, columnTexts, titlesOf(changed), sparse));
     }
 
     private static <K> Header remember(Map<K, Header> cache, K key, Header derived) {

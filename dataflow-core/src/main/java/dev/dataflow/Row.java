@@ -111,6 +111,25 @@ public final class Row {
         return new Row(header.toggle(column), copy, gapsWithout(index, /* closeUp= */ true));
     }
 
+    /** As {@link #renamed(Map)}, for one column. */
+    public Row renamed(String column, String newName) {
+        return renamed(Map.of(column, newName));
+    }
+
+    /**
+     * A copy in which columns, which must exist and are matched as {@link Title}s are, have new names. Each keeps its place,
+     * its gap, its {@link Header#title title}, and the way in which its file spells values.
+     *
+     * @param newNames from the old name to the new
+     */
+    public Row renamed(Map<String, String> newNames) {
+        return under(header.renamed(newNames));
+    }
+
+    Row under(Header other) {
+        return new Row(other, values, gaps);
+    }
+
     private @Nullable BitSet gapsWithout(int index, boolean closeUp) {
         if (gaps == null) {
             return null;

@@ -4,7 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
-import dev.dataflow.value.internal.RecordNotices;
+import dev.dataflow.value.internal.ColumnMatch;
 import dev.dataflow.value.internal.RowMapper;
 import java.util.List;
 
@@ -17,7 +17,12 @@ import java.util.List;
  */
 public interface FromRow<T> {
     static <T> FromRow<T> to(Class<T> type, RunContext context) {
-        return new RowMapper<>(type, context, null, new RecordNotices(type, "", context));
+        return RowMapper.of(type, ColumnMatch.Naming.NAMES, context);
+    }
+
+    /** For rows that may stem from a file: matches the components' {@link dev.dataflow.Title}s, unless their names fit better. */
+    static <T> FromRow<T> byTitleOrName(Class<T> type, RunContext context) {
+        return RowMapper.of(type, ColumnMatch.Naming.EITHER, context);
     }
 
     /** The names of the columns that this type can take; none for {@link Row}. */

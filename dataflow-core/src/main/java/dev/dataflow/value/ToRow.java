@@ -5,6 +5,7 @@ import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.value.internal.BeanShape;
+import dev.dataflow.value.internal.ColumnMatch;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,26 @@ public final class ToRow {
     private Header header = Header.of();
     private Method[] getters = {};
     private Header mapHeader = Header.of();
+
+    private final @Nullable List<String> fileColumns;
+
+    /** Names columns as their components are named. */
+    public ToRow() {
+        this.fileColumns = null;
+    }
+
+    private ToRow(List<String> fileColumns) {
+        this.fileColumns = List.copyOf(fileColumns);
+    }
+
+    /**
+     * For a file: names columns by their components' first {@link dev.dataflow.Title}s.
+     *
+     * @param columns those that the file is to have, which may be other titles or the names; or none
+     */
+    public static ToRow titled(List<String> columns) {
+        return new ToRow(columns);
+    }
 
     /** The columns of a record or bean class; none for any other. */
     public static Header headerOf(Class<?> type) {
@@ -55,8 +76,7 @@ public final class ToRow {
             return getters[column].invoke(item, (Object[]) null);
         } catch (ReflectiveOperationException e) {
             Throwable cause = BeanShape.causeOf(e);
-            throw new RejectedItemException(
-                    "Column '%s': %s".formatted(header.names().get(column), cause), cause);
+            throw new RejectedItemException("Column '%s': %s".formatted(header.title(column), cause), cause);
         }
     }
 
@@ -68,8 +88,20 @@ public final class ToRow {
                     .formatted(next.getName()));
         }
         type = next;
-        header = shape.header();
+        header = fileColumns == null ? shape.header() : titled(shape, fileColumns);
         getters = shape.properties().stream().map(BeanShape.Property::getter).toArray(Method[]::new);
+    }
+
+    private static Header titled(BeanShape shape, List<String> fileColumns) {
+        if (fileColumns.isEmpty()) {
+            return Header.of(shape.header().titles());
+        }
+        ColumnMatch match = ColumnMatch.of(shape.properties(), fileColumns, ColumnMatch.Naming.EITHER);
+        List<String> names = new ArrayList<>();
+        for (int column : match.columns()) {
+            names.add(column < 0 ? match.labels().get(names.size()).get(0) : fileColumns.get(column));
+        }
+        return Header.of(names);
     }
 
     private Row ofMap(Map<?, ?> map) {

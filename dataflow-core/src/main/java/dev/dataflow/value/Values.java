@@ -60,7 +60,18 @@ public final class Values {
 
     private static SourceColumn column(Header header, int index, RunContext context, @Nullable ZoneId zone) {
         return SourceColumn.of(
-                header.names().get(index), header.textSource(index).orElse(null), context, zone);
+                header.names().get(index),
+                title(header, index, context),
+                header.textSource(index).orElse(null),
+                context,
+                zone);
+    }
+
+    /** What a message should call a column: its {@link Header#title}, or of a component's several titles the one that the job read. */
+    public static String title(Header header, int column, RunContext context) {
+        String title = header.title(column);
+        return context.settled(SourceColumn.titleOf(header.names().get(column), title))
+                .orElse(title);
     }
 
     /** A converter for values that come from no file, so that only spellings with a single meaning are taken. */

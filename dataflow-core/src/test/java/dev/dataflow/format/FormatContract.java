@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
 import dev.dataflow.JobContext;
 import dev.dataflow.Reader;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
+import dev.dataflow.Title;
 import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.testing.RecordingJournal;
@@ -141,5 +143,24 @@ public abstract class FormatContract {
                         .mapToObj(n -> Map.of("age", age, "text", "t" + n))
                         .toArray());
         return file;
+    }
+
+    public record Titled(
+            @Title("Art.-Nr.") String sku,
+            @Title({"Preis (netto)", "Nettopreis"}) BigDecimal price) {}
+
+    @ParameterizedTest
+    @MethodSource("endings")
+    void titlesAreWrittenAndRead(String ending) {
+        Path file = folder.resolve("titled." + ending);
+        Titled item = new Titled("007", new BigDecimal("19.95"));
+
+        Runs.write(Formats.write(file), item);
+        assertThat(Runs.read(Formats.read(file, Row.class)).texts())
+                .containsExactly("{Art.-Nr.=007, Preis (netto)=19.95}");
+
+        Header typed = Header.of("NETTO\npreis", "\u00a0art.-nr. ");
+        Runs.write(Formats.write(file), typed.row(new BigDecimal("19.95"), "007"));
+        assertThat(Runs.read(Formats.read(file, Titled.class)).items()).containsExactly(item);
     }
 }

@@ -18,6 +18,8 @@ import dev.dataflow.file.internal.table.TableRows;
 import dev.dataflow.value.FromRow;
 import dev.dataflow.value.JobSpellings;
 import dev.dataflow.value.ToRow;
+import dev.dataflow.value.internal.ColumnMatch;
+import dev.dataflow.value.internal.RowMapper;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -136,7 +138,7 @@ public final class FormatReader<T> implements Reader<T> {
         close();
         part = index;
         taken = 0;
-        List<String> expected = type == Row.class ? context.targetColumns() : FromRow.columnsOf(type);
+        List<String> expected = type == Row.class ? context.targetColumns() : RowMapper.titlesOf(type);
         try {
             content = share.counted(index).open();
             rows = format.decoder(new Format.Input(parts.get(index).name(), content, options, expected, context));
@@ -215,7 +217,7 @@ public final class FormatReader<T> implements Reader<T> {
 
     private FromRow<T> mapper(RunContext run) {
         if (mapper == null) {
-            mapper = FromRow.to(type, run);
+            mapper = RowMapper.of(type, ColumnMatch.Naming.TITLES, run);
         }
         return mapper;
     }

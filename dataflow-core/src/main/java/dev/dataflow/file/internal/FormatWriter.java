@@ -27,7 +27,7 @@ public final class FormatWriter implements BatchWriter<Object> {
     private final FileTarget target;
     private final WriteOptions options;
     private final Format format;
-    private final ToRow toRow = new ToRow();
+    private final ToRow toRow;
     private RunContext context;
     private OpenTarget output;
     private RowEncoder encoder;
@@ -37,6 +37,7 @@ public final class FormatWriter implements BatchWriter<Object> {
     public FormatWriter(Format format, FileTarget target, WriteOptions options) {
         this.target = target;
         this.options = options;
+        this.toRow = ToRow.titled(Objects.requireNonNullElse(options.headers(), List.of()));
         this.format = format.withOptions(options.formatOptions());
         this.format.checkWrite(target, options);
     }
@@ -93,7 +94,7 @@ public final class FormatWriter implements BatchWriter<Object> {
     @Override
     public void finish() {
         try (OpenTarget open = output) {
-            encoder.end(context.header().map(Header::names).orElse(List.of()));
+            encoder.end(context.header().map(Header::titles).orElse(List.of()));
             encoder.notices().forEach((topic, text) -> context.notice(open.name() + topic, open.name() + ": " + text));
             open.commit(encoder);
         } catch (IOException e) {

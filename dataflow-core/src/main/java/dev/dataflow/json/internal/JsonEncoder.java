@@ -43,7 +43,7 @@ final class JsonEncoder implements RowEncoder {
     private final boolean array;
     private final @Nullable ColumnOrder columns;
     private final TextFormat format;
-    private final ToRow nested = new ToRow();
+    private final ToRow nested = ToRow.titled(List.of());
 
     /** A row is made here first, so that one that fails half-way leaves nothing in the file. */
     private final ByteArrayOutputStream record = new ByteArrayOutputStream();

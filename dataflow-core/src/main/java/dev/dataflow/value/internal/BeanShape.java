@@ -3,9 +3,11 @@ package dev.dataflow.value.internal;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Default;
 import dev.dataflow.Header;
+import dev.dataflow.Title;
 import dev.dataflow.value.Names;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -15,6 +17,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,10 +32,7 @@ public record BeanShape(Class<?> type, List<Property> properties, Header header)
         @Override
         protected BeanShape computeValue(Class<?> type) {
             List<Property> properties = type.isRecord() ? ofRecord(type) : ofBean(type);
-            return new BeanShape(
-                    type,
-                    properties,
-                    Header.of(properties.stream().map(Property::name).toList()));
+            return new BeanShape(type, properties, headerOf(type, properties));
         }
     };
 
@@ -41,6 +41,7 @@ public record BeanShape(Class<?> type, List<Property> properties, Header header)
      *
      * @param setter only a bean has them
      * @param fallback the text of its {@link Default}
+     * @param titles those of its {@link Title}, or else its name
      * @param required whether the source must have a column for it
      */
     public record Property(
@@ -49,7 +50,17 @@ public record BeanShape(Class<?> type, List<Property> properties, Header header)
             Method getter,
             @Nullable Method setter,
             @Nullable String fallback,
-            boolean required) {}
+            List<String> titles,
+            boolean required) {
+
+        public String title() {
+            return titles.get(0);
+        }
+
+        boolean isTitled() {
+            return titles.size() > 1 || !title().equals(name);
+        }
+    }
 
     public static BeanShape of(Class<?> type) {
         return SHAPES.get(type);
@@ -92,6 +103,7 @@ public record BeanShape(Class<?> type, List<Property> properties, Header header)
                     opened(component.getAccessor()),
                     null,
                     fallback == null ? null : fallback.value(),
+                    titles(component.getName(), component),
                     !optional));
         }
         return properties;
@@ -108,7 +120,8 @@ public record BeanShape(Class<?> type, List<Property> properties, Header header)
         if (type.getName().startsWith("java.") || type.isEnum()) {
             return List.of();
         }
-        List<String> fields = fieldNames(type);
+        List<Field> members = fieldsOf(type);
+        List<String> fields = members.stream().map(Field::getName).toList();
         Names declared = Names.of(fields);
         Map<String, Property> properties = new TreeMap<>();
         for (Method getter : type.getMethods()) {
@@ -118,8 +131,10 @@ public record BeanShape(Class<?> type, List<Property> properties, Header header)
                 String name =
                         field >= 0 ? fields.get(field) : Character.toLowerCase(suffix.charAt(0)) + suffix.substring(1);
                 Method set = setter(type, "set" + suffix, getter.getReturnType());
+                List<String> titles = titles(name, getter, set, field < 0 ? null : members.get(field));
                 properties.put(
-                        name, new Property(name, getter.getGenericReturnType(), opened(getter), set, null, false));
+                        name,
+                        new Property(name, getter.getGenericReturnType(), opened(getter), set, null, titles, false));
             }
         }
         return properties.values().stream()
@@ -139,14 +154,46 @@ public record BeanShape(Class<?> type, List<Property> properties, Header header)
                 : "";
     }
 
-    private static List<String> fieldNames(@Nullable Class<?> type) {
-        List<String> names = type == null ? new ArrayList<>() : fieldNames(type.getSuperclass());
+    private static List<Field> fieldsOf(@Nullable Class<?> type) {
+        List<Field> fields = type == null ? new ArrayList<>() : fieldsOf(type.getSuperclass());
         for (Field field : type == null ? new Field[0] : type.getDeclaredFields()) {
             if (!Modifier.isStatic(field.getModifiers())) {
-                names.add(field.getName());
+                fields.add(field);
             }
         }
-        return names;
+        return fields;
+    }
+
+    private static List<String> titles(String name, @Nullable AnnotatedElement... places) {
+        for (AnnotatedElement place : places) {
+            Title title = place == null ? null : place.getAnnotation(Title.class);
+            if (title != null) {
+                List<String> titles = List.of(title.value());
+                if (titles.isEmpty() || titles.stream().anyMatch(String::isBlank)) {
+                    throw new DataflowException(
+                            "The @Title of '%s' is empty. Give it the column's title, or remove it.".formatted(name));
+                }
+                return titles;
+            }
+        }
+        return List.of(name);
+    }
+
+    private static Header headerOf(Class<?> type, List<Property> properties) {
+        Header header = Header.of(properties.stream().map(Property::name).toList());
+        Map<String, String> owners = new HashMap<>();
+        for (Property property : properties) {
+            header = header.withTitle(property.name(), property.title());
+            for (String title : property.titles()) {
+                String owner = owners.put(title, property.name());
+                if (owner != null && !owner.equals(property.name())) {
+                    throw new DataflowException(
+                            "'%s' and '%s' of %s both have the title '%s'. Give each its own @Title."
+                                    .formatted(owner, property.name(), type.getSimpleName(), title));
+                }
+            }
+        }
+        return header;
     }
 
     private static @Nullable Method setter(Class<?> type, String name, Class<?> parameter) {

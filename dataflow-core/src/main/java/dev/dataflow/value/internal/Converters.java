@@ -44,12 +44,12 @@ public final class Converters {
         if (conversion == null) {
             throw new DataflowException(
                     "Column '%s' cannot be converted to %s. Take it as a String, and convert it in a step."
-                            .formatted(column.name(), type.getTypeName()));
+                            .formatted(column.title(), type.getTypeName()));
         }
         boolean container = target.isArray() || Collection.class.isAssignableFrom(target);
         boolean blankIsNull = !container && target != String.class && target != Object.class;
         return new Checked(
-                column.name(), container && target != byte[].class ? Void.class : target, blankIsNull, conversion);
+                column.title(), container && target != byte[].class ? Void.class : target, blankIsNull, conversion);
     }
 
     public static boolean supports(Type type) {
@@ -211,7 +211,8 @@ public final class Converters {
         if (!supports(argument(type)) || !supports(valueType)) {
             return null;
         }
-        Converter<Object> keys = of(argument(type), new SourceColumn(column.name(), null, null, column.zone()));
+        Converter<Object> keys =
+                of(argument(type), new SourceColumn(column.name(), column.title(), null, null, column.zone()));
         Converter<Object> values = of(valueType, column);
         return value -> {
             Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();

@@ -85,7 +85,7 @@ public record DateSpelling(Order order, Locale locale, String pattern) {
             if (DateText.parse(sample, locale) != null) {
                 throw new DataflowException(("Column '%s' holds %s, whose year has only two digits. Set the option"
                                 + " dateFormat, such as d/M/yy, M/d/yy or d-MMM-yy; yy reads 2000 to 2099.")
-                        .formatted(column.name(), Values.quote(sample)));
+                        .formatted(column.title(), Values.quote(sample)));
             }
         }
     }
@@ -115,7 +115,7 @@ public record DateSpelling(Order order, Locale locale, String pattern) {
             throw new DataflowException(("Column '%s' holds %s, and the first rows do not show whether the day or the"
                             + " month comes first. Set the option dateFormat (such as dd/MM/yyyy or MM/dd/yyyy) or"
                             + " locale.")
-                    .formatted(column.name(), Values.quote(doubt)));
+                    .formatted(column.title(), Values.quote(doubt)));
         }
         if (dayFirst == monthFirst) {
             return Order.UNKNOWN;

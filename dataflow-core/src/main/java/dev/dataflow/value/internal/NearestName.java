@@ -1,13 +1,16 @@
 package dev.dataflow.value.internal;
 
+import dev.dataflow.value.Names;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Finds the name that a mistyped one was meant to be. */
 public final class NearestName {
     private static final int LONGEST_NAME = 200;
+    private static final double MOST_OF_A_TITLE = 0.65;
 
     private NearestName() {}
 
@@ -24,6 +27,32 @@ public final class NearestName {
         return candidates.stream()
                 .min(Comparator.comparingInt(candidate -> distance(typed, candidate)))
                 .filter(nearest -> distance(typed, nearest) <= edits);
+    }
+
+    /**
+     * A sentence that offers the column nearest to any of the titles, with a space after it; or nothing. Suppliers abbreviate
+     * and punctuate freely, so this allows more edits than a typing error takes.
+     */
+    public static String titleHint(List<String> titles, Collection<String> columns) {
+        String nearest = null;
+        double least = MOST_OF_A_TITLE;
+        for (String column : columns) {
+            for (String title : titles) {
+                String a = letters(title);
+                String b = letters(column);
+                int length = Math.max(a.length(), b.length());
+                double share = length == 0 || length > LONGEST_NAME ? 1 : (double) distance(a, b) / length;
+                if (share < least) {
+                    least = share;
+                    nearest = column;
+                }
+            }
+        }
+        return nearest == null ? "" : "The nearest to '%s' is '%s'. ".formatted(titles.get(0), nearest);
+    }
+
+    private static String letters(String title) {
+        return Names.key(title).replaceAll("[^\\p{L}\\p{N}]", "");
     }
 
     /** Edits between the two, whatever their case; swapping two neighbours is one edit. */

@@ -77,7 +77,7 @@ final class NestedConverter implements Function<Object, Object> {
                     column.dateFormat(),
                     column.source().zone()));
         }
-        RowMapper<?> mapper = new RowMapper<>(type, column.context(), column, notices);
+        RowMapper<?> mapper = new RowMapper<>(type, ColumnMatch.Naming.EITHER, column.context(), column, notices);
         List<String> missing = mapper.missingIn(header);
         if (!missing.isEmpty()) {
             throw new UnfitValueException("lacks " + missing);

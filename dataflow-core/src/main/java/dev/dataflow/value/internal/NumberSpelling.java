@@ -79,7 +79,7 @@ public enum NumberSpelling {
                     ("Column '%s' holds %s, and the first rows do not show whether that is a decimal"
                                     + " or a number of thousands. Set the option locale: en-US reads 1,234.5 and de-DE reads"
                                     + " 1.234,5.")
-                            .formatted(column.name(), Values.quote(doubt)));
+                            .formatted(column.title(), Values.quote(doubt)));
         }
         return UNSHOWN;
     }

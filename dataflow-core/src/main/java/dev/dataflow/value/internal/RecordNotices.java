@@ -38,16 +38,18 @@ public final class RecordNotices {
     /** Watches the rows of one header. */
     public final class Watch {
         private final List<String> components;
+        private final List<String> labels;
         private final int[] columns;
         private int[] extra;
 
         /** The components that may go without a key, and that a writer has a column for. */
         private int[] written;
 
-        /** @param columns for each component, the index of its column, or -1 */
-        public Watch(Header header, List<BeanShape.Property> properties, int[] columns) {
+        Watch(Header header, List<BeanShape.Property> properties, ColumnMatch match) {
+            this.labels =
+                    IntStream.range(0, properties.size()).mapToObj(match::label).toList();
             this.components = properties.stream().map(BeanShape.Property::name).toList();
-            this.columns = columns;
+            this.columns = match.columns();
             BitSet used = new BitSet();
             Arrays.stream(columns).filter(column -> column >= 0).forEach(used::set);
             this.extra = IntStream.range(0, header.size())
@@ -91,7 +93,7 @@ public final class RecordNotices {
                     .toArray();
             for (int i = 0; i < columns.length; i++) {
                 if (columns[i] < 0) {
-                    unfilled.add(components.get(i));
+                    unfilled.add(labels.get(i));
                 }
             }
             // Another reader of the same record, with other columns, must not take this notice's place.

@@ -7,14 +7,15 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.value.Converter;
 import dev.dataflow.value.FromRow;
-import dev.dataflow.value.Names;
 import dev.dataflow.value.internal.BeanShape.Property;
+import dev.dataflow.value.internal.ColumnMatch.Naming;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the columns of a row to the components of a record or the properties of a bean, nested or not. */
@@ -26,6 +27,7 @@ public final class RowMapper<T> implements FromRow<T> {
     private final List<Property> properties;
     private final @Nullable Constructor<?> constructor;
     private final boolean isRecord;
+    private final Naming naming;
     private final @Nullable SourceColumn outer;
     private final @Nullable RecordNotices notices;
     private RecordNotices.@Nullable Watch watch;
@@ -33,19 +35,34 @@ public final class RowMapper<T> implements FromRow<T> {
     private Binding[] bindings = {};
 
     /** @param outer the column that holds the record, if it is nested */
-    public RowMapper(
+    RowMapper(
             Class<T> type,
+            Naming naming,
             @Nullable RunContext context,
             @Nullable SourceColumn outer,
             @Nullable RecordNotices notices) {
         this.path = outer == null ? "" : outer.name() + ".";
         this.outer = outer;
+        this.naming = naming;
         this.notices = notices;
         this.type = type;
         this.context = context;
         this.isRecord = type.isRecord();
         this.properties = type == Row.class ? List.of() : settable(type);
         this.constructor = type == Row.class ? null : BeanShape.of(type).constructor();
+    }
+
+    public static <T> FromRow<T> of(Class<T> type, Naming naming, RunContext context) {
+        return new RowMapper<>(type, naming, context, null, new RecordNotices(type, "", context));
+    }
+
+    /** Every title that a file may have for this type. */
+    public static List<String> titlesOf(Class<?> type) {
+        return type == Row.class
+                ? List.of()
+                : settable(type).stream()
+                        .flatMap(property -> property.titles().stream())
+                        .toList();
     }
 
     public static List<String> columnsOf(Class<?> type) {
@@ -70,35 +87,59 @@ public final class RowMapper<T> implements FromRow<T> {
         if (constructor == null) {
             return;
         }
-        List<String> missing = missingIn(next);
+        ColumnMatch match = ColumnMatch.of(properties, next.names(), naming);
+        List<Integer> missing = missingIn(match);
         if (!missing.isEmpty()) {
-            throw new DataflowException(("The source has no column for %s of %s. Its columns are %s. Add or rename the"
-                            + " column, or give the component a @Default.")
-                    .formatted(missing, type.getSimpleName(), next));
+            throw new DataflowException(
+                    ("The source has no column for %s of %s. Its columns are %s. %sAdd or rename the"
+                                    + " column, or give the component a @Default%s.")
+                            .formatted(
+                                    missing.stream().map(match::label).toList(),
+                                    type.getSimpleName(),
+                                    next,
+                                    match.hints(missing, next.names()),
+                                    naming == Naming.NAMES ? "" : " or the column's @Title"));
         }
-        int[] columns = Names.match(columnsOf(type), next.names());
+        if (!match.rivals().isEmpty()) {
+            String ambiguous =
+                    "The columns '%s' and '%s' are titles of the same component of %s, so it is ambiguous which to read. Remove one from the source or from the @Title."
+                            .formatted(match.rivals().get(0), match.rivals().get(1), type.getSimpleName());
+            throw asRead && outer == null ? new DataflowException(ambiguous) : new RejectedItemException(ambiguous);
+        }
+        int[] columns = match.columns();
         Binding[] bound = new Binding[columns.length];
         for (int i = 0; i < columns.length; i++) {
-            bound[i] = bind(properties.get(i), next, columns[i], asRead);
+            bound[i] = bind(properties.get(i), next, columns[i], match.label(i), asRead);
+            if (naming == Naming.TITLES
+                    && context != null
+                    && columns[i] >= 0
+                    && properties.get(i).titles().size() > 1) {
+                String title = bound[i].name;
+                context.settle(
+                        SourceColumn.titleOf(
+                                properties.get(i).name(), properties.get(i).title()),
+                        () -> title);
+            }
         }
         bindings = bound;
         header = next;
-        watch = notices == null ? null : notices.new Watch(next, properties, columns);
+        watch = notices == null ? null : notices.new Watch(next, properties, match);
     }
 
-    /** The required columns that the header lacks; all columns if it has none of them. */
-    public List<String> missingIn(Header given) {
-        int[] columns = Names.match(columnsOf(type), given.names());
-        List<String> missing = new ArrayList<>();
-        boolean any = false;
-        for (int i = 0; i < columns.length; i++) {
-            any |= columns[i] >= 0;
-            if (columns[i] < 0 && properties.get(i).required()) {
-                missing.add(properties.get(i).name());
-            }
-        }
+    /** The required columns that the header lacks. */
+    List<String> missingIn(Header given) {
+        ColumnMatch match = ColumnMatch.of(properties, given.names(), naming);
+        return missingIn(match).stream().map(match::label).toList();
+    }
+
+    private List<Integer> missingIn(ColumnMatch match) {
+        int[] columns = match.columns();
         // A nested object may well be empty, but a source with none of the columns is the wrong source.
-        return any || !path.isEmpty() ? missing : columnsOf(type);
+        boolean wrongSource = outer == null && Arrays.stream(columns).allMatch(column -> column < 0);
+        return IntStream.range(0, columns.length)
+                .filter(i -> columns[i] < 0 && (wrongSource || properties.get(i).required()))
+                .boxed()
+                .toList();
     }
 
     /**
@@ -113,6 +154,14 @@ public final class RowMapper<T> implements FromRow<T> {
             return type.cast(row);
         }
         if (row.header() != header) {
+            // A replay gives an object the keys of the job's first file as gaps, and that may have had the other title.
+            for (String rival : row.hasGaps()
+                    ? ColumnMatch.of(properties, row.header().names(), naming).rivals()
+                    : List.<String>of()) {
+                if (!row.has(row.header().indexOf(rival))) {
+                    return apply(row.without(rival));
+                }
+            }
             prepare(row.header(), /* asRead= */ false);
         }
         @Nullable Object[] values = new Object[bindings.length];
@@ -144,17 +193,19 @@ public final class RowMapper<T> implements FromRow<T> {
         return bean;
     }
 
-    private Binding bind(Property property, Header source, int column, boolean asRead) {
+    private Binding bind(Property property, Header source, int column, String label, boolean asRead) {
         boolean wrapped = Converters.boxed(property.type()) == Optional.class;
         Type wanted = wrapped ? Converters.argument(property.type()) : property.type();
         boolean primitive = wanted instanceof Class<?> plain && plain.isPrimitive();
-        String name = path.concat(column < 0 ? property.name() : source.names().get(column));
+        String title = column < 0 ? label : source.title(column);
+        title = outer == null ? title : outer.title() + "." + title;
         Converter<Object> converter = value -> null;
         if (column >= 0) {
             Header.TextSource text = source.textSource(column).orElse(null);
+            String name = path.concat(source.names().get(column));
             SourceColumn typed = outer == null
-                    ? SourceColumn.of(name, text, context, null)
-                    : new SourceColumn(name, text, context, outer.zone());
+                    ? SourceColumn.of(name, title, text, context, null)
+                    : new SourceColumn(name, title, text, context, outer.zone());
             converter = Converters.of(wanted, typed);
             if (asRead) {
                 Converters.requireZone(wanted, typed, converter);
@@ -162,7 +213,7 @@ public final class RowMapper<T> implements FromRow<T> {
         }
         boolean needsValue = primitive && column >= 0;
         return new Binding(
-                name, column, converter, fallback(property, wanted), needsValue, property.required(), wrapped);
+                title, column, converter, fallback(property, wanted), needsValue, property.required(), wrapped);
     }
 
     private @Nullable Object fallback(Property property, Type wanted) {

@@ -13,9 +13,15 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A column whose values are to be typed, with what its source shows of their spelling. */
+/**
+ * A column whose values are to be typed, with what its source shows of their spelling.
+ *
+ * @param name finds it in the first rows and among the job's decisions
+ * @param title is what messages call it
+ */
 public record SourceColumn(
         String name,
+        String title,
         Header.@Nullable TextSource source,
         @Nullable RunContext context,
         ColumnZone zone) {
@@ -25,7 +31,21 @@ public record SourceColumn(
 
     public static SourceColumn of(
             String name, Header.@Nullable TextSource source, @Nullable RunContext context, @Nullable ZoneId writers) {
-        return new SourceColumn(name, source, context, new ColumnZone(name, source, context, writers));
+        return of(name, name, source, context, writers);
+    }
+
+    public static SourceColumn of(
+            String name,
+            String title,
+            Header.@Nullable TextSource source,
+            @Nullable RunContext context,
+            @Nullable ZoneId writers) {
+        return new SourceColumn(name, title, source, context, new ColumnZone(title, source, context, writers));
+    }
+
+    /** Which of a component's several titles the job's first file has. */
+    public static Decision<String> titleOf(String component, String firstTitle) {
+        return Decision.text("title:" + component + ":" + firstTitle);
     }
 
     public static SourceColumn plain(String name) {
@@ -77,7 +97,7 @@ public record SourceColumn(
             context.notice(
                     "spelling:" + name,
                     "Column '%s': values such as %s were read %s, %s. Set the option %s to be sure."
-                            .formatted(name, Values.quote(example), reading, grounds, options));
+                            .formatted(title, Values.quote(example), reading, grounds, options));
         }
     }
 
@@ -126,7 +146,7 @@ public record SourceColumn(
                     "spelling:" + name,
                     ("Column '%s': a file does not show how it spells its %ss, so they were read as in an earlier"
                                     + " file. Set the option locale to be sure.")
-                            .formatted(name, kind));
+                            .formatted(title, kind));
             return kept;
         }
         String kept = context.settle(key, () -> own);

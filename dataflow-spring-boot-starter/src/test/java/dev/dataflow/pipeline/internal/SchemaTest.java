@@ -44,6 +44,7 @@ class SchemaTest {
               d: {type: http, http: {url: "http://localhost", auth: {type: oauth2, token_url: "http://localhost", client_id: i, client_secret: s}}}
               e: {type: filter, filter: {expression: true}}
               f: {type: map, map: {fields: {x: 1}}}
+              renamed: {type: rename, rename: {columns: {b: a}}}
               g: {type: bean, bean: {name: step}}
               h: {type: file, file: {path: out.csv}}
               i: {type: jdbc, jdbc: {table: t}}
@@ -144,7 +145,7 @@ class SchemaTest {
     }
 
     private static void addAsked(YamlSetting setting, String path, Set<String> keys) {
-        boolean usersOwn = path.matches(".*/(handlers|tables|fields)");
+        boolean usersOwn = path.matches(".*/(handlers|tables|fields|rename/columns)");
         setting.asked().forEach((key, member) -> {
             if (!usersOwn) {
                 keys.add(path + "/" + key);

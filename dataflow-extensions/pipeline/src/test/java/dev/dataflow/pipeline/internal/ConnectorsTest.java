@@ -48,6 +48,23 @@ class ConnectorsTest {
     }
 
     @Test
+    void renamedColumnsKeepTheirSpellingAndTheirTitles() throws IOException {
+        write("in.csv", "sku;Preis (netto)\na;1.250\nb;999,50\nc;teuer\n");
+        database.execute("CREATE TABLE prices (sku TEXT PRIMARY KEY, price DECIMAL(10, 2))");
+
+        Result result = bench.run("""
+                handlers:
+                  in: {type: file, file: {path: "${DIR}/in.csv"}}
+                  named: {type: rename, rename: {columns: {price: Preis (netto)}}}
+                  table: {type: jdbc, jdbc: {connection: shop, table: prices}}
+                """);
+
+        assertThat(database.queryForList("SELECT price FROM prices ORDER BY sku", Double.class))
+                .containsExactly(1250.0, 999.5);
+        assertThat(result.rejections().get(0).reason()).isEqualTo("Column 'Preis (netto)': 'teuer' is not a number.");
+    }
+
+    @Test
     void aFilesSpellingOfNumbersHoldsThroughFiltersAndMaps() throws IOException {
         write("in.csv", "SKU;Unit price\na;1.250\nb;999,50\nc;2.000,25\n");
         database.execute("CREATE TABLE prices (sku TEXT PRIMARY KEY, price DECIMAL(10, 2))");

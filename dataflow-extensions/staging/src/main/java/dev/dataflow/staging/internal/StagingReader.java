@@ -74,7 +74,7 @@ public final class StagingReader<T> implements Reader<T> {
             }
             return;
         }
-        mapper = FromRow.to(type, context);
+        mapper = FromRow.byTitleOrName(type, context);
         mapper.prepare(rows.header);
         written = Names.of(context.targetColumns());
         run = context;
@@ -164,7 +164,7 @@ public final class StagingReader<T> implements Reader<T> {
             row = replay.resultOf(point, stored.without(RejectionPoint.COLUMN));
         }
         if (mapper == null) {
-            mapper = FromRow.to(type, context);
+            mapper = FromRow.byTitleOrName(type, context);
         }
         try {
             return mapper.apply(row);

@@ -68,7 +68,7 @@ record BeanHandler(ListableBeanFactory beans) {
     private Step<Item, Object> input(String bean, Class<?> kind, PlaceholderScope scope) {
         Class<?> taken = declaredType(bean).as(kind).getGeneric(0).toClass();
         ToRow rows = new ToRow();
-        Supplier<FromRow<?>> typed = SingletonSupplier.of(() -> FromRow.to(taken, scope.run()));
+        Supplier<FromRow<?>> typed = SingletonSupplier.of(() -> FromRow.byTitleOrName(taken, scope.run()));
         return item -> {
             if (taken == Item.class) {
                 return item;

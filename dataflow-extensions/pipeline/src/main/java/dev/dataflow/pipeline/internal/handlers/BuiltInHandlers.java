@@ -7,6 +7,8 @@ import dev.dataflow.handler.Setting;
 import dev.dataflow.pipeline.internal.YamlSetting;
 import dev.dataflow.pipeline.internal.types.NamedConnections;
 import dev.dataflow.staging.Staging;
+import dev.dataflow.value.Renaming;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -33,6 +35,7 @@ public final class BuiltInHandlers {
                 new Type("bean", new BeanHandler(beans)::configure),
                 new Type("filter", (settings, first) -> filter(settings)),
                 new Type("map", (settings, first) -> map(settings)),
+                new Type("rename", (settings, first) -> rename(settings)),
                 new Type("sql", (settings, first) -> sql(settings)));
     }
 
@@ -47,6 +50,25 @@ public final class BuiltInHandlers {
         RowTemplate mapping = new RowTemplate(settings.get("fields"));
         settings.scope().promise(mapping.columns());
         return new Handler.Steps((flow, name, job) -> flow.step(item -> item.with(name, mapping.apply(item))));
+    }
+
+    /** Gives the latest result with new names for some of its columns. */
+    private static Handler rename(YamlSetting settings) {
+        YamlSetting columns = settings.get("columns");
+        Map<String, String> newNames = new LinkedHashMap<>();
+        columns.entries().forEach((name, title) -> {
+            if (newNames.put(title.text(), name) != null) {
+                title.problem("This column is renamed twice. To copy a column, use a handler of the type map.");
+            }
+        });
+        if (newNames.isEmpty()) {
+            columns.problem("'columns' needs at least one 'new name: title' under it.");
+        }
+        return new Handler.Steps((flow, name, job) -> {
+            Renaming renaming = new Renaming(newNames);
+            return flow.step(new StepWrapper<>(
+                    renaming, settings.scope(), item -> item.with(name, renaming.apply(item.result()))));
+        });
     }
 
     /** Stages the source's results as the table {@code input}, and gives the rows of a query on it. */
