@@ -8,10 +8,12 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.DataflowType;
 import dev.dataflow.JobContext;
 import dev.dataflow.Progress;
+import dev.dataflow.RowCounts;
 import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
 import dev.dataflow.cli.internal.Invocation.Beans;
 import dev.dataflow.cli.internal.render.CommandTerminal;
+import dev.dataflow.cli.internal.render.JobView;
 import dev.dataflow.cli.internal.render.LiveProgressLine;
 import dev.dataflow.cli.internal.render.RowRate;
 import dev.dataflow.cli.internal.render.StyledText;
@@ -29,6 +31,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -122,12 +125,31 @@ class TerminalTest {
         return new String(bash.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
     }
 
+    @Test
+    void aJobShowsWhatItDidToATableAndRemovedRowsOnlyIfThereAreAny() {
+        CommandTerminal terminal = terminal(TerminalCapabilities.NONE);
+        JobView.print(running(10, 0.5, null), terminal);
+        assertThat(out.toString()).doesNotContain("Table");
+
+        JobView.print(running(10, 0.5, new RowCounts(1_200, 2, 0, 0)), terminal);
+        JobView.print(running(10, 0.5, new RowCounts(0, 0, 3, 4)), terminal);
+
+        assertThat(out.toString().lines())
+                .filteredOn(line -> line.contains("Table"))
+                .map(line -> line.replaceFirst(".*Table\\S* +", ""))
+                .containsExactly("1,200 new, 2 changed, 0 unchanged", "0 new, 0 changed, 3 unchanged, 4 removed");
+    }
+
     private CommandTerminal terminal(TerminalCapabilities screen) {
         return new CommandTerminal(
                 new PrintWriter(out), new PrintWriter(err), new BufferedReader(new StringReader("")), screen);
     }
 
     private static Job running(long read, double share) {
+        return running(read, share, null);
+    }
+
+    private static Job running(long read, double share, @Nullable RowCounts rows) {
         Instant now = Instant.now();
         return new Job(
                 7,
@@ -151,7 +173,7 @@ class TerminalTest {
                 now,
                 "w",
                 new Counts(read, 0, read - 3, 0, 3),
-                null,
+                rows,
                 null,
                 null,
                 List.of(),

@@ -188,6 +188,18 @@ class BrowserTest {
     }
 
     @Test
+    void aJobShowsItsNewChangedAndUnchangedRows() throws IOException {
+        long id = site.importOrders(folder, "31,1").id();
+        site.database.execute(
+                "UPDATE dataflow_job SET rows_inserted = 1200, rows_updated = 2, rows_unchanged = 0, rows_removed = 0 WHERE id = "
+                        + id);
+
+        signIn("/#/jobs/" + id, Site.READ_TOKEN);
+
+        assertThat(page.locator(".totals")).containsText("New1,200Changed2Unchanged0Filtered");
+    }
+
+    @Test
     void aJobWhoseWorkerIsGoneIsNotCalledWell() {
         long id = site.bean(Jobs.class).add(JobRequest.of("endless").withAt(Instant.parse("2999-01-01T00:00:00Z")));
         // Its lease is made to last, or this site's worker would take it over.

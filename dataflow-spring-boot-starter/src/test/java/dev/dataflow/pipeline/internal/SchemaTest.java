@@ -7,6 +7,8 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.dataflow.Row;
 import dev.dataflow.Step;
+import dev.dataflow.file.ReadOptions;
+import dev.dataflow.file.WriteOptions;
 import dev.dataflow.handler.HandlerType;
 import dev.dataflow.rabbit.autoconfigure.DataflowRabbitAutoConfiguration;
 import java.io.IOException;
@@ -115,6 +117,18 @@ class SchemaTest {
         assertThat(SCHEMA.at(place + "/anyOf/0/enum").values())
                 .map(choice -> choice.asString().toLowerCase(Locale.ROOT))
                 .containsExactlyInAnyOrder(offered.get(0).split(", ", -1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {ReadOptions.class, WriteOptions.class})
+    void theFileHandlerTakesEveryOptionOfTheBuiltInTypes(Class<?> options) {
+        Set<String> paths = new TreeSet<>();
+        addDescribed(SCHEMA, "", paths);
+
+        assertThat(List.of(options.getRecordComponents()))
+                .map(option -> "/handlers/*/file/"
+                        + option.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT))
+                .isSubsetOf(paths);
     }
 
     @Test
