@@ -6,6 +6,7 @@ import dev.dataflow.internal.engine.RetryPolicy;
 import dev.dataflow.internal.engine.RunLimits;
 import dev.dataflow.internal.engine.StepPlan;
 import dev.dataflow.internal.engine.StepPlan.Shape;
+import dev.dataflow.internal.group.Grouping;
 import dev.dataflow.internal.parts.IteratorReader;
 import dev.dataflow.value.Renaming;
 import java.time.Duration;
@@ -34,7 +35,8 @@ public final class DataflowBuilder<T> {
     }
 
     public static <T> DataflowBuilder<T> from(Reader<T> reader) {
-        return new DataflowBuilder<>(new DataflowPlan(reader, null, List.of(), List.of(), RunLimits.DEFAULTS, null));
+        return new DataflowBuilder<>(
+                new DataflowPlan(reader, null, List.of(), List.of(), RunLimits.DEFAULTS, null, null));
     }
 
     /** Reads the elements. Such a run cannot resume, and a null element is rejected. */
@@ -91,6 +93,36 @@ public final class DataflowBuilder<T> {
      */
     public <R> DataflowBuilder<R> batchStep(int size, Step<List<T>, ? extends List<? extends @Nullable R>> step) {
         return add(StepPlan.of(step, Shape.BATCH, plan.steps().size()).withBatchSize(size));
+    }
+
+    /**
+     * Makes one item of the neighbouring lines that have the same key. A bad line rejects its whole group, and a key that
+     * comes again after another fails the run before anything is written. The run's counts stay counts of lines.
+     *
+     * @param combine is given a group's lines in order, never none
+     */
+    public <R> DataflowBuilder<R> groupBy(GroupKey<? super T> key, Step<List<T>, ? extends R> combine) {
+        if (plan.grouping() != null) {
+            throw new IllegalStateException(
+                    "A dataflow can group only once. Group by the outer key, and nest the lines further in the function that combines them.");
+        }
+        StepPlan step = StepPlan.of(combine, Shape.CONVERT, plan.steps().size());
+        return new DataflowBuilder<T>(plan.withGrouping(Grouping.by(key, plan.steps())))
+                .add(combine.name() == null ? step.withName("group") : step);
+    }
+
+    /** Groups by these columns, and gives each group's first line with one more column: the list of all its lines, as rows. */
+    public DataflowBuilder<Row> groupBy(List<String> columns, String listColumn) {
+        return groupBy(GroupKey.columns(columns), Grouping.<T>listingIn(listColumn));
+    }
+
+    /** Fails the run if a group has more lines. The default is 10,000. */
+    public DataflowBuilder<T> maxGroupSize(int lines) {
+        Grouping grouping = plan.grouping();
+        if (grouping == null) {
+            throw new IllegalStateException("maxGroupSize(...) limits groups. Call it after groupBy(...).");
+        }
+        return new DataflowBuilder<>(plan.withGrouping(grouping.withMaxLines(lines)));
     }
 
     /** Names the step in rejections and reports. */

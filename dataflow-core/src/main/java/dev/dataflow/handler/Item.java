@@ -1,11 +1,14 @@
 package dev.dataflow.handler;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.io.Serializable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An item of a YAML pipeline, as it goes from handler to handler: the latest result, and all those that led to it. It is immutable. */
-public final class Item {
+public final class Item implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     /** What a source's templates are filled from, since it has no item yet. */
     public static final Item NONE = of(Map.of());
 

@@ -15,6 +15,8 @@ import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.RowDecoder;
 import dev.dataflow.file.internal.table.MalformedRows;
 import dev.dataflow.file.internal.table.TableRows;
+import dev.dataflow.internal.FilePosition;
+import dev.dataflow.internal.Rereadable;
 import dev.dataflow.value.FromRow;
 import dev.dataflow.value.JobSpellings;
 import dev.dataflow.value.ToRow;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.zip.ZipException;
 import org.apache.commons.io.IOUtils;
@@ -37,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> {@link Row}, a record or a bean
  */
 @SuppressWarnings("NullAway.Init") // Set by open, which the engine calls first.
-public final class FormatReader<T> implements Reader<T> {
+public final class FormatReader<T> implements Rereadable<T> {
     private static final int ROWS_BETWEEN_CHECKS = 16_384;
 
     private final FileSource source;
@@ -55,6 +58,9 @@ public final class FormatReader<T> implements Reader<T> {
     private @Nullable FromRow<T> mapper;
     private @Nullable Once fingerprint;
     private @Nullable Row input;
+    private @Nullable Predicate<Row> likeLast;
+    private @Nullable T last;
+    private String file = "";
     private int part;
     private int endPart;
     private long taken;
@@ -67,7 +73,11 @@ public final class FormatReader<T> implements Reader<T> {
         this.slice = source instanceof FileSlice.Source share ? share.slice() : null;
     }
 
-    private record Place(Once fingerprint, int part, long taken) implements Position {
+    private record Place(
+            Once fingerprint,
+            int part,
+            long taken,
+            @Override String file) implements FilePosition {
         @Override
         public String encode() {
             return part + ":" + taken + ":" + fingerprint.get();
@@ -137,6 +147,7 @@ public final class FormatReader<T> implements Reader<T> {
     private void openPart(int index) throws IOException {
         close();
         part = index;
+        file = parts.get(index).name();
         taken = 0;
         List<String> expected = type == Row.class ? context.targetColumns() : RowMapper.titlesOf(type);
         try {
@@ -173,13 +184,40 @@ public final class FormatReader<T> implements Reader<T> {
                 row = next();
             }
             input = row;
-            return row == null ? null : mapper(context).apply(row);
+            if (row == null || likeLast == null || !likeLast.test(row) || last == null) {
+                last = row == null ? null : mapper(context).apply(row);
+            }
+            return last;
         } catch (RejectedItemException e) {
+            last = null;
             // A line alone does not say which of several files is meant.
             throw parts.size() == 1
                     ? e
                     : new RejectedItemException(parts.get(part).name() + ": " + e.getMessage());
         }
+    }
+
+    @Override
+    public @Nullable Reader<T> reread(Predicate<Row> test) {
+        if (fingerprint == null || slice != null) {
+            return null;
+        }
+        // The files as they were listed, which fail once they change.
+        FileSource.Listing listing = new FileSource.Listing(parts, fingerprint::get);
+        FileSource listed = new FileSource() {
+            @Override
+            public String name() {
+                return source.name();
+            }
+
+            @Override
+            public Listing list() {
+                return listing;
+            }
+        };
+        FormatReader<T> again = new FormatReader<>(format, listed, type, options);
+        again.likeLast = test;
+        return again;
     }
 
     private @Nullable Row next() throws IOException {
@@ -233,7 +271,7 @@ public final class FormatReader<T> implements Reader<T> {
 
     @Override
     public ReaderTraits<T> traits() {
-        return Reader.super
+        return Rereadable.super
                 .traits()
                 .withHeader(header())
                 .withProgress(() -> share.get())
@@ -242,7 +280,7 @@ public final class FormatReader<T> implements Reader<T> {
 
     @Override
     public @Nullable Position position() {
-        return fingerprint == null ? null : new Place(fingerprint, part, taken);
+        return fingerprint == null ? null : new Place(fingerprint, part, taken, file);
     }
 
     private @Nullable Header header() {

@@ -11,6 +11,7 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.internal.WatchedFile;
+import dev.dataflow.internal.FilePosition;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -197,7 +198,33 @@ public final class DropFolderReader<T> implements Reader<T> {
     @Override
     public Position position() {
         DropFolderPosition reached = place;
-        return Position.of(reached, () -> committed(reached));
+        String name = current == null ? "" : current.taken.name();
+        return new FilePosition() {
+            @Override
+            public String encode() {
+                return reached.encode();
+            }
+
+            @Override
+            public void committed() throws IOException {
+                DropFolderReader.this.committed(reached);
+            }
+
+            @Override
+            public String file() {
+                return name;
+            }
+
+            @Override
+            public boolean standsAlone() {
+                return true;
+            }
+
+            @Override
+            public boolean endsFile() {
+                return reached.atEnd();
+            }
+        };
     }
 
     @Override

@@ -35,4 +35,8 @@ public final class BatchWeigher {
         gap = sampled >= SMALL ? 0 : Math.min(WIDEST_GAP, gap + FIRST_GAP);
         untilSample = gap;
     }
+
+    public static long weighAlone(Object item) {
+        return SizeEstimator.weigh(item, 0);
+    }
 }

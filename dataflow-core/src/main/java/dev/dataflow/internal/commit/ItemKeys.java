@@ -23,7 +23,8 @@ public record ItemKeys(List<Step<Object, List<String>>> byWriter) {
             }
             byWriter.add(keys);
         }
-        return plan.hasEffects() ? null : new ItemKeys(byWriter);
+        // A group is rejected as several lines, which cannot wait for a parent one by one.
+        return plan.hasEffects() || plan.grouping() != null ? null : new ItemKeys(byWriter);
     }
 
     List<KeyedItem> of(List<Outcome> outcomes) {

@@ -38,6 +38,7 @@ public final class ProgressRecorder {
 
     private final boolean dry;
     private final boolean stored;
+    private final boolean grouped;
     final Journal journal;
     private final CrashSafety safety;
     private final Map<String, String> settled;
@@ -53,6 +54,7 @@ public final class ProgressRecorder {
     public ProgressRecorder(DataflowPlan plan, Journal journal, CrashSafety safety, RunState state) {
         this.dry = state.isDryRun();
         this.stored = state.job().id() != 0;
+        this.grouped = plan.grouping() != null;
         this.journal = journal;
         this.safety = safety;
         this.settled = state.run().settled;
@@ -63,20 +65,24 @@ public final class ProgressRecorder {
     }
 
     void record(PendingBatch batch, BatchTransaction transaction) throws SQLException {
-        int all = batch.outcomes.size();
         List<Rejection> rejections = new ArrayList<>();
-        long read = all;
-        long live = all;
+        long all = 0;
+        long read = 0;
+        long live = 0;
         long orphans = 0;
-        if (batch.isPlain()) {
+        if (batch.isPlain() && !grouped) {
             watch.see(batch.outcomes.get(0));
+            all = batch.outcomes.size();
+            read = all;
+            live = all;
         } else {
             for (Outcome outcome : batch.outcomes) {
                 watch.see(outcome);
-                read -= outcome.last ? 0 : 1;
-                live -= outcome.isLive() && !outcome.isDropped() ? 0 : 1;
+                all += outcome.count();
+                read += outcome.completed();
+                live += outcome.isLive() && !outcome.isDropped() ? outcome.count() : 0;
                 if (outcome.isRefused()) {
-                    rejections.add(outcome.toRejection());
+                    rejections.addAll(outcome.toRejections());
                     orphans += outcome.wasRefusedFor(Batch.Cause.MISSING_PARENT) && keys != null ? 1 : 0;
                 }
             }
@@ -92,7 +98,7 @@ public final class ProgressRecorder {
         Counts total = counts.plus(
                 new Counts(read, all - read, written, all - written - rejections.size(), rejections.size()));
         RowCounts totalRows = RowCounts.sum(rows, transaction.rows);
-        Outcome last = batch.outcomes.get(all - 1);
+        Outcome last = batch.outcomes.get(batch.outcomes.size() - 1);
         // In the middle of a huge expansion there is no place in the source to go on from.
         Position reached = last.last ? last.after : null;
         if (!rejections.isEmpty() || transaction.isUsed() || !mayPutOffCheckpoint()) {

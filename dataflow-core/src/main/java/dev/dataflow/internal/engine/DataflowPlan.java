@@ -3,6 +3,7 @@ package dev.dataflow.internal.engine;
 import dev.dataflow.Reader;
 import dev.dataflow.Rejection;
 import dev.dataflow.Writer;
+import dev.dataflow.internal.group.Grouping;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -19,28 +20,34 @@ public record DataflowPlan(
         List<StepPlan> steps,
         List<Writer<Object>> writers,
         RunLimits limits,
-        @Nullable ReplayReader replay) {
+        @Nullable ReplayReader replay,
+        @Nullable Grouping grouping) {
 
     public DataflowPlan withReadRate(RateLimiter rate) {
-        return new DataflowPlan(reader, rate, steps, writers, limits, replay);
+        return new DataflowPlan(reader, rate, steps, writers, limits, replay, grouping);
     }
 
     public DataflowPlan withSteps(List<StepPlan> others) {
-        return new DataflowPlan(reader, readRate, others, writers, limits, replay);
+        return new DataflowPlan(reader, readRate, others, writers, limits, replay, grouping);
     }
 
     public DataflowPlan withWriters(List<Writer<Object>> others) {
-        return new DataflowPlan(reader, readRate, steps, others, limits, replay);
+        return new DataflowPlan(reader, readRate, steps, others, limits, replay, grouping);
     }
 
     public DataflowPlan withLimits(RunLimits others) {
-        return new DataflowPlan(reader, readRate, steps, writers, others, replay);
+        return new DataflowPlan(reader, readRate, steps, writers, others, replay, grouping);
+    }
+
+    public DataflowPlan withGrouping(Grouping other) {
+        return new DataflowPlan(reader, readRate, steps, writers, limits, replay, other);
     }
 
     /** @param retry whether the rejections only lacked their parent, and may still */
     public DataflowPlan replaying(Iterator<Rejection> rejections, boolean retry) {
         ReplayReader stored = new ReplayReader(reader, steps, rejections, retry);
-        return new DataflowPlan(stored, readRate, steps, writers, retry ? RunLimits.OF_RETRY : limits, stored);
+        return new DataflowPlan(
+                stored, readRate, steps, writers, retry ? RunLimits.OF_RETRY : limits, stored, grouping);
     }
 
     /** This plan up to its first step with effects. */

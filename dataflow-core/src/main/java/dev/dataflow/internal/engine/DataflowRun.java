@@ -16,6 +16,9 @@ import dev.dataflow.internal.commit.Committer;
 import dev.dataflow.internal.commit.ItemKeys;
 import dev.dataflow.internal.commit.ProgressRecorder;
 import dev.dataflow.internal.commit.WriterPlan;
+import dev.dataflow.internal.group.GroupStage;
+import dev.dataflow.internal.group.GroupedRun;
+import dev.dataflow.internal.group.Grouping;
 import dev.dataflow.internal.parts.CompositeWriter;
 import dev.dataflow.internal.parts.PartLock;
 import dev.dataflow.internal.parts.PreparedWriters;
@@ -86,6 +89,10 @@ public final class DataflowRun {
     }
 
     private void openAndRun() throws Exception {
+        if (plan.grouping() != null && state.job().partition().isPresent()) {
+            throw new DataflowException(
+                    "A dataflow that groups lines cannot run in partitions: a cut could fall inside a group, and no partition would see a key that comes again in another. Run it without partitions.");
+        }
         Reader<?> reader = plan.reader();
         lock().acquire(reader);
         opened.push(reader);
@@ -158,15 +165,25 @@ public final class DataflowRun {
         opened.push(commits);
         Batcher batcher = new Batcher(
                 commits, new RejectionLimiter(plan.limits(), state.counts().rejected()), ticker);
-        Stage first = chain(
-                ticker,
-                load == null
-                        ? batcher
-                        : new ConversionStage(load, packer, committer.firstWriter(), meters.writer(0), batcher));
-
+        Stage last = load == null
+                ? batcher
+                : new ConversionStage(load, packer, committer.firstWriter(), meters.writer(0), batcher);
+        Grouping grouping = plan.grouping();
+        int steps = plan.steps().size();
+        long readBefore = state.run().start.counts().read();
+        long limit = options.limit();
         try {
-            new SourceStage(plan, ticker, first, recorder.keys != null)
-                    .feed(state.run().start.counts().read(), options.limit());
+            if (grouping == null) {
+                new SourceStage(plan, ticker, chain(0, steps, ticker, last), recorder.keys != null)
+                        .feed(readBefore, position -> position <= limit);
+            } else {
+                GroupedRun groups = new GroupedRun(plan, grouping, state, ticker, limit);
+                opened.push(groups);
+                GroupStage stage = groups.open(writers, chain(grouping.step(), steps, ticker, last));
+                new SourceStage(plan, ticker, chain(0, grouping.step(), ticker, stage), false)
+                        .feed(readBefore, position -> stage.wantsMore());
+                stage.end();
+            }
         } catch (StageFailure failure) {
             interrupted = Thread.interrupted();
             try {
@@ -193,11 +210,12 @@ public final class DataflowRun {
         }
     }
 
-    private Stage chain(RunTicker ticker, Stage last) {
+    /** Links the steps from one index up to another. */
+    private Stage chain(int from, int to, RunTicker ticker, Stage last) {
         Stage next = last;
 
         List<StepPlan> steps = plan.steps();
-        for (int i = steps.size() - 1; i >= 0; i--) {
+        for (int i = to - 1; i >= from; i--) {
             StepPlan step = steps.get(i);
             StepStage direct = new StepStage(step, ticker, !plan.hasEffects(), next);
             if (step.shape() == StepPlan.Shape.BATCH) {

@@ -9,7 +9,9 @@ import dev.dataflow.Row;
 import dev.dataflow.internal.Faults;
 import dev.dataflow.internal.RowPacker;
 import dev.dataflow.internal.commit.WriterPlace;
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -23,12 +25,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Filtered and rejected items travel on too, in order. The last stage therefore sees every outcome exactly once,
  * does all the counting, and can commit after any item of the source.
  */
-public final class Outcome {
+public final class Outcome implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final short NO_WRITER = -1;
 
-    final long position;
-    final long line;
-    public final @Nullable Position after;
+    public final long position;
+    public final long line;
+    public @Nullable Position after;
     public final int size;
 
     /** Whether nothing more comes of the same item of the source. */
@@ -46,6 +49,10 @@ public final class Outcome {
     private boolean keepsInput;
     private @Nullable Object value;
     private @Nullable Branch branch;
+
+    /** Null for a single item of the source. */
+    private @Nullable Lines lines;
+
     private @Nullable Refusal refusal;
 
     /** The first of the writer group that has {@link Batch#filter filtered} it. It still goes to the other writers. */
@@ -57,7 +64,17 @@ public final class Outcome {
     /** Which element this is of the latest expansion, and so on back. */
     private record Branch(@Nullable Branch parent, int element, int depth) {}
 
-    private static final class Refusal {
+    /**
+     * The items of the source that an outcome stands for.
+     *
+     * @param members what a rejection stores; none if they were filtered
+     * @param completed how many are read once this is the {@link #last} outcome
+     */
+    private record Lines(List<Outcome> members, long count, long completed) {}
+
+    private static final class Refusal implements Serializable {
+        private static final long serialVersionUID = 1L;
+
         final String stage;
         final int step;
         final List<String> parts = new ArrayList<>();
@@ -65,6 +82,7 @@ public final class Outcome {
         String reason = "";
         int fromElement;
         boolean afterGood;
+        boolean stray;
 
         @Nullable
         WriterPlace writer;
@@ -83,6 +101,53 @@ public final class Outcome {
         this.value = read;
         this.after = after;
         this.size = origin.size();
+    }
+
+    /** One outcome for the lines of a group, whose value is the list of theirs; if a line is refused, so is the group. */
+    public static Outcome ofGroup(List<Outcome> members, long bytes) {
+        Outcome first = members.get(0);
+        List<Object> values = new ArrayList<>(members.size());
+        Refusal cause = null;
+        for (Outcome member : members) {
+            cause = cause == null ? member.refusal : cause;
+            values.add(member.value);
+            member.value = null;
+            member.after = null;
+        }
+        Origin origin = new Origin(first.line, null, (int) Math.min(bytes, Integer.MAX_VALUE));
+        Outcome group = new Outcome(first.position, Collections.unmodifiableList(values), origin, null);
+        group.kept = null;
+        group.refusal = cause;
+        group.replayed = first.replayed;
+        group.lines = new Lines(members, members.size(), 0);
+        group.last = false;
+        return group;
+    }
+
+    /** One outcome for so many filtered lines. */
+    public static Outcome ofFiltered(long count) {
+        Outcome filtered = new Outcome(0, null, Origin.UNKNOWN, null);
+        filtered.lines = new Lines(List.of(), count, 0);
+        filtered.last = false;
+        return filtered;
+    }
+
+    /** Lets the run commit after this group, which ends the last so many lines that were read. */
+    public void complete(long read, @Nullable Position reached) {
+        Lines own = Objects.requireNonNull(lines);
+        lines = new Lines(own.members, own.count, read);
+        after = reached;
+        last = true;
+    }
+
+    /** How many times it is counted as written, filtered or rejected: a group once for each line. */
+    public long count() {
+        return lines == null ? 1 : lines.count;
+    }
+
+    /** How many items of the source are counted as read with it. */
+    public long completed() {
+        return !last ? 0 : lines == null ? 1 : lines.completed;
     }
 
     public boolean isLive() {
@@ -122,14 +187,28 @@ public final class Outcome {
     /** Takes the form in which a bulk load wants it. */
     void convert(Object converted, RowPacker packer) {
         value = converted;
+        pack(packer);
+    }
+
+    public void pack(RowPacker packer) {
         if (keepsInput && kept instanceof Row input) {
             kept = packer.pack(input);
+        } else if (lines != null) {
+            for (Outcome member : lines.members) {
+                member.pack(packer);
+            }
         }
+    }
+
+    /** The item as the source had it, if that is known. */
+    public @Nullable Object input() {
+        return keepsInput && kept instanceof Supplier<?> packed ? packed.get() : kept;
     }
 
     void filter() {
         value = null;
         kept = null;
+        lines = lines == null ? null : new Lines(List.of(), lines.count, lines.completed);
     }
 
     /** How many expansions this has been through. */
@@ -144,6 +223,7 @@ public final class Outcome {
         child.branch = new Branch(branch, element, depth() + 1);
         child.last = last && lastChild;
         child.replayed = replayed;
+        child.lines = lines;
         child.handedBack = handedBack;
         child.keyed = keyed == null || item == null ? keyed : item;
         return child;
@@ -155,7 +235,7 @@ public final class Outcome {
     }
 
     /** Rejects the item in a step, which may have handed on some elements of it first. */
-    void reject(String stage, int step, String reason, int elementsHandedOn) {
+    public void reject(String stage, int step, String reason, int elementsHandedOn) {
         refusal = new Refusal(stage, step);
         refusal.reason = Faults.shorten(reason);
         refusal.fromElement = elementsHandedOn;
@@ -211,7 +291,7 @@ public final class Outcome {
     }
 
     /** See {@link RejectedItemException#afterGoodItems}. */
-    boolean followsGoodItems() {
+    public boolean followsGoodItems() {
         return refusal().afterGood;
     }
 
@@ -223,10 +303,40 @@ public final class Outcome {
         return Objects.requireNonNull(refusal);
     }
 
-    public Rejection toRejection() {
-        Refusal refused = refusal();
+    /** What is stored of a refused outcome: one rejection, or one for each line of a group. */
+    public List<Rejection> toRejections() {
+        if (lines == null) {
+            return List.of(toRejection(this, null));
+        }
+        List<Rejection> rejections = new ArrayList<>();
+        for (Outcome member : lines.members) {
+            rejections.add(member.toRejection(
+                    this, new ReplayRoute.Member(position, rejections.size(), lines.members.size())));
+        }
+        return rejections;
+    }
+
+    /** The rejection that shows best why it was refused. */
+    Rejection cause() {
+        List<Outcome> members = lines == null ? List.of() : lines.members;
+        return members.stream()
+                .filter(member -> refusal().equals(member.refusal))
+                .findFirst()
+                .orElse(this)
+                .toRejection(this, null);
+    }
+
+    /** Rejects a replayed line as the member of the group that it was stored with, whose other lines are not here. */
+    public void rejectAsStray(String stage, int step, String reason) {
+        reject(stage, step, reason, 0);
+        refusal().stray = true;
+    }
+
+    /** @param whole this outcome, or the group that it is a line of */
+    private Rejection toRejection(Outcome whole, ReplayRoute.@Nullable Member member) {
+        Refusal refused = refusal == null ? whole.refusal() : refusal;
         List<Integer> elements = new ArrayList<>();
-        for (Branch at = branch; at != null; at = at.parent) {
+        for (Branch at = whole.branch; at != null; at = at.parent) {
             elements.add(0, at.element);
         }
         WriterPlace writer = refused.writer;
@@ -237,13 +347,14 @@ public final class Outcome {
                 refused.fromElement,
                 writer == null ? 0 : writer.firstOfGroup(),
                 refused.parts.contains("") ? List.of() : refused.parts,
-                writer == null ? List.of() : writer.earlier());
+                writer == null ? List.of() : writer.earlier(),
+                refused.stray && replayed != null ? replayed.group() : member);
         return new Rejection(
                 position,
                 line,
                 refused.stage,
                 refused.reason,
-                ItemJson.write(keepsInput && kept instanceof Supplier<?> packed ? packed.get() : kept),
+                ItemJson.write(input()),
                 ItemJson.write(replayed == null ? route : replayed.then(route)));
     }
 
@@ -258,7 +369,7 @@ public final class Outcome {
         return place(position, line);
     }
 
-    static String place(long position, long line) {
+    public static String place(long position, long line) {
         return line > 0 ? "line " + line : "item " + position;
     }
 }

@@ -29,12 +29,12 @@ public final class RejectionLimiter {
             inARowAtWriters = outcome.isLive() ? 0 : inARowAtWriters;
             return;
         }
-        rejected++;
+        rejected += outcome.count();
         inARowAtWriters += outcome.refusingWriter() != null ? 1 : 0;
         inARow = Math.max(outcome.followsGoodItems() ? 1 : inARow + 1, inARowAtWriters);
         if (breach == null && (rejected > limits.rejections() || inARow >= limits.rejectionsInARow())) {
             isStretch = rejected <= limits.rejections();
-            lastRejection = example("last", outcome.toRejection());
+            lastRejection = example("last", outcome.cause());
             breach = isStretch
                     ? "%d items in a row were rejected, so the source or the target is probably wrong."
                             .formatted(inARow)

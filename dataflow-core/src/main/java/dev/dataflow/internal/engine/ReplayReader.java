@@ -84,7 +84,7 @@ final class ReplayReader implements Reader<Object> {
             }
         }
         try {
-            return restore(rejection.item(), itsRoute.type());
+            return isEmptied() ? stored() : restore(rejection.item(), itsRoute.type());
         } catch (JacksonException e) {
             throw new RejectedItemException("It is not a valid item: " + e.getOriginalMessage(), e);
         }
@@ -122,6 +122,20 @@ final class ReplayReader implements Reader<Object> {
             throw new RejectedItemException("The item is null.");
         }
         return item;
+    }
+
+    /** Whether the item last read is a line of a group whose values were all removed, which is how to take it out. */
+    boolean isEmptied() {
+        if (route().group() == null) {
+            return false;
+        }
+        try {
+            return ItemJson.read(stored().json(), Object.class) instanceof Map<?, ?> fields
+                    && !fields.isEmpty()
+                    && fields.values().stream().allMatch(value -> value == null || value.equals(""));
+        } catch (JacksonException e) {
+            return false;
+        }
     }
 
     /** Where the item last read has yet to go. */

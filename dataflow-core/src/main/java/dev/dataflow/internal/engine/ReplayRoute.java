@@ -2,9 +2,11 @@ package dev.dataflow.internal.engine;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.dataflow.Origin;
+import dev.dataflow.Rejection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a rejected item had yet to go, so that its replay goes there and nowhere else. It is stored as JSON with each
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
  * @param writer the first writer that has not taken it
  * @param parts the elements that this writer, a collection writer, refused, as dotted paths; none means the whole item
  * @param skipped later writers that have taken it all the same, because they share an earlier one's data source
+ * @param group its place among the lines that were rejected together, in a dataflow that groups
  */
 public record ReplayRoute(
         String type,
@@ -25,9 +28,25 @@ public record ReplayRoute(
         int fromElement,
         int writer,
         List<String> parts,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> skipped) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> skipped,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Member group) {
     public ReplayRoute {
         skipped = Objects.requireNonNullElse(skipped, List.of());
+    }
+
+    /**
+     * One of the lines that are replayed all together or not at all. Their rejections follow one another.
+     *
+     * @param first the position of the first of them
+     * @param index from 0
+     */
+    public record Member(long first, int index, int size) {}
+
+    /** Null unless it was rejected with a group. */
+    public static @Nullable Member memberOf(Rejection rejection) {
+        return rejection.route().contains("\"group\"")
+                ? Objects.requireNonNull(ItemJson.read(rejection.route(), ReplayRoute.class)).group
+                : null;
     }
 
     /** The item is stored as {@link Origin#input} gave it. */
@@ -47,8 +66,15 @@ public record ReplayRoute(
                 .toList();
         return further
                 ? new ReplayRoute(
-                        stored, again.step, again.elements, again.fromElement, again.writer, again.parts, taken)
-                : new ReplayRoute(stored, step, elements, fromElement, writer, parts, taken);
+                        stored,
+                        again.step,
+                        again.elements,
+                        again.fromElement,
+                        again.writer,
+                        again.parts,
+                        taken,
+                        again.group)
+                : new ReplayRoute(stored, step, elements, fromElement, writer, parts, taken, again.group);
     }
 
     boolean goesTo(int writerIndex) {

@@ -52,7 +52,7 @@ public record RunLimits(int batchSize, long rejections, double rejectedShare, in
         }
     }
 
-    static void requirePositive(long value, String what) {
+    public static void requirePositive(long value, String what) {
         if (value < 1) {
             throw new IllegalArgumentException("The %s cannot be %d. Give 1 or more.".formatted(what, value));
         }

@@ -41,6 +41,7 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
 
         private final RunOptions options;
         private final boolean partial;
+        private boolean silent;
         private final List<String> outputs = new CopyOnWriteArrayList<>();
         private final Notices notices = new Notices();
 
@@ -52,6 +53,15 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
             this.start = options.journal().start();
             this.settled = new ConcurrentHashMap<>(start.settled());
         }
+    }
+
+    /** This run for a look ahead at its source, whose notices and decisions are dropped: the run makes them again as it reads. */
+    public RunContext aside() {
+        Shared copy = new Shared(run.options, run.partial);
+        copy.settled.putAll(run.settled);
+        copy.targetColumns = run.targetColumns;
+        copy.silent = true;
+        return new RunState(copy, job, Optional.empty(), headers);
     }
 
     static RunState of(RunOptions options, boolean replay) {
@@ -122,7 +132,7 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
 
     @Override
     public void notice(String topic, String text) {
-        if (run.notices.put(topic, text)) {
+        if (!run.silent && run.notices.put(topic, text)) {
             run.options.job().notice(topic, text);
         }
     }

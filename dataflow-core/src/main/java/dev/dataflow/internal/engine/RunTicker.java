@@ -31,7 +31,7 @@ public final class RunTicker implements AutoCloseable {
     private volatile int ticks;
     private long lastBeat = start;
 
-    RunTicker(BooleanSupplier stop, RunMeters meters) {
+    public RunTicker(BooleanSupplier stop, RunMeters meters) {
         this.stop = stop;
         this.meters = meters;
         OPEN.add(this);
@@ -60,7 +60,7 @@ public final class RunTicker implements AutoCloseable {
         return ticks;
     }
 
-    boolean isStopping() {
+    public boolean isStopping() {
         return stop.getAsBoolean();
     }
 

@@ -4,10 +4,11 @@ import dev.dataflow.Origin;
 import dev.dataflow.Reader;
 import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The first stage of a run: feeds in the reader's items until they end, the limit is reached or the run stops. */
-final class SourceStage {
+public final class SourceStage {
     private final Reader<?> reader;
     private final ReaderTraits<?> traits;
     private final @Nullable ReplayReader replay;
@@ -17,7 +18,7 @@ final class SourceStage {
     private final RunMeters.Meter meter;
     private final boolean followsKeys;
 
-    SourceStage(DataflowPlan plan, RunTicker ticker, Stage first, boolean followsKeys) {
+    public SourceStage(DataflowPlan plan, RunTicker ticker, Stage first, boolean followsKeys) {
         this.followsKeys = followsKeys;
         this.reader = plan.reader();
         this.traits = reader.traits();
@@ -28,9 +29,10 @@ final class SourceStage {
         this.meter = ticker.meters.reader();
     }
 
-    void feed(long readBefore, long limit) {
+    /** @param wanted says whether to read the item at a position */
+    public void feed(long readBefore, LongPredicate wanted) {
         int ticks = ticker.ticks();
-        for (long position = readBefore + 1; position <= limit; position++) {
+        for (long position = readBefore + 1; wanted.test(position); position++) {
             meter.enter();
             if (rate != null) {
                 ticker.pause(rate.reserve(), first);
@@ -90,6 +92,9 @@ final class SourceStage {
         }
         if (replay != null) {
             outcome.replayed = replay.route();
+            if (replay.isEmptied()) {
+                outcome.filter();
+            }
         }
         return outcome;
     }

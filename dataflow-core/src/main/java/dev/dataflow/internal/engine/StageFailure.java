@@ -5,7 +5,7 @@ import dev.dataflow.internal.Faults;
 import org.jspecify.annotations.Nullable;
 
 /** The reader or a step failed the run. The stages after it are sound, and still hold the items before the failure. */
-final class StageFailure extends DataflowException {
+public final class StageFailure extends DataflowException {
     private static final long serialVersionUID = 1L;
 
     final transient Stage downstream;
@@ -29,7 +29,7 @@ final class StageFailure extends DataflowException {
                 : of(what, cause, downstream);
     }
 
-    static StageFailure stopped(Stage downstream) {
+    public static StageFailure stopped(Stage downstream) {
         return new StageFailure("The run was stopped.", null, downstream);
     }
 }

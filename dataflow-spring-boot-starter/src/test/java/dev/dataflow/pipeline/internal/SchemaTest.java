@@ -47,6 +47,7 @@ class SchemaTest {
               e: {type: filter, filter: {expression: true}}
               f: {type: map, map: {fields: {x: 1}}}
               renamed: {type: rename, rename: {columns: {b: a}}}
+              k: {type: group, group: {by: x}}
               g: {type: bean, bean: {name: step}}
               h: {type: file, file: {path: out.csv}}
               i: {type: jdbc, jdbc: {table: t}}

@@ -1,5 +1,8 @@
 package dev.dataflow.file.internal.table;
 
+import static dev.dataflow.internal.MisfitColumns.MISSING;
+import static dev.dataflow.internal.MisfitColumns.SURPLUS;
+
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
@@ -13,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores a row with too many or too few fields so that a replay takes it only once it has been corrected. */
 public final class MalformedRows {
-    private static final String SURPLUS = "surplus_fields";
-    private static final String MISSING = "missing_fields";
 
     private MalformedRows() {}
 

@@ -2,6 +2,7 @@ package dev.dataflow.runtime.internal.service;
 
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.UsageException;
+import dev.dataflow.internal.engine.ReplayRoute;
 import dev.dataflow.job.Job;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.JobFamily;
@@ -13,10 +14,13 @@ import dev.dataflow.runtime.internal.store.StoredRejection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,10 @@ final class ReplayCreator {
     private final RejectionStore rejections;
     private final Map<Long, Optional<StoredJob>> earlier = new HashMap<>();
     private final List<RejectionStore.Taken> taken = new ArrayList<>();
+    private final Map<Group, SortedMap<Integer, RejectionStore.Taken>> incomplete = new LinkedHashMap<>();
     private long count;
+
+    private record Group(long jobId, long firstSeq, int size) {}
 
     ReplayCreator(StoreSql sql) {
         this.sql = sql;
@@ -82,6 +89,7 @@ final class ReplayCreator {
         file.ifPresentOrElse(
                 from -> RejectionFile.read(family, from, rejections, wanted),
                 () -> family.rejections(rejections::pageAfter).forEachOrdered(stored -> wanted.accept(stored, null)));
+        refuseIncompleteGroup();
         rejections.take(id, taken);
         if (count == 0) {
             String replays =
@@ -125,7 +133,31 @@ final class ReplayCreator {
         return leftNothing(replay) ? 0 : replay.job().counts().read();
     }
 
+    /** A group's lines are added together once all have come, so a file may have them in any order. */
     private void add(long id, StoredRejection rejection, @Nullable String corrected) {
+        ReplayRoute.Member member = ReplayRoute.memberOf(rejection.rejection());
+        if (member == null) {
+            append(id, rejection, corrected);
+            return;
+        }
+        Group group = new Group(rejection.jobId(), rejection.seq() - member.index(), member.size());
+        SortedMap<Integer, RejectionStore.Taken> lines = incomplete.computeIfAbsent(group, any -> new TreeMap<>());
+        lines.put(member.index(), new RejectionStore.Taken(rejection, 0, corrected));
+        if (lines.size() == member.size()) {
+            incomplete.remove(group);
+            lines.values().forEach(line -> append(id, line.stored(), line.corrected()));
+        }
+    }
+
+    private void refuseIncompleteGroup() {
+        incomplete.forEach((group, lines) -> {
+            throw new UsageException(
+                    "Rejections %d to %d of job %d are the lines of one group, and the replay has only %d of them. Keep all their rows. To leave a line out, empty its own cells and keep those from _reason on."
+                            .formatted(group.firstSeq, group.firstSeq + group.size - 1, group.jobId, lines.size()));
+        });
+    }
+
+    private void append(long id, StoredRejection rejection, @Nullable String corrected) {
         taken.add(new RejectionStore.Taken(rejection, ++count, corrected));
         if (taken.size() == BATCH) {
             rejections.take(id, taken);

@@ -34,6 +34,7 @@ public final class BuiltInHandlers {
                 new Type("jdbc", new JdbcHandler(new NamedConnections(beans))::configure),
                 new Type("bean", new BeanHandler(beans)::configure),
                 new Type("filter", (settings, first) -> filter(settings)),
+                new Type("group", (settings, first) -> GroupHandler.configure(settings)),
                 new Type("map", (settings, first) -> map(settings)),
                 new Type("rename", (settings, first) -> rename(settings)),
                 new Type("sql", (settings, first) -> sql(settings)));
