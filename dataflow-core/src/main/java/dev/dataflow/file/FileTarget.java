@@ -1,5 +1,6 @@
 package dev.dataflow.file;
 
+import dev.dataflow.UsageException;
 import dev.dataflow.file.internal.PathTemplate;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -7,8 +8,7 @@ import java.nio.file.Path;
 
 /**
  * Where a writer's bytes go. One whose name ends in {@code .gz} is packed. The name may hold {@code {date}}, {@code
- * {date_time}}, {@code {timestamp}} and {@code {slot:pattern}}, which stand for the job's slot, and {@code
- * {unique_token}}.
+ * {date_time}}, {@code {timestamp}} and {@code {slot:pattern}}, which stand for the job's slot, and {@code {unique_token}}. With {@code {column:NAME}} in it, each value of that column gets a file of its own.
  */
 public sealed interface FileTarget {
 
@@ -30,7 +30,15 @@ public sealed interface FileTarget {
     }
 
     /** A stream that gets the bytes as they are made. What it got before a failure cannot be taken back. */
-    record Streamed(String name, OutputStream stream) implements FileTarget {}
+    record Streamed(String name, OutputStream stream) implements FileTarget {
+        public Streamed {
+            if (PathTemplate.hasColumns(name)) {
+                throw new UsageException(
+                        "%s stands for many files, but a stream takes only one. Give a path or an opener."
+                                .formatted(name));
+            }
+        }
+    }
 
     /** A file elsewhere, which is replaced. It is made on the local disk, and opened only when the run succeeds. */
     record Remote(String name, Opener opener) implements FileTarget {

@@ -8,6 +8,8 @@ import dev.dataflow.Writer;
 import dev.dataflow.file.internal.FormatReader;
 import dev.dataflow.file.internal.FormatWriter;
 import dev.dataflow.file.internal.OptionChecks;
+import dev.dataflow.file.internal.PathTemplate;
+import dev.dataflow.file.internal.SplitWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -97,7 +99,10 @@ public interface Format {
      * @param options one, or none for the defaults
      */
     default Writer<Object> write(FileTarget target, WriteOptions... options) {
-        return new FormatWriter(this, target, OptionChecks.single(options, WriteOptions::defaults));
+        WriteOptions chosen = OptionChecks.single(options, WriteOptions::defaults);
+        return PathTemplate.hasColumns(target.name())
+                ? new SplitWriter(this, target, chosen)
+                : new FormatWriter(this, target, chosen);
     }
 
     /**

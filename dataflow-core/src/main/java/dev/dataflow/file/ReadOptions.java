@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param escape the character that makes the next one plain text, such as a backslash before a quote
  * @param fillMerged whether the value of merged cells is given to each row that they span
  * @param formatOptions the {@link Format#withOption options of a format that has its own}, by name
+ * @param fileColumn a column to add to each row, which holds the name of the row's file
  */
 public record ReadOptions(
         @Nullable String encoding,
@@ -54,7 +55,8 @@ public record ReadOptions(
         @Nullable List<String> nulls,
         @Nullable String escape,
         @Default("false") boolean fillMerged,
-        @Nullable Map<String, String> formatOptions) {
+        @Nullable Map<String, String> formatOptions,
+        @Nullable String fileColumn) {
 
     public ReadOptions {
         OptionChecks.charset(encoding);
@@ -69,12 +71,15 @@ public record ReadOptions(
         OptionChecks.zone(zone);
         nulls = nulls == null ? null : List.copyOf(nulls);
         OptionChecks.escapeToRead(escape, delimiter);
+        if (fileColumn != null) {
+            OptionChecks.notEmpty(fileColumn.strip(), "fileColumn");
+        }
     }
 
     public static ReadOptions defaults() {
         return new ReadOptions(
                 null, null, null, null, 0, null, true, false, null, null, null, true, null, null, null, null, false,
-                null);
+                null, null);
     }
 
     public ReadOptions withEncoding(String value) {
@@ -149,6 +154,10 @@ public record ReadOptions(
         return with(copy -> copy.formatOptions = OptionChecks.adding(formatOptions, name, value));
     }
 
+    public ReadOptions withFileColumn(String value) {
+        return with(copy -> copy.fileColumn = value);
+    }
+
     /** The {@link #encoding} as a character set. */
     public Charset charset() {
         return OptionChecks.charset(encoding);
@@ -184,6 +193,7 @@ public record ReadOptions(
         private @Nullable String escape = escape();
         private boolean fillMerged = fillMerged();
         private @Nullable Map<String, String> formatOptions = formatOptions();
+        private @Nullable String fileColumn = fileColumn();
 
         ReadOptions checked() {
             return new ReadOptions(
@@ -204,7 +214,8 @@ public record ReadOptions(
                     nulls,
                     escape,
                     fillMerged,
-                    formatOptions);
+                    formatOptions,
+                    fileColumn);
         }
     }
 }

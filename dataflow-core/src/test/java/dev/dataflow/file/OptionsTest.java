@@ -28,6 +28,7 @@ class OptionsTest {
                 .withNulls("-")
                 .withEscape("\\")
                 .withFillMerged(true)
+                .withFileColumn("file")
                 .withFormatOption("own", "1");
 
         assertThat(options)
@@ -49,7 +50,8 @@ class OptionsTest {
                         List.of("-"),
                         "\\",
                         true,
-                        Map.of("own", "1")));
+                        Map.of("own", "1"),
+                        "file"));
     }
 
     @Test

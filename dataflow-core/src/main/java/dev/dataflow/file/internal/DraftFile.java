@@ -28,7 +28,7 @@ import org.apache.commons.io.output.CloseShieldOutputStream;
  * tells the leftovers of killed runs from the work of running ones.
  */
 public final class DraftFile implements Closeable {
-    private static final String PREFIX = ".dataflow-";
+    static final String PREFIX = ".dataflow-";
     private static final String SUFFIX = ".tmp";
 
     // Closing any channel to a file drops all of this process's locks on it, so its own drafts must not be probed.
@@ -51,7 +51,9 @@ public final class DraftFile implements Closeable {
     }
 
     static DraftFile in(Path folder) throws IOException {
-        removeLeftovers(folder);
+        if (removeLeftovers(folder)) {
+            DraftFolder.recover(folder);
+        }
         while (true) {
             DraftFile draft = new DraftFile(folder.resolve(PREFIX + PathTemplate.token() + SUFFIX));
             // Another process may have taken it for a leftover before it was locked.
@@ -71,17 +73,21 @@ public final class DraftFile implements Closeable {
         }
     }
 
-    private static void removeLeftovers(Path folder) {
+    /** Returns whether the folder holds a {@link DraftFolder}, which may be a leftover too. */
+    static boolean removeLeftovers(Path folder) {
+        boolean folders = false;
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
             for (Path file : files) {
                 String name = file.getFileName().toString();
                 if (name.startsWith(PREFIX) && name.endsWith(SUFFIX) && !OWN.contains(name)) {
                     removeIfAbandoned(file);
                 }
+                folders |= DraftFolder.isOne(file);
             }
         } catch (IOException | DirectoryIteratorException e) {
             // A folder that may be written but not listed keeps its leftovers.
         }
+        return folders;
     }
 
     private static void removeIfAbandoned(Path file) {
@@ -94,13 +100,22 @@ public final class DraftFile implements Closeable {
         }
     }
 
+    Path path() {
+        return path;
+    }
+
+    /** For a draft that is only worked in, and never renamed. */
+    FileChannel channel() {
+        return channel;
+    }
+
     void mark(PartitionMark mark) {
         mark.putOn(path);
     }
 
     /** Lets no more people read the draft than may read the file that it will replace. */
-    void protectLike(Path file) throws IOException {
-        PosixFileAttributeView view = Files.getFileAttributeView(path, PosixFileAttributeView.class);
+    static void protectLike(Path draft, Path file) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
         if (view != null && Files.exists(file)) {
             PosixFileAttributes old = Files.readAttributes(file, PosixFileAttributes.class);
             try {

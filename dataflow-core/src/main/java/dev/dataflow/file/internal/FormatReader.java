@@ -19,6 +19,7 @@ import dev.dataflow.internal.FilePosition;
 import dev.dataflow.internal.Rereadable;
 import dev.dataflow.value.FromRow;
 import dev.dataflow.value.JobSpellings;
+import dev.dataflow.value.Names;
 import dev.dataflow.value.ToRow;
 import dev.dataflow.value.internal.ColumnMatch;
 import dev.dataflow.value.internal.RowMapper;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.zip.ZipException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -103,8 +105,7 @@ public final class FormatReader<T> implements Rereadable<T> {
     @Override
     public void open(RunContext run) throws IOException {
         context = run;
-        FileSource whole = source instanceof FileSlice.Source sliced ? sliced.whole() : source;
-        FileSource.Listing listing = whole instanceof LocalFiles local ? local.list(run::notice) : source.list();
+        FileSource.Listing listing = whole() instanceof LocalFiles local ? local.list(run::notice) : source.list();
         parts = listing.parts();
         share = new ReadProgress(source, parts);
         fingerprint = listing.fingerprint() == null ? null : new Once(listing.fingerprint());
@@ -125,6 +126,10 @@ public final class FormatReader<T> implements Rereadable<T> {
                 openPart(slice.fromPart());
             }
         }
+    }
+
+    private FileSource whole() {
+        return source instanceof FileSlice.Source sliced ? sliced.whole() : source;
     }
 
     private void resume(String[] place) throws IOException {
@@ -150,6 +155,12 @@ public final class FormatReader<T> implements Rereadable<T> {
         file = parts.get(index).name();
         taken = 0;
         List<String> expected = type == Row.class ? context.targetColumns() : RowMapper.titlesOf(type);
+        String fileColumn = options.fileColumn();
+        if (fileColumn != null) {
+            expected = expected.stream()
+                    .filter(name -> !Names.key(name).equals(Names.key(fileColumn)))
+                    .toList();
+        }
         try {
             content = share.counted(index).open();
             rows = format.decoder(new Format.Input(parts.get(index).name(), content, options, expected, context));
@@ -163,6 +174,9 @@ public final class FormatReader<T> implements Rereadable<T> {
             }
         } catch (ZipException | EOFException e) {
             throw damaged(e);
+        }
+        if (fileColumn != null) {
+            rows = new FileColumn(rows, fileColumn, FileColumn.nameOf(whole(), parts.get(index)));
         }
         Header header = rows.header();
         if (header != null) {
@@ -261,7 +275,10 @@ public final class FormatReader<T> implements Rereadable<T> {
     }
 
     private T restore(Row stored, RunContext run) {
-        return mapper(run).apply(MalformedRows.checked(format.restore(stored, run)));
+        UnaryOperator<Row> restorer = row -> MalformedRows.checked(format.restore(row, run));
+        String fileColumn = options.fileColumn();
+        return mapper(run)
+                .apply(fileColumn == null ? restorer.apply(stored) : FileColumn.restore(stored, fileColumn, restorer));
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
-import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.WriterTraits;
 import dev.dataflow.file.FileTarget;
@@ -16,7 +15,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Writes items as the rows of one file, in a format that only has to turn rows into bytes. */
 @SuppressWarnings("NullAway.Init") // Set by prepare, which the engine calls first.
@@ -31,8 +29,7 @@ public final class FormatWriter implements BatchWriter<Object> {
     private RunContext context;
     private OpenTarget output;
     private RowEncoder encoder;
-    private @Nullable SparseRowFiller gaps;
-    private @Nullable ColumnRetyper retyper;
+    private RowShaper shaper;
 
     public FormatWriter(Format format, FileTarget target, WriteOptions options) {
         this.target = target;
@@ -44,9 +41,11 @@ public final class FormatWriter implements BatchWriter<Object> {
 
     @Override
     public WriterTraits<Object> traits() throws Exception {
-        return BatchWriter.super
-                .traits()
-                .withColumns(Objects.requireNonNullElse(options.headers(), List.of()))
+        return traits(BatchWriter.super.traits(), target, options);
+    }
+
+    static WriterTraits<Object> traits(WriterTraits<Object> defaults, FileTarget target, WriteOptions options) {
+        return defaults.withColumns(Objects.requireNonNullElse(options.headers(), List.of()))
                 .withGuarantee(OpenTarget.guarantee(target))
                 .withBatchSize(BATCH)
                 .withBackgroundWrites();
@@ -55,7 +54,7 @@ public final class FormatWriter implements BatchWriter<Object> {
     @Override
     public void prepare(RunContext run) throws IOException {
         context = run;
-        retyper = ColumnRetyper.of(options, run);
+        shaper = new RowShaper(options, run);
         output = OpenTarget.open(target, options.append(), run);
         try {
             encoder = format.encoder(new Format.Output(output.name(), output.stream(), options, output.existing()));
@@ -69,26 +68,13 @@ public final class FormatWriter implements BatchWriter<Object> {
     public void writeAll(Batch<?> batch) {
         for (int i = 0; i < batch.size(); i++) {
             try {
-                Row row = toRow.apply(batch.items().get(i));
-                if (retyper != null) {
-                    row = retyper.apply(row);
-                }
-                encoder.add(row.header().isSparse() ? gaps(row, batch).fill(row) : row);
+                encoder.add(shaper.apply(toRow.apply(batch.items().get(i)), batch));
             } catch (RejectedItemException e) {
                 batch.reject(i, String.valueOf(e.getMessage()));
             } catch (IOException e) {
                 throw output.failure(e);
             }
         }
-    }
-
-    private SparseRowFiller gaps(Row first, Batch<?> batch) {
-        if (gaps == null) {
-            List<String> stated = options.headers();
-            gaps = new SparseRowFiller(
-                    stated != null ? stated : SparseRowFiller.columnsOf(first.header(), batch.items()));
-        }
-        return gaps;
     }
 
     @Override

@@ -59,12 +59,25 @@ public record LocalFiles(String name, @Nullable Path path) implements FileSource
         return file;
     }
 
-    private List<Path> matches(Consumer<String> notices) throws IOException {
-        String glob = name.replace(FileSystems.getDefault().getSeparator(), "/");
+    /** The path of a match from the folder in which the glob's wildcards begin, with slashes. */
+    String withinGlob(Path match) throws IOException {
+        return slashed(Path.of(fixedPart()).toRealPath().relativize(match).toString());
+    }
+
+    /** The folders before the first wildcard. */
+    private String fixedPart() {
+        String glob = slashed(name);
         Matcher wildcard = Pattern.compile("[*?\\[{]").matcher(glob);
-        int split = glob.lastIndexOf('/', wildcard.find() ? wildcard.start() : glob.length()) + 1;
-        Path folder = Path.of(glob.substring(0, split)).toAbsolutePath();
-        String pattern = glob.substring(split);
+        return glob.substring(0, glob.lastIndexOf('/', wildcard.find() ? wildcard.start() : glob.length()) + 1);
+    }
+
+    private static String slashed(String path) {
+        return path.replace(FileSystems.getDefault().getSeparator(), "/");
+    }
+
+    private List<Path> matches(Consumer<String> notices) throws IOException {
+        Path folder = Path.of(fixedPart()).toAbsolutePath();
+        String pattern = slashed(name).substring(fixedPart().length());
         SkippedList others = new SkippedList();
         List<Path> files = Files.isDirectory(folder) ? find(folder.toRealPath(), pattern, others) : List.of();
         if (files.isEmpty()) {

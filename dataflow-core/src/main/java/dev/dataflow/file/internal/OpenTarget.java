@@ -9,6 +9,7 @@ import dev.dataflow.file.RowEncoder;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * finish}, and closes it in any case. Closing without a commit leaves a file as it was.
  */
 final class OpenTarget implements Closeable {
-    private static final int BUFFER = 1 << 16;
+    static final int BUFFER = 1 << 16;
 
     private final FileTarget target;
     private final boolean append;
@@ -49,7 +50,7 @@ final class OpenTarget implements Closeable {
             draft = null;
             sink = Files.newOutputStream(Path.of(name), StandardOpenOption.APPEND);
         } else if (target instanceof FileTarget.Remote) {
-            refuseIfPartial();
+            refuseIfPartial(name, context);
             draft = DraftFile.in(Path.of(System.getProperty("java.io.tmpdir")));
             draft.protectFromOthers();
             sink = draft.stream();
@@ -83,9 +84,7 @@ final class OpenTarget implements Closeable {
                 ? target.name()
                 : PathTemplate.fill(target.name(), context.job().slot());
         boolean file = target instanceof FileTarget.Local && !isDevice(target);
-        if (append && !file) {
-            throw new DataflowException("The option append needs a local file, which %s is not.".formatted(name));
-        }
+        checkAppendable(append, file, name);
         if (file) {
             name = Path.of(name).toAbsolutePath().normalize().toString();
         }
@@ -97,7 +96,13 @@ final class OpenTarget implements Closeable {
         }
     }
 
-    private void refuseIfPartial() {
+    static void checkAppendable(boolean append, boolean isLocalFile, String name) {
+        if (append && !isLocalFile) {
+            throw new DataflowException("The option append needs a local file, which %s is not.".formatted(name));
+        }
+    }
+
+    static void refuseIfPartial(String name, RunContext context) {
         if (context.isPartial()) {
             throw new DataflowException(
                     "This run reads only part of its source, so it must not replace %s. Write to a new local file, or set the option append."
@@ -106,11 +111,18 @@ final class OpenTarget implements Closeable {
     }
 
     private void checkReplaceable(Path file) {
-        if (append || !Files.exists(file)) {
+        if (!append) {
+            checkReplaceable(file, name, context);
+        }
+    }
+
+    static void checkReplaceable(Path file, String name, RunContext context) {
+        if (!Files.exists(file)) {
             return;
         }
+        PartitionMark mark = PartitionMark.of(context.job());
         if (mark == null) {
-            refuseIfPartial();
+            refuseIfPartial(name, context);
         } else if (!mark.owns(file)) {
             throw new DataflowException(
                     "This partition must not replace %s, which does not carry its mark. Give each partition a file of its own, or set the option append. If the file is its own, remove it: it is older than the marks, or its file system has no extended attributes."
@@ -130,7 +142,7 @@ final class OpenTarget implements Closeable {
         if (mark != null) {
             created.mark(mark);
         }
-        created.protectLike(file);
+        DraftFile.protectLike(created.path(), file);
         return created;
     }
 
@@ -151,9 +163,13 @@ final class OpenTarget implements Closeable {
 
     /** The file to which this run appends; null if it does not, or the file is missing or empty. */
     FileSource.@Nullable Part existing() throws IOException {
-        Path file = append ? Path.of(name) : null;
-        boolean filled = file != null && Files.exists(file) && Files.size(file) > 0;
-        return filled ? new FileSource.Part(name, () -> Files.newInputStream(file)) : null;
+        return append ? contentOf(Path.of(name)) : null;
+    }
+
+    /** Null if the file is missing or empty. */
+    static FileSource.@Nullable Part contentOf(Path file) throws IOException {
+        boolean filled = Files.exists(file) && Files.size(file) > 0;
+        return filled ? new FileSource.Part(file.toString(), () -> Files.newInputStream(file)) : null;
     }
 
     /** Publishes what was written. The encoder is asked only when appending. */
@@ -196,19 +212,37 @@ final class OpenTarget implements Closeable {
 
     /** Through a copy, since a crash in the middle of a real append would leave half a row. */
     private void appendTo(Path file, DraftFile written, RowEncoder encoder) throws IOException {
-        FileSource.Part existing = existing();
-        byte[] between = encoder.beforeAppended(existing);
         try (DraftFile whole = draftFor(file)) {
-            if (existing != null) {
-                Files.copy(file, whole.stream());
-            }
-            try (OutputStream out = Gzip.packing(name, whole.stream())) {
-                out.write(between);
-            }
+            String before = DraftFolder.stampOf(file);
+            beginAppending(existing(), name, encoder, whole.stream());
             written.copyTo(whole.stream());
             whole.sync();
             context.forbidRerun();
+            requireUnchanged(file, before);
             whole.renameTo(file);
+        }
+    }
+
+    /** Writers of one file and of many take different locks, and other programs take none. */
+    static void requireUnchanged(Path file, String stamp) throws IOException {
+        if (!stamp.equals(DraftFolder.stampOf(file))) {
+            throw new DataflowException(
+                    "%s changed while this job appended to it, so nothing was added. Run the job again."
+                            .formatted(file));
+        }
+    }
+
+    /** Writes all that comes before the appended rows: the file's bytes as they are, and what the encoder puts after them. */
+    static void beginAppending(FileSource.@Nullable Part existing, String name, RowEncoder encoder, OutputStream whole)
+            throws IOException {
+        byte[] between = encoder.beforeAppended(existing);
+        if (existing != null) {
+            try (InputStream old = existing.opener().open()) {
+                old.transferTo(whole);
+            }
+        }
+        try (OutputStream out = Gzip.packing(name, CloseShieldOutputStream.wrap(whole))) {
+            out.write(between);
         }
     }
 
@@ -217,7 +251,7 @@ final class OpenTarget implements Closeable {
         return failure(name, cause);
     }
 
-    private static DataflowException failure(String name, IOException cause) {
+    static DataflowException failure(String name, IOException cause) {
         String reason = Objects.requireNonNullElseGet(cause.getMessage(), cause::toString);
         if (cause instanceof AccessDeniedException) {
             reason = "permission denied";

@@ -1,6 +1,7 @@
 package dev.dataflow.file.internal;
 
 import dev.dataflow.UsageException;
+import dev.dataflow.file.internal.split.NamePattern;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -16,14 +17,24 @@ import java.util.regex.Pattern;
 public final class PathTemplate {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]*)}");
     private static final String SLOT = "slot:";
+    private static final String COLUMN = "column:";
 
     private PathTemplate() {}
 
     /** Refuses a name with an unknown placeholder. */
     public static void check(String template) {
-        fill(template, Instant.EPOCH.atZone(ZoneOffset.UTC));
+        String filled = fill(template, Instant.EPOCH.atZone(ZoneOffset.UTC));
+        if (hasColumns(filled)) {
+            NamePattern.of(filled);
+        }
     }
 
+    /** Whether the name stands for one file for each value of a column. */
+    public static boolean hasColumns(String template) {
+        return template.contains("{" + COLUMN);
+    }
+
+    /** Leaves those that stand for a column. */
     static String fill(String template, ZonedDateTime slot) {
         if (template.indexOf('{') < 0) {
             return template;
@@ -39,6 +50,9 @@ public final class PathTemplate {
     }
 
     private static String value(String placeholder, ZonedDateTime slot, String token) {
+        if (placeholder.startsWith(COLUMN)) {
+            return "{" + placeholder + "}";
+        }
         if (placeholder.startsWith(SLOT)) {
             return format(slot, placeholder.substring(SLOT.length()));
         }
@@ -49,7 +63,7 @@ public final class PathTemplate {
             case "unique_token" -> token;
             default ->
                 throw new UsageException(("A path cannot hold {%s}. Use {date}, {date_time}, {timestamp},"
-                                + " {unique_token} or {slot:pattern}.")
+                                + " {unique_token}, {slot:pattern} or {column:NAME}.")
                         .formatted(placeholder));
         };
     }

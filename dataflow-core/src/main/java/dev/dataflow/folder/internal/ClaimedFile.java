@@ -1,9 +1,9 @@
 package dev.dataflow.folder.internal;
 
+import dev.dataflow.file.internal.FileColumn;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * A file that a job has taken from a drop folder. Its new name holds all of this, and so outlives a crash: {@code
@@ -14,10 +14,9 @@ import java.util.regex.Pattern;
  * @param name the name that it was dropped under
  */
 record ClaimedFile(String owner, long number, String name) {
-    private static final Pattern NAME = Pattern.compile("(?s)(\\d{8}T\\d{6}-\\w+)-(\\d{1,18})-(.+)");
 
     static Optional<ClaimedFile> parse(Path file) {
-        Matcher parts = NAME.matcher(file.getFileName().toString());
+        Matcher parts = FileColumn.CLAIMED_NAME.matcher(file.getFileName().toString());
         return parts.matches()
                 ? Optional.of(new ClaimedFile(parts.group(1), Long.parseLong(parts.group(2)), parts.group(3)))
                 : Optional.empty();

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.dataflow.RunContext;
 import dev.dataflow.file.internal.DraftFile;
+import dev.dataflow.file.internal.FileColumn;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -41,8 +42,8 @@ final class ClaimedFiles implements Closeable {
     ClaimedFiles(DropSettings drop, String owner) throws IOException {
         this.drop = drop;
         this.owner = owner;
-        this.path =
-                Files.createDirectories(drop.folder().resolve(".dataflow")).resolve(owner + "." + UUID.randomUUID());
+        this.path = Files.createDirectories(drop.folder().resolve(FileColumn.CLAIMED_FOLDER))
+                .resolve(owner + "." + UUID.randomUUID());
         this.presence = Objects.requireNonNull(FolderLock.at(path));
     }
 

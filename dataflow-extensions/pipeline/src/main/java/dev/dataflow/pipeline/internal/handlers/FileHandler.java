@@ -55,6 +55,7 @@ final class FileHandler {
                 .texts("nulls", ReadOptions::withNulls)
                 .text("escape", ReadOptions::withEscape)
                 .flag("fill_merged", ReadOptions::withFillMerged)
+                .text("file_column", ReadOptions::withFileColumn)
                 .result();
         return new Handler.Source(job -> {
             String file = path.get();
