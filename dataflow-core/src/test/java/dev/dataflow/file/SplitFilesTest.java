@@ -14,6 +14,7 @@ import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.RunOptions;
+import dev.dataflow.Title;
 import dev.dataflow.Writer;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.format.Formats;
@@ -63,7 +64,7 @@ class SplitFilesTest {
 
     record Sale(String region, BigDecimal amount) {}
 
-    record Address(@JsonProperty("town") String city, List<LocalDate> since) {}
+    record Address(@JsonProperty("town") @Title("Ort") String city, List<LocalDate> since) {}
 
     private static Dataflow split(String target, WriteOptions options, String... regions) {
         return DataflowBuilder.from(IntStream.range(0, regions.length)
@@ -219,6 +220,16 @@ class SplitFilesTest {
                         "out/{date}/{date}.csv",
                         "out/$1/$1.csv");
         assertThat(result.notices()).singleElement().asString().contains("percent-encoded");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"region", "Gebiet"})
+    void aComponentIsKnownByItsNameAndItsTitle(String column) throws IOException {
+        record Titled(@Title("Gebiet") String region) {}
+
+        Runs.write(Csv.write(FileTarget.of(folder + "/{column:" + column + "}.csv")), new Titled("a"));
+
+        assertThat(files()).isEqualTo(Map.of("a.csv", "Gebiet a"));
     }
 
     @Test

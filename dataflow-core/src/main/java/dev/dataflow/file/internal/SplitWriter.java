@@ -51,7 +51,7 @@ public final class SplitWriter implements BatchWriter<Object> {
     private final Format format;
     private final FileTarget target;
     private final WriteOptions options;
-    private final ToRow toRow = new ToRow();
+    private final ToRow toRow;
     private RunContext context;
     private RowShaper shaper;
     private String name;
@@ -74,6 +74,7 @@ public final class SplitWriter implements BatchWriter<Object> {
     public SplitWriter(Format format, FileTarget target, WriteOptions options) {
         this.target = target;
         this.options = options;
+        this.toRow = ToRow.titled(Objects.requireNonNullElse(options.headers(), List.of()));
         this.format = format.withOptions(options.formatOptions());
         this.format.checkWrite(target, options);
     }
@@ -129,13 +130,18 @@ public final class SplitWriter implements BatchWriter<Object> {
     }
 
     private void requireKey(Header header) {
-        Names known = Names.of(header.names());
+
         for (String column : pattern.columns()) {
-            if (known.indexOf(column) < 0) {
+            if (indexOf(column, header) < 0) {
                 throw new DataflowException("%s needs the column '%s', which the rows lack. %sTheir columns are %s."
                         .formatted(name, column, Names.hint(column, header.names()), header));
             }
         }
+    }
+
+    private static int indexOf(String column, Header header) {
+        int byName = Names.of(header.names()).indexOf(column);
+        return byName >= 0 ? byName : Names.of(header.titles()).indexOf(column);
     }
 
     private void beginTrial() throws IOException {
@@ -151,7 +157,7 @@ public final class SplitWriter implements BatchWriter<Object> {
     public void writeAll(Batch<?> batch) {
         for (int i = 0; i < batch.size(); i++) {
             try {
-                add(toRow.apply(batch.items().get(i)), batch);
+                add(batch.items().get(i), batch);
             } catch (RejectedItemException e) {
                 batch.reject(i, String.valueOf(e.getMessage()));
             } catch (IOException e) {
@@ -160,8 +166,9 @@ public final class SplitWriter implements BatchWriter<Object> {
         }
     }
 
-    private void add(Row given, Batch<?> batch) throws IOException {
-        List<String> key = keyOf(given);
+    private void add(Object item, Batch<?> batch) throws IOException {
+        Row given = toRow.apply(item);
+        List<String> key = keyOf(given, item);
         String known = files.known(key);
         String file = known != null ? known : files.propose(key);
         Row listed = given;
@@ -186,14 +193,16 @@ public final class SplitWriter implements BatchWriter<Object> {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private List<String> keyOf(Row row) {
+    private List<String> keyOf(Row row, Object item) {
         if (row.header() != lastHeader) {
-            if (lastHeader == null && !row.header().isSparse()) {
-                requireKey(row.header());
+            // A record's row has titles in place of its components' names.
+            Header own = item instanceof Row || item instanceof Map ? row.header() : ToRow.headerOf(item.getClass());
+            if (lastHeader == null && !own.isSparse()) {
+                requireKey(own);
             }
             lastHeader = row.header();
             keyColumns = pattern.columns().stream()
-                    .mapToInt(Names.of(row.header().names())::indexOf)
+                    .mapToInt(column -> indexOf(column, own))
                     .toArray();
             Names listed = Names.of(
                     Objects.requireNonNullElse(options.headers(), row.header().names()));

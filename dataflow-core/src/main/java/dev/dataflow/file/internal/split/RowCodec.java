@@ -83,7 +83,7 @@ final class RowCodec {
     }
 
     private final List<Header> headers = new ArrayList<>();
-    private final ToRow toRow = new ToRow();
+    private final ToRow toRow = ToRow.titled(List.of());
     private ByteBuffer out = ByteBuffer.allocate(1 << 10);
 
     /** The bytes lie before the buffer's position, until the next call. */
