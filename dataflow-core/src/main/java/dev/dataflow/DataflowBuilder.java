@@ -9,6 +9,7 @@ import dev.dataflow.internal.engine.StepPlan.Shape;
 import dev.dataflow.internal.group.Grouping;
 import dev.dataflow.internal.parts.IteratorReader;
 import dev.dataflow.value.Renaming;
+import dev.dataflow.value.internal.validation.ValidationStep;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -70,6 +71,17 @@ public final class DataflowBuilder<T> {
      */
     public DataflowBuilder<Row> rename(Map<String, String> newNames) {
         return step(new Renaming(newNames));
+    }
+
+    /**
+     * Rejects each item that breaks its Jakarta constraints, with all of its violations. Readers do so themselves for the
+     * records and beans that they make; this is for those that a step makes.
+     *
+     * @param groups the groups of constraints to check; none for the default one
+     */
+    public DataflowBuilder<T> validate(Class<?>... groups) {
+        return add(StepPlan.of(
+                new ValidationStep(groups), Shape.FILTER, plan.steps().size()));
     }
 
     /** Turns each item into any number of items, taken one by one; none counts as filtered. */

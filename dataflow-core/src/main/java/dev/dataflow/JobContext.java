@@ -60,6 +60,11 @@ public interface JobContext {
     /** Keeps a value that the dataflow got elsewhere out of the same places, where the given text stands in for it. */
     default void conceal(String value, String shownAs) {}
 
+    /** The application's one or primary bean of this type, such as its {@code jakarta.validation.Validator}. */
+    default <B> Optional<B> bean(Class<B> type) {
+        return Optional.empty();
+    }
+
     /** The context of a run outside the job store, for a plain {@code main} or a test. */
     static JobContext standalone() {
         return new StandaloneJob(ZonedDateTime.now(ZoneId.systemDefault()), Optional.empty());

@@ -11,7 +11,7 @@ import java.util.List;
 /**
  * Turns rows into records or beans, matching columns by {@link Names name} and typing them through {@link Values}. A
  * record component needs a column unless it has a {@link dev.dataflow.Default}, is an {@code Optional} or is marked
- * {@code Nullable}. For one thread at a time.
+ * {@code Nullable}. A row that breaks the type's Jakarta constraints is rejected. For one thread at a time.
  *
  * @param <T> the record or bean; {@link Row} itself gives each row back as it is
  */

@@ -17,7 +17,9 @@ import dev.dataflow.runtime.internal.worker.WorkerSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -69,6 +71,7 @@ public final class JobRuntime implements AutoCloseable {
         private final List<DataflowType<?>> types = new ArrayList<>();
         private final List<ScheduleDeclaration> declarations = new ArrayList<>();
         private Function<String, @Nullable String> secrets = name -> null;
+        private final Map<Class<?>, Object> beans = new HashMap<>();
         private Consumer<JobEvent> listener = event -> {};
         private TableNames tables = TableNames.DEFAULT;
         private @Nullable Clock clock;
@@ -100,6 +103,12 @@ public final class JobRuntime implements AutoCloseable {
         /** @param byName gives the value of a {@link Secret}, or null if there is none: {@code System::getenv}, say */
         public Builder secrets(Function<String, @Nullable String> byName) {
             secrets = byName;
+            return this;
+        }
+
+        /** Sets what {@link JobContext#bean} gives for a type, such as the {@code jakarta.validation.Validator} to use. */
+        public <B> Builder bean(Class<B> type, B bean) {
+            beans.put(type, bean);
             return this;
         }
 
@@ -163,7 +172,8 @@ public final class JobRuntime implements AutoCloseable {
                     new WorkerSettings(concurrency, lease, poll, listen, shutdownWait, "dataflow"),
                     secrets,
                     listener,
-                    () -> AttemptWatcher.NONE);
+                    () -> AttemptWatcher.NONE,
+                    Map.copyOf(beans)::get);
             return new JobRuntime(
                     new JobServices(context, () -> declarations, () -> CatchUpLimits.DEFAULT, List::of, null));
         }

@@ -131,7 +131,8 @@ public final class DataflowAutoConfiguration {
                 name -> secret(name, environment),
                 event -> events.publishEvent(new PublishedJobEvent(events, event)),
                 SingletonSupplier.<AttemptWatcher>of(() ->
-                        beans.getBeanProvider(AttemptWatcher.class).getIfAvailable(() -> AttemptWatcher.NONE))::obtain);
+                        beans.getBeanProvider(AttemptWatcher.class).getIfAvailable(() -> AttemptWatcher.NONE))::obtain,
+                type -> beans.getBeanProvider(type).getIfAvailable());
         return new JobServices(
                 context,
                 () -> declarations(beans),

@@ -32,6 +32,7 @@ public final class TestJob {
 
     private final DataflowFactory factory;
     private final Map<String, String> secrets = new HashMap<>();
+    private final Map<Class<?>, Object> beans = new HashMap<>();
     private @Nullable DataSource dataSource;
     private JobContext times = JobContext.standalone();
     private @Nullable ZonedDateTime previousSlot;
@@ -85,6 +86,11 @@ public final class TestJob {
         return with(copy -> copy.secrets.put(name, value));
     }
 
+    /** Sets what {@link JobContext#bean} gives for a type, such as the {@code jakarta.validation.Validator} to use. */
+    public <B> TestJob withBean(Class<B> type, B bean) {
+        return with(copy -> copy.beans.put(type, bean));
+    }
+
     /** Sets the value that an earlier job left. */
     public TestJob withWatermark(String value) {
         return with(copy -> copy.watermark = value);
@@ -130,7 +136,7 @@ public final class TestJob {
     }
 
     SimulatedJob start(Checkpoint first) {
-        return new SimulatedJob(new CrashingJournal(first, dataSource), times, previousSlot, secrets, watermark);
+        return new SimulatedJob(new CrashingJournal(first, dataSource), times, previousSlot, secrets, beans, watermark);
     }
 
     TestRun attempt(SimulatedJob job) throws Exception {
@@ -168,6 +174,7 @@ public final class TestJob {
     private TestJob with(Consumer<TestJob> change) {
         TestJob copy = new TestJob(factory);
         copy.secrets.putAll(secrets);
+        copy.beans.putAll(beans);
         copy.dataSource = dataSource;
         copy.times = times;
         copy.previousSlot = previousSlot;

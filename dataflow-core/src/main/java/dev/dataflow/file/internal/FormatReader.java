@@ -105,6 +105,9 @@ public final class FormatReader<T> implements Rereadable<T> {
     @Override
     public void open(RunContext run) throws IOException {
         context = run;
+        // A type that cannot be made or validated fails the job before any file is touched.
+        mapper = null;
+        mapper(run);
         FileSource.Listing listing = whole() instanceof LocalFiles local ? local.list(run::notice) : source.list();
         parts = listing.parts();
         share = new ReadProgress(source, parts);

@@ -9,12 +9,18 @@ import dev.dataflow.value.Converter;
 import dev.dataflow.value.FromRow;
 import dev.dataflow.value.internal.BeanShape.Property;
 import dev.dataflow.value.internal.ColumnMatch.Naming;
+import dev.dataflow.value.internal.validation.Constraints;
+import dev.dataflow.value.internal.validation.ItemValidator;
+import dev.dataflow.value.internal.validation.Violation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +34,7 @@ public final class RowMapper<T> implements FromRow<T> {
     private final @Nullable Constructor<?> constructor;
     private final boolean isRecord;
     private final Naming naming;
+    private final @Nullable ItemValidator validator;
     private final @Nullable SourceColumn outer;
     private final @Nullable RecordNotices notices;
     private RecordNotices.@Nullable Watch watch;
@@ -50,6 +57,9 @@ public final class RowMapper<T> implements FromRow<T> {
         this.isRecord = type.isRecord();
         this.properties = type == Row.class ? List.of() : settable(type);
         this.constructor = type == Row.class ? null : BeanShape.of(type).constructor();
+        // A nested object is validated with the one that holds it.
+        this.validator =
+                type == Row.class || context == null || outer != null ? null : Constraints.validatorFor(type, context);
     }
 
     public static <T> FromRow<T> of(Class<T> type, Naming naming, RunContext context) {
@@ -145,7 +155,7 @@ public final class RowMapper<T> implements FromRow<T> {
     /**
      * The row as a record or bean.
      *
-     * @throws RejectedItemException if a value does not fit, or the constructor or a setter refuses it
+     * @throws RejectedItemException if a value does not fit, the constructor or a setter refuses it, or it breaks a constraint
      */
     @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
     @Override
@@ -164,6 +174,54 @@ public final class RowMapper<T> implements FromRow<T> {
             }
             prepare(row.header(), /* asRead= */ false);
         }
+        return validator == null ? make(constructor, row) : makeValid(constructor, validator, row);
+    }
+
+    private T makeValid(Constructor<?> create, ItemValidator checks, Row row) {
+        T item;
+        try {
+            item = make(create, row);
+        } catch (RejectedItemException first) {
+            throw withOtherFaults(first, checks, row);
+        }
+        List<Violation> violations = checks.violations(item);
+        if (violations.isEmpty()) {
+            return item;
+        }
+        throw new RejectedItemException(String.join(" ", describe(violations, row)));
+    }
+
+    /** Without an object only its single components can be checked, but that spares a second round of corrections. */
+    private RejectedItemException withOtherFaults(RejectedItemException first, ItemValidator checks, Row row) {
+        Set<String> faults = new LinkedHashSet<>();
+        for (int i = 0; i < bindings.length; i++) {
+            try {
+                Object value = bindings[i].valueIn(row);
+                if (isRecord || bindings[i].isGivenIn(row)) {
+                    faults.addAll(
+                            describe(checks.violations(type, properties.get(i).name(), value), row));
+                }
+            } catch (RejectedItemException unfit) {
+                faults.add(String.valueOf(unfit.getMessage()));
+            }
+        }
+        faults.add(String.valueOf(first.getMessage()));
+        return new RejectedItemException(String.join(" ", faults), first);
+    }
+
+    private List<String> describe(List<Violation> violations, Row row) {
+        List<String> names = columnsOf(type);
+        List<String> sentences = new ArrayList<>();
+        for (Violation violation : violations) {
+            int index = names.indexOf(violation.property());
+            Binding binding = index < 0 ? null : bindings[index];
+            Object cell = binding != null && binding.isGivenIn(row) ? row.get(binding.column) : violation.value();
+            sentences.add(violation.describe(type, binding == null ? null : binding.name, cell));
+        }
+        return sentences;
+    }
+
+    private T make(Constructor<?> create, Row row) {
         @Nullable Object[] values = new Object[bindings.length];
         for (int i = 0; i < values.length; i++) {
             values[i] = bindings[i].valueIn(row);
@@ -172,7 +230,7 @@ public final class RowMapper<T> implements FromRow<T> {
             watch.see(row);
         }
         try {
-            return type.cast(isRecord ? constructor.newInstance(values) : bean(constructor, values, row));
+            return type.cast(isRecord ? create.newInstance(values) : bean(create, values, row));
         } catch (ReflectiveOperationException e) {
             Throwable cause = BeanShape.causeOf(e);
             if (cause instanceof DataflowException || cause instanceof RejectedItemException) {
@@ -186,7 +244,7 @@ public final class RowMapper<T> implements FromRow<T> {
         Object bean = create.newInstance();
 
         for (int i = 0; i < values.length; i++) {
-            if (bindings[i].column >= 0 && row.has(bindings[i].column)) {
+            if (bindings[i].isGivenIn(row)) {
                 Objects.requireNonNull(properties.get(i).setter()).invoke(bean, values[i]);
             }
         }
@@ -235,6 +293,10 @@ public final class RowMapper<T> implements FromRow<T> {
             boolean needsValue,
             boolean needsColumn,
             boolean wrapped) {
+
+        boolean isGivenIn(Row row) {
+            return column >= 0 && row.has(column);
+        }
 
         @Nullable
         Object valueIn(Row row) {

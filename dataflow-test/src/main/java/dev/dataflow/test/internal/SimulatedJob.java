@@ -23,6 +23,7 @@ public final class SimulatedJob implements JobContext {
     private final JobContext times;
     private final @Nullable ZonedDateTime previousSlot;
     private final Map<String, String> secrets;
+    private final Map<Class<?>, Object> beans;
     private final @Nullable String watermarkFound;
     private volatile @Nullable String watermarkLeft;
 
@@ -32,7 +33,9 @@ public final class SimulatedJob implements JobContext {
             JobContext times,
             @Nullable ZonedDateTime previousSlot,
             Map<String, String> secrets,
+            Map<Class<?>, Object> beans,
             @Nullable String watermark) {
+        this.beans = beans;
         this.journal = journal;
         this.times = times;
         this.previousSlot = previousSlot;
@@ -102,5 +105,10 @@ public final class SimulatedJob implements JobContext {
                     "This test job has no secret '%s'. Give it one with withSecret.".formatted(secret.name()));
         }
         return value;
+    }
+
+    @Override
+    public <B> Optional<B> bean(Class<B> type) {
+        return Optional.ofNullable(type.cast(beans.get(type)));
     }
 }

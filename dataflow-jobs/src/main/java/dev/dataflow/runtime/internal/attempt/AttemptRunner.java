@@ -61,6 +61,7 @@ public final class AttemptRunner {
                     context.database().dataSource(),
                     watermark,
                     new ScheduleMemory(context.database(), lineage),
+                    context.beans(),
                     new AtomicBoolean());
             journal = new FencedJournal(context, job, watch);
             RegisteredType.WithOptions type = attempt.type.with(stored.job().options());

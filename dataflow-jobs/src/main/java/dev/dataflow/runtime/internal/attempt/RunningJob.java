@@ -9,7 +9,9 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** The {@link JobContext} that a dataflow type is given during one attempt of a stored job. */
@@ -20,6 +22,7 @@ record RunningJob(
         @Override DataSource dataSource,
         @Override JobWatermark watermark,
         ScheduleMemory memory,
+        Function<Class<?>, @Nullable Object> beans,
         AtomicBoolean partitionAsked)
         implements JobContext {
 
@@ -78,5 +81,10 @@ record RunningJob(
     @Override
     public void conceal(String value, String shownAs) {
         attempt.secrets.conceal(value, shownAs);
+    }
+
+    @Override
+    public <B> Optional<B> bean(Class<B> type) {
+        return Optional.ofNullable(type.cast(beans.apply(type)));
     }
 }

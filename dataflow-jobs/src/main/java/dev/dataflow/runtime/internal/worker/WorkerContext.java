@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param typeSource asked only when needed, so that a type may itself depend on the beans that run jobs
  * @param secrets gives the value of a secret by its name, or null
+ * @param beans gives the application's bean of a type, or null
  */
 public record WorkerContext(
         StoreDatabase database,
@@ -23,7 +24,8 @@ public record WorkerContext(
         WorkerSettings settings,
         Function<String, @Nullable String> secrets,
         Consumer<JobEvent> listener,
-        Supplier<AttemptWatcher> watcher) {
+        Supplier<AttemptWatcher> watcher,
+        Function<Class<?>, @Nullable Object> beans) {
 
     public DataflowTypes types() {
         return typeSource.get();
