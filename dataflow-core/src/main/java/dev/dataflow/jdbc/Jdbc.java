@@ -2,6 +2,7 @@ package dev.dataflow.jdbc;
 
 import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.load.ReplaceGuards;
 import dev.dataflow.jdbc.internal.load.TableReplacer;
 import dev.dataflow.jdbc.internal.load.TableWriter;
@@ -23,7 +24,7 @@ public final class Jdbc {
 
     /** Reads a table or a view. One with a primary key is read in its order, and can resume. */
     public static JdbcReader<Row> read(DataSource dataSource, String table) {
-        return JdbcReader.of(dataSource, ReadSelection.ofTable(table));
+        return JdbcReader.of(dataSource, ReadSelection.ofTable(TableName.parse(table)));
     }
 
     /** Reads a table or a view into records or beans. */
@@ -52,7 +53,7 @@ public final class Jdbc {
     }
 
     /**
-     * Adds each item whose key is new, and passes over the others, which count as written.
+     * Adds each item whose key is new, and passes over the others, which count as written and unchanged.
      *
      * @param key as for {@link #upsert}
      */

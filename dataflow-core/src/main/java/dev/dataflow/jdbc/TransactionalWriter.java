@@ -67,6 +67,6 @@ public final class TransactionalWriter<T> implements BatchWriter<T> {
                 connection,
                 items.size(),
                 attempt,
-                (index, failure) -> RejectionReasons.reject(batch, index, failure, dialect));
+                (index, failure) -> RejectionReasons.reject(batch::reject, index, failure, dialect));
     }
 }

@@ -24,4 +24,14 @@ enum Engine {
     boolean isMySql() {
         return this == MARIADB || this == MYSQL;
     }
+
+    /** The definition of a column {@code id} whose values the database generates. */
+    String generatedId() {
+        return switch (this) {
+            case POSTGRES_15 -> "id bigserial PRIMARY KEY";
+            case POSTGRES_18, H2 -> "id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY";
+            case MARIADB, MYSQL -> "id bigint AUTO_INCREMENT PRIMARY KEY";
+            case SQLITE -> "id INTEGER PRIMARY KEY AUTOINCREMENT";
+        };
+    }
 }

@@ -11,6 +11,7 @@ import dev.dataflow.Result;
 import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.read.KeyOrder;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
 import dev.dataflow.jdbc.internal.read.TableScan;
@@ -209,7 +210,7 @@ class MariaDbTest extends ReaderContract {
         String table = tableWithInvisibleKey();
         String then = "SELECT `my_row_id`, `id` FROM `%s`.`%s` ORDER BY `my_row_id`".formatted(db.name(), table);
         try (Connection connection = source.getConnection()) {
-            ReadSelection all = ReadSelection.ofTable(table);
+            ReadSelection all = ReadSelection.ofTable(TableName.parse(table));
             KeyOrder order =
                     new KeyOrder(TableScan.of(all, JdbcDialect.of(connection).reading(connection, all)));
 

@@ -41,8 +41,7 @@ abstract class StandardContract extends ReaderContract {
         long written = new DatabaseAccess(source).look((connection, dialect) -> {
             TableDefinition table =
                     dialect.catalog().find(connection, TableName.parse(name)).orElseThrow();
-            return Statements.update(
-                    connection, dialect.writeOfNoRows(new LoadPlan(table, table.columns(), List.of(), List.of())));
+            return Statements.update(connection, dialect.writeOfNoRows(new LoadPlan(table, table.columns())));
         });
 
         assertThat(written).isZero();

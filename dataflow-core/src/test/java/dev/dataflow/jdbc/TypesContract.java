@@ -8,6 +8,7 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Header;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
+import dev.dataflow.RowCounts;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.jdbc.internal.Statements;
 import java.nio.file.Path;
@@ -183,6 +184,9 @@ abstract class TypesContract extends DatabaseContract {
         assertThat(Flows.rejected(byStatements))
                 .as("%s by statements: %s", sample.type(), byStatements.rejections())
                 .isEqualTo(rejected);
+        assertThat(Flows.write(rows, Jdbc.upsert(source, target)).rows())
+                .as(sample.type() + " again")
+                .isEqualTo(new RowCounts(0, 0, sample.kept().size(), 0));
         assertMovedIsSame(target, expected, forms, sample.type() + " by statements");
 
         while (rows.size() < BULK_ROWS) {

@@ -7,6 +7,8 @@ import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
+import dev.dataflow.jdbc.internal.keys.KeyConditions;
+import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.load.BatchLoader;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.RowLoader;
@@ -15,6 +17,7 @@ import dev.dataflow.jdbc.internal.mysql.MySqlDialect;
 import dev.dataflow.jdbc.internal.postgres.PostgresDialect;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
 import dev.dataflow.jdbc.internal.read.ReadSession;
+import dev.dataflow.jdbc.internal.read.SqlQuery;
 import dev.dataflow.jdbc.internal.sqlite.SqliteDialect;
 import dev.dataflow.jdbc.internal.standard.H2Dialect;
 import dev.dataflow.jdbc.internal.standard.StandardDialect;
@@ -110,9 +113,31 @@ public interface JdbcDialect {
     }
 
     /** Readies the connection, until the result is closed, for writing or reading these columns. */
-    default ConnectionReset enter(Connection connection, TableDefinition table, List<TableColumn> columns)
+    default ConnectionReset enter(
+            Connection connection, TableDefinition table, List<TableColumn> columns, boolean writing)
             throws SQLException {
         return ConnectionReset.NOTHING;
+    }
+
+    /** Conditions that together hold for the rows of these keys. */
+    default List<SqlQuery> anyKey(TableDefinition table, List<TableColumn> key, List<RowKey> keys) {
+        return KeyConditions.anyOf(table, key, keys);
+    }
+
+    /** Has the rows of so many keys found through an index, until the result is closed. */
+    default ConnectionReset preferIndexes(Connection connection, TableDefinition table, List<TableColumn> key, int keys)
+            throws SQLException {
+        return ConnectionReset.NOTHING;
+    }
+
+    /** What follows a query to read the latest rows and keep others from changing them; empty if the database has nothing for that. */
+    default String lockingClause() {
+        return "";
+    }
+
+    /** Whether a JDBC batch of inserts gives the generated keys of all its rows. */
+    default boolean batchesReturnKeys() {
+        return false;
     }
 
     /** The fastest way to do this load, for any number of batches. */

@@ -32,16 +32,22 @@ public final class RejectionReasons {
     }
 
     /** Rejects an item for this failure, in the database's words where it is the database's. */
-    public static void reject(Batch<?> batch, int index, Exception failure, JdbcDialect dialect) throws Exception {
+    public static void reject(RowRejections rejections, int index, Exception failure, JdbcDialect dialect)
+            throws Exception {
         Optional<SQLException> refusal =
                 failure instanceof RejectedItemException ? Optional.empty() : sqlCause(failure);
         if (refusal.isPresent()) {
             Batch.Cause cause = dialect.isMissingParent(refusal.get())
                     ? Batch.Cause.MISSING_PARENT
                     : SqlFaultClassifier.isAboutValues(refusal.get()) ? Batch.Cause.INVALID : Batch.Cause.CONFLICT;
-            batch.reject(index, dialect.reason(refusal.get()), cause);
+            rejections.reject(index, dialect.reason(refusal.get()), cause);
+        } else if (Batch.isItemFault(failure)) {
+            rejections.reject(
+                    index,
+                    Faults.describe(failure),
+                    failure instanceof RejectedItemException ? Batch.Cause.INVALID : Batch.Cause.CONFLICT);
         } else {
-            batch.rejectOrThrow(index, failure);
+            throw failure;
         }
     }
 

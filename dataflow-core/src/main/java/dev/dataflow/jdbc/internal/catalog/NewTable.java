@@ -75,6 +75,14 @@ public record NewTable(Map<String, ColumnType> columns, TableOptions options) {
                 columns.put(name, requireNonNull(given.get(title)));
             }
         }
+        options.supply()
+                .constants()
+                .forEach((name, value) ->
+                        columns.put(name, ColumnType.holding(value.orElse("").getClass())));
+        Names made = Names.of(List.copyOf(columns.keySet()));
+        options.supply().touched().stream()
+                .filter(name -> made.indexOf(name) < 0)
+                .forEach(name -> columns.put(name, ColumnType.INSTANT));
         return new NewTable(columns, options);
     }
 

@@ -19,6 +19,8 @@ public interface TableCatalog {
 
     TableDefinition describe(Connection connection, TableName name) throws SQLException;
 
+    List<ForeignKey> foreignKeys(Connection connection, TableName name) throws SQLException;
+
     /** Creates an empty table that refuses the rows that the original would, foreign keys aside. */
     void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException;
 

@@ -103,6 +103,11 @@ public record TableColumn(
         return name.hashCode();
     }
 
+    /** This column under the name that messages are to give it. */
+    public TableColumn titled(String title) {
+        return new TableColumn(title, sql, type, typeName, size, scale, nullable, fill, invisible, definition);
+    }
+
     public boolean isRequired() {
         return !nullable && fill == Fill.NOTHING;
     }

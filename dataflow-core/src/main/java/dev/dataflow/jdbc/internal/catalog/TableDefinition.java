@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -110,6 +111,18 @@ public record TableDefinition(
                 && !has(Trait.OTHER_UNIQUE_INDEX)
                 && !has(Trait.TRIGGERS)
                 && !has(Trait.STATEMENTS_ONLY);
+    }
+
+    /** A stored value that compares as it does in the key's index. */
+    public String indexed(TableColumn column) {
+        return sql + "." + column.sql() + looseColumns.getOrDefault(column.name(), "");
+    }
+
+    /** The first key that tells all rows apart, since none of its columns can be null. */
+    public Optional<List<TableColumn>> identity() {
+        return keys.stream()
+                .filter(key -> key.stream().noneMatch(TableColumn::nullable))
+                .findFirst();
     }
 
     public List<TableColumn> writable() {

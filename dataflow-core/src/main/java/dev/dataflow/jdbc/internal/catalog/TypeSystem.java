@@ -83,6 +83,18 @@ public interface TypeSystem {
         return Optional.empty();
     }
 
+    /** Whether the column, given the one value, is known to hold the other, although they differ in Java. */
+    default boolean storesAs(TableColumn column, Object given, Object stored) {
+        boolean padded = column.type() == ColumnType.TEXT
+                && column.size() != TableColumn.UNLIMITED
+                && (column.typeName().matches("(?i)n?char(acter)?")
+                        || column.definition().baseName().equals("bpchar"));
+        return padded
+                && given.toString()
+                        .replaceFirst(" +$", "")
+                        .equals(stored.toString().replaceFirst(" +$", ""));
+    }
+
     /** Whether two values that a column can hold are equal to the database just when they are to Java. */
     default boolean isEqualOnlyIfSame(TableColumn column) {
         return false;

@@ -56,8 +56,8 @@ public record DroppedRows(LoadPlan load, boolean onConflict) implements RowLoade
 
     @Override
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
-        try (RowStatement unchanged = unchanged(connection)) {
-            rows.write(connection, search, (from, to) -> {
+        try (RowStatement unchanged = unchanged(connection, load)) {
+            rows.writeChanged(connection, search, (from, to) -> {
                 for (List<Integer> run : runsOfDistinctKeys(rows, from, to)) {
                     Set<Integer> there = new HashSet<>();
                     for (int index : run) {
@@ -91,14 +91,22 @@ public record DroppedRows(LoadPlan load, boolean onConflict) implements RowLoade
         return runs;
     }
 
+    /** Whether the database holds this row already, exactly as an upsert would leave it. */
+    public static boolean isUnchanged(Connection connection, LoadPlan load, @Nullable Object[] row)
+            throws SQLException {
+        try (RowStatement unchanged = unchanged(connection, load)) {
+            return unchanged.finds(row);
+        }
+    }
+
     /** A query for the stored row, if the given one would leave it as it is. */
-    private RowStatement unchanged(Connection connection) throws SQLException {
+    private static RowStatement unchanged(Connection connection, LoadPlan load) throws SQLException {
 
         String sql = "SELECT 1 FROM %s WHERE %s".formatted(load.table().sql(), load.sameKey(load::placeholder));
         if (!load.updated().isEmpty()) {
             sql += " AND NOT (%s)".formatted(load.differs(load::placeholder).orElseThrow());
         }
-        List<TableColumn> parameters = Stream.concat(load.sameKeyParameters().stream(), load.updated().stream())
+        List<TableColumn> parameters = Stream.concat(load.sameKeyParameters().stream(), load.compared().stream())
                 .toList();
         return new RowStatement(connection, sql, load, parameters);
     }

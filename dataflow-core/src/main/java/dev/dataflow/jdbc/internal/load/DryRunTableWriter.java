@@ -4,23 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.Batch;
 import dev.dataflow.BatchWriter;
-import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
 import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.internal.catalog.NewTable;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.mapping.ColumnMapping;
-import dev.dataflow.jdbc.internal.mapping.RowTyper;
+import dev.dataflow.jdbc.internal.relation.TableTree;
+import dev.dataflow.jdbc.internal.relation.TreeLoad;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for a table's writer in a dry run: checks columns and values, and only reads the catalog. */
+/** Stands in for a table's writer in a dry run: checks columns, values and codes, and only reads. */
 final class DryRunTableWriter implements BatchWriter<Object> {
     private final TargetTable target;
     private @Nullable RunContext context;
-    private @Nullable RowTyper typer;
+    private @Nullable TreeLoad tables;
 
     DryRunTableWriter(TargetTable target) {
         this.target = target;
@@ -31,35 +31,29 @@ final class DryRunTableWriter implements BatchWriter<Object> {
         context = run;
         Optional<TableDefinition> table = target.find();
         if (table.isPresent()) {
-            typer = new RowTyper(table.get(), table.get(), target.options(), run);
-            run.header().ifPresent(typer::expect);
+            TableTree tree = new TableTree(target, table.get(), run);
+            run.header().ifPresent(tree.load.typer::expect);
+            tables = new TreeLoad(tree, target.database(), run);
         }
     }
 
     @Override
-    public void writeAll(Batch<?> batch) throws SQLException {
-        if (typer == null) {
+    public void writeAll(Batch<?> batch) throws Exception {
+        if (tables == null) {
             TableDefinition table =
                     NewTable.holding(batch.items(), target.options(), context).imagine(target.dialect());
             requireNonNull(context)
                     .notice("Dry run: the table '%s' would be created, with the columns %s."
                             .formatted(table, ColumnMapping.brief(TableColumn.names(table.columns()))));
-            typer = new RowTyper(table, table, target.options(), context);
+            tables = new TreeLoad(new TableTree(target, table, context), target.database(), context);
         }
-        for (int index = 0; index < batch.size(); index++) {
-            try {
-                typer.type(batch.items().get(index));
-            } catch (RejectedItemException e) {
-                batch.reject(index, requireNonNull(e.getMessage()));
-            }
-        }
-        typer.rule().judge();
+        tables.check(batch);
     }
 
     @Override
     public void finish() {
-        if (typer != null) {
-            typer.rule().finish();
+        if (tables != null) {
+            tables.finish();
         }
     }
 

@@ -17,9 +17,47 @@ import java.util.stream.Stream;
  * @param columns the columns that the rows have values for, in the order of those values
  * @param key the columns by which an existing row is found; none for a plain insert
  * @param updated the columns to change in an existing row
+ * @param touched those of them that do not make it a changed row
  */
 public record LoadPlan(
-        TableDefinition table, List<TableColumn> columns, List<TableColumn> key, List<TableColumn> updated) {
+        TableDefinition table,
+        List<TableColumn> columns,
+        List<TableColumn> key,
+        List<TableColumn> updated,
+        List<TableColumn> touched) {
+    /** A plain insert. */
+    public LoadPlan(TableDefinition table, List<TableColumn> columns) {
+        this(table, columns, List.of(), List.of(), List.of());
+    }
+
+    /** The same, into another table with these columns. */
+    public LoadPlan into(TableDefinition other) {
+        return new LoadPlan(other, columns, key, updated, touched);
+    }
+
+    /** The columns that tell whether an existing row has changed. */
+    public List<TableColumn> compared() {
+        return touched.isEmpty()
+                ? updated
+                : updated.stream().filter(column -> !touched.contains(column)).toList();
+    }
+
+    /** Where these columns' values stand in a row. */
+    public int[] placesOf(List<TableColumn> some) {
+        return some.stream().mapToInt(columns::indexOf).toArray();
+    }
+
+    /** Columns by which a row is found again once it is written. */
+    public Optional<List<TableColumn>> identity() {
+        return Optional.of(key)
+                .filter(given -> !given.isEmpty())
+                .or(() -> table.keys().stream()
+                        .filter(unique -> unique.stream()
+                                .allMatch(part -> columns.contains(part)
+                                        && !part.nullable()
+                                        && part.fill() != TableColumn.Fill.COUNTER))
+                        .findFirst());
+    }
 
     public JdbcDialect dialect() {
         return table.dialect();
@@ -56,8 +94,9 @@ public record LoadPlan(
 
     /** Whether the database stamps the rows, so that whoever polls by that time relies on the order of transactions. */
     public boolean isStamped() {
-        return table.columns().stream()
-                .anyMatch(column -> column.fill() == TableColumn.Fill.CLOCK && !columns.contains(column));
+        return !touched.isEmpty()
+                || table.columns().stream()
+                        .anyMatch(column -> column.fill() == TableColumn.Fill.CLOCK && !columns.contains(column));
     }
 
     public String insertInto() {
@@ -104,9 +143,9 @@ public record LoadPlan(
         return TableColumn.join(updated, ", ", column -> column.sql() + " = " + given.apply(column));
     }
 
-    /** As {@link TypeSystem#differs}, for the updated columns. */
+    /** As {@link TypeSystem#differs}, for the compared columns. */
     public Optional<String> differs(Function<TableColumn, String> given) {
-        return dialect().types().differs(updated, this::stored, given);
+        return dialect().types().differs(compared(), this::stored, given);
     }
 
     String placeholder(TableColumn column) {
@@ -123,7 +162,7 @@ public record LoadPlan(
         // The second comparison lets the database use an index whose collation is not its column's.
         return Stream.concat(
                         key.stream().map(column -> stored(column) + " = " + given.apply(column)),
-                        collatedKey().stream().map(column -> indexed(column) + " = " + given.apply(column)))
+                        collatedKey().stream().map(column -> table.indexed(column) + " = " + given.apply(column)))
                 .collect(joining(" AND "));
     }
 
@@ -134,13 +173,8 @@ public record LoadPlan(
     /** The parts of the key for which its index names a collation. */
     public List<TableColumn> collatedKey() {
         return key.stream()
-                .filter(column -> !indexed(column).equals(stored(column)))
+                .filter(column -> !table.indexed(column).equals(stored(column)))
                 .toList();
-    }
-
-    /** A stored value that compares as it does in the key's index. */
-    String indexed(TableColumn column) {
-        return stored(column) + table.looseColumns().getOrDefault(column.name(), "");
     }
 
     public String stored(TableColumn column) {

@@ -57,7 +57,7 @@ public final class MultiRowLoader implements RowLoader {
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
         Map<Integer, PreparedStatement> prepared = new HashMap<>();
         try (ConnectionReset close = () -> closeAll(prepared.values())) {
-            rows.write(connection, search, (from, to) -> {
+            rows.writeChanged(connection, search, (from, to) -> {
                 DroppedRows.CountedWrite insert = () -> insert(connection, prepared, rows.between(from, to));
                 dropped.write(connection, rows, rows.indexes(from, to), insert);
             });

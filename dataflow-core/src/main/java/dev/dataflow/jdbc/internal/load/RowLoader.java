@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One way to get rows into a table. It holds nothing of a connection between batches. */
 public interface RowLoader {
-    /** Adds the row as {@link #load} sends it, if that is in bulk. It may be called while a batch is being loaded. */
-    default void pack(@Nullable Object[] values, CopyBuffer into) {}
+    /**
+     * Adds some of a row's values as {@link #load} sends them, if that is in bulk. A row is packed from its first value to
+     * its last, in one call or in two. It may be called while a batch is being loaded.
+     */
+    default void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {}
 
     /** Whether {@link #load} may run on two connections at once, locking nothing but its own rows. */
     default boolean overlaps() {

@@ -21,7 +21,7 @@ final class RowStatement implements AutoCloseable {
     RowStatement(Connection connection, String sql, LoadPlan load, List<TableColumn> parameters) throws SQLException {
         this.dialect = load.dialect();
         this.sql = sql;
-        this.places = parameters.stream().mapToInt(load.columns()::indexOf).toArray();
+        this.places = load.placesOf(parameters);
         this.statement = connection.prepareStatement(sql);
     }
 

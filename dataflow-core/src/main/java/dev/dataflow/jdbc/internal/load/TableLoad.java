@@ -13,25 +13,36 @@ import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.RejectionReasons;
+import dev.dataflow.jdbc.internal.RowRejections;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.mapping.AlteredTable;
 import dev.dataflow.jdbc.internal.mapping.RowLayout;
 import dev.dataflow.jdbc.internal.mapping.RowTyper;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import dev.dataflow.jdbc.internal.relation.LateValues;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the batches of one run into a table. */
-final class TableLoad {
+public final class TableLoad {
+    /** How many rows are looked at at once, at least, when each may have to wait for the one before. */
+    private static final int LEAST_WINDOW = 16;
+
     /** May be used on the job's thread while a batch is being written, if then every item is given to it first. */
-    final RowTyper typer;
+    public final RowTyper typer;
+
+    public final LateValues late;
 
     private final DatabaseAccess database;
     private final JdbcDialect dialect;
@@ -47,9 +58,11 @@ final class TableLoad {
     private volatile @Nullable AlteredTable altered;
 
     /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
-    TableLoad(TargetTable target, TableDefinition table, TableDefinition destination, @Nullable RunContext context) {
+    public TableLoad(
+            TargetTable target, TableDefinition table, TableDefinition destination, @Nullable RunContext context) {
         this.options = target.options();
         this.typer = new RowTyper(table, destination, options, context);
+        this.late = new LateValues(target, table, context);
         this.database = target.database();
         this.dialect = table.dialect();
         this.catalog = dialect.catalog();
@@ -69,7 +82,10 @@ final class TableLoad {
 
     /** Types and writes a batch. */
     void writeAll(Batch<?> batch) throws Exception {
-        write(batch, typed(batch, index -> typer.type(batch.items().get(index))), database.connect(batch));
+        write(
+                batch,
+                typed(batch.size(), index -> typer.type(batch.items().get(index)), batch::reject),
+                database.connect(batch));
     }
 
     /** @param second null if batches must be written one at a time */
@@ -98,25 +114,42 @@ final class TableLoad {
         };
     }
 
-    private static TypedBatch typed(Batch<?> batch, IntFunction<@Nullable TypedRow> rowAt) {
-        return new TypedBatch(batch.size(), index -> {
+    private static TypedBatch typed(int size, IntFunction<@Nullable TypedRow> rowAt, RowRejections rejections) {
+        return new TypedBatch(size, index -> {
             try {
                 return rowAt.apply(index);
             } catch (RejectedItemException e) {
-                batch.reject(index, requireNonNull(e.getMessage()));
+                rejections.reject(index, requireNonNull(e.getMessage()), Batch.Cause.INVALID);
                 return null;
             }
         });
     }
 
-    /** Writes the rows for the table as it is now, which may not be as it was when they were typed. */
     private void write(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
+        RowFate.report(load(connection, current(connection, typed, batch::reject), batch::reject), batch);
+    }
+
+    /** Writes rows that belong to no batch of the run. */
+    public void write(Connection connection, @Nullable TypedRow[] rows, RowRejections rejections) throws Exception {
+        load(connection, current(connection, new TypedBatch(rows), rejections), rejections);
+    }
+
+    /** The rows for the table as it is now, which may not be as it was when they were typed. */
+    public TypedBatch current(Connection connection, TypedBatch typed, RowRejections rejections) throws SQLException {
         typer.rule().judge();
         if (!lockUnchanged(connection, typed)) {
             follow(catalog.read(connection, destination.name()));
         }
         AlteredTable latest = altered;
-        load(batch, latest == null ? typed : retyped(batch, typed, latest), connection);
+        return latest == null
+                ? typed
+                : typed(
+                        typed.rows.length,
+                        index -> {
+                            TypedRow row = typed.rows[index];
+                            return row == null ? null : latest.retype(row);
+                        },
+                        rejections);
     }
 
     /** Writes the rows beside another batch, unless the table has been altered: it might then tell their order. */
@@ -124,7 +157,7 @@ final class TableLoad {
         typer.rule().judge();
         boolean unaltered = altered == null && lockUnchanged(connection, typed) && altered == null;
         if (unaltered) {
-            load(batch, typed, connection);
+            RowFate.report(load(connection, typed, batch::reject), batch);
         }
         return unaltered;
     }
@@ -149,25 +182,54 @@ final class TableLoad {
         sequences = new SequenceMover(now, context);
     }
 
-    private static TypedBatch retyped(Batch<?> batch, TypedBatch typed, AlteredTable latest) {
-        return typed(batch, index -> {
-            TypedRow row = typed.get(index);
-            return row == null ? null : latest.retype(row);
-        });
+    private RowFate[] load(Connection connection, TypedBatch typed, RowRejections rejections) throws Exception {
+        if (!typed.hasLateValues()) {
+            return store(connection, typed, rejections);
+        }
+        late.lookUp(connection, typed.rows, rejections);
+        return completeAndStore(connection, typed.rows, rejections);
     }
 
-    private void load(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
+    /** Writes rows without a parent whose {@link LateValues#lookUp first lookups} are done, and leaves them complete. */
+    public RowFate[] completeAndStore(Connection connection, @Nullable TypedRow[] rows, RowRejections rejections)
+            throws Exception {
+        RowFate[] fates = new RowFate[rows.length];
+        int window = late.refersToOwnRows() ? LEAST_WINDOW : rows.length;
+        for (int from = 0; from < rows.length; ) {
+            int start = from;
+            RowRejections shifted = (index, reason, cause) -> rejections.reject(start + index, reason, cause);
+            @Nullable TypedRow[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + window));
+            int ready = late.complete(connection, some, null, shifted);
+            // Also those that wait, since some of them may have been rejected.
+            System.arraycopy(some, 0, rows, from, some.length);
+            System.arraycopy(
+                    store(connection, new TypedBatch(Arrays.copyOf(some, ready)), shifted), 0, fates, from, ready);
+            from += ready;
+            window = Math.max(LEAST_WINDOW, 2 * ready);
+        }
+        return fates;
+    }
+
+    /** Writes rows that have all their values. */
+    public RowFate[] store(Connection connection, TypedBatch typed, RowRejections rejections) throws Exception {
+        RowFate[] fates = new RowFate[typed.rows.length];
+        Arrays.fill(fates, RowFate.REJECTED);
         for (TypedRows rows :
-                typed.groups((index, failure) -> RejectionReasons.reject(batch, index, failure, dialect))) {
+                typed.groups((index, failure) -> RejectionReasons.reject(rejections, index, failure, dialect))) {
             load(connection, rows);
-            int[] dropped = rows.droppedPlaces();
-            Arrays.stream(dropped).forEach(batch::filter);
-            written.addAndGet(rows.accepted() - dropped.length);
-            if (dropped.length > 0 && context != null) {
-                context.notice(
-                        "A trigger, a rule or a conflict clause of the table '%s' dropped rows. They count as filtered."
-                                .formatted(options.table()));
-            }
+            rows.tell(fates);
+        }
+        int stored = 0;
+        boolean dropped = false;
+        for (RowFate fate : fates) {
+            stored += fate.isStored() ? 1 : 0;
+            dropped |= fate == RowFate.DROPPED;
+        }
+        written.addAndGet(stored);
+        if (dropped && context != null) {
+            context.notice(
+                    "A trigger, a rule or a conflict clause of the table '%s' dropped rows. They count as filtered."
+                            .formatted(options.table()));
         }
         // Where nothing else locks the table's definition, the rows now do.
         if (!staged && !catalog.locksShape() && !lockUnchanged(connection, typed)) {
@@ -175,12 +237,35 @@ final class TableLoad {
                     "The table '%s' was altered while a batch was being written, so that was undone. Retry the job."
                             .formatted(destination));
         }
+        return fates;
+    }
+
+    /** Sets the touched columns of rows that are unchanged themselves, as a parent whose children have changed. */
+    public void touch(Connection connection, List<TypedRow> rows) throws SQLException {
+        for (Map.Entry<RowLayout, List<TypedRow>> group :
+                rows.stream().collect(Collectors.groupingBy(row -> row.layout)).entrySet()) {
+            LoadPlan load = group.getKey().load();
+            if (!load.touched().isEmpty()) {
+                String sql = new LoadPlan(load.table(), load.columns(), load.key(), load.touched(), List.of())
+                                .update(load::placeholder)
+                        + " WHERE " + load.sameKey(load::placeholder);
+                List<TableColumn> parameters = Stream.concat(load.touched().stream(), load.sameKeyParameters().stream())
+                        .toList();
+                try (ConnectionReset session =
+                                dialect.enter(connection, destination, load.columns(), /* writing= */ false);
+                        RowStatement update = new RowStatement(connection, sql, load, parameters)) {
+                    update.executeAll(group.getValue().stream()
+                            .<@Nullable Object[]>map(TypedRow::values)
+                            .toList());
+                }
+            }
+        }
     }
 
     private void load(Connection connection, TypedRows rows) throws Exception {
         RowLayout layout = rows.layout();
         try (ConnectionReset session =
-                dialect.enter(connection, destination, layout.load().columns())) {
+                dialect.enter(connection, destination, layout.load().columns(), /* writing= */ true)) {
             layout.loader().load(connection, rows, search);
             if (collisions != null) {
                 collisions.check(connection, rows);

@@ -86,7 +86,7 @@ record TableSwap(ReplacementTable stage, TableLoad feed, ReplaceGuards guards, R
     private long insert(Connection connection, TableDefinition table, List<TableColumn> filled, long staged)
             throws SQLException {
         JdbcDialect dialect = stage.original().dialect();
-        String into = new LoadPlan(table, filled, List.of(), List.of()).insertInto();
+        String into = new LoadPlan(table, filled).insertInto();
         String sql = "%s SELECT %s FROM %s"
                 .formatted(into, TableColumn.list(filled), stage.table().sql());
         AtomicLong inserted = new AtomicLong();

@@ -13,31 +13,35 @@ import dev.dataflow.jdbc.internal.catalog.NewTable;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import dev.dataflow.jdbc.internal.relation.ParentTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table that a writer was told to write to: looks it up once, and creates it if that was asked for. */
-final class TargetTable {
+public final class TargetTable {
     private final DatabaseAccess database;
     private final TableOptions options;
     private @Nullable JdbcDialect dialect;
     private @Nullable TableDefinition table;
+    private final List<ParentTable> parents = new ArrayList<>();
 
-    TargetTable(DatabaseAccess database, TableOptions options) {
+    public TargetTable(DatabaseAccess database, TableOptions options) {
         this.database = database;
         this.options = options;
     }
 
-    DatabaseAccess database() {
+    public DatabaseAccess database() {
         return database;
     }
 
-    TableOptions options() {
+    public TableOptions options() {
         return options;
     }
 
@@ -45,6 +49,10 @@ final class TargetTable {
         if (dialect == null) {
             dialect = database.look((connection, found) -> {
                 table = found.catalog().find(connection, options.table()).orElse(null);
+                for (int i = 0; table != null && i < options.supply().lookups().size(); i++) {
+                    parents.add(ParentTable.of(
+                            connection, table, options.supply().lookups().get(i)));
+                }
                 return found;
             });
         }
@@ -52,14 +60,35 @@ final class TargetTable {
     }
 
     /** The table; none only if it is yet to be created. */
-    Optional<TableDefinition> find() throws SQLException {
+    public Optional<TableDefinition> find() throws SQLException {
         dialect();
+        if (table == null
+                && options.create()
+                && !(options.children().isEmpty() && options.supply().lookups().isEmpty())) {
+            throw new DataflowException(
+                    "The table '%s' does not exist, and one with lookups or children cannot be made from the items. Create it with its keys."
+                            .formatted(options.table()));
+        }
         if (table == null && !options.create()) {
             throw new DataflowException(
                     "The table '%s' does not exist. Check its name, or create it (the option 'create' does)."
                             .formatted(options.table()));
         }
         return Optional.ofNullable(table);
+    }
+
+    /** This table, as far as it has been found, with other options. */
+    public TargetTable with(TableOptions others) {
+        TargetTable copy = new TargetTable(database, others);
+        copy.dialect = dialect;
+        copy.table = table;
+        copy.parents.addAll(parents);
+        return copy;
+    }
+
+    /** The table of each lookup, once this one has been {@link #find found}. */
+    public List<ParentTable> parents() {
+        return parents;
     }
 
     /** What any writer of this table is. */
@@ -77,8 +106,9 @@ final class TargetTable {
             return List.copyOf(options.choices().titles().values());
         }
         Map<TableColumn, String> titles = options.choices().titlesIn(found.get());
-        return found.get().columns().stream()
-                .map(column -> titles.getOrDefault(column, column.name()))
+        return Stream.concat(
+                        found.get().columns().stream().map(column -> titles.getOrDefault(column, column.name())),
+                        options.supply().lookups().stream().flatMap(lookup -> lookup.titles().stream()))
                 .toList();
     }
 

@@ -20,7 +20,7 @@ public record TwoStepUpsert(LoadPlan load) implements RowLoader {
             // row would undo a later one with its key.
             boolean updatesFirst = !load.dialect().warnsOnly(connection)
                     && load.differs(load::placeholder).isEmpty();
-            rows.write(connection, search, (from, to) -> {
+            rows.writeChanged(connection, search, (from, to) -> {
                 List<@Nullable Object[]> range = rows.between(from, to);
                 List<@Nullable Object[]> rest = update != null && updatesFirst ? update.executeAll(range) : range;
                 if (load.dialect().batchesInsertSelect()) {
@@ -72,7 +72,7 @@ public record TwoStepUpsert(LoadPlan load) implements RowLoader {
         Optional<String> differs = load.differs(load::placeholder);
         if (differs.isPresent()) {
             sql += " AND (" + differs.get() + ")";
-            parameters.addAll(load.updated());
+            parameters.addAll(load.compared());
         }
         return new RowStatement(connection, sql, load, parameters);
     }

@@ -15,13 +15,20 @@ import org.jspecify.annotations.Nullable;
  * A batch's converted rows, with their keys, and the groups in which they can be loaded. They are scattered in memory, so
  * each look is dear.
  */
-final class TypedBatch {
-    private final @Nullable TypedRow[] rows;
+public final class TypedBatch {
+    /** Null where an item is rejected. */
+    public final @Nullable TypedRow[] rows;
+
     private final KeyHashes keys;
     private int runs;
     private boolean knowsKeys = true;
     private boolean orderFree = true;
     private boolean overlaps = true;
+    private boolean late;
+
+    public TypedBatch(@Nullable TypedRow[] rows) {
+        this(rows.length, index -> rows[index]);
+    }
 
     /** @param rowAt gives null for an item that is rejected */
     @SuppressWarnings("ReferenceEquality")
@@ -43,14 +50,13 @@ final class TypedBatch {
                 knowsKeys &= last.knowsKeys();
                 orderFree &= last.isOrderFree();
                 overlaps &= last.overlaps();
+                late |= row.late != null;
             }
         }
     }
 
-    /** Null if the item is rejected. */
-    @Nullable
-    TypedRow get(int place) {
-        return rows[place];
+    boolean hasLateValues() {
+        return late;
     }
 
     /** The load of any of the rows; none if all are rejected. */

@@ -1,7 +1,10 @@
 package dev.dataflow.jdbc.internal.load;
 
 import dev.dataflow.Row;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.mapping.RowLayout;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,24 +24,58 @@ public final class TypedRow {
 
     private final @Nullable Object @Nullable [] values;
 
+    /** The source's cells that its lookups go by, and then the values that are {@link RowLayout#lateColumns set late}. */
+    public final @Nullable Object @Nullable [] late;
+
+    /** What the database has generated for it, where that was asked for. */
+    public transient @Nullable RowKey generated;
+
     /** A row that is packed seldom needs its values, and the collector's work grows with all that a batch holds. */
-    public TypedRow(RowLayout layout, Supplier<Row> source, @Nullable Object[] values, byte[] packed, long keyHash) {
+    public TypedRow(
+            RowLayout layout,
+            Supplier<Row> source,
+            @Nullable Object @Nullable [] values,
+            @Nullable Object @Nullable [] late,
+            byte[] packed,
+            long keyHash) {
         this.layout = layout;
         this.packed = packed;
         this.keyHash = keyHash;
         this.values = packed.length == 0 ? values : null;
+        this.late = late;
         this.source = source;
     }
 
+    /** This row with other late values. It is packed only up to them. */
+    public TypedRow withLate(@Nullable Object[] others) {
+        return new TypedRow(layout, source, values, others, packed, keyHash);
+    }
+
+    /** This row with all its late values, and packed whole. */
+    public TypedRow completed(@Nullable Object[] all, CopyBuffer packing) {
+        layout.packLate(all, packing.put(packed));
+        return new TypedRow(layout, source, values, all, packing.take(), keyHash);
+    }
+
     /** One for each of the load's columns. */
-    @Nullable
-    Object[] values() {
-        return values != null ? values : layout.valuesOf(source.get());
+    public @Nullable Object[] values() {
+        return layout.withLate(values != null ? values : layout.valuesOf(source.get()), late);
+    }
+
+    /** The values for these of the load's columns. */
+    public RowKey valuesOf(List<TableColumn> columns) {
+        @Nullable Object[] some = new Object[columns.size()];
+        for (int i = 0; i < some.length; i++) {
+            some[i] = value(layout.load().columns().indexOf(columns.get(i)));
+        }
+        return new RowKey(some);
     }
 
     /** The value for the load's column at this index. */
-    @Nullable
-    Object value(int place) {
+    public @Nullable Object value(int place) {
+        if (late != null && layout.isLate(place)) {
+            return late[layout.lateIndex(place)];
+        }
         return values != null ? values[place] : layout.valueOf(source.get(), place);
     }
 }

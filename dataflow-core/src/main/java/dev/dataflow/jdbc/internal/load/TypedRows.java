@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.keys.RowComparison;
+import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.mapping.RowLayout;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +32,11 @@ public final class TypedRows {
     private final RowLayout layout;
     private final @Nullable TypedRow[] rows;
     private final @Nullable KeyHashes distinctKeys;
-    private final BitSet dropped = new BitSet();
+    private final RowFate[] fates;
+
+    /** The rows that need not be sent, since the table holds them already. */
+    private final BitSet skipped = new BitSet();
+
     private int accepted;
 
     TypedRows(
@@ -43,6 +50,8 @@ public final class TypedRows {
         this.layout = Objects.requireNonNull(rows[0]).layout;
         this.rows = rows;
         this.accepted = rows.length;
+        this.fates = new RowFate[rows.length];
+        Arrays.fill(fates, RowFate.INSERTED);
     }
 
     public RowLayout layout() {
@@ -74,32 +83,52 @@ public final class TypedRows {
 
     /** Notes that the database has taken this row without an error, and not stored it. */
     void drop(int index) {
-        dropped.set(index);
+        fates[index] = RowFate.DROPPED;
     }
 
-    /** The places in the batch of the rows that were dropped. */
-    int[] droppedPlaces() {
-        return dropped.stream().map(places).toArray();
+    /** Notes that the row's key is there already. */
+    public void exists(int index, boolean changed) {
+        fates[index] = changed ? RowFate.UPDATED : RowFate.UNCHANGED;
+    }
+
+    public void isNew(int index) {
+        fates[index] = RowFate.INSERTED;
+    }
+
+    public void skip(int index) {
+        skipped.set(index);
+    }
+
+    /** Enters what became of each row at its place in the batch. */
+    void tell(RowFate[] ofBatch) {
+        for (int index = 0; index < fates.length; index++) {
+            ofBatch[places.applyAsInt(index)] = fates[index];
+        }
+    }
+
+    /** Notes the values that the database has generated for a row. */
+    void generated(int index, RowKey values) {
+        requireNonNull(rows[index]).generated = values;
     }
 
     /** The rows that were neither rejected nor dropped. */
     Stream<TypedRow> stored() {
-        return indexes(0, rows.length)
-                .filter(index -> !dropped.get(index))
+        return IntStream.range(0, rows.length)
+                .filter(index -> fates[index].isStored())
                 .mapToObj(index -> requireNonNull(rows[index]));
     }
 
-    /** The indexes in this range of the rows that are not rejected. */
+    /** The indexes in this range of the rows that are to be sent. */
     public IntStream indexes(int from, int to) {
-        return IntStream.range(from, to).filter(index -> rows[index] != null);
+        return IntStream.range(from, to).filter(index -> rows[index] != null && !skipped.get(index));
     }
 
-    /** The values of the rows of this range that are not rejected. */
+    /** The values of the rows of this range that are to be sent. */
     public List<@Nullable Object[]> between(int from, int to) {
         List<@Nullable Object[]> range = new ArrayList<>(to - from);
         for (int index = from; index < to; index++) {
             TypedRow row = get(index);
-            if (row != null) {
+            if (row != null && !skipped.get(index)) {
                 range.add(row.values());
             }
         }
@@ -116,6 +145,17 @@ public final class TypedRows {
         return -1;
     }
 
+    /** As {@link #write}, but an upsert first looks at the stored rows, and sends only those that are new or changed. */
+    void writeChanged(Connection connection, RefusalSearch search, RefusalSearch.Attempt attempt) throws Exception {
+        RowComparison comparison = layout.load().key().isEmpty() ? null : new RowComparison(layout.load());
+        write(connection, search, (from, to) -> {
+            if (comparison != null) {
+                comparison.mark(connection, this, from, to);
+            }
+            attempt.write(from, to);
+        });
+    }
+
     /** Writes all the rows by this means, and rejects those that the database refuses. */
     public void write(Connection connection, RefusalSearch search, RefusalSearch.Attempt attempt) throws Exception {
         TableDefinition table = layout.load().table();
@@ -126,7 +166,8 @@ public final class TypedRows {
         RefusalSearch.Attempt checked = new RefusalSearch.Attempt() {
             @Override
             public void write(int from, int to) throws Exception {
-                dropped.clear(from, to);
+                skipped.clear(from, to);
+                indexes(from, to).forEach(TypedRows.this::isNew);
                 attempt.write(from, to);
                 search.dialect.checkDeferred(connection, table);
             }
@@ -143,8 +184,7 @@ public final class TypedRows {
 
             @Override
             public boolean holdsItems(int from, int to) {
-                int first = nth(from, 1);
-                return first >= 0 && first < to;
+                return indexes(from, to).findAny().isPresent();
             }
 
             @Override
@@ -159,7 +199,7 @@ public final class TypedRows {
     private void refuse(int index, Exception failure) throws Exception {
         rows[index] = null;
         accepted--;
-        dropped.clear(index);
+        fates[index] = RowFate.REJECTED;
         refusals.refuse(places.applyAsInt(index), failure);
     }
 }

@@ -41,12 +41,13 @@ public final class AlteredTable {
 
     private RowLayout adapted(RowLayout layout, Header header) {
         LoadPlan before = layout.load();
-        LoadPlan load = new LoadPlan(table, now(before.columns()), now(before.key()), now(before.updated()));
+        LoadPlan load = new LoadPlan(
+                table, now(before.columns()), now(before.key()), now(before.updated()), now(before.touched()));
         if (!load.key().isEmpty()
                 && table.keys().stream().noneMatch(key -> Set.copyOf(key).equals(Set.copyOf(load.key())))) {
             throw lost("the unique key", load.key());
         }
-        return layouts.of(load, header, layout.sources());
+        return layouts.of(load, header, layout.mapping);
     }
 
     private List<TableColumn> now(List<TableColumn> earlier) {

@@ -21,10 +21,11 @@ import java.util.stream.IntStream;
 /**
  * Which of a header's columns goes into which of a table's.
  *
- * @param sources for each of the load's columns, its index in the header
+ * @param sources for each of the load's columns, its index in the header; for one that is looked up, that of its code, and for any
+ *     other that is supplied, -1
  * @param unplaced the indexes of the header's columns that go nowhere, but for those that are ignored by name
  */
-public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> unplaced) {
+public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> unplaced, SuppliedColumns supplied) {
     private static final int MOST_LISTED = 20;
 
     /** Matches the header to the table, or says why no row with it could be written. */
@@ -34,20 +35,66 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
                 .boxed()
                 .filter(index -> !ignored.contains(index))
                 .collect(toCollection(ArrayList::new));
+        SuppliedColumns supplied = SuppliedColumns.of(header, table, options.supply());
+        List<TableColumn> open = without(table.writable(), supplied.all());
         Map<TableColumn, Integer> places = options.choices().byPosition()
-                ? byPosition(free, table)
-                : byName(free, header, table, options.choices());
-        if (places.isEmpty()) {
-            throw lacks(table.writable(), table, options, header);
+                ? byPosition(without(free, supplied.cells()), open, table)
+                : byName(free, header, open, table, options.choices());
+        if (places.isEmpty() && supplied.lookups().isEmpty()) {
+            throw lacks(open, table, options, header);
         }
         free.removeAll(Set.copyOf(places.values()));
-        List<TableColumn> columns =
-                table.columns().stream().filter(places::containsKey).toList();
-        List<TableColumn> key =
-                options.mode() == TableOptions.Mode.INSERT ? List.of() : key(table, options, columns, header);
-        LoadPlan load = new LoadPlan(table, columns, key, without(updatable(table, options, columns, header), key));
+        free.removeAll(supplied.cells());
+        List<TableColumn> columns = new ArrayList<>(table.columns());
+        columns.removeIf(
+                column -> !places.containsKey(column) && !supplied.constants().containsKey(column));
+        columns.addAll(supplied.late());
+        for (SuppliedColumns.Use lookup : supplied.lookups()) {
+            int code = lookup.inputs().stream()
+                    .filter(input -> input.column() == null)
+                    .map(input -> supplied.cells().get(input.cell()))
+                    .findFirst()
+                    .orElse(-1);
+            lookup.columns().forEach(column -> places.put(column, code));
+        }
+        LoadPlan load = plan(table, options, columns, header);
         check(load, options, header);
-        return new ColumnMapping(load, columns.stream().map(places::get).toList(), free);
+        return new ColumnMapping(
+                load,
+                columns.stream().map(column -> places.getOrDefault(column, -1)).toList(),
+                free,
+                supplied);
+    }
+
+    private static LoadPlan plan(
+            TableDefinition table, TableOptions options, List<TableColumn> columns, Header header) {
+        List<TableColumn> touched = named(options.supply().touched(), table);
+        if (!columns.containsAll(touched)) {
+            throw lacks(without(touched, columns), table, options, header);
+        }
+        List<TableColumn> key = switch (options.mode()) {
+            case INSERT -> List.of();
+            case UPSERT, IGNORE -> key(table, options, columns, header);
+            case UPSERT_IF_KEYED ->
+                table.keys().stream()
+                        .filter(unique -> columns.containsAll(unique)
+                                && unique.containsAll(named(options.supply().inherited(), table)))
+                        .findFirst()
+                        .orElse(List.of());
+        };
+        List<TableColumn> updated = key.isEmpty()
+                ? new ArrayList<>()
+                : new ArrayList<>(without(updatable(table, options, columns, header), key));
+        updated.removeAll(touched);
+        if (!updated.isEmpty()) {
+            updated.addAll(touched);
+        }
+        return new LoadPlan(table, columns, key, updated, touched);
+    }
+
+    /** This mapping, with these of the header's columns taken by another table. */
+    ColumnMapping beside(Set<Integer> taken) {
+        return new ColumnMapping(load, sources, without(unplaced, taken), supplied);
     }
 
     /** The indexes in the header of the key's columns, whatever else it lacks. */
@@ -56,12 +103,14 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
         List<TableColumn> columns = mapping.load.columns();
         return mapping.load.key().stream()
                 .map(column -> mapping.sources.get(columns.indexOf(column)))
+                .filter(place -> place >= 0)
                 .toList();
     }
 
-    private static Map<TableColumn, Integer> byPosition(List<Integer> free, TableDefinition table) {
+    private static Map<TableColumn, Integer> byPosition(
+            List<Integer> free, List<TableColumn> open, TableDefinition table) {
         List<TableColumn> visible =
-                table.writable().stream().filter(column -> !column.invisible()).toList();
+                open.stream().filter(column -> !column.invisible()).toList();
         if (free.size() > visible.size()) {
             throw new DataflowException(
                     "The source has %d columns, but the table '%s' has only %s. Drop some, or match them by name."
@@ -71,14 +120,19 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
     }
 
     private static Map<TableColumn, Integer> byName(
-            List<Integer> free, Header header, TableDefinition table, ColumnChoices choices) {
+            List<Integer> free, Header header, List<TableColumn> open, TableDefinition table, ColumnChoices choices) {
         Map<TableColumn, Integer> places = new HashMap<>();
         Map<TableColumn, String> titles = choices.titlesIn(table);
+        if (!open.containsAll(titles.keySet())) {
+            throw new DataflowException(
+                    "The option 'columns' names %s of the table '%s', which a constant, a lookup or the parent fills. Keep one."
+                            .formatted(TableColumn.names(without(titles.keySet(), open)), table));
+        }
         if (!titles.isEmpty()) {
             Names names = Names.of(header.names());
             titles.forEach((column, title) -> places.put(column, names.indexOf(title)));
         }
-        List<TableColumn> others = without(table.writable(), titles.keySet());
+        List<TableColumn> others = without(open, titles.keySet());
         List<Integer> left = without(free, places.values());
         int[] matches = Names.match(
                 TableColumn.names(others),
@@ -128,7 +182,7 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
 
     private static List<TableColumn> updatable(
             TableDefinition table, TableOptions options, List<TableColumn> given, Header header) {
-        if (options.mode() != TableOptions.Mode.UPSERT) {
+        if (options.mode() == TableOptions.Mode.IGNORE) {
             return List.of();
         }
         List<TableColumn> named = named(options.updated(), table);

@@ -1,14 +1,18 @@
 package dev.dataflow.jdbc.internal.mapping;
 
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.catalog.ColumnConverter;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.load.CopyBuffer;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TypedRow;
-import java.util.Arrays;
+import dev.dataflow.value.Values;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,26 +29,65 @@ public final class RowLayout {
     private final int[] keyPlaces;
     private final boolean orderFree;
     private final boolean overlaps;
+    private final @Nullable Object[] constants;
+    private final int[] cells;
+    private final int lateSize;
+    private final Optional<List<TableColumn>> identity;
+    private final ColumnConverter[] lateValues;
+    public final Header header;
+    final ColumnMapping mapping;
     private volatile @Nullable RowLayout successor;
 
-    RowLayout(LoadPlan load, RowLoader loader, List<Integer> sources, List<ColumnConverter> values) {
+    /** @param values one for each of the load's columns but those that are set late */
+    RowLayout(LoadPlan load, RowLoader loader, Header header, ColumnMapping mapping, List<ColumnConverter> values) {
         List<TableColumn> key = load.key().isEmpty() && !load.table().keys().isEmpty()
                 ? load.table().keys().get(0)
                 : load.key();
-        boolean known = load.columns().containsAll(key)
+        boolean known = load.columns().subList(0, values.size()).containsAll(key)
                 && key.stream().allMatch(load.dialect().types()::isEqualOnlyIfSame);
-        this.keyPlaces = known ? key.stream().mapToInt(load.columns()::indexOf).toArray() : new int[0];
+        this.keyPlaces = known ? load.placesOf(key) : new int[0];
         this.orderFree = knowsKeys() && load.dependsOnKeyAlone();
         this.overlaps = orderFree && loader.overlaps() && !load.isStamped();
 
         this.load = load;
         this.loader = loader;
-        this.sources = sources.stream().mapToInt(Integer::intValue).toArray();
+        this.identity = load.identity();
+        this.header = header;
+        this.mapping = mapping;
+        this.sources = mapping.sources().stream().mapToInt(Integer::intValue).toArray();
         this.values = values.toArray(ColumnConverter[]::new);
+        this.cells = supplied().cells().stream().mapToInt(Integer::intValue).toArray();
+        this.lateSize = cells.length + sources.length - values.size();
+        this.lateValues = lateColumns().stream()
+                .map(column -> new ColumnConverter(
+                        load.dialect().types(),
+                        column,
+                        load.key().contains(column),
+                        type -> Values.converter(type, column.name())))
+                .toArray(ColumnConverter[]::new);
+        this.constants = new Object[sources.length];
+        supplied().constants().forEach((column, value) -> {
+            int place = load.columns().indexOf(column);
+            try {
+                constants[place] = values.get(place).of(value.orElse(null));
+            } catch (RejectedItemException e) {
+                throw new DataflowException(
+                        "A constant does not fit the table '%s'. %s".formatted(load.table(), e.getMessage()), e);
+            }
+        });
+    }
+
+    public SuppliedColumns supplied() {
+        return mapping.supplied();
     }
 
     public LoadPlan load() {
         return load;
+    }
+
+    /** As {@link LoadPlan#identity}. */
+    public Optional<List<TableColumn>> identity() {
+        return identity;
     }
 
     public RowLoader loader() {
@@ -70,7 +113,7 @@ public final class RowLayout {
     boolean mustLeaveOutGaps(Row row) {
         boolean must = false;
         for (int i = 0; i < sources.length; i++) {
-            if (!row.has(sources[i])) {
+            if (sources[i] >= 0 && !row.has(sources[i])) {
                 TableColumn column = load.columns().get(i);
                 if (load.key().contains(column)) {
                     // The row is rejected for its empty key; without that column it might be matched by another key.
@@ -82,11 +125,6 @@ public final class RowLayout {
             }
         }
         return must;
-    }
-
-    /** For each of the load's columns, its index in the header. */
-    List<Integer> sources() {
-        return Arrays.stream(sources).boxed().toList();
     }
 
     /** From now on, rows are typed by the other: the table has been altered. */
@@ -117,19 +155,72 @@ public final class RowLayout {
             keyHash = keyHash * 1_000_000_007
                     + (typed[place] instanceof Long whole ? whole : Objects.hashCode(typed[place]));
         }
-        loader.pack(typed, packing);
-        return new TypedRow(this, kept, typed, packing.take(), keyHash);
+        loader.pack(typed, 0, values.length, packing);
+        return new TypedRow(this, kept, typed, lateSize == 0 ? null : cellsOf(row), packing.take(), keyHash);
     }
 
+    private @Nullable Object[] cellsOf(Row row) {
+        @Nullable Object[] late = new Object[lateSize];
+        for (int i = 0; i < cells.length; i++) {
+            late[i] = cells[i] < 0 ? null : row.get(cells[i]);
+        }
+        return late;
+    }
+
+    /** The columns whose values are set only when the row's batch is written. They are the load's last. */
+    public List<TableColumn> lateColumns() {
+        return load.columns().subList(values.length, sources.length);
+    }
+
+    /**
+     * A late value in the form in which its column takes it.
+     *
+     * @throws RejectedItemException if it does not fit
+     */
+    public @Nullable Object fit(int place, @Nullable Object value) {
+        TableColumn column = load.columns().get(place);
+        if (value == null
+                && !column.nullable()
+                && load.key().isEmpty()
+                && !load.table().has(TableDefinition.Trait.TRIGGERS)) {
+            throw column.unfit("", "is needed");
+        }
+        return lateValues[place - values.length].of(value);
+    }
+
+    public boolean isLate(int place) {
+        return place >= values.length;
+    }
+
+    /** Where a row's {@link TypedRow#late} values hold that of the load's column at this place. */
+    public int lateIndex(int place) {
+        return cells.length + place - values.length;
+    }
+
+    /** A row's values with the late ones among them. */
+    public @Nullable Object[] withLate(@Nullable Object[] early, @Nullable Object @Nullable [] late) {
+        if (late == null) {
+            return early;
+        }
+        @Nullable Object[] all = early.clone();
+        System.arraycopy(late, cells.length, all, values.length, all.length - values.length);
+        return all;
+    }
+
+    public void packLate(@Nullable Object[] late, CopyBuffer packing) {
+        loader.pack(withLate(constants, late), values.length, sources.length, packing);
+    }
+
+    /** Null stands for each value that is set late. */
     public @Nullable Object[] valuesOf(Row row) {
         @Nullable Object[] typed = new Object[sources.length];
-        for (int i = 0; i < typed.length; i++) {
-            typed[i] = values[i].of(row.get(sources[i]));
+        for (int i = 0; i < values.length; i++) {
+            typed[i] = valueOf(row, i);
         }
         return typed;
     }
 
     public @Nullable Object valueOf(Row row, int place) {
-        return values[place].of(row.get(sources[place]));
+        return sources[place] < 0 ? constants[place] : values[place].of(row.get(sources[place]));
     }
 }

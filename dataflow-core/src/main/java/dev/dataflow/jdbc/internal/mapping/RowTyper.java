@@ -17,6 +17,9 @@ import dev.dataflow.value.ToRow;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,8 @@ public final class RowTyper {
 
     /** A source that makes a header for each row must not grow the cache without end. */
     private static final int MOST_CACHED = 256;
+
+    private static final Supplier<Set<Integer>> NONE_ELSEWHERE = Set::of;
 
     private final TableDefinition table;
     private final TableDefinition destination;
@@ -83,7 +88,7 @@ public final class RowTyper {
     public void expect(Header header) {
         if (header.size() > 0) {
             if (!header.isSparse()) {
-                options.choices().requireTitlesAmong(header.names());
+                rule.requireTitles(header);
             }
             prepared(header);
         }
@@ -99,9 +104,20 @@ public final class RowTyper {
      *
      * @throws RejectedItemException if one does not fit
      */
-    @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
     public TypedRow type(Object item) {
-        Row row = toRow.apply(item);
+        return type(item, toRow.apply(item), NONE_ELSEWHERE);
+    }
+
+    /** The indexes of the header's columns that have a place in the table, or are ignored by name. */
+    public Set<Integer> placed(Header header) {
+        Set<Integer> placed = IntStream.range(0, header.size()).boxed().collect(Collectors.toSet());
+        ColumnMapping.of(header, table, options).unplaced().forEach(placed::remove);
+        return placed;
+    }
+
+    /** @param elsewhere gives the indexes of the row's columns that go to another table; it is asked once for each header */
+    @SuppressWarnings("ReferenceEquality") // Equal headers of two files may differ in how they spell values.
+    public TypedRow type(Object item, Row row, Supplier<Set<Integer>> elsewhere) {
         Prepared prepared = last;
         if (prepared == null || row.header() != lastHeader) {
             prepared = preparedForItem(row.header());
@@ -109,7 +125,7 @@ public final class RowTyper {
             lastHeader = row.header();
         }
         if (prepared.watch == null) {
-            prepared.watch = rule.meet(item, row, prepared.mapping);
+            prepared.watch = rule.meet(item, row, prepared.mapping.beside(elsewhere.get()));
         }
         prepared.watch.see(row);
         RowLayout layout = prepared.layout;
@@ -118,13 +134,14 @@ public final class RowTyper {
 
     private TypedRow type(RowLayout layout, Row row) {
         if (checksNulls) {
-            rejectNulls(layout.load(), layout.valuesOf(row));
+            rejectNulls(layout, layout.valuesOf(row));
         }
         return layout.type(row, packer == null ? () -> row : packer.pack(row), packing);
     }
 
-    private static void rejectNulls(LoadPlan load, @Nullable Object[] values) {
-        for (int i = 0; i < values.length; i++) {
+    private static void rejectNulls(RowLayout layout, @Nullable Object[] values) {
+        LoadPlan load = layout.load();
+        for (int i = 0; !layout.isLate(i); i++) {
             TableColumn column = load.columns().get(i);
             // A row that exists keeps what is not updated.
             boolean stored = load.key().isEmpty() || load.updated().contains(column);
@@ -165,10 +182,9 @@ public final class RowTyper {
                 headers.clear();
             }
             ColumnMapping mapping = ColumnMapping.of(header, table, options);
-            LoadPlan meant = mapping.load();
-            LoadPlan load = new LoadPlan(destination, meant.columns(), meant.key(), meant.updated());
+            LoadPlan load = mapping.load().into(destination);
+            prepared = new Prepared(mapping, layouts.of(load, header, mapping));
             filled.addAll(load.columns());
-            prepared = new Prepared(mapping, layouts.of(load, header, mapping.sources()));
             headers.put(header, prepared);
         }
         return prepared;

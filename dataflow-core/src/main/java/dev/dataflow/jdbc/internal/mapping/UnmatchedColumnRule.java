@@ -78,6 +78,12 @@ public final class UnmatchedColumnRule {
                 && context.job().partition().isEmpty();
     }
 
+    /** Fails unless a source with this header has every title that an option names. */
+    void requireTitles(Header header) {
+        options.choices().requireTitlesAmong(header.names());
+        SuppliedColumns.requireTitles(header, table, options.supply());
+    }
+
     /** Takes note of the first item with a header. Each row with it, that one too, must be shown to the result. */
     @SuppressWarnings("ReferenceEquality") // Two files may well begin alike.
     synchronized ValueWatch meet(Object item, Row row, ColumnMapping mapping) {
@@ -86,7 +92,7 @@ public final class UnmatchedColumnRule {
         boolean sparse = !declared && (sample || header.isSparse() || item instanceof Map);
         Header.TextSource file = header.textSource().orElse(null);
         if (!sparse) {
-            options.choices().requireTitlesAmong(header.names());
+            requireTitles(header);
         }
         if (!sparse || !current.sparse || file != current.file) {
             judge();

@@ -57,8 +57,8 @@ final class LoadDataLoader implements RowLoader {
     }
 
     @Override
-    public void pack(@Nullable Object[] values, CopyBuffer into) {
-        for (int i = 0; i < values.length; i++) {
+    public void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {
+        for (int i = from; i < to; i++) {
             Object value = values[i];
             char end = i < values.length - 1 ? '\t' : '\n';
             if (value == null || !into.putIfNumberOrDate(value, end)) {

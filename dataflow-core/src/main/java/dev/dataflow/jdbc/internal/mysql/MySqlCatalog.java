@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal.mysql;
 
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.ForeignKey;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -111,6 +112,15 @@ record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
                 fill,
                 extra.contains("invisible"),
                 TypeDefinition.PLAIN);
+    }
+
+    @Override
+    public List<ForeignKey> foreignKeys(Connection connection, TableName name) throws SQLException {
+        return ForeignKey.query(connection, """
+                SELECT constraint_name, column_name, referenced_table_schema, referenced_table_name, referenced_column_name
+                FROM information_schema.key_column_usage
+                WHERE table_schema = ? AND table_name = ? AND referenced_table_name IS NOT NULL
+                ORDER BY constraint_name, ordinal_position""", name.schema(), name.table());
     }
 
     @Override

@@ -106,7 +106,8 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
     }
 
     @Override
-    public ConnectionReset enter(Connection connection, TableDefinition table, List<TableColumn> columns)
+    public ConnectionReset enter(
+            Connection connection, TableDefinition table, List<TableColumn> columns, boolean writing)
             throws SQLException {
         return columns.stream().anyMatch(column -> column.type() == ColumnType.INSTANT)
                 ? fixOffset(connection)
@@ -122,6 +123,16 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
         Statements.execute(
                 connection, "SET time_zone = '%s'".formatted(offset.getId().replace("Z", "+00:00")));
         return () -> Statements.execute(connection, "SET time_zone = '%s'".formatted(zone));
+    }
+
+    @Override
+    public String lockingClause() {
+        return " FOR UPDATE";
+    }
+
+    @Override
+    public boolean batchesReturnKeys() {
+        return true;
     }
 
     @Override

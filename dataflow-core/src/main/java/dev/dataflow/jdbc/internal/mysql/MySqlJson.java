@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Finds JSON numbers that MySQL would change: it parses them by arithmetic in doubles, which may end on a neighbour of the
@@ -52,6 +53,23 @@ final class MySqlJson {
             return json;
         }
         return copied == 0 ? json : spelt.append(json, copied, json.length()).toString();
+    }
+
+    /** The column keeps neither spaces, nor the order of names, nor how a double is spelt. */
+    static boolean isSame(String given, String stored) {
+        JsonNode parsed = JsonText.tryRead(given, JsonNode.class);
+        JsonNode other = JsonText.tryRead(stored, JsonNode.class);
+        return parsed != null
+                && other != null
+                && parsed.equals(
+                        (one, two) -> one.equals(two)
+                                        || (one.isFloatingPointNumber()
+                                                && two.isFloatingPointNumber()
+                                                && one.decimalValue().doubleValue()
+                                                        == two.decimalValue().doubleValue())
+                                ? 0
+                                : 1,
+                        other);
     }
 
     private static boolean isAtRisk(JsonParser parser, JsonToken token) {

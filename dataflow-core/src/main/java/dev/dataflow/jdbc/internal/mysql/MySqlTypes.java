@@ -222,4 +222,24 @@ record MySqlTypes(boolean mariaDb, ZoneOffset offset) implements TypeSystem {
     public boolean isEqualOnlyIfSame(TableColumn column) {
         return column.type() == ColumnType.BIGINT || column.type() == ColumnType.DATE;
     }
+
+    @Override
+    public boolean storesAs(TableColumn column, Object given, Object stored) {
+        if (column.typeName().startsWith("enum(")) {
+            return given.toString().equalsIgnoreCase(stored.toString())
+                    && !column.typeName().contains("'" + given.toString().replace("'", "''") + "'");
+        }
+        return switch (column.type()) {
+            case JSON -> MySqlJson.isSame(given.toString(), stored.toString());
+            case TIME, TIMESTAMP, INSTANT -> withoutZeros(given).equals(withoutZeros(stored));
+            case DECIMAL ->
+                column.typeName().equals("float") && ((Number) given).floatValue() == ((Number) stored).floatValue();
+            default -> TypeSystem.super.storesAs(column, given, stored);
+        };
+    }
+
+    /** A time that Java has no value for is text, which the server pads. */
+    private static String withoutZeros(Object time) {
+        return time.toString().replaceFirst("\\.0*$|(\\.\\d*[1-9])0+$", "$1");
+    }
 }

@@ -55,11 +55,11 @@ final class CopyIntoTable implements RowLoader {
 
     /** All but the row's index, which is not known yet. */
     @Override
-    public void pack(@Nullable Object[] values, CopyBuffer into) {
-        if (binary) {
+    public void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {
+        if (binary && from == 0 && to > 0) {
             into.putShort(numbered ? values.length + 1 : values.length);
         }
-        for (int i = 0; i < values.length; i++) {
+        for (int i = from; i < to; i++) {
             Object value = values[i];
             if (binary) {
                 PostgresBinary.put(into, columns[i], value);

@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal.postgres;
 
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.ForeignKey;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -90,6 +91,19 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
         Collection<List<String>> keys = Statements.keys(connection, KEYS, sql);
         Map<String, String> loose = Statements.pairs(connection, LOOSE_COLUMNS, sql);
         return TableDefinition.of(name, dialect, columns, keys, Set.copyOf(traits), loose);
+    }
+
+    @Override
+    public List<ForeignKey> foreignKeys(Connection connection, TableName name) throws SQLException {
+        return ForeignKey.query(connection, """
+                SELECT k.oid, own.attname, nspname, relname, other.attname
+                FROM pg_constraint k CROSS JOIN unnest(conkey, confkey) WITH ORDINALITY AS part(number, referenced, place)
+                JOIN pg_class c ON c.oid = confrelid JOIN pg_namespace n ON n.oid = relnamespace
+                JOIN pg_attribute own ON own.attrelid = conrelid AND own.attnum = number
+                JOIN pg_attribute other ON other.attrelid = confrelid AND other.attnum = referenced
+                WHERE conrelid = ?::regclass AND contype = 'f'
+                  AND NOT EXISTS (SELECT FROM pg_constraint whole WHERE whole.oid = k.conparentid AND whole.conrelid = k.conrelid)
+                ORDER BY k.oid, place""", name.sql(dialect));
     }
 
     @Override

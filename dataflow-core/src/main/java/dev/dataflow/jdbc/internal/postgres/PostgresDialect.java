@@ -11,6 +11,7 @@ import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
+import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.load.DroppedRows;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.MultiRowLoader;
@@ -18,6 +19,7 @@ import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TwoStepUpsert;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
 import dev.dataflow.jdbc.internal.read.ReadSession;
+import dev.dataflow.jdbc.internal.read.SqlQuery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -81,9 +83,10 @@ public final class PostgresDialect implements JdbcDialect {
     }
 
     @Override
-    public ConnectionReset enter(Connection connection, TableDefinition table, List<TableColumn> columns)
+    public ConnectionReset enter(
+            Connection connection, TableDefinition table, List<TableColumn> columns, boolean writing)
             throws SQLException {
-        List<String> deferred = table.has(TableDefinition.Trait.DEFERRED_CONSTRAINTS)
+        List<String> deferred = writing && table.has(TableDefinition.Trait.DEFERRED_CONSTRAINTS)
                 ? Statements.texts(connection, DEFERRED, table.sql())
                 : List.of();
         if (!deferred.isEmpty()) {
@@ -91,6 +94,27 @@ public final class PostgresDialect implements JdbcDialect {
             Statements.execute(connection, "SET CONSTRAINTS %s IMMEDIATE".formatted(String.join(", ", deferred)));
         }
         return ConnectionReset.NOTHING;
+    }
+
+    @Override
+    public String lockingClause() {
+        return " FOR NO KEY UPDATE";
+    }
+
+    @Override
+    public boolean batchesReturnKeys() {
+        return true;
+    }
+
+    @Override
+    public List<SqlQuery> anyKey(TableDefinition table, List<TableColumn> key, List<RowKey> keys) {
+        return PostgresKeys.anyOf(table, key, keys);
+    }
+
+    @Override
+    public ConnectionReset preferIndexes(Connection connection, TableDefinition table, List<TableColumn> key, int keys)
+            throws SQLException {
+        return PostgresKeys.preferIndexes(connection, table, key, keys);
     }
 
     @Override

@@ -30,8 +30,8 @@ record RoundTripLoader(LoadPlan load, List<TableColumn> unknown, RowLoader loade
     }
 
     @Override
-    public void pack(@Nullable Object[] values, CopyBuffer into) {
-        loader.pack(values, into);
+    public void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {
+        loader.pack(values, from, to, into);
     }
 
     @Override

@@ -15,8 +15,14 @@ import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TypedRows;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Upserts on PostgreSQL: COPY into a temporary table that ends with the batch, then set-based statements from it. */
@@ -50,8 +56,8 @@ final class StagedUpsert implements RowLoader {
     }
 
     @Override
-    public void pack(@Nullable Object[] values, CopyBuffer into) {
-        copy.pack(values, into);
+    public void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {
+        copy.pack(values, from, to, into);
     }
 
     @Override
@@ -71,7 +77,7 @@ final class StagedUpsert implements RowLoader {
                         TableColumn.list(load.columns()),
                         INDEX,
                         load.table().sql());
-        Statements.execute(connection, create + planner("off"));
+        Statements.execute(connection, create + PostgresKeys.setting(PLANNER_SETTINGS, "off"));
         copy.load(connection, rows, copySearch);
         int[] previous = previousWithSameKey(connection, rows);
         rows.write(connection, search, new RefusalSearch.Attempt() {
@@ -96,14 +102,7 @@ final class StagedUpsert implements RowLoader {
                 }
             }
         });
-        Statements.execute(
-                connection, "DROP TABLE " + STAGE + ";" + planner("DEFAULT") + ";SET LOCAL enable_nestloop TO DEFAULT");
-    }
-
-    private static String planner(String value) {
-        return PLANNER_SETTINGS.stream()
-                .map(setting -> "SET LOCAL %s TO %s".formatted(setting, value))
-                .collect(joining(";"));
+        Statements.execute(connection, "DROP TABLE " + STAGE + ";" + PostgresKeys.setting(PLANNER_SETTINGS, "DEFAULT"));
     }
 
     /** For each row, the index of the last one before it with the same key, or -1. Only the database knows what is same. */
@@ -141,55 +140,98 @@ final class StagedUpsert implements RowLoader {
     }
 
     private void merge(Connection connection, TypedRows rows, int from, int to) throws SQLException {
-        String inRange = "%s.%s BETWEEN %s AND %s".formatted(STAGE, INDEX, from, to - 1);
-        List<Integer> pending = load.table().has(TableDefinition.Trait.DROPS_ROWS)
-                ? Statements.query(
-                        connection,
-                        "SELECT %s FROM %s WHERE %s%s ORDER BY 1".formatted(INDEX, STAGE, inRange, unlessSame("")),
-                        row -> row.getInt(1))
-                : List.of();
-        String denseRange = to - from == rows.size() ? denseRange(rows) : "";
-        DroppedRows.CountedWrite merge = onConflict
-                ? () -> mergeOnConflict(connection, inRange, to - from, denseRange)
-                : () -> mergeInTwoSteps(connection, inRange);
-        dropped.write(connection, rows, pending.stream().mapToInt(Integer::intValue), merge);
+        List<Integer> all = rows.indexes(from, to).boxed().toList();
+        // A trigger that tidies what is inserted must see the updates too, as it does under ON CONFLICT.
+        boolean updates =
+                !load.updated().isEmpty() && !(onConflict && load.table().has(TableDefinition.Trait.TRIGGERS));
+        Set<Integer> updated = new HashSet<>();
+        if (mostlyChanged && updates && onConflict) {
+            // Looking first would find most rows twice.
+            updated.addAll(Statements.query(
+                    connection, update(all) + " RETURNING " + STAGE + "." + INDEX, row -> row.getInt(1)));
+        }
+        all.forEach(index -> rows.exists(index, updated.contains(index)));
+        Map<Integer, Boolean> pending = lookFor(
+                connection,
+                all.stream().filter(index -> !updated.contains(index)).toList(),
+                to - from == rows.size() ? denseRange(rows) : "");
+        List<Integer> changed = new ArrayList<>();
+        List<Integer> fresh = new ArrayList<>();
+        pending.forEach((index, exists) -> (exists ? changed : fresh).add(index));
+        changed.forEach(index -> rows.exists(index, /* changed= */ true));
+        fresh.forEach(rows::isNew);
+        mostlyChanged = 2 * (updated.size() + changed.size()) > all.size();
+        dropped.write(connection, rows, pending.keySet().stream().mapToInt(Integer::intValue), () -> {
+            // ON CONFLICT would use up an id for each row that it updates.
+            long count = updates && !changed.isEmpty() ? Statements.update(connection, update(changed)) : 0;
+            // A row that was not updated may have been deleted meanwhile.
+            List<Integer> rest = count == changed.size() ? fresh : List.copyOf(pending.keySet());
+            return count + (rest.isEmpty() ? 0 : Statements.update(connection, insert(rest)));
+        });
     }
 
-    private long mergeOnConflict(Connection connection, String inRange, int size, String denseRange)
+    /** Those of the rows that are new or changed, in order, each with whether it exists. */
+    private Map<Integer, Boolean> lookFor(Connection connection, List<Integer> indexes, String denseRange)
             throws SQLException {
-        // ON CONFLICT locks even the rows that it leaves alone, so it pays to look first unless most have changed.
-        boolean look = !mostlyChanged || load.table().has(TableDefinition.Trait.DROPS_ROWS);
-        if (look && !denseRange.isEmpty()) {
-            // One scan of a range costs half as much as finding each of its rows.
+        Map<Integer, Boolean> pending = new TreeMap<>();
+        if (indexes.isEmpty()) {
+            return pending;
+        }
+        String sql = "SELECT %s, %s IS NOT NULL FROM %s LEFT JOIN %s ON %s%s WHERE %s AND (%2$s IS NULL OR %s)"
+                .formatted(
+                        INDEX,
+                        load.stored(load.key().get(0)),
+                        STAGE,
+                        load.table().sql(),
+                        load.sameKey(StagedUpsert::given),
+                        denseRange,
+                        among(indexes),
+                        differs());
+        // One scan of a range costs half as much as finding each of its rows.
+        if (!denseRange.isEmpty()) {
             Statements.execute(connection, "SET LOCAL enable_hashjoin TO on; SET LOCAL enable_nestloop TO off");
         }
-        long merged = Statements.update(
-                connection, insert(inRange) + (look ? unlessSame(denseRange) : "") + load.onConflict());
-        mostlyChanged = 2 * merged > size;
-        return merged;
-    }
-
-    private long mergeInTwoSteps(Connection connection, String inRange) throws SQLException {
-        long updated = 0;
-        if (!load.updated().isEmpty()) {
-            String matching = " FROM %s WHERE %s AND %s AND %s"
-                    .formatted(STAGE, inRange, load.sameKey(StagedUpsert::given), differs());
-            updated = Statements.update(connection, load.update(StagedUpsert::given) + matching);
+        try (Statement statement = connection.createStatement()) {
+            Statements.all(statement.executeQuery(sql), row -> pending.put(row.getInt(1), row.getBoolean(2)) == null);
         }
-        return updated + Statements.update(connection, "%s AND NOT EXISTS (%s)".formatted(insert(inRange), existing()));
+        if (!denseRange.isEmpty()) {
+            Statements.execute(connection, "SET LOCAL enable_hashjoin TO off; SET LOCAL enable_nestloop TO DEFAULT");
+        }
+        return pending;
     }
 
-    private String insert(String inRange) {
-        return "%s SELECT %s FROM %s WHERE %s"
-                .formatted(load.insertInto(), TableColumn.list(load.columns()), STAGE, inRange);
+    private String update(List<Integer> indexes) {
+        return "%s FROM %s WHERE %s AND %s AND %s"
+                .formatted(
+                        load.update(StagedUpsert::given),
+                        STAGE,
+                        among(indexes),
+                        load.sameKey(StagedUpsert::given),
+                        differs());
     }
 
-    private String unlessSame(String denseRange) {
-        return " AND NOT EXISTS (%s%s AND NOT %s)".formatted(existing(), denseRange, differs());
+    private String insert(List<Integer> indexes) {
+        String unlessThere = " AND NOT EXISTS (SELECT FROM %s WHERE %s)"
+                .formatted(load.table().sql(), load.sameKey(StagedUpsert::given));
+        return "%s SELECT %s FROM %s WHERE %s%s"
+                .formatted(
+                        load.insertInto(),
+                        TableColumn.list(load.columns()),
+                        STAGE,
+                        among(indexes),
+                        onConflict ? load.onConflict() : unlessThere);
     }
 
-    private String existing() {
-        return "SELECT FROM %s WHERE %s".formatted(load.table().sql(), load.sameKey(StagedUpsert::given));
+    /** The condition for the staged rows with these indexes, which rise. */
+    private static String among(List<Integer> indexes) {
+        int first = indexes.get(0);
+        int last = indexes.get(indexes.size() - 1);
+        String range = "%s.%s BETWEEN %s AND %s".formatted(STAGE, INDEX, first, last);
+        return last - first + 1 == indexes.size()
+                ? range
+                : indexes.stream()
+                        .map(String::valueOf)
+                        .collect(joining(",", range + " AND " + INDEX + " = ANY ('{", "}')"));
     }
 
     private String differs() {

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -42,14 +43,8 @@ public final class DatabaseClock {
     public static void report(Connection connection, @Nullable ZoneId stated, SourceObserver watermark, RunContext run)
             throws SQLException {
         try {
-            String product = connection.getMetaData().getDatabaseProductName();
-            Time time = switch (product) {
-                // It has this machine's clock, and no zone.
-                case "SQLite" -> stated == null ? null : new Time(Instant.now(), List.of());
-                case "PostgreSQL" -> Statements.first(connection, POSTGRES, DatabaseClock::utcAndLocal);
-                case "MariaDB", "MySQL" -> Statements.first(connection, MYSQL, DatabaseClock::utcAndLocal);
-                default -> Statements.first(connection, timeQuery(Vendor.named(product)), DatabaseClock::local);
-            };
+            // SQLite has this machine's clock, and no zone.
+            Time time = stated == null && isSqlite(connection) ? null : timeOf(connection);
             if (time != null) {
                 watermark.clockShows(
                         time.now,
@@ -64,6 +59,26 @@ public final class DatabaseClock {
             run.notice("The database did not tell its time (%s), so the watermark goes by the job store's clock."
                     .formatted(RejectionReasons.oneLine(e)));
         }
+    }
+
+    /** The time, at the offset at which a default such as {@code now()} would write it on this connection. */
+    public static OffsetDateTime now(Connection connection) throws SQLException {
+        Time time = timeOf(connection);
+        return time.now.atOffset(time.offsets.get(0));
+    }
+
+    private static boolean isSqlite(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductName().equals("SQLite");
+    }
+
+    private static Time timeOf(Connection connection) throws SQLException {
+        String product = connection.getMetaData().getDatabaseProductName();
+        return switch (product) {
+            case "SQLite" -> new Time(Instant.now(), List.of(ZoneOffset.UTC));
+            case "PostgreSQL" -> Statements.first(connection, POSTGRES, DatabaseClock::utcAndLocal);
+            case "MariaDB", "MySQL" -> Statements.first(connection, MYSQL, DatabaseClock::utcAndLocal);
+            default -> Statements.first(connection, timeQuery(Vendor.named(product)), DatabaseClock::local);
+        };
     }
 
     private static String timeQuery(Vendor vendor) {

@@ -16,8 +16,8 @@ public record ReadSelection(
 
     private static final Pattern LOWER_BOUND = Pattern.compile("(?U)\\b(\\w++)[\"`\\]]?\\s*+>=?\\s*+\\?");
 
-    public static ReadSelection ofTable(String table) {
-        return new ReadSelection(TableName.parse(table), null, List.of(), List.of());
+    public static ReadSelection ofTable(TableName table) {
+        return new ReadSelection(table, null, List.of(), List.of());
     }
 
     public static ReadSelection ofQuery(SqlQuery query) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
+import dev.dataflow.jdbc.internal.catalog.ForeignKey;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -100,6 +101,12 @@ record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
         }
         boolean nullable = !rowId && !row.getBoolean("notnull");
         return new TableColumn(name, dialect.quote(name), type, declared, size, scale, nullable, fill);
+    }
+
+    @Override
+    public List<ForeignKey> foreignKeys(Connection connection, TableName name) throws SQLException {
+        return ForeignKey.query(connection, """
+                SELECT id, "from", ?2, "table", "to" FROM pragma_foreign_key_list(?1, ?2) ORDER BY id, seq""", name.table(), name.schema());
     }
 
     @Override

@@ -59,9 +59,10 @@ public final class SqliteDialect implements JdbcDialect {
     }
 
     @Override
-    public ConnectionReset enter(Connection connection, TableDefinition table, List<TableColumn> columns)
+    public ConnectionReset enter(
+            Connection connection, TableDefinition table, List<TableColumn> columns, boolean writing)
             throws SQLException {
-        return table.has(TableDefinition.Trait.DEFERRED_CONSTRAINTS)
+        return writing && table.has(TableDefinition.Trait.DEFERRED_CONSTRAINTS)
                 ? new SqliteOrphans(this).watch(connection, table)
                 : ConnectionReset.NOTHING;
     }

@@ -79,7 +79,7 @@ final class SqliteReading extends ReadSession {
     /** Any column may hold any kind of value, so each comes as it is stored. */
     @Override
     public @Nullable Object get(ResultSet result, int column, ColumnType type) throws SQLException {
-        if (declared.get(column - 1) == ColumnType.BINARY) {
+        if ((declared.isEmpty() ? type : declared.get(column - 1)) == ColumnType.BINARY) {
             // A writer would take a text for Base64.
             return result.getBytes(column);
         }

@@ -24,6 +24,16 @@ public final class H2Dialect implements JdbcDialect {
     }
 
     @Override
+    public String lockingClause() {
+        return " FOR UPDATE";
+    }
+
+    @Override
+    public boolean batchesReturnKeys() {
+        return true;
+    }
+
+    @Override
     public TableCatalog catalog() {
         return new StandardCatalog(this, Vendor.OTHER);
     }

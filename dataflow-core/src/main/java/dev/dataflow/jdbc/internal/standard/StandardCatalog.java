@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.standard;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
+import dev.dataflow.jdbc.internal.catalog.ForeignKey;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -65,6 +66,17 @@ record StandardCatalog(JdbcDialect dialect, Vendor vendor) implements TableCatal
                         && column.typeName().toUpperCase(Locale.ROOT).contains("VAR"))
                 .forEach(column -> loose.put(column.name(), ""));
         return TableDefinition.of(name, dialect, columns, keys.values(), Set.of(), loose);
+    }
+
+    @Override
+    public List<ForeignKey> foreignKeys(Connection connection, TableName name) throws SQLException {
+        return ForeignKey.of(Statements.all(
+                connection.getMetaData().getImportedKeys(connection.getCatalog(), name.schema(), name.table()),
+                row -> new ForeignKey.Part(
+                        String.valueOf(row.getString("FK_NAME")),
+                        row.getString("FKCOLUMN_NAME"),
+                        new TableName(row.getString("PKTABLE_SCHEM"), row.getString("PKTABLE_NAME")),
+                        row.getString("PKCOLUMN_NAME"))));
     }
 
     @Override

@@ -1,0 +1,226 @@
+package dev.dataflow.jdbc.internal.relation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.Batch;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.RunContext;
+import dev.dataflow.internal.commit.BulkLoad;
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.DatabaseAccess;
+import dev.dataflow.jdbc.internal.RefusalSearch;
+import dev.dataflow.jdbc.internal.RejectionReasons;
+import dev.dataflow.jdbc.internal.RowRejections;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.keys.RowKey;
+import dev.dataflow.jdbc.internal.load.RowFate;
+import dev.dataflow.jdbc.internal.load.TableLoad;
+import dev.dataflow.jdbc.internal.load.TypedBatch;
+import dev.dataflow.jdbc.internal.load.TypedRow;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes items that have rows in several tables, one table at a time, and each item whole or not at all. If any row is
+ * refused, the items around it are rolled back and written again without its item.
+ */
+public final class TreeLoad implements BulkLoad<Object, RowNode> {
+    private final TableTree root;
+    private final DatabaseAccess database;
+    private final RefusalSearch search;
+    private final @Nullable RunContext context;
+
+    /** Why a try has ended. It is the cause of a rejection, so that the search takes it for the item's fault. */
+    static final class Refused extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        final int item;
+        final Batch.Cause kind;
+
+        private Refused(RowNode node, String reason, Batch.Cause kind) {
+            super(node.describe(reason), null, false, false);
+            this.item = node.item;
+            this.kind = kind;
+        }
+
+        static RejectedItemException at(RowNode node, String reason, Batch.Cause kind) {
+            return new RejectedItemException(reason, new Refused(node, reason, kind));
+        }
+
+        /** Ends the try at the first of these rows that is rejected. */
+        static RowRejections among(List<RowNode> nodes) {
+            return (index, reason, kind) -> {
+                throw at(nodes.get(index), reason, kind);
+            };
+        }
+    }
+
+    /** What is done to one table's rows before anything is written. */
+    private interface Check {
+        void of(TableLoad load, @Nullable TypedRow[] rows, RowRejections rejections) throws Exception;
+    }
+
+    public TreeLoad(TableTree root, DatabaseAccess database, @Nullable RunContext context) {
+        this.root = root;
+        this.database = database;
+        this.context = context;
+        this.search = new RefusalSearch(root.table.dialect());
+    }
+
+    @Override
+    public RowNode convert(Object item) {
+        return root.convert(item);
+    }
+
+    /** Converts and writes a batch. */
+    public void writeAll(Batch<?> batch) throws Exception {
+        write(batch, converted(batch));
+    }
+
+    @Override
+    public void write(Batch<RowNode> batch) throws Exception {
+        write(batch, batch.items());
+    }
+
+    /** For a dry run: rejects what conversions and lookups would. */
+    public void check(Batch<?> batch) throws Exception {
+        List<@Nullable RowNode> items = converted(batch);
+        root.tables().forEach(table -> table.load.typer.rule().judge());
+        if (root.tables().anyMatch(table -> !table.options.supply().lookups().isEmpty())) {
+            try (Connection connection = database.connect();
+                    ConnectionReset end = connection.getAutoCommit() ? ConnectionReset.NOTHING : connection::rollback) {
+                passing(batch, items, (load, rows, rejections) -> load.late.check(connection, rows, rejections));
+            }
+        }
+    }
+
+    private List<@Nullable RowNode> converted(Batch<?> batch) throws Exception {
+        List<@Nullable RowNode> items = new ArrayList<>(batch.size());
+        for (int index = 0; index < batch.size(); index++) {
+            try {
+                items.add(convert(batch.items().get(index)));
+            } catch (RuntimeException e) {
+                items.add(null);
+                batch.rejectOrThrow(index, e);
+            }
+        }
+        return items;
+    }
+
+    private void write(Batch<?> batch, List<? extends @Nullable RowNode> all) throws Exception {
+        Connection connection = database.connect(batch);
+        List<RowNode> items = passing(batch, all, (load, rows, rejections) -> {
+            System.arraycopy(load.current(connection, new TypedBatch(rows), rejections).rows, 0, rows, 0, rows.length);
+            load.late.lookUp(connection, rows, rejections);
+        });
+        RowFate[] fates = new RowFate[all.size()];
+        Arrays.fill(fates, RowFate.REJECTED);
+        BitSet refused = new BitSet();
+        RefusalSearch.Attempt attempt = new RefusalSearch.Attempt() {
+            @Override
+            public void write(int from, int to) throws Exception {
+                writeItems(connection, items.subList(from, to));
+            }
+
+            @Override
+            public int culprit(Exception failure, int from) {
+                return failure.getCause() instanceof Refused cause ? items.indexOf(all.get(cause.item)) : -1;
+            }
+        };
+        search.write(connection, items.size(), attempt, (index, failure) -> {
+            int item = items.get(index).item;
+            refused.set(item);
+            if (failure.getCause() instanceof Refused cause) {
+                batch.reject(item, requireNonNull(cause.getMessage()), cause.kind);
+            } else {
+                RejectionReasons.reject(batch::reject, item, failure, search.dialect);
+            }
+        });
+        for (RowNode node : items) {
+            if (!refused.get(node.item)) {
+                fates[node.item] = node.fate == RowFate.UNCHANGED && node.changedBelow ? RowFate.UPDATED : node.fate;
+            }
+        }
+        RowFate.report(fates, batch);
+    }
+
+    /** Does the check on each table's rows, and gives the items of which it has rejected none. */
+    private List<RowNode> passing(Batch<?> batch, List<? extends @Nullable RowNode> all, Check check) throws Exception {
+        List<RowNode> items = new ArrayList<>();
+        for (int index = 0; index < all.size(); index++) {
+            RowNode node = all.get(index);
+            if (node != null) {
+                node.item = index;
+                items.add(node);
+            }
+        }
+        BitSet rejected = new BitSet();
+        check(root, items, check, batch, rejected);
+        items.removeIf(node -> rejected.get(node.item));
+        return items;
+    }
+
+    private static void check(TableTree table, List<RowNode> nodes, Check check, Batch<?> batch, BitSet rejected)
+            throws Exception {
+        @Nullable TypedRow[] rows = nodes.stream().map(node -> node.typed).toArray(TypedRow[]::new);
+        check.of(table.load, rows, (index, reason, cause) -> {
+            RowNode node = nodes.get(index);
+            rejected.set(node.item);
+            batch.reject(node.item, node.describe(reason), cause);
+        });
+        for (int index = 0; index < rows.length; index++) {
+            nodes.get(index).ready = rows[index];
+        }
+        for (int list = 0; list < table.branches.size(); list++) {
+            List<RowNode> children = new ArrayList<>();
+            for (RowNode node : nodes) {
+                for (RowNode child : Objects.requireNonNullElse(node.lists.get(list), List.<RowNode>of())) {
+                    child.item = node.item;
+                    child.parent = node;
+                    children.add(child);
+                }
+            }
+            check(table.branches.get(list).tree(), children, check, batch, rejected);
+        }
+    }
+
+    /** An item whose key has come before starts a new run, since its children replace that one's. */
+    private void writeItems(Connection connection, List<RowNode> items) throws Exception {
+        Set<RowKey> keys = new HashSet<>();
+        int start = 0;
+        for (int index = 0; index < items.size(); index++) {
+            TypedRow row = requireNonNull(items.get(index).ready);
+            List<TableColumn> key = row.layout.load().key();
+            if (!key.isEmpty() && !root.branches.isEmpty() && !keys.add(row.valuesOf(key))) {
+                writeRun(connection, items.subList(start, index));
+                start = index;
+                keys = new HashSet<>(Set.of(row.valuesOf(key)));
+            }
+        }
+        writeRun(connection, items.subList(start, items.size()));
+    }
+
+    private void writeRun(Connection connection, List<RowNode> items) throws Exception {
+        @Nullable TypedRow[] rows = items.stream().map(node -> node.ready).toArray(TypedRow[]::new);
+        RowFate[] fates = root.load.completeAndStore(connection, rows, Refused.among(items));
+        for (int index = 0; index < rows.length; index++) {
+            RowNode node = items.get(index);
+            node.complete = rows[index];
+            node.fate = fates[index];
+            node.changedBelow = false;
+        }
+        new ChildWriter(connection, context).writeBelow(root, items);
+    }
+
+    /** Says what the whole run has shown of the source's columns. */
+    public void finish() {
+        root.tables().forEach(table -> table.load.typer.rule().finish());
+    }
+}
