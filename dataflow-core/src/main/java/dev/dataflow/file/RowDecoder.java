@@ -4,6 +4,7 @@ import dev.dataflow.Header;
 import dev.dataflow.Row;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the rows of one open file, for a {@link Format}. One thread at a time calls it. */
@@ -24,6 +25,11 @@ public interface RowDecoder extends Closeable {
     /** What to store for the row that {@link #next} has just rejected, to be corrected and {@link Format#restore replayed}. */
     @Nullable
     Row malformed();
+
+    /** What it has found out about the file, such as its {@code charset} and {@code delimiter}, for {@code file:inspect}. */
+    default Map<String, String> details() {
+        return Map.of();
+    }
 
     /** The line on which the last row began. */
     long line();

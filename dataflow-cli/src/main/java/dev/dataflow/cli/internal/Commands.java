@@ -46,6 +46,7 @@ public final class Commands {
                 new StateCommands.Show(),
                 new StateCommands.SetValue(),
                 new StateCommands.Reset(),
+                new FileInspectCommand(),
                 new DumpSchemaCommand(),
                 new CompletionCommand(byName)));
         all.addAll(added);

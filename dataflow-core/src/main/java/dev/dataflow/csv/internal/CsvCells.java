@@ -14,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
@@ -115,6 +116,11 @@ final class CsvCells implements Cells.Source {
         CsvCells range = new CsvCells(settings, rest, lines.from() - 1, /* fromStart= */ false);
         range.width = width;
         return range;
+    }
+
+    @Override
+    public Map<String, String> details() {
+        return Map.of("charset", charset().name(), "delimiter", syntax.delimiter());
     }
 
     Charset charset() {

@@ -9,6 +9,7 @@ import dev.dataflow.file.RowDecoder;
 import dev.dataflow.value.Names;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -105,5 +106,10 @@ public final class FileColumn implements RowDecoder {
     @Override
     public void close() throws IOException {
         rows.close();
+    }
+
+    @Override
+    public Map<String, String> details() {
+        return rows.details();
     }
 }

@@ -27,6 +27,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -129,6 +130,11 @@ public final class FormatReader<T> implements Rereadable<T> {
                 openPart(slice.fromPart());
             }
         }
+    }
+
+    /** The {@link RowDecoder#details} of the file that was opened last. */
+    public Map<String, String> details() {
+        return rows.details();
     }
 
     private FileSource whole() {

@@ -30,7 +30,7 @@ public enum JsonFormat implements Format {
         JsonRecords records = this == ARRAY
                 ? new JsonArrayRecords(input.name(), text, input.options().sheet(), input.context())
                 : new JsonLineRecords(input.name(), text, input.context());
-        return new JsonRows(input.name(), records, input.options(), input.context());
+        return new JsonRows(input.name(), records, text.charset(), input.options(), input.context());
     }
 
     @Override

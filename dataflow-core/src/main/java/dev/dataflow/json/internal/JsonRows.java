@@ -11,6 +11,7 @@ import dev.dataflow.file.ReadOptions;
 import dev.dataflow.file.RowDecoder;
 import dev.dataflow.value.RecordLimit;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -33,6 +34,7 @@ final class JsonRows implements RowDecoder {
 
     private final String file;
     private final JsonRecords records;
+    private final Charset charset;
     private final RunContext context;
     private final Deque<JsonRecords.Entry> ahead = new ArrayDeque<>();
     private final Set<String> keys = new LinkedHashSet<>();
@@ -41,7 +43,9 @@ final class JsonRows implements RowDecoder {
     private Header wider;
     private JsonRecords.Entry current = JsonRecords.Entry.bad("", "", 0);
 
-    JsonRows(String file, JsonRecords records, ReadOptions options, RunContext context) throws IOException {
+    JsonRows(String file, JsonRecords records, Charset charset, ReadOptions options, RunContext context)
+            throws IOException {
+        this.charset = charset;
         this.context = context;
         this.file = file;
         this.records = records;
@@ -168,5 +172,10 @@ final class JsonRows implements RowDecoder {
     @Override
     public int size() {
         return current.size() + header.size();
+    }
+
+    @Override
+    public Map<String, String> details() {
+        return Map.of("charset", charset.name());
     }
 }

@@ -6,6 +6,7 @@ import dev.dataflow.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,6 +36,10 @@ public record Cells(@Nullable Object[] values, long line, int size, boolean blan
         /** The same table from the first of these lines on, given its content once more. */
         default Source from(FileSlice.Lines lines, InputStream again) throws IOException {
             throw FileSlice.cannotNarrow();
+        }
+
+        default Map<String, String> details() {
+            return Map.of();
         }
 
         /** The last line of the merged cells that begin here, or else this line. A sheet may take long to say. */

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,11 @@ public final class TableRows implements CellGrid.Decoder {
     @Override
     public @Nullable Header header() {
         return header.size() == 0 ? null : header;
+    }
+
+    @Override
+    public Map<String, String> details() {
+        return source.details();
     }
 
     @Override
