@@ -2,6 +2,7 @@ package dev.dataflow;
 
 import dev.dataflow.value.Names;
 import dev.dataflow.value.internal.NearestName;
+import java.lang.ref.WeakReference;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Header {
     // A step that invents a name for each row must not grow the cache without end.
     private static final int MAX_DERIVED = 256;
+
+    // JSON objects with ever other keys each bring a header of their own, and must still share their file's first rows.
+    private static volatile @Nullable RenamedText lastRenamed;
 
     private final List<String> names;
     private final Map<String, Integer> indexes = new HashMap<>();
@@ -63,7 +67,23 @@ public final class Header {
             return new TextSource(rows, locale, dateFormat, zone);
         }
 
+        @SuppressWarnings("ReferenceEquality")
         private TextSource renamed(Map<String, String> exact) {
+            Map<String, String> relevant = new HashMap<>(exact);
+            Header first = firstRows.isEmpty() ? Header.of() : firstRows.get(0).header();
+            relevant.entrySet()
+                    .removeIf(name -> first.indexOf(name.getKey()) < 0 && first.indexOf(name.getValue()) < 0);
+            RenamedText known = lastRenamed;
+            TextSource result =
+                    known != null && known.from.get() == this && known.names.equals(relevant) ? known.to.get() : null;
+            if (result == null) {
+                result = withFirstRowsRenamed(relevant);
+                lastRenamed = new RenamedText(new WeakReference<>(this), relevant, new WeakReference<>(result));
+            }
+            return result;
+        }
+
+        private TextSource withFirstRowsRenamed(Map<String, String> exact) {
             Map<Header, Header> headers = new HashMap<>();
             List<Row> rows = new ArrayList<>();
             for (Row row : firstRows) {
@@ -76,6 +96,9 @@ public final class Header {
             return new TextSource(rows, locale, dateFormat, zone);
         }
     }
+
+    private record RenamedText(
+            WeakReference<TextSource> from, Map<String, String> names, WeakReference<TextSource> to) {}
 
     private Header(
             List<String> names,

@@ -13,6 +13,7 @@ import dev.dataflow.RunOptions;
 import dev.dataflow.Title;
 import dev.dataflow.Writer;
 import dev.dataflow.csv.Csv;
+import dev.dataflow.file.FileSource;
 import dev.dataflow.file.WriteOptions;
 import dev.dataflow.format.Formats;
 import dev.dataflow.format.Runs;
@@ -256,6 +257,46 @@ class TitlesTest {
                         .writer(row -> {})
                         .run())
                 .hasMessageContaining("two columns the name 'Nettopreis'");
+    }
+
+    @Test
+    void renamedObjectsWithLateKeysStillShareTheirFile() throws IOException {
+        Path file = file("a.jsonl", "{\"Art.-Nr.\":\"A\"}\n".repeat(1_000) + "{\"Nettopreis\":1}\n{\"other\":1}\n");
+        List<Row> rows = new ArrayList<>();
+
+        DataflowBuilder.from(JsonLines.read(file))
+                .rename(NAMES)
+                .writer(rows::add)
+                .run();
+
+        assertThat(rows.get(1_000).given()).hasToString("{net_price=1}");
+        assertThat(rows.get(1_001).header().textSource())
+                .containsSame(rows.get(0).header().textSource().orElseThrow());
+    }
+
+    @Test
+    void aReplayOfObjectsTakesTheTitleOfTheirOwnFile() throws IOException {
+        file(
+                "a.jsonl",
+                "{\"Art.-Nr.\":\"A\",\"Preis (netto)\":1,\"x\":null}\n{\"Art.-Nr.\":\"B\",\"Preis (netto)\":1}\n");
+        file("b.jsonl", "{\"Art.-Nr.\":\"C\",\"Nettopreis\":\"teuer\"}\n");
+        List<Line> lines = new ArrayList<>();
+        Supplier<Dataflow> flow =
+                () -> DataflowBuilder.from(JsonLines.read(FileSource.of(folder.resolve("*.jsonl")), Line.class))
+                        .writer(lines::add)
+                        .build();
+        RecordingJournal journal = new RecordingJournal();
+
+        Rejection rejected = flow.get()
+                .run(RunOptions.defaults().withJournal(journal))
+                .rejections()
+                .get(0);
+        flow.get()
+                .replaying(List.of(rejected.withItem(rejected.item().replace("teuer", "2")))
+                        .iterator())
+                .run(RunOptions.defaults().withJournal(journal.forReplay()));
+
+        assertThat(lines).last().isEqualTo(new Line("C", BigDecimal.valueOf(2)));
     }
 
     @Test
