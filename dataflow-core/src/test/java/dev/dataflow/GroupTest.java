@@ -103,6 +103,7 @@ class GroupTest {
         A,p,1 B,p,1 rest,1 C,p,1 D,p,1  | A1 D1
         A,p,1 B,p,1 B,p,1C,p,1 C,q,1    | A1
         A,p,1 B,p,1 ,p,1 B,q,1 C,p,1    | A1 C1
+        A,p,1 0,p,1 ,p,1 C,p,1 D,p,1    | A1 D1
         A,p,1 B,p,x ,p,1 C,p,1 D,p,1    | A1 D1
         """)
     void aBadLineRejectsEachGroupThatItMayBelongTo(String lines, String expected) throws IOException {
@@ -122,6 +123,16 @@ class GroupTest {
                 .run();
 
         assertThat(stored()).isEqualTo("A2 A1");
+    }
+
+    @Test
+    void aCellThatHasSlippedIntoTheKeysColumnDoesNotPassForTheKey() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("orders.csv"), "sku,quantity,order_no\np,5,0\np,5,1\np,q,1,2\nr,5,2\ns,5,3\n");
+
+        flow(Csv.read(file, FlatLine.class)).run();
+
+        assertThat(stored()).isEqualTo("01 31");
     }
 
     @Test
@@ -352,6 +363,10 @@ class GroupTest {
                 .hasMessageContaining("several lines of one item");
         assertThatThrownBy(() -> words.groupBy(word -> word, List::size).groupBy(size -> size, List::size))
                 .hasMessageContaining("only once");
+        assertThatThrownBy(() -> words.groupBy(StringBuilder::new, List::size)
+                        .writer(Writers.discard())
+                        .run())
+                .hasMessageContaining("StringBuilder cannot be the key");
         Path file = file("orders.csv", "A,p,1");
         assertThatThrownBy(() -> DataflowBuilder.from(Csv.read(file))
                         .groupBy(List.of("order_nr"), "lines")

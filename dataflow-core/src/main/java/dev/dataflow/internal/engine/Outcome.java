@@ -150,6 +150,26 @@ public final class Outcome implements Serializable {
         return !last ? 0 : lines == null ? 1 : lines.completed;
     }
 
+    /** All that there is to a {@link #isGoodLine good line} of a group, whose value is the group's by now. */
+    public record GoodLine(
+            long position, long line, @Nullable Object kept, int flags) {
+        public Outcome toOutcome() {
+            Outcome outcome = new Outcome(position, null, new Origin(line, null, 0), null);
+            outcome.kept = kept;
+            outcome.keepsInput = (flags & 1) != 0;
+            outcome.handedBack = (flags & 2) != 0;
+            return outcome;
+        }
+    }
+
+    public boolean isGoodLine() {
+        return value == null && lines == null && refusal == null && replayed == null;
+    }
+
+    public GoodLine toGoodLine() {
+        return new GoodLine(position, line, kept, (keepsInput ? 1 : 0) | (handedBack ? 2 : 0));
+    }
+
     public boolean isLive() {
         return value != null && refusal == null;
     }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes outcomes of complete groups, up to the run's limit. */
 final class GroupOutput {
+    /** What even a short line takes in memory. It keeps a batch of groups to about as many lines as any other batch has. */
+    private static final int BYTES_AROUND_LINE = 300;
+
     private final String stage;
     private final int step;
     private final Consumer<Outcome> next;
@@ -63,7 +66,7 @@ final class GroupOutput {
         for (Line line : lines) {
             members.add(line.outcome);
             cause = cause == null && line.isBad() ? line.outcome : cause;
-            bytes += line.bytes;
+            bytes += line.bytes + BYTES_AROUND_LINE;
         }
         Outcome group = Outcome.ofGroup(members, bytes);
         if (cause != null) {

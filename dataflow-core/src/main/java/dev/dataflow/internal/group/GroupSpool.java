@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a run's groups back until their keys have been checked: the first in memory, and the others in a temporary file. */
 final class GroupSpool implements AutoCloseable {
-    private static final int LEAST_LINE_BYTES = 100;
+    private static final int LEAST_BYTES = 100;
     private static final int BYTES_PER_RESET = 1 << 16;
 
     private final RunTicker ticker;
@@ -44,11 +44,11 @@ final class GroupSpool implements AutoCloseable {
         before.pack(packer);
         if (bytes < BatchWeigher.BATCH_BYTES) {
             first.add(before);
-            bytes += Math.max(before.size, before.count() * LEAST_LINE_BYTES);
+            bytes += Math.max(before.size, LEAST_BYTES);
             return;
         }
         try {
-            out = out == null ? codec.writer(file) : out;
+            out = out == null ? codec.new Output(file) : out;
             out.writeObject(before);
             spilled++;
             // The stream remembers each object until it is reset.
@@ -69,7 +69,7 @@ final class GroupSpool implements AutoCloseable {
         try {
             if (out != null) {
                 out.flush();
-                ObjectInputStream in = codec.reader(new BufferedInputStream(file.from(0), BYTES_PER_RESET));
+                ObjectInputStream in = codec.new Input(new BufferedInputStream(file.from(0), BYTES_PER_RESET));
                 for (long i = 0; i < spilled; i++) {
                     handOn((Outcome) in.readObject(), next);
                 }

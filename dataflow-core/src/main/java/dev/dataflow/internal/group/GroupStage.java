@@ -51,7 +51,7 @@ public final class GroupStage implements Stage {
                 ? new NeighbourSorter(grouping, run, firstLines, output::emit)
                 : new ReplaySorter(grouping, name, firstLines, output);
         // A group within the limit is half a group if its key comes again beyond it. A dry run stores none.
-        this.readsToEnd = keys != null && (!run.isDryRun() || allowed == 0);
+        this.readsToEnd = keys != null && !run.isDryRun();
     }
 
     public boolean wantsMore() {

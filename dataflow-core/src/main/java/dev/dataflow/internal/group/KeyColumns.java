@@ -96,11 +96,21 @@ record KeyColumns(List<Part> parts) {
         return exact ? Fit.YES : Fit.PERHAPS;
     }
 
-    /** Whether the row's cells can be compared with those of another at all. One that is twice too long may be two lines. */
+    /**
+     * Whether the row's cells can be compared with those of another at all. In a row of the wrong length they may have slipped, unless
+     * they come first, and one that is twice too long may be two lines.
+     */
     boolean canCompare(Row bad) {
+        List<String> columns =
+                parts.stream().flatMap(part -> part.columns.stream()).distinct().toList();
         int surplus = bad.header().indexOf(MisfitColumns.SURPLUS);
-        return parts.stream().anyMatch(part -> !part.columns.isEmpty())
-                && !(surplus >= 0 && bad.get(surplus) instanceof List<?> cells && cells.size() >= surplus - 1);
+        boolean doubled = surplus >= 0 && bad.get(surplus) instanceof List<?> cells && cells.size() >= surplus - 1;
+        boolean leading = columns.stream().allMatch(column -> bad.header().indexOf(column) < columns.size());
+        return !columns.isEmpty() && !doubled && (leading || !isMisfit(bad));
+    }
+
+    private static boolean isMisfit(Row row) {
+        return row.header().indexOf(MisfitColumns.SURPLUS) >= 0 || row.header().indexOf(MisfitColumns.MISSING) >= 0;
     }
 
     /**
@@ -108,7 +118,7 @@ record KeyColumns(List<Part> parts) {
      * row's cells may have slipped.
      */
     String keyOf(Row bad, String reason) {
-        if (bad.header().indexOf(MisfitColumns.SURPLUS) >= 0 || bad.header().indexOf(MisfitColumns.MISSING) >= 0) {
+        if (isMisfit(bad)) {
             return "";
         }
         List<String> texts = new ArrayList<>();

@@ -1,18 +1,23 @@
 package dev.dataflow.internal.group;
 
-import dev.dataflow.internal.engine.ItemJson;
+import dev.dataflow.DataflowException;
 import dev.dataflow.value.ToRow;
 import dev.dataflow.value.Values;
 import java.math.BigDecimal;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a group's key as text that is the same only for the same key. */
 final class KeyText {
     private static final String BETWEEN_PARTS = "\u001f";
+
+    private static final int MAX_ZEROS = 100;
 
     private KeyText() {}
 
@@ -36,7 +41,8 @@ final class KeyText {
             return text.isBlank() ? "" : text;
         }
         if (key instanceof BigDecimal number) {
-            return number.stripTrailingZeros().toPlainString();
+            BigDecimal plain = number.stripTrailingZeros();
+            return Math.abs(plain.scale()) > MAX_ZEROS ? plain.toString() : plain.toPlainString();
         }
         if (key instanceof Optional<?> optional) {
             return of(optional.orElse(null));
@@ -49,8 +55,24 @@ final class KeyText {
         if (key == null) {
             return "";
         }
-        // The text of any other class might be the same for two keys, or show only their address.
-        return key.getClass().getName().startsWith("java.") ? key.toString() : ItemJson.write(key);
+        if (key instanceof Enum<?> constant) {
+            return constant.name();
+        }
+        if (key instanceof byte[] bytes) {
+            return HexFormat.of().formatHex(bytes);
+        }
+        if (key instanceof Number
+                || key instanceof Temporal
+                || key instanceof UUID
+                || key instanceof Boolean
+                || key instanceof Character
+                || key.getClass().getPackageName().matches("java\\.(sql|time|net)")) {
+            return key.toString();
+        }
+        // The text of any other class might be the same for two keys.
+        throw new DataflowException(
+                "A %s cannot be the key of a group. Give text, a number, a date, a UUID or an enum, or a list or record of those."
+                        .formatted(key.getClass().getName()));
     }
 
     static String join(List<String> parts) {
@@ -70,7 +92,8 @@ final class KeyText {
                 .dropWhile(c -> c == '0')
                 .map(Character::toLowerCase)
                 .forEach(kept::appendCodePoint);
-        return kept.toString();
+        // Zero is not the same as no value.
+        return kept.isEmpty() && !text.isEmpty() ? "0" : kept.toString();
     }
 
     static String shown(String text) {

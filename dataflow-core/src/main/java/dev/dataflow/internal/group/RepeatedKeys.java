@@ -134,7 +134,7 @@ final class RepeatedKeys implements AutoCloseable {
 
     private DataflowException repeated(String key, Entry first, Entry again) {
         String mend = replay
-                ? "Correct one of the keys, or replay one of the groups and load the other's lines with it from the source."
+                ? "Correct one of the keys, or leave one of the groups out of the replay."
                 : first.file != again.file
                         ? "Put all lines of a key into one file, next to each other."
                         : files.get(first.file).isEmpty() ? "Sort the source by the key." : "Sort the file by the key.";
