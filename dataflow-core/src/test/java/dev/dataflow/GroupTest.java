@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.dataflow.csv.Csv;
 import dev.dataflow.folder.DropFolder;
 import dev.dataflow.json.JsonLines;
+import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Positive;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -133,6 +135,24 @@ class GroupTest {
         flow(Csv.read(file, FlatLine.class)).run();
 
         assertThat(stored()).isEqualTo("01 31");
+    }
+
+    record Checked(
+            @Title("Auftrag") @Pattern(regexp = "[A-Z]") String orderNo,
+            @Positive int quantity) {}
+
+    @Test
+    void anInvalidLineRejectsItsGroupAndAnInvalidKeyBothNeighbours() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("orders.csv"), "Auftrag,quantity\nA,1\nB,1\nB,0\nC,0\nD,1\nE,1\nE?1,1\nF,1\nG,1\n");
+        List<String> written = new ArrayList<>();
+
+        DataflowBuilder.from(Csv.read(file, Checked.class))
+                .groupBy(Checked::orderNo, lines -> lines.get(0).orderNo)
+                .writer(written::add)
+                .run();
+
+        assertThat(written).containsExactly("A", "D", "G");
     }
 
     @Test

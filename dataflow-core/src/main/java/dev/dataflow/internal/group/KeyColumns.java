@@ -1,5 +1,6 @@
 package dev.dataflow.internal.group;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.Decision;
 import dev.dataflow.Row;
 import dev.dataflow.internal.MisfitColumns;
@@ -66,7 +67,11 @@ record KeyColumns(List<Part> parts) {
 
     private static String cell(Row row, String column) {
         int index = row.header().indexOf(column);
-        return index < 0 ? "" : KeyText.of(row.get(index)).strip();
+        try {
+            return index < 0 ? "" : KeyText.of(row.get(index)).strip();
+        } catch (DataflowException cannotBeKey) {
+            return String.valueOf(row.get(index));
+        }
     }
 
     /** All the columns, or none unless each part of the key has one. */
