@@ -113,6 +113,8 @@ Art.-Nr.;class;order;"say ""hi"" \\u0022";;Preis;Preis;2024;xmin;toString;Größ
 +4930123 1                        | VARCHAR(8)                  |
 12345678901234567890              | VARCHAR(20)                 |
 1E5 2E3                           | VARCHAR(3)                  |
+            5E-02 1.2345E+03                  | DECIMAL(6, 2)               |
+            1’234.50 5                        | DECIMAL(6, 2)               |
 5€ 6€                             | VARCHAR(2)                  |
 1.50 120 0.125                    | DECIMAL(6, 3)               |
 1.234,50 1.000                    | DECIMAL(6, 2)               |
@@ -160,7 +162,8 @@ Y N                               | VARCHAR(1)                  |
                 .contains(
                         "format=csv, charset=UTF-8, delimiter=,, rows=3001, rejected=200",
                         "line=3002",
-                        "Kept as text: Column 'day'");
+                        "Kept as text: Column 'day'",
+                        "'01067' after values of the type Integer");
         assertThat(columns(report))
                 .map(column -> column.get("type") + " " + column.get("nullable"))
                 .containsExactly("Integer true", "String false", "String false");

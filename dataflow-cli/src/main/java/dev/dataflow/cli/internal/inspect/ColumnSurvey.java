@@ -43,7 +43,8 @@ final class ColumnSurvey {
     private static final int LONGEST_TYPED = 100;
     private static final int NANOS_PER_MICRO = 1_000;
 
-    private static final Pattern NUMBER = Pattern.compile("-?(?!0\\d)[\\d.,]*\\d");
+    private static final Pattern NUMBER =
+            Pattern.compile("-?(?!0\\d)[\\d.,]*\\d([eE][-+]\\d{1,3})?|-?[1-9][\\d'’\\h]*[.,]\\d+");
     /** Unless a locale is given, such digits are as likely a telephone number. */
     private static final Pattern SPACED_NUMBER = Pattern.compile("-?[1-9][\\d.,'’\\h]*\\d");
 
@@ -72,6 +73,8 @@ final class ColumnSurvey {
 
     private @Nullable String dotted;
     private @Nullable String doubt;
+    /** Names the first value that did not fit those before it. */
+    private @Nullable String spoiler;
 
     ColumnSurvey(String title, ReadOptions options) {
         this.title = title;
@@ -99,7 +102,18 @@ final class ColumnSurvey {
         values++;
         if (kind != ValueKind.TEXT) {
             ValueKind own = kindOf(value);
-            kind = kind == null ? own : kind.and(own);
+            ValueKind both = kind == null ? own : kind.and(own);
+            if (kind != null && both == ValueKind.TEXT) {
+                spoiler = "Column '%s' holds %s after values of the type %s.%s"
+                        .formatted(
+                                title,
+                                Values.quote(value),
+                                kind.javaType.getSimpleName(),
+                                text.chars().anyMatch(Character::isDigit)
+                                        ? ""
+                                        : " If that stands for no value, name it in the option nulls.");
+            }
+            kind = both;
         } else if (doubt != null && !Values.isNumber(text) && !Values.isDate(text)) {
             // No option would make this column anything but text.
             doubt = null;
@@ -159,7 +173,9 @@ final class ColumnSurvey {
         } else if (numeral.mark() == ',') {
             dotted = text;
         }
-        BigDecimal number = numeral.mark() == 0 ? new BigDecimal(numeral.digits()) : convert(BigDecimal.class, text);
+        BigDecimal number = numeral.mark() == 0
+                ? new BigDecimal(numeral.digits() + numeral.exponent())
+                : convert(BigDecimal.class, text);
         // No number keeps the sign of a zero, though -0.00 is what rounding leaves of an amount.
         return text.equals("-0") ? ValueKind.TEXT : ofNumber(number);
     }
@@ -229,7 +245,7 @@ final class ColumnSurvey {
                 ? null
                 : dotted != null ? dotted : fileMarks.size() == 1 ? null : doubtful;
         String reason = open == null
-                ? doubt
+                ? (doubt != null ? doubt : spoiler)
                 : "Column '%s' holds %s, and nothing shows what its marks mean. If it is a number, set the option locale, such as en-US or de-DE."
                         .formatted(title, Values.quote(open));
         // Digits beyond a long, without a fraction, are an identifier.

@@ -22,7 +22,16 @@ record InspectedColumn(
         boolean hasOffsets,
         @Nullable String doubt) {
 
-    InspectedColumn asText() {
-        return new InspectedColumn(title, name, ValueKind.TEXT, nullable, longest, 0, 0, false, doubt);
+    InspectedColumn asText(String reason) {
+        return new InspectedColumn(
+                title,
+                name,
+                ValueKind.TEXT,
+                nullable,
+                longest,
+                0,
+                0,
+                false,
+                "Column '%s' %s.".formatted(title, reason));
     }
 }

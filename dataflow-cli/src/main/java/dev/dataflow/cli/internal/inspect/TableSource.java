@@ -33,10 +33,14 @@ public enum TableSource {
 
     /** The column as text, if this database has no type that holds its values. */
     InspectedColumn fitted(InspectedColumn column) {
-        boolean tooPrecise = this == SQLITE && column.kind() == ValueKind.DECIMAL && column.precision() > SQLITE_DIGITS;
+        if (this == SQLITE && column.kind() == ValueKind.DECIMAL && column.precision() > SQLITE_DIGITS) {
+            return column.asText(
+                    "needs %d digits, and SQLite keeps %d in a number".formatted(column.precision(), SQLITE_DIGITS));
+        }
         // Their only type for instants ends in 2038.
-        boolean losesOffsets = isMySql() && column.hasOffsets();
-        return tooPrecise || losesOffsets ? column.asText() : column;
+        return isMySql() && column.hasOffsets()
+                ? column.asText("has times with offsets, which a DATETIME would lose")
+                : column;
     }
 
     String createTable(String table, List<InspectedColumn> columns) {
