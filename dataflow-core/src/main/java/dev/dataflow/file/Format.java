@@ -100,9 +100,11 @@ public interface Format {
      */
     default Writer<Object> write(FileTarget target, WriteOptions... options) {
         WriteOptions chosen = OptionChecks.single(options, WriteOptions::defaults);
+        Format format = withOptions(chosen.formatOptions());
+        format.checkWrite(target, chosen);
         return PathTemplate.hasColumns(target.name())
-                ? new SplitWriter(this, target, chosen)
-                : new FormatWriter(this, target, chosen);
+                ? new SplitWriter(format, target, chosen)
+                : new FormatWriter(format, target, chosen);
     }
 
     /**

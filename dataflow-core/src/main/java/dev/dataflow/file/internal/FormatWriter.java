@@ -31,12 +31,12 @@ public final class FormatWriter implements BatchWriter<Object> {
     private RowEncoder encoder;
     private RowShaper shaper;
 
+    /** @param format has its own options set, and has checked the others */
     public FormatWriter(Format format, FileTarget target, WriteOptions options) {
         this.target = target;
         this.options = options;
         this.toRow = ToRow.titled(Objects.requireNonNullElse(options.headers(), List.of()));
-        this.format = format.withOptions(options.formatOptions());
-        this.format.checkWrite(target, options);
+        this.format = format;
     }
 
     @Override

@@ -71,12 +71,12 @@ public final class SplitWriter implements BatchWriter<Object> {
     private long tried;
     private boolean toldOfEncoding;
 
+    /** @param format has its own options set, and has checked the others */
     public SplitWriter(Format format, FileTarget target, WriteOptions options) {
         this.target = target;
         this.options = options;
         this.toRow = ToRow.titled(Objects.requireNonNullElse(options.headers(), List.of()));
-        this.format = format.withOptions(options.formatOptions());
-        this.format.checkWrite(target, options);
+        this.format = format;
     }
 
     @Override
