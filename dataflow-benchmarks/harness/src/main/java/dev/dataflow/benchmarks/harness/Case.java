@@ -21,6 +21,13 @@ record Case(
      * @param wholeProcess whether the processes are compared instead of the jobs
      */
     record Target(double speedUp, double overFloor, boolean wholeProcess) {
+        /** The ratios are shown, and not judged. */
+        static final Target NONE = times(0);
+
+        static Target ofFloor(double overFloor) {
+            return new Target(0, overFloor, false);
+        }
+
         static Target times(double speedUp) {
             return new Target(speedUp, Double.POSITIVE_INFINITY, false);
         }

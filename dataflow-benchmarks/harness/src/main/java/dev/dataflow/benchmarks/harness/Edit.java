@@ -1,5 +1,6 @@
 package dev.dataflow.benchmarks.harness;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -16,7 +17,13 @@ enum Edit {
     ONE_IN_100_CHANGED,
     ONE_IN_1000_BROKEN,
     HALF_BROKEN,
-    WITHOUT_BROKEN;
+    WITHOUT_BROKEN,
+    /** One row goes, and one with a new key comes. */
+    ONE_IN_200_REPLACED,
+    /** Makes each five rows of {@link Shape#ORDER_LINES} the lines of one order. */
+    FIVE_TO_AN_ORDER;
+
+    static final long NEW_KEYS_AFTER = 1_000_000_000;
 
     Stream<List<@Nullable Object>> applyTo(Stream<List<@Nullable Object>> rows) {
         return switch (this) {
@@ -28,13 +35,31 @@ enum Edit {
             case ONE_IN_1000_BROKEN -> set(rows, 1_000, Shape.QUANTITY, quantity -> -1L);
             case HALF_BROKEN -> set(rows, 2, Shape.QUANTITY, quantity -> -1L);
             case WITHOUT_BROKEN -> rows.filter(row -> !Objects.equals(row.get(Shape.QUANTITY), -1L));
+            case ONE_IN_200_REPLACED ->
+                rows.map(row -> {
+                    if (keyOf(row) % 200 == 1) {
+                        row.set(0, NEW_KEYS_AFTER + keyOf(row));
+                    }
+                    return row;
+                });
+            case FIVE_TO_AN_ORDER ->
+                rows.map(row -> {
+                    long before = keyOf(row) - 1;
+                    Collections.copy(row, Shape.ORDER_LINES.row(before / 5 + 1).subList(0, Shape.LINE_NO));
+                    row.set(Shape.LINE_NO, before % 5 + 1);
+                    return row;
+                });
         };
+    }
+
+    private static long keyOf(List<@Nullable Object> row) {
+        return (Long) Objects.requireNonNull(row.get(0));
     }
 
     private static Stream<List<@Nullable Object>> set(
             Stream<List<@Nullable Object>> rows, int every, int column, UnaryOperator<Object> change) {
         return rows.map(row -> {
-            if ((Long) Objects.requireNonNull(row.get(0)) % every == 0) {
+            if (keyOf(row) % every == 0) {
                 row.set(column, change.apply(Objects.requireNonNull(row.get(column))));
             }
             return row;

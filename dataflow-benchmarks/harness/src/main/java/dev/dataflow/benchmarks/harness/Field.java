@@ -30,6 +30,11 @@ record Field(String name, Kind kind, Function<SplittableRandom, @Nullable Object
         return new Field(name, Kind.TEXT, random -> phrase(random, words, 2) + " " + random.nextInt(100_000));
     }
 
+    /** One of so many ids after a prefix, each as likely as any other. */
+    static Field reference(String name, String prefix, int count) {
+        return new Field(name, Kind.TEXT, random -> prefix + random.nextInt(1, count + 1));
+    }
+
     /** Free text: 10% of it is null, 10% has a comma, 5% quotes and 2% a line end. */
     static Field note(String name, List<String> words, int length) {
         return new Field(name, Kind.TEXT, random -> {

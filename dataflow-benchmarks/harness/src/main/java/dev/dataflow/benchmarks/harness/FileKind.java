@@ -2,15 +2,13 @@ package dev.dataflow.benchmarks.harness;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of file, written and read here without any of the product's code. */
-interface FileKind {
+interface FileKind extends InputKind {
     FileKind CSV = new CsvKind(".csv", CsvKind.Style.PLAIN);
     FileKind GZIP = new CsvKind(".csv.gz", CsvKind.Style.PLAIN);
     FileKind ALL_QUOTED = new CsvKind(".quoted.csv", CsvKind.Style.ALL_QUOTED);
@@ -18,10 +16,6 @@ interface FileKind {
     FileKind JSON_LINES = new JsonLinesKind(false);
     FileKind SPARSE_JSON_LINES = new JsonLinesKind(true);
     FileKind XLSX = new XlsxKind();
-
-    String ending();
-
-    void write(Shape shape, Stream<List<@Nullable Object>> rows, OutputStream out) throws IOException;
 
     /** Hands on the cells of each row, in the shape's order. */
     void read(Shape shape, InputStream in, Consumer<List<@Nullable String>> rows) throws IOException;

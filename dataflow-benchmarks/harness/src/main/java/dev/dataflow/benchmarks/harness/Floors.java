@@ -4,8 +4,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The databases' own clients, on one connection. They store no job, so they have one time only. */
@@ -21,6 +23,17 @@ final class Floors {
     static final Contestant UPSERT_CHANGED = psql(STAGE
             + "INSERT INTO orders SELECT s.* FROM stage s LEFT JOIN orders o USING (id) WHERE (s.*) IS DISTINCT FROM (o.*)"
             + ON_CONFLICT);
+    static final Contestant COPY_ORDERS = new Contestant(
+            "floor",
+            Contestant.Role.FLOOR,
+            Edit.NONE,
+            Floors::splitOrders,
+            psql("""
+    BEGIN;
+    \\copy orders (order_no, customer, ordered_on) FROM orders.csv (FORMAT csv)
+    \\copy order_lines (order_id, line_no, sku, quantity, price) FROM lines.csv (FORMAT csv)
+    COMMIT;""").turn());
+    static final Contestant SYNC = floor(Floors::sync);
     static final Contestant BATCHED_JOBS = floor(Floors::runJobs);
     static final Contestant LOAD_DATA = floor(Floors::loadData);
     static final Contestant SQLITE_IMPORT = floor(Floors::sqliteImport);
@@ -67,6 +80,58 @@ final class Floors {
         return Duration.ofNanos(Math.round(millis * 1e6));
     }
 
+    /** Makes a file for each table. The orders get their ids in the file's order, so the lines can be given them. */
+    private static void splitOrders(Arena arena) throws Exception {
+        psql(arena, """
+    CREATE TEMP TABLE flat (order_no BIGINT, customer TEXT, ordered_on DATE, line_no INT, sku TEXT, quantity INT, price NUMERIC);
+    \\copy flat FROM '%s' (FORMAT csv, HEADER)
+    \\copy (SELECT order_no, customer, ordered_on FROM flat WHERE line_no = 1) TO orders.csv (FORMAT csv)
+    \\copy (SELECT order_no, line_no, sku, quantity, price FROM flat) TO lines.csv (FORMAT csv)
+    """.formatted(arena.inputs
+                .file(OrderLoad.LINES, FileKind.CSV, arena.rows)
+                .toString()
+                .replace("'", "''")));
+    }
+
+    /** Loads the file into a temporary table, then deletes, updates and inserts. */
+    private static Duration sync(Arena arena, String file) throws Exception {
+        String quoted = file.replace("'", "''");
+        String stage = """
+    CREATE TEMPORARY TABLE stage (sku VARCHAR(20) NOT NULL%s, name VARCHAR(100), quantity INTEGER, price DECIMAL(12, 2),
+        category_id BIGINT, supplier_id BIGINT);
+    """.formatted(arena.database.server == Server.POSTGRES ? "" : " PRIMARY KEY");
+        List<String> columns = Shape.PRODUCTS.names();
+        List<String> values = columns.subList(1, columns.size());
+        String differs = "p.sku = s.sku AND (%s)".formatted(each(values, "p.%1$s <> s.%1$s", " OR "));
+        String update = arena.database.server == Server.MARIADB
+                ? "UPDATE products p, stage s SET %s WHERE %s".formatted(each(values, "p.%1$s = s.%1$s", ", "), differs)
+                : "UPDATE products AS p SET %s FROM stage s WHERE %s"
+                        .formatted(each(values, "%1$s = s.%1$s", ", "), differs);
+        String apply = """
+    BEGIN;
+    DELETE FROM products WHERE NOT EXISTS (SELECT 1 FROM stage s WHERE s.sku = products.sku);
+    %s;
+    INSERT INTO products (%s) SELECT * FROM stage s WHERE NOT EXISTS (SELECT 1 FROM products p WHERE p.sku = s.sku);
+    COMMIT;""".formatted(update, String.join(", ", columns));
+        return switch (arena.database.server) {
+            case POSTGRES ->
+                psql(arena, stage + copyInto("stage").replace("{file}", quoted) + "ANALYZE stage;\n" + apply);
+            case MARIADB ->
+                mariadb(
+                        arena,
+                        stage
+                                + "LOAD DATA LOCAL INFILE '%s' INTO TABLE stage CHARACTER SET utf8mb4 FIELDS TERMINATED BY ',' IGNORE 1 LINES;"
+                                        .formatted(quoted)
+                                + apply);
+            case SQLITE ->
+                sqlite(arena, stage, ".import --csv --skip 1 --schema temp \"%s\" stage".formatted(file), apply);
+        };
+    }
+
+    private static String each(List<String> columns, String format, String separator) {
+        return columns.stream().map(column -> String.format(format, column)).collect(Collectors.joining(separator));
+    }
+
     private static Duration runJobs(Arena arena, String unused) throws Exception {
         arena.database.execute("""
                 DROP TABLE IF EXISTS jobs CASCADE;
@@ -86,12 +151,16 @@ final class Floors {
     }
 
     private static Duration loadData(Arena arena, String file) throws Exception {
-        URI address = arena.database.address();
         String sql = """
                 LOAD DATA LOCAL INFILE '%s' INTO TABLE orders CHARACTER SET utf8mb4
                 FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '"' ESCAPED BY '' IGNORE 1 LINES
                 (id, customer, quantity, price, ordered_on, updated_at, @paid, @note)
                 SET paid = @paid = 'true', note = NULLIF(@note, '')""".formatted(file.replace("'", "''"));
+        return mariadb(arena, sql);
+    }
+
+    private static Duration mariadb(Arena arena, String sql) throws Exception {
+        URI address = arena.database.address();
         List<String> command = List.of(
                 "mariadb",
                 "--local-infile",
@@ -113,11 +182,16 @@ final class Floors {
     }
 
     private static Duration sqliteImport(Arena arena, String file) throws Exception {
-        String database = arena.folder.resolve(arena.database.name).toString();
-        Duration took = arena.time(
-                List.of("sqlite3", database, ".import --csv --skip 1 \"%s\" orders".formatted(file)), Map.of());
+        Duration took = sqlite(arena, ".import --csv --skip 1 \"%s\" orders".formatted(file));
         // .import knows no null. Mending that is not timed.
         arena.database.execute("UPDATE orders SET note = NULL WHERE note = ''");
         return took;
+    }
+
+    private static Duration sqlite(Arena arena, String... commands) throws Exception {
+        List<String> command = new ArrayList<>(
+                List.of("sqlite3", arena.folder.resolve(arena.database.name).toString()));
+        command.addAll(List.of(commands));
+        return arena.time(command, Map.of());
     }
 }

@@ -20,7 +20,7 @@ final class Inputs {
         this.folder = Files.createDirectories(folder);
     }
 
-    Path file(Data data, FileKind format, long rows) throws IOException {
+    Path file(Data data, InputKind format, long rows) throws IOException {
         // Named by its first rows, so that a changed generator does not find an old file.
         Path file = folder.resolve("%s-%d-%s%s"
                 .formatted(data.shape().name(), rows, digest(data, 1_000).hash(), format.ending()));

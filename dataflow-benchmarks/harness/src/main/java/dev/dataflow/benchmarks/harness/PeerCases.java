@@ -17,6 +17,7 @@ final class PeerCases {
     static List<Case> all() {
         List<Case> cases = new ArrayList<>(withRows(false));
         cases.addAll(withRows(true));
+        cases.addAll(SchemaCases.all());
         cases.add(new Case(
                 "jobs",
                 Server.POSTGRES,

@@ -27,6 +27,24 @@ final class Product {
         return of(app, step, (arena, options) -> execute(arena, app, arena.database.url, type, options, more));
     }
 
+    /** The floor of a load with lookups: the same type, on a file that gives the ids. */
+    static Contestant withIdsGiven() {
+        return new Contestant(
+                "floor",
+                Contestant.Role.FLOOR,
+                Edit.NONE,
+                arena -> createTables(arena, App.OWN_TYPES),
+                (arena, options) -> {
+                    Path ids = arena.inputs.file(Data.PRODUCTS, FileKind.CSV, arena.rows);
+                    return execute(
+                            arena,
+                            App.OWN_TYPES,
+                            arena.database.url,
+                            "product-import",
+                            Map.of("from", ids.toString(), "ids", "true"));
+                });
+    }
+
     static Contestant persisting() {
         return of(
                 App.JPA,

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 record Shape(String name, List<Field> fields) {
     static final int CUSTOMER = 1;
     static final int QUANTITY = 2;
+    /** In {@link #ORDER_LINES}. The columns before it are the order's. */
+    static final int LINE_NO = 3;
+
+    static final int CATEGORIES = 200;
+    static final int SUPPLIERS = 100_000;
 
     private static final List<Kind> KINDS = List.of(Kind.values());
     private static final Field ID = Field.of("id", Kind.WHOLE);
@@ -23,6 +28,18 @@ record Shape(String name, List<Field> fields) {
             IntStream.range(0, 200)
                     .mapToObj(i -> i == 0 ? ID : Field.of("c" + i, KINDS.get(i % KINDS.size())))
                     .toList());
+    static final Shape PRODUCTS = products("products", "_id", "", "");
+    static final Shape CODED_PRODUCTS = products("coded-products", "", "C-", "S-");
+    static final Shape ORDER_LINES = new Shape(
+            "order-lines",
+            List.of(
+                    Field.of("order_no", Kind.TEXT),
+                    Field.name("customer", Field.LATIN),
+                    Field.of("ordered_on", Kind.DATE),
+                    Field.of("line_no", Kind.SMALL),
+                    Field.reference("sku", "A-", 100_000),
+                    Field.of("quantity", Kind.SMALL),
+                    Field.of("price", Kind.DECIMAL)));
     static final Shape IDS = new Shape("ids", List.of(ID));
 
     private static Shape orders(String name, List<String> words, int noteLength) {
@@ -37,6 +54,18 @@ record Shape(String name, List<Field> fields) {
                         Field.of("updated_at", Kind.TIME),
                         Field.of("paid", Kind.FLAG),
                         Field.note("note", words, noteLength)));
+    }
+
+    private static Shape products(String name, String suffix, String categoryPrefix, String supplierPrefix) {
+        return new Shape(
+                name,
+                List.of(
+                        Field.of("sku", Kind.TEXT),
+                        Field.name("name", Field.LATIN),
+                        Field.of("quantity", Kind.SMALL),
+                        Field.of("price", Kind.DECIMAL),
+                        Field.reference("category" + suffix, categoryPrefix, CATEGORIES),
+                        Field.reference("supplier" + suffix, supplierPrefix, SUPPLIERS)));
     }
 
     List<String> names() {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** The results as Markdown. */
@@ -17,19 +18,22 @@ final class Tables {
         double product = best(scores, Role.PRODUCT, judged);
         double speedUp = best(scores, Role.PEER, judged) / product;
         double overFloor = product / best(scores, Role.FLOOR, judged);
-        String verdict = String.format(
-                Locale.ROOT,
-                "%.1fx%s: %s",
-                target.speedUp(),
-                target.wholeProcess() ? " as a process" : "",
-                met(speedUp - target.speedUp()));
+        StringJoiner verdict = new StringJoiner("; ");
+        if (target.speedUp() > 0) {
+            verdict.add(String.format(
+                    Locale.ROOT,
+                    "%.1fx%s: %s",
+                    target.speedUp(),
+                    target.wholeProcess() ? " as a process" : "",
+                    met(speedUp - target.speedUp())));
+        }
         if (target.hasFloor()) {
-            verdict += String.format(
-                    Locale.ROOT, "; %.2f of floor: %s", target.overFloor(), met(target.overFloor() - overFloor));
+            verdict.add(String.format(
+                    Locale.ROOT, "%.2f of floor: %s", target.overFloor(), met(target.overFloor() - overFloor)));
         }
         for (Score score : scores) {
             String ratios = score.contestant.role() == Role.PRODUCT
-                    ? String.join(" | ", ratio(speedUp), ratio(overFloor), verdict)
+                    ? String.join(" | ", ratio(speedUp), ratio(overFloor), verdict.toString())
                     : " | | ";
             peers.add(String.format(
                     Locale.ROOT, "| %s | %s | %s | %s |", name, score.contestant.name(), times(score), ratios));

@@ -1,5 +1,6 @@
 package dev.dataflow.benchmarks.springbatch;
 
+import java.util.List;
 import javax.sql.DataSource;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.builder.JobBuilder;
@@ -22,10 +23,11 @@ public final class BatchApplication {
 
     @Bean
     Job job(Work work, JobRepository repository, PlatformTransactionManager transactions, DataSource database) {
-        Step step = new Steps(work, repository, transactions, database).step();
-        return new JobBuilder("benchmark", repository)
+        List<Step> steps = new Steps(work, repository, transactions, database).all();
+        var job = new JobBuilder("benchmark", repository)
                 .incrementer(new RunIdIncrementer())
-                .start(step)
-                .build();
+                .start(steps.get(0));
+        steps.stream().skip(1).forEach(job::next);
+        return job.build();
     }
 }

@@ -11,12 +11,40 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /** Joins a reader and a writer. Like the example types, it keeps values as text where nothing needs their types. */
 record Steps(Work work, JobRepository repository, PlatformTransactionManager transactions, DataSource database) {
-    Step step() {
+    List<Step> all() {
+        if (work.lines()) {
+            return List.of(chunked(
+                    WholeOrders.reader(Objects.requireNonNull(work.from())), null, WholeOrders.writer(database)));
+        }
+        if (work.missing() == null) {
+            return List.of(step());
+        }
+        ProductSync sync = new ProductSync(new JdbcTemplate(database));
+        return List.of(
+                once("begin", sync::begin),
+                chunked(CsvFiles.reader(Objects.requireNonNull(work.from()), row -> row), null, sync.writer()),
+                once("delete", sync::deleteMissing));
+    }
+
+    private Step once(String name, Runnable action) {
+        return new StepBuilder(name, repository)
+                .tasklet(
+                        (contribution, context) -> {
+                            action.run();
+                            return RepeatStatus.FINISHED;
+                        },
+                        transactions)
+                .build();
+    }
+
+    private Step step() {
         String from = work.from();
         String to = work.to();
         if (to == null) {
