@@ -56,7 +56,7 @@ final class BatchOverlap {
             if (System.nanoTime() - written > HARMLESS_WAIT_NANOS) {
                 batch.transaction().requireAlive();
             }
-            return true;
+            return overlap.mayCommit(batch);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

@@ -68,14 +68,14 @@ public final class Batcher implements Stage {
     /** Takes the first outcomes, once there is room for another batch. */
     private PendingBatch cut(int count) {
         ticker.meters.leave();
-        commits.awaitRoom();
         List<Outcome> batch = pending;
-        List<Outcome> rest = batch.subList(count, batch.size());
+        PendingBatch taken = count == batch.size()
+                ? new PendingBatch(batch, plainItems.size() == count ? plainItems : null)
+                : new PendingBatch(new ArrayList<>(batch.subList(0, count)), null);
+        commits.awaitRoom(taken);
         pending = new ArrayList<>(count);
-        pending.addAll(rest);
-        bytes = bytes * rest.size() / batch.size();
-        PendingBatch taken = new PendingBatch(batch, rest.isEmpty() && plainItems.size() == count ? plainItems : null);
-        rest.clear();
+        pending.addAll(batch.subList(count, batch.size()));
+        bytes = bytes * pending.size() / batch.size();
         plainItems = new ArrayList<>(count);
         whole = 0;
         cutAt = ticker.ticks();

@@ -35,6 +35,12 @@ public interface BulkLoad<T, R> {
 
     void write(Batch<R> batch) throws Exception;
 
+    /**
+     * Called on the job's thread with a batch that must wait for an earlier one. It may read now what {@link #write} would
+     * have to, and changes nothing.
+     */
+    default void readAhead(List<R> items) {}
+
     /** Null if batches must be written one at a time. */
     default @Nullable Overlap<R> overlap() {
         return null;
@@ -54,5 +60,10 @@ public interface BulkLoad<T, R> {
          * @return false if the result could differ from that of writing the two in turn
          */
         boolean write(Batch<R> batch, Supplier<List<R>> earlier) throws Exception;
+
+        /** Asked last, once the earlier batch has committed: whether what was written beside it may stay. */
+        default boolean mayCommit(Batch<R> batch) {
+            return true;
+        }
     }
 }

@@ -46,7 +46,11 @@ public final class CommitQueue implements AutoCloseable {
         }
     }
 
-    void awaitRoom() {
+    /** Lets the writer use the wait to read ahead for the batch that is next. */
+    void awaitRoom(PendingBatch next) {
+        if (!underWay.isEmpty() && !underWay.getLast().done.isDone()) {
+            committer.readAhead(next);
+        }
         awaitAllBut(Math.max(0, committer.lanes() - 1));
     }
 

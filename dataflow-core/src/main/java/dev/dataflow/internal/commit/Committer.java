@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Committer {
     private final List<WriterGroup> groups;
     private final int writers;
+    private final @Nullable BulkLoad<Object, Object> load;
     private final @Nullable BatchOverlap overlap;
     private final boolean inBackground;
     private final ProgressRecorder recorder;
@@ -37,6 +38,7 @@ public final class Committer {
         BulkLoad.Overlap<Object> beside = load == null || !background || plan.hasEffects() ? null : load.overlap();
         this.groups = load == null ? grouped : List.of(grouped.get(0).through(load::write));
         this.writers = writers.size();
+        this.load = load;
         this.overlap = beside == null ? null : new BatchOverlap(beside);
         this.inBackground = background;
         this.recorder = recorder;
@@ -47,6 +49,12 @@ public final class Committer {
     /** How many batches may be under way in the background; 0 if they are written on the job's thread. */
     int lanes() {
         return overlap != null ? 2 : inBackground ? 1 : 0;
+    }
+
+    void readAhead(PendingBatch batch) {
+        if (load != null) {
+            load.readAhead(batch.itemsOf(batch.offeredTo(0)));
+        }
     }
 
     /** The place of the only writer. */

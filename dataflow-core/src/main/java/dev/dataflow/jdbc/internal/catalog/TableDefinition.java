@@ -106,8 +106,12 @@ public record TableDefinition(
 
     /** Whether it has one key, and nothing else by which one row's fate could depend on another's. */
     public boolean relatesRowsByKeyAlone() {
+        return keys.size() == 1 && relatesRowsByKeysAlone();
+    }
+
+    /** The same, with any number of keys. */
+    public boolean relatesRowsByKeysAlone() {
         return has(Trait.SEPARATE_ROWS)
-                && keys.size() == 1
                 && !has(Trait.OTHER_UNIQUE_INDEX)
                 && !has(Trait.TRIGGERS)
                 && !has(Trait.STATEMENTS_ONLY);

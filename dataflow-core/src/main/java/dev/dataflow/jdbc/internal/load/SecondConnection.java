@@ -3,9 +3,7 @@ package dev.dataflow.jdbc.internal.load;
 import dev.dataflow.Batch;
 import dev.dataflow.internal.commit.BulkLoad;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
-import dev.dataflow.jdbc.internal.JdbcDialect;
-import java.sql.Connection;
-import java.sql.SQLException;
+import dev.dataflow.jdbc.internal.SpareConnection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -14,27 +12,22 @@ import org.jspecify.annotations.Nullable;
 /** Writes a batch beside the one before it, where the two have nothing to do with each other. */
 final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
     private final DatabaseAccess database;
-    private final JdbcDialect dialect;
+    private final SpareConnection spare;
     private final TableLoad feed;
     private volatile @Nullable Seen latest;
-    private volatile @Nullable Object firstSession;
-    private volatile boolean exists;
 
     /** Spares the next batch a look at this one's rows. */
     private record Seen(Object firstItem, Optional<KeyHashes> keys) {}
 
-    SecondConnection(DatabaseAccess database, JdbcDialect dialect, TableLoad feed) {
+    SecondConnection(DatabaseAccess database, SpareConnection spare, TableLoad feed) {
         this.database = database;
-        this.dialect = dialect;
+        this.spare = spare;
         this.feed = feed;
     }
 
     /** Takes note of a batch that is written in its turn. */
-    void noteInTurn(Batch<?> batch, TypedBatch typed, Connection connection) throws SQLException {
+    void noteInTurn(Batch<?> batch, TypedBatch typed) {
         latest = new Seen(batch.items().get(0), typed.keysIfOverlapping());
-        if (firstSession == null) {
-            firstSession = dialect.sessionOf(connection);
-        }
     }
 
     @Override
@@ -43,7 +36,7 @@ final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
         TypedBatch typed = new TypedBatch(batch.size(), batch.items()::get);
         Optional<KeyHashes> keys = typed.keysIfOverlapping();
         latest = new Seen(batch.items().get(0), keys);
-        if (taken.isEmpty() || keys.isEmpty() || !keys.get().areApartFrom(taken.get()) || !exists()) {
+        if (taken.isEmpty() || keys.isEmpty() || !keys.get().areApartFrom(taken.get()) || !spare.exists()) {
             return false;
         }
         return feed.writeIfUnaltered(batch, typed, database.connect(batch));
@@ -55,16 +48,5 @@ final class SecondConnection implements BulkLoad.Overlap<TypedRow> {
         return seen != null && !items.isEmpty() && seen.firstItem == items.get(0)
                 ? seen.keys
                 : new TypedBatch(items.size(), items::get).keysIfOverlapping();
-    }
-
-    /** Some data sources lend the same connection to everybody. */
-    private boolean exists() throws SQLException {
-        Object first = firstSession;
-        if (!exists && first != null) {
-            try (Connection other = database.connect()) {
-                exists = !dialect.sessionOf(other).equals(first) && dialect.updatesLatestRows(other);
-            }
-        }
-        return exists;
     }
 }

@@ -14,6 +14,7 @@ import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.RejectionReasons;
 import dev.dataflow.jdbc.internal.RowRejections;
+import dev.dataflow.jdbc.internal.SpareConnection;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -88,9 +89,11 @@ public final class TableLoad {
                 database.connect(batch));
     }
 
-    /** @param second null if batches must be written one at a time */
-    BulkLoad<Object, TypedRow> bulkLoad(RowPacker packer, @Nullable SecondConnection second) {
+    /** @param overlapping whether two batches may be written at once */
+    BulkLoad<Object, TypedRow> bulkLoad(RowPacker packer, boolean overlapping) {
         typer.packSourcesWith(packer);
+        SpareConnection spare = new SpareConnection(database, dialect);
+        SecondConnection second = overlapping ? new SecondConnection(database, spare, this) : null;
         return new BulkLoad<>() {
             @Override
             public TypedRow convert(Object item) {
@@ -101,10 +104,20 @@ public final class TableLoad {
             public void write(Batch<TypedRow> batch) throws Exception {
                 TypedBatch typed = new TypedBatch(batch.size(), batch.items()::get);
                 Connection connection = database.connect(batch);
+                if (second != null || late.looksUpAhead()) {
+                    spare.noteUsed(connection);
+                }
                 if (second != null) {
-                    second.noteInTurn(batch, typed, connection);
+                    second.noteInTurn(batch, typed);
                 }
                 TableLoad.this.write(batch, typed, connection);
+            }
+
+            @Override
+            public void readAhead(List<TypedRow> rows) {
+                if (late.looksUpAhead() && altered == null) {
+                    spare.readAhead(connection -> late.lookUpAhead(connection, rows));
+                }
             }
 
             @Override
@@ -154,12 +167,17 @@ public final class TableLoad {
 
     /** Writes the rows beside another batch, unless the table has been altered: it might then tell their order. */
     boolean writeIfUnaltered(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
-        typer.rule().judge();
-        boolean unaltered = altered == null && lockUnchanged(connection, typed) && altered == null;
+        boolean unaltered = lockUnaltered(connection, typed);
         if (unaltered) {
             RowFate.report(load(connection, typed, batch::reject), batch);
         }
         return unaltered;
+    }
+
+    /** As {@link #current}, for rows that are written beside another batch: says whether the table is as the run first found it. */
+    public boolean lockUnaltered(Connection connection, TypedBatch typed) throws SQLException {
+        typer.rule().judge();
+        return altered == null && lockUnchanged(connection, typed) && altered == null;
     }
 
     private boolean lockUnchanged(Connection connection, TypedBatch typed) throws SQLException {

@@ -98,7 +98,7 @@ public final class TableReplacer implements ReplacingWriter, BulkLoad.Provider<O
 
     @Override
     public BulkLoad<Object, ?> bulkLoad(RowPacker packer) {
-        return swap().feed().bulkLoad(packer, null);
+        return swap().feed().bulkLoad(packer, /* overlapping= */ false);
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
     private @Nullable TableLoad feed;
 
     private @Nullable TreeLoad tree;
-    private @Nullable SecondConnection second;
+    private boolean overlapping;
 
     public TableWriter(DatabaseAccess database, TableOptions options, boolean uniqueKeys) {
         this.uniqueKeys = uniqueKeys;
@@ -172,7 +172,7 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
         feed = null;
         tree = null;
         target = latest;
-        second = null;
+        overlapping = false;
         Optional<TableDefinition> table = target.find();
         if (table.isPresent() && options.writesRelatives()) {
             tree = treeOf(table.get());
@@ -180,9 +180,8 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
             feed = new TableLoad(target, table.get(), table.get(), run);
             run.header().ifPresent(feed.typer::expect);
             // Partitions already write side by side.
-            if (table.get().relatesRowsByKeyAlone() && run.job().partition().isEmpty()) {
-                second = new SecondConnection(database, target.dialect(), feed);
-            }
+            overlapping =
+                    table.get().relatesRowsByKeyAlone() && run.job().partition().isEmpty();
         }
     }
 
@@ -196,7 +195,7 @@ public final class TableWriter implements JdbcWriter, BulkLoad.Provider<Object> 
 
     @Override
     public @Nullable BulkLoad<Object, ?> bulkLoad(RowPacker packer) {
-        return feed == null ? tree : feed.bulkLoad(packer, second);
+        return feed == null ? tree : feed.bulkLoad(packer, overlapping);
     }
 
     @Override

@@ -30,6 +30,9 @@ public final class TypedRow {
     /** What the database has generated for it, where that was asked for. */
     public transient @Nullable RowKey generated;
 
+    /** This row with its ids, if they were all found before its batch's turn. */
+    public transient @Nullable TypedRow lookedUp;
+
     /** A row that is packed seldom needs its values, and the collector's work grows with all that a batch holds. */
     public TypedRow(
             RowLayout layout,

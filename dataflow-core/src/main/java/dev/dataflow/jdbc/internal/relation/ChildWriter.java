@@ -24,7 +24,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the children of rows that have just been written, and removes the children that they no longer have. */
-record ChildWriter(Connection connection, @Nullable RunContext context) {
+record ChildWriter(Connection connection, @Nullable RunContext context, Turn turn) {
+    /** Is waited for before children are stored. */
+    interface Turn {
+        void await() throws InterruptedException;
+    }
+
     void writeBelow(TableTree table, List<RowNode> nodes) throws Exception {
         // An insert that passes over a row leaves its children alone too.
         boolean onlyNew = table.options.mode() == TableOptions.Mode.IGNORE;
@@ -118,10 +123,10 @@ record ChildWriter(Connection connection, @Nullable RunContext context) {
         List<RowNode> pending = children.stream()
                 .filter(child -> child.fate != RowFate.UNCHANGED)
                 .toList();
-        RowFate[] fates = below.load.store(
-                connection,
-                new TypedBatch(pending.stream().map(child -> child.complete).toArray(TypedRow[]::new)),
-                Refused.among(pending));
+        TypedBatch typed =
+                new TypedBatch(pending.stream().map(child -> child.complete).toArray(TypedRow[]::new));
+        turn.await();
+        RowFate[] fates = below.load.store(connection, typed, Refused.among(pending));
         for (int index = 0; index < fates.length; index++) {
             RowNode child = pending.get(index);
             child.fate = fates[index];

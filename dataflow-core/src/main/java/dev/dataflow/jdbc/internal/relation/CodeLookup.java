@@ -24,6 +24,7 @@ import dev.dataflow.jdbc.internal.mapping.SuppliedColumns;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.value.internal.RecordNotices;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,12 +35,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Does one lookup for the rows of a batch, with a query for all their codes. It keeps nothing from one batch to the next, so
- * its memory does not grow with the parent, and it never gives the id of a row that has gone.
+ * its memory does not grow with the parent, and no id is older than the batch before.
  */
 final class CodeLookup {
     private static final int CODES_NAMED = 5;
@@ -71,7 +71,12 @@ final class CodeLookup {
         }
 
         boolean isBlank() {
-            return Stream.of(given.values()).noneMatch(RecordNotices::isValue);
+            for (Object value : given.values()) {
+                if (RecordNotices.isValue(value)) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         boolean isUnknown() {
@@ -112,16 +117,7 @@ final class CodeLookup {
             throws Exception {
         IdentityHashMap<RowLayout, Optional<Reading>> readings = new IdentityHashMap<>();
         List<Code> distinct = new ArrayList<>();
-        @Nullable Code[] codes = new Code[count];
-        for (int index = 0; index < count; index++) {
-            TypedRow row = rows[index];
-            Reading reading = row == null
-                    ? null
-                    : readings.computeIfAbsent(row.layout, this::readingOf).orElse(null);
-            if (row != null && reading != null) {
-                codes[index] = codeOf(row, reading, distinct);
-            }
-        }
+        @Nullable Code[] codes = codesOf(rows, count, readings, distinct);
         find(connection, distinct);
         int done = mayWait ? firstToWait(codes) : count;
         if (creation != null) {
@@ -136,6 +132,44 @@ final class CodeLookup {
             }
         }
         return done;
+    }
+
+    /** Puts the ids into the rows whose codes are known or empty, and takes out the others without a word. */
+    void fillKnown(Connection connection, @Nullable TypedRow[] rows) throws SQLException {
+        IdentityHashMap<RowLayout, Optional<Reading>> readings = new IdentityHashMap<>();
+        List<Code> distinct = new ArrayList<>();
+        @Nullable Code[] codes = codesOf(rows, rows.length, readings, distinct);
+        query(connection, asked(distinct));
+        for (int index = 0; index < rows.length; index++) {
+            TypedRow row = rows[index];
+            Code code = codes[index];
+            if (row != null && code != null) {
+                rows[index] = code.isUnknown()
+                        ? null
+                        : filled(
+                                row,
+                                code,
+                                requireNonNull(readings.get(row.layout)).orElseThrow(),
+                                index,
+                                (place, reason, cause) -> {});
+            }
+        }
+    }
+
+    /** The code of each row that has this lookup. Adds each to {@code distinct} once. */
+    private @Nullable Code[] codesOf(
+            @Nullable TypedRow[] rows, int count, Map<RowLayout, Optional<Reading>> readings, List<Code> distinct) {
+        @Nullable Code[] codes = new Code[count];
+        for (int index = 0; index < count; index++) {
+            TypedRow row = rows[index];
+            Reading reading = row == null
+                    ? null
+                    : readings.computeIfAbsent(row.layout, this::readingOf).orElse(null);
+            if (row != null && reading != null) {
+                codes[index] = codeOf(row, reading, distinct);
+            }
+        }
+        return codes;
     }
 
     private Optional<Reading> readingOf(RowLayout layout) {
@@ -220,24 +254,8 @@ final class CodeLookup {
     }
 
     private void find(Connection connection, List<Code> codes) throws Exception {
-        List<Code> asked = codes.stream().filter(code -> code.typed != null).toList();
-        KeyedRows query = new KeyedRows(parent.table(), parent.by(), parent.taken());
-        RefusalSearch.Attempt attempt = (from, to) -> {
-            Map<RowKey, List<KeyedRows.Found>> found = query.find(
-                    connection,
-                    asked.subList(from, to).stream()
-                            .map(code -> requireNonNull(code.typed))
-                            .toList());
-            for (Code code : asked.subList(from, to)) {
-                List<KeyedRows.Found> parents = found.getOrDefault(code.typed, List.of());
-                code.id = parents.size() == 1 ? new RowKey(parents.get(0).values()) : null;
-                if (parents.size() > 1) {
-                    code.fault =
-                            "%s is the %s of %d rows of the table '%s'. Make it unique there, or look it up by more columns."
-                                    .formatted(describe(code), columns(), parents.size(), parent.table());
-                }
-            }
-        };
+        List<Code> asked = asked(codes);
+        RefusalSearch.Attempt attempt = (from, to) -> query(connection, asked.subList(from, to));
         // The database may refuse even to compare a code, as one that no enum or character set holds. No parent has
         // that.
         if (connection.getAutoCommit()) {
@@ -245,6 +263,26 @@ final class CodeLookup {
         } else {
             new RefusalSearch(parent.table().dialect())
                     .write(connection, asked.size(), attempt, (index, failure) -> {});
+        }
+    }
+
+    private static List<Code> asked(List<Code> codes) {
+        return codes.stream().filter(code -> code.typed != null).toList();
+    }
+
+    private void query(Connection connection, List<Code> codes) throws SQLException {
+        Map<RowKey, List<KeyedRows.Found>> found = new KeyedRows(parent.table(), parent.by(), parent.taken())
+                .find(
+                        connection,
+                        codes.stream().map(code -> requireNonNull(code.typed)).toList());
+        for (Code code : codes) {
+            List<KeyedRows.Found> parents = found.getOrDefault(code.typed, List.of());
+            code.id = parents.size() == 1 ? new RowKey(parents.get(0).values()) : null;
+            if (parents.size() > 1) {
+                code.fault =
+                        "%s is the %s of %d rows of the table '%s'. Make it unique there, or look it up by more columns."
+                                .formatted(describe(code), columns(), parents.size(), parent.table());
+            }
         }
     }
 

@@ -18,9 +18,11 @@ import dev.dataflow.jdbc.internal.mapping.RowLayout;
 import dev.dataflow.jdbc.internal.read.DatabaseClock;
 import dev.dataflow.value.Names;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +59,53 @@ public final class LateValues {
 
     /** Does the lookups that change nothing and depend on nothing that the batch writes. */
     public void lookUp(Connection connection, @Nullable TypedRow[] rows, RowRejections rejections) throws Exception {
-        for (CodeLookup lookup : ahead) {
-            lookup.resolve(connection, rows, rows.length, false, rejections);
+        if (ahead.isEmpty()) {
+            return;
         }
+        @Nullable TypedRow[] open = new TypedRow[rows.length];
+        for (int index = 0; index < rows.length; index++) {
+            TypedRow row = rows[index];
+            open[index] = row == null || row.lookedUp != null ? null : row;
+        }
+        for (CodeLookup lookup : ahead) {
+            lookup.resolve(connection, open, open.length, false, rejections);
+        }
+        for (int index = 0; index < rows.length; index++) {
+            TypedRow row = rows[index];
+            rows[index] = row == null || row.lookedUp == null ? open[index] : row.lookedUp;
+        }
+    }
+
+    /** Whether there are lookups for {@link #lookUpAhead}. With a trigger or a view, each batch might change their parents. */
+    public boolean looksUpAhead() {
+        return !ahead.isEmpty()
+                && !readsViews()
+                && !table.has(TableDefinition.Trait.TRIGGERS)
+                && !table.has(TableDefinition.Trait.STATEMENTS_ONLY);
+    }
+
+    /** Does the work of {@link #lookUp} before the rows' turn. It judges none: a row with an unknown code is looked up again then. */
+    public void lookUpAhead(Connection connection, List<TypedRow> rows) throws SQLException {
+        @Nullable TypedRow[] found = rows.toArray(TypedRow[]::new);
+        for (CodeLookup lookup : ahead) {
+            lookup.fillKnown(connection, found);
+        }
+        for (int index = 0; index < found.length; index++) {
+            rows.get(index).lookedUp = found[index];
+        }
+    }
+
+    /** Whether no lookup writes, or reads one of these tables. */
+    boolean isApartFrom(Set<String> tables) {
+        return inTurn.isEmpty()
+                && !readsViews()
+                && ahead.stream()
+                        .noneMatch(
+                                lookup -> tables.contains(lookup.parent.table().sql()));
+    }
+
+    private boolean readsViews() {
+        return ahead.stream().anyMatch(lookup -> lookup.parent.table().has(TableDefinition.Trait.STATEMENTS_ONLY));
     }
 
     /** For a dry run: does all the lookups that it can judge without writing. */

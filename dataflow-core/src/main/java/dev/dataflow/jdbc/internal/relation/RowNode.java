@@ -33,9 +33,20 @@ public final class RowNode {
     transient RowFate fate = RowFate.REJECTED;
     boolean changedBelow;
 
+    private transient @Nullable TreeProgress progress;
+
+    /** For the first item of a batch that was written beside the one before, the progress of that. */
+    transient @Nullable TreeProgress followed;
+
     RowNode(TypedRow typed, List<@Nullable List<RowNode>> lists) {
         this.typed = typed;
         this.lists = lists;
+    }
+
+    /** That of the batch whose first item this is. */
+    synchronized TreeProgress progress() {
+        progress = progress == null ? new TreeProgress() : progress;
+        return progress;
     }
 
     String describe(String reason) {

@@ -266,6 +266,17 @@ public final class TableTree {
         return cascades;
     }
 
+    /** Whether it has children, and all that a batch does is insert rows that tell their order by nothing but their ids and times. */
+    boolean insertsInSteps() {
+        Set<String> names = tables().map(tree -> tree.table.sql()).collect(Collectors.toSet());
+        return options.mode() == TableOptions.Mode.INSERT
+                && !branches.isEmpty()
+                && names.size() == tables().count()
+                && tables().allMatch(tree -> tree.table.relatesRowsByKeysAlone()
+                        && tree.load.late.isApartFrom(names)
+                        && tree.table.columns().stream().noneMatch(column -> column.fill() == TableColumn.Fill.CALL));
+    }
+
     /** This table and those below it, each before its children. */
     public Stream<TableTree> tables() {
         return Stream.concat(Stream.of(this), branches.stream().flatMap(branch -> branch.tree.tables()));

@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.relation;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.Batch;
+import dev.dataflow.DataflowException;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.RunContext;
 import dev.dataflow.internal.commit.BulkLoad;
@@ -11,12 +12,14 @@ import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.RejectionReasons;
 import dev.dataflow.jdbc.internal.RowRejections;
+import dev.dataflow.jdbc.internal.SpareConnection;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.load.RowFate;
 import dev.dataflow.jdbc.internal.load.TableLoad;
 import dev.dataflow.jdbc.internal.load.TypedBatch;
 import dev.dataflow.jdbc.internal.load.TypedRow;
+import dev.dataflow.jdbc.internal.relation.TreeProgress.Inserted;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +39,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     private final TableTree root;
     private final DatabaseAccess database;
     private final RefusalSearch search;
+    private final SpareConnection spare;
     private final @Nullable RunContext context;
 
     /** Why a try has ended. It is the cause of a rejection, so that the search takes it for the item's fault. */
@@ -72,6 +77,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
         this.database = database;
         this.context = context;
         this.search = new RefusalSearch(root.table.dialect());
+        this.spare = new SpareConnection(database, root.table.dialect());
     }
 
     @Override
@@ -81,12 +87,64 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
 
     /** Converts and writes a batch. */
     public void writeAll(Batch<?> batch) throws Exception {
-        write(batch, converted(batch));
+        write(batch, converted(batch), new TreeProgress());
     }
 
     @Override
     public void write(Batch<RowNode> batch) throws Exception {
-        write(batch, batch.items());
+        TreeProgress progress = batch.items().get(0).progress();
+        try {
+            spare.noteUsed(database.connect(batch));
+            write(batch, batch.items(), progress);
+        } catch (Exception e) {
+            progress.breakOff();
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable Overlap<RowNode> overlap() {
+        // Partitions already write side by side.
+        return context != null && context.job().partition().isEmpty() && root.insertsInSteps() ? new Following() : null;
+    }
+
+    /** Inserts a batch a step behind the one before. If the database refuses any row, it is written again in its turn. */
+    private final class Following implements Overlap<RowNode> {
+        @Override
+        public boolean write(Batch<RowNode> batch, Supplier<List<RowNode>> earlier) throws Exception {
+            RowNode first = batch.items().get(0);
+            TreeProgress ahead =
+                    earlier.get().stream().findFirst().map(RowNode::progress).orElse(null);
+            first.followed = ahead;
+            // Before the transaction begins, so that its clock is later than the other's.
+            if (ahead == null || !spare.exists() || !ahead.follow(Inserted.PARENTS)) {
+                return false;
+            }
+            try {
+                Connection connection = database.connect(batch);
+                List<RowNode> items = passing(batch, batch.items(), (load, rows, rejections) -> {
+                    require(load.lockUnaltered(connection, new TypedBatch(rows)));
+                    load.late.lookUp(connection, rows, rejections);
+                });
+                writeItems(connection, items, first.progress(), () -> require(ahead.follow(Inserted.ALL)));
+                first.progress().reach(Inserted.ALL);
+                report(batch, items, new BitSet());
+                return true;
+            } finally {
+                ahead.leave();
+            }
+        }
+
+        @Override
+        public boolean mayCommit(Batch<RowNode> batch) {
+            return !requireNonNull(batch.items().get(0).followed).isBroken();
+        }
+
+        private static void require(boolean mayGoOn) {
+            if (!mayGoOn) {
+                throw new DataflowException("The batch must wait for its turn.");
+            }
+        }
     }
 
     /** For a dry run: rejects what conversions and lookups would. */
@@ -114,19 +172,20 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
         return items;
     }
 
-    private void write(Batch<?> batch, List<? extends @Nullable RowNode> all) throws Exception {
+    private void write(Batch<?> batch, List<? extends @Nullable RowNode> all, TreeProgress progress) throws Exception {
+        progress.begin(/* whole= */ true);
         Connection connection = database.connect(batch);
         List<RowNode> items = passing(batch, all, (load, rows, rejections) -> {
             System.arraycopy(load.current(connection, new TypedBatch(rows), rejections).rows, 0, rows, 0, rows.length);
             load.late.lookUp(connection, rows, rejections);
         });
-        RowFate[] fates = new RowFate[all.size()];
-        Arrays.fill(fates, RowFate.REJECTED);
+
         BitSet refused = new BitSet();
         RefusalSearch.Attempt attempt = new RefusalSearch.Attempt() {
             @Override
             public void write(int from, int to) throws Exception {
-                writeItems(connection, items.subList(from, to));
+                progress.begin(/* whole= */ to - from == items.size());
+                writeItems(connection, items.subList(from, to), progress, () -> {});
             }
 
             @Override
@@ -143,6 +202,13 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
                 RejectionReasons.reject(batch::reject, item, failure, search.dialect);
             }
         });
+        progress.reach(Inserted.ALL);
+        report(batch, items, refused);
+    }
+
+    private static void report(Batch<?> batch, List<RowNode> items, BitSet refused) {
+        RowFate[] fates = new RowFate[batch.size()];
+        Arrays.fill(fates, RowFate.REJECTED);
         for (RowNode node : items) {
             if (!refused.get(node.item)) {
                 fates[node.item] = node.fate == RowFate.UNCHANGED && node.changedBelow ? RowFate.UPDATED : node.fate;
@@ -192,22 +258,24 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     }
 
     /** An item whose key has come before starts a new run, since its children replace that one's. */
-    private void writeItems(Connection connection, List<RowNode> items) throws Exception {
+    private void writeItems(Connection connection, List<RowNode> items, TreeProgress progress, ChildWriter.Turn turn)
+            throws Exception {
         Set<RowKey> keys = new HashSet<>();
         int start = 0;
         for (int index = 0; index < items.size(); index++) {
             TypedRow row = requireNonNull(items.get(index).ready);
             List<TableColumn> key = row.layout.load().key();
             if (!key.isEmpty() && !root.branches.isEmpty() && !keys.add(row.valuesOf(key))) {
-                writeRun(connection, items.subList(start, index));
+                writeRun(connection, items.subList(start, index), progress, turn);
                 start = index;
                 keys = new HashSet<>(Set.of(row.valuesOf(key)));
             }
         }
-        writeRun(connection, items.subList(start, items.size()));
+        writeRun(connection, items.subList(start, items.size()), progress, turn);
     }
 
-    private void writeRun(Connection connection, List<RowNode> items) throws Exception {
+    private void writeRun(Connection connection, List<RowNode> items, TreeProgress progress, ChildWriter.Turn turn)
+            throws Exception {
         @Nullable TypedRow[] rows = items.stream().map(node -> node.ready).toArray(TypedRow[]::new);
         RowFate[] fates = root.load.completeAndStore(connection, rows, Refused.among(items));
         for (int index = 0; index < rows.length; index++) {
@@ -216,7 +284,8 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
             node.fate = fates[index];
             node.changedBelow = false;
         }
-        new ChildWriter(connection, context).writeBelow(root, items);
+        progress.reach(Inserted.PARENTS);
+        new ChildWriter(connection, context, turn).writeBelow(root, items);
     }
 
     /** Says what the whole run has shown of the source's columns. */
