@@ -97,10 +97,17 @@ final class PostgresParts {
         if (check == null) {
             return PostgresText.of(given);
         }
-        ColumnType type = definition.parts().get(index).type();
-        Object value = check.of(given instanceof String text ? usualSpelling(type, text) : given);
+        TableColumn part = definition.parts().get(index);
+        Object value = check.of(given instanceof String text ? usualSpelling(part.type(), text) : given);
         // A blank is no null here, and the server refuses it.
-        return PostgresText.of(value == null ? given : value);
+        return padded(part, PostgresText.of(value == null ? given : value));
+    }
+
+    /** As the server stores a char(n), so that an upsert finds the same array or composite unchanged. */
+    private static String padded(TableColumn part, String text) {
+        return PostgresTypes.isPadded(part)
+                ? text + " ".repeat(Math.max(0, part.size() - text.codePointCount(0, text.length())))
+                : text;
     }
 
     private static String usualSpelling(ColumnType type, String text) {

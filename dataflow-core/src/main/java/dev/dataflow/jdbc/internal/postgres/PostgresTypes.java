@@ -98,9 +98,10 @@ final class PostgresTypes implements TypeSystem {
     public Optional<String> differs(
             List<TableColumn> columns, Function<TableColumn, String> stored, Function<TableColumn, String> given) {
         // For the other types the stored bytes are compared: json has no equality, and citext's ignores case.
-        Function<TableColumn, String> test =
-                column -> (isEqualOnlyIfSame(column) ? "%s IS DISTINCT FROM %s" : "record_image_ne(ROW(%s), ROW(%s))")
-                        .formatted(stored.apply(column), given.apply(column));
+        Function<TableColumn, String> test = column -> (isEqualOnlyIfSame(column) || isPadded(column)
+                        ? "%s IS DISTINCT FROM %s"
+                        : "record_image_ne(ROW(%s), ROW(%s))")
+                .formatted(stored.apply(column), given.apply(column));
         return Optional.of("(" + TableColumn.join(columns, " OR ", test) + ")");
     }
 
@@ -112,5 +113,12 @@ final class PostgresTypes implements TypeSystem {
             case TEXT -> column.typeName().equals("text") || column.typeName().equals("character varying");
             default -> false;
         };
+    }
+
+    /** Whether it is a char(n), whose values get spaces up to that length when they are stored. */
+    static boolean isPadded(TableColumn column) {
+        return column.type() == ColumnType.TEXT
+                && column.size() != TableColumn.UNLIMITED
+                && column.definition().baseName().equals("bpchar");
     }
 }
