@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,6 +41,22 @@ class CommandTourTest {
         assertThat(noop.get("options").toString()).contains("name=sleep, kind=duration, required=false, default=0s");
         assertThat(app.here("type:list").expect(0).out()).contains("price-list", "read.delimiter", "required");
         assertThat(app.here("execute", "nop").expect(2).err()).contains("Did you mean 'noop'?");
+    }
+
+    @Test
+    void ofManyOutputsTheFirstAreShown() throws IOException {
+        Path from = Files.writeString(
+                folder.resolve("in.csv"),
+                IntStream.range(0, 23).mapToObj(Integer::toString).collect(Collectors.joining("\n", "n\n", "\n")));
+
+        String shown = app.here(
+                        "execute", "convert", "-o", "from=" + from, "-o", "to=" + folder + "/part-{column:n}.csv")
+                .expect(0)
+                .out();
+
+        assertThat(shown.lines().filter(line -> line.matches(".*part-\\d+\\.csv")))
+                .hasSize(20);
+        assertThat(shown).contains("... and 3 more");
     }
 
     @Test

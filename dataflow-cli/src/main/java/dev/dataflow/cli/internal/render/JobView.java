@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Prints jobs and their rejections for the commands. */
 public final class JobView {
     private static final int REJECTIONS_AFTER_A_RUN = 5;
+    private static final int OUTPUTS_SHOWN = 20;
 
     private JobView() {}
 
@@ -71,7 +72,7 @@ public final class JobView {
                 .field("  Table", job.rows() == null ? null : counts(job.rows()))
                 .field("  Source", running ? shareRead(job) : null)
                 .field("  On a crash", job.guarantee() == null ? null : meaning(job.guarantee()))
-                .field("  Wrote", String.join("\n", job.outputs()))
+                .field("  Wrote", outputs(job.outputs()))
                 .field("  Would write", String.join("\n", job.preview()))
                 .field("  Notices", String.join("\n", job.notices()))
                 .field("  Error", job.error()));
@@ -153,6 +154,14 @@ public final class JobView {
                     case RUNNING -> StyledText.Style.CYAN;
                     case PENDING, CANCELLED -> StyledText.Style.PLAIN;
                 });
+    }
+
+    private static String outputs(List<String> all) {
+        int more = all.size() - OUTPUTS_SHOWN;
+        return more <= 0
+                ? String.join("\n", all)
+                : String.join("\n", all.subList(0, OUTPUTS_SHOWN))
+                        + "\n... and %s more, which --json lists.".formatted(DisplayText.number(more));
     }
 
     private static @Nullable String shareRead(Job job) {

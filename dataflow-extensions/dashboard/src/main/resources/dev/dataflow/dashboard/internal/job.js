@@ -6,6 +6,7 @@ import {badge, button, empty, heading, jobLink, jobTable, markStalled, progress,
 import {rejectionSection} from './rejections.js';
 
 const PARTITIONS = 50;
+const OUTPUTS = 20;
 const NO_WORKER = 'No worker is running just now: it waits for the next run-pending, or for a worker to start.';
 
 const GUARANTEES = {
@@ -103,7 +104,12 @@ function details(job) {
     ['Last heartbeat', running && when(job.heartbeatAt)],
     ['Last progress', running && when(job.progressAt)],
     ['On a crash', GUARANTEES[job.guarantee]],
-    ['Wrote', job.outputs.length > 0 && el('code', job.outputs.join('\n'))],
+    ['Wrote', job.outputs.length > 0 && outputs(job.outputs)],
   ];
   return el('dl.card.padded.facts', facts.filter(([, value]) => value).map(([name, value]) => [el('dt', name), el('dd', value)]));
+}
+
+function outputs(all) {
+  const rest = all.length > OUTPUTS ? [`… and ${number(all.length - OUTPUTS)} more`] : [];
+  return el('code', [...all.slice(0, OUTPUTS), ...rest].join('\n'));
 }
