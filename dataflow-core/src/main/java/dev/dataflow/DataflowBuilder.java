@@ -101,7 +101,8 @@ public final class DataflowBuilder<T> {
 
     /**
      * Turns a list of items into a list of the same length and order, as one lookup query would. A null element rejects
-     * its item. If the step throws, it is called on halves of the list until the items at fault are found.
+     * its item, and so does one for which the list's {@code get} throws a {@link RejectedItemException}, with that reason.
+     * If the step throws, it is called on halves of the list until the items at fault are found.
      */
     public <R> DataflowBuilder<R> batchStep(int size, Step<List<T>, ? extends List<? extends @Nullable R>> step) {
         return add(StepPlan.of(step, Shape.BATCH, plan.steps().size()).withBatchSize(size));

@@ -1,6 +1,7 @@
 package dev.dataflow.jdbc;
 
 import dev.dataflow.Row;
+import dev.dataflow.Step;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.load.ReplaceGuards;
@@ -9,6 +10,8 @@ import dev.dataflow.jdbc.internal.load.TableWriter;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
 import dev.dataflow.jdbc.internal.read.SqlQuery;
+import dev.dataflow.jdbc.internal.relation.LookupStep;
+import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +68,14 @@ public final class Jdbc {
     public static ReplacingWriter replace(DataSource dataSource, String table) {
         return new TableReplacer(
                 new DatabaseAccess(dataSource), TableOptions.of(table, TableOptions.Mode.INSERT), ReplaceGuards.STRICT);
+    }
+
+    /**
+     * A {@link dev.dataflow.DataflowBuilder#batchStep batch step} that gives each item as a row, with the lookup's columns
+     * taken from the table that {@link Lookup#in} names. It sees what is committed there, and creates nothing.
+     */
+    public static <T> Step<List<T>, List<Row>> lookUp(DataSource dataSource, Lookup lookup) {
+        return new LookupStep<>(new DatabaseAccess(dataSource), lookup);
     }
 
     /** Writes with the caller's own statements, in each batch's transaction, and rejects only the items that fail. */

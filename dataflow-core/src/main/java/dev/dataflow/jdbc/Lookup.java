@@ -8,8 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a code in the source becomes the id of another table's row. Give it to {@link JdbcWriter#lookingUp(Lookup)}. Each
- * method returns a changed copy.
+ * How a code in the source becomes the id of another table's row. Give it to {@link JdbcWriter#lookingUp(Lookup)} or
+ * {@link Jdbc#lookUp}. Each method returns a changed copy.
  *
  * <pre>{@code Lookup.of("category_id").from("category").by("code")}</pre>
  *

@@ -241,7 +241,7 @@ class LookupTest extends OnEngines {
         shop(engine);
         List<Row> rows = rows("sku,price,Warengruppe", "a,1,toys", "b,1,food");
 
-        Result rejecting = DataflowBuilder.from(rows)
+        Result rejecting = DataflowBuilder.from(rows("sku,price,Warengruppe", "a,1,toys", "b,1,food", "c,1,😀"))
                 .writer(Jdbc.insert(source, "products").lookingUp(CATEGORY))
                 .build()
                 .run(RunOptions.defaults().withDryRun());
@@ -250,13 +250,27 @@ class LookupTest extends OnEngines {
                 .build()
                 .run(RunOptions.defaults().withDryRun());
 
-        assertThat(rejected(rejecting)).containsExactly(2L);
+        assertThat(rejected(rejecting)).containsExactly(2L, 3L);
         assertThat(creating.rejected()).isZero();
         assertThat(db.count("categories") + db.count("products")).isEqualTo(2);
     }
 
     record Titled(
             String sku, int price, @Title("Warengruppe") String category) {}
+
+    @Test
+    void aDryRunNamesAnEmptyCellByItsTitle() {
+        open(Engine.H2, "CREATE TABLE prices (sku varchar(9), price int NOT NULL)");
+
+        Result result = DataflowBuilder.from(rows("sku,Preis", "a,", "b,1"))
+                .writer(Jdbc.insert(source, "prices").columns(Map.of("price", "Preis")))
+                .build()
+                .run(RunOptions.defaults().withDryRun());
+
+        assertThat(result.rejections())
+                .extracting(Rejection::reason)
+                .containsExactly("Column 'Preis' is empty, but the table needs a value.");
+    }
 
     @Test
     void aComponentIsNamedByItsNameOrItsTitle() {

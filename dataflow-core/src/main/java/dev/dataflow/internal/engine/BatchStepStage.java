@@ -1,6 +1,7 @@
 package dev.dataflow.internal.engine;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.RejectedItemException;
 import dev.dataflow.internal.Faults;
 import dev.dataflow.internal.commit.BatchWeigher;
 import java.util.ArrayList;
@@ -68,10 +69,19 @@ final class BatchStepStage implements Stage {
                     .formatted(asked.size(), answers == null ? "null" : answers.size());
             throw results.fatal(asked.get(0), new DataflowException(problem));
         }
-        var answer = answers.iterator();
+        var answer = answers.listIterator();
         for (Outcome outcome : outcomes) {
             if (outcome.isLive()) {
-                results.succeeded(outcome, answer.next());
+                int index = answer.nextIndex();
+                Object result;
+                try {
+                    result = answer.next();
+                } catch (RejectedItemException e) {
+                    answer = answers.listIterator(index + 1);
+                    results.failed(outcome, e, 0);
+                    continue;
+                }
+                results.succeeded(outcome, result);
             } else {
                 results.accept(outcome);
             }

@@ -186,6 +186,11 @@ public interface JdbcDialect {
         return TargetFaults.isStandard(failure);
     }
 
+    /** Whether a query by key has failed for a value that the key's column cannot hold. */
+    default boolean isIncomparable(SQLException failure) {
+        return isRowFault(failure);
+    }
+
     /** Whether the failure may have been raised by a trigger or the like, which a write of no rows does not run. */
     default boolean mayComeFromTrigger(Exception failure, TableDefinition table) {
         return table.has(TableDefinition.Trait.TRIGGERS);

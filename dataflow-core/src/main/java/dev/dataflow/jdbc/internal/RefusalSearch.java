@@ -113,6 +113,21 @@ public final class RefusalSearch {
         }
     }
 
+    /** For queries by key outside a transaction. Leaves out each key that the database refuses to compare: no row has it. */
+    public void query(int from, int to, Attempt attempt) throws Exception {
+        try {
+            attempt.write(from, to);
+        } catch (SQLException e) {
+            if (!dialect.isIncomparable(e)) {
+                throw e;
+            }
+            if (to - from > 1) {
+                query(from, (from + to) / 2, attempt);
+                query((from + to) / 2, to, attempt);
+            }
+        }
+    }
+
     /** For a table that knows no rollback, where only a statement of one row fails without a trace. */
     public void writeSingly(int size, Attempt attempt, Refusals refusals) throws Exception {
         SuspectItems suspects = new SuspectItems();

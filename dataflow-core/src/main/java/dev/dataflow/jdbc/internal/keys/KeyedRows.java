@@ -31,12 +31,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wanted the columns to read
  * @param locking whether the rows are to stay as they are until the transaction ends
+ * @param asRead whether the wanted values are given as a reader gives them
  */
-public record KeyedRows(TableDefinition table, List<TableColumn> key, List<TableColumn> wanted, boolean locking) {
+public record KeyedRows(
+        TableDefinition table, List<TableColumn> key, List<TableColumn> wanted, boolean locking, boolean asRead) {
     private static final int QUERIES_PER_UNION = 50;
 
     public KeyedRows(TableDefinition table, List<TableColumn> key, List<TableColumn> wanted) {
         this(table, key, wanted, false);
+    }
+
+    public KeyedRows(TableDefinition table, List<TableColumn> key, List<TableColumn> wanted, boolean locking) {
+        this(table, key, wanted, locking, false);
     }
 
     /**
@@ -162,7 +168,7 @@ public record KeyedRows(TableDefinition table, List<TableColumn> key, List<Table
         @Nullable Object[] values = new Object[columns.size()];
         for (int i = 0; i < values.length; i++) {
             Object value = session.get(row, first + i, columns.get(i).type());
-            values[i] = value == null ? null : types.toWrite(value);
+            values[i] = value == null || (asRead && first > key.size()) ? value : types.toWrite(value);
         }
         return values;
     }

@@ -139,15 +139,16 @@ public final class RowTyper {
         return layout.type(row, packer == null ? () -> row : packer.pack(row), packing);
     }
 
-    private static void rejectNulls(RowLayout layout, @Nullable Object[] values) {
+    private void rejectNulls(RowLayout layout, @Nullable Object[] values) {
         LoadPlan load = layout.load();
         for (int i = 0; !layout.isLate(i); i++) {
             TableColumn column = load.columns().get(i);
             // A row that exists keeps what is not updated.
             boolean stored = load.key().isEmpty() || load.updated().contains(column);
             if (values[i] == null && stored && !column.nullable() && column.fill() != TableColumn.Fill.COUNTER) {
-                throw new RejectedItemException(
-                        "Column '%s' is empty, but the table needs a value.".formatted(column.name()));
+                int source = layout.mapping.sources().get(i);
+                throw new RejectedItemException("Column '%s' is empty, but the table needs a value."
+                        .formatted(source < 0 ? column.name() : layouts.title(layout.header, source)));
             }
         }
     }

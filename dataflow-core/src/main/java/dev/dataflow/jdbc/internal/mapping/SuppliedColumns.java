@@ -127,7 +127,7 @@ public record SuppliedColumns(
     }
 
     /** A lookup may name a component, or the title that it is read from. */
-    private static int placeOf(String title, Header header) {
+    public static int placeOf(String title, Header header) {
         int place = Names.of(header.names()).indexOf(title);
         return place >= 0 ? place : Names.of(header.titles()).indexOf(title);
     }

@@ -42,6 +42,7 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
             Set.of(1048, 1263, 1264, 1265, 1292, 1299, 1300, 1364, 1366, 1406);
 
     private static final Set<Integer> MISSING_PARENT = Set.of(1216, 1452);
+    private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270, 1271);
 
     /** More than a number, a date or the quotes around a text take in a statement. */
     private static final int BYTES_PER_VALUE = 100;
@@ -205,6 +206,11 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
     @Override
     public boolean isTargetFault(SQLException failure) {
         return TargetFaults.isStandard(failure) || TargetFaults.isOfMySql(failure);
+    }
+
+    @Override
+    public boolean isIncomparable(SQLException failure) {
+        return isRowFault(failure) || MIXED_COLLATIONS.contains(failure.getErrorCode());
     }
 
     @Override

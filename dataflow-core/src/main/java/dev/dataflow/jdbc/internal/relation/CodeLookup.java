@@ -258,11 +258,11 @@ final class CodeLookup {
         RefusalSearch.Attempt attempt = (from, to) -> query(connection, asked.subList(from, to));
         // The database may refuse even to compare a code, as one that no enum or character set holds. No parent has
         // that.
+        RefusalSearch search = new RefusalSearch(parent.table().dialect());
         if (connection.getAutoCommit()) {
-            attempt.write(0, asked.size());
+            search.query(0, asked.size(), attempt);
         } else {
-            new RefusalSearch(parent.table().dialect())
-                    .write(connection, asked.size(), attempt, (index, failure) -> {});
+            search.write(connection, asked.size(), attempt, (index, failure) -> {});
         }
     }
 

@@ -114,12 +114,13 @@ public final class TableTree {
         }
         int index = names.indexOf(name);
         if (index < 0 && !row.header().isSparse() && !(item instanceof Map)) {
-            throw new DataflowException("The source has no list '%s' for the table '%s'. %sIts columns are %s."
-                    .formatted(
-                            name,
-                            branch.tree.table,
-                            Names.hint(name, row.header().names()),
-                            ColumnMapping.brief(row.header().names())));
+            throw new DataflowException(
+                    "The source has no list '%s' for the table '%s'. %sIts columns are %s. The lines of a flat file must first be grouped (groupBy; in YAML, group)."
+                            .formatted(
+                                    name,
+                                    branch.tree.table,
+                                    Names.hint(name, row.header().names()),
+                                    ColumnMapping.brief(row.header().names())));
         }
         return index < 0 ? null : row.get(index);
     }
