@@ -11,6 +11,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.JavaType;
 
 /** How job options of one Java type are described, read from JSON and stored. */
@@ -36,21 +38,29 @@ interface OptionKind {
         return List.of();
     }
 
-    /** @param enclosing the records that this type is a member of */
+    /** @param enclosing the records and maps that this type is a member of */
     static OptionKind of(JavaType type, List<JavaType> enclosing) {
         Class<?> raw = type.getRawClass();
         OptionKind scalar = ScalarKinds.of(raw);
         if (scalar != null) {
             return scalar;
         }
-        if (raw.isRecord() && !enclosing.contains(type)) {
+        // A record may hold itself only through a map, whose members are not listed.
+        if (raw.isRecord() && enclosing.lastIndexOf(type) <= lastMapIn(enclosing)) {
             return new RecordKind(type, enclosing);
         }
         if (raw == List.class || raw == Set.class) {
             return new ListKind(of(type.containedTypeOrUnknown(0), enclosing), raw == Set.class);
         }
         if (raw == Map.class && type.containedTypeOrUnknown(0).getRawClass().isAssignableFrom(String.class)) {
-            return new MapKind(of(type.containedTypeOrUnknown(1), enclosing));
+            JavaType member = type.containedTypeOrUnknown(1);
+            List<JavaType> path =
+                    Stream.concat(enclosing.stream(), Stream.of(type)).toList();
+            if (enclosing.contains(type)) {
+                return new MapKind("group", () -> of(member, path));
+            }
+            OptionKind kind = of(member, path);
+            return new MapKind(kind.name(), () -> kind);
         }
         throw new DataflowException(("%s cannot be an option in %s. Use text, a number, a boolean, an enum, a date or"
                         + " time, Duration, Path, FileSource, URI, UUID, Charset, Locale, ZoneId or Secret; or a List, a Set, a Map"
@@ -58,6 +68,10 @@ interface OptionKind {
                 .formatted(
                         type.toCanonical(),
                         enclosing.stream().map(JavaType::toCanonical).toList()));
+    }
+
+    private static int lastMapIn(List<JavaType> path) {
+        return path.stream().map(type -> type.hasRawClass(Map.class)).toList().lastIndexOf(true);
     }
 
     /** An object, which on a command line is typed as text. */
@@ -130,11 +144,11 @@ interface OptionKind {
     }
 
     /** Reads a job option that is a map. It takes any name, and keeps the order given. */
-    record MapKind(OptionKind member) implements OptionKind {
+    record MapKind(String of, Supplier<OptionKind> member) implements OptionKind {
 
         @Override
         public String name() {
-            return "map of " + member.name();
+            return "map of " + of;
         }
 
         @Override
@@ -144,7 +158,7 @@ interface OptionKind {
             boolean local = false;
             for (Map.Entry<?, ?> entry : object(json, option).entrySet()) {
                 if (entry.getValue() != null) {
-                    Bound bound = member.bind(entry.getValue(), memberName(option, entry.getKey()));
+                    Bound bound = member.get().bind(entry.getValue(), memberName(option, entry.getKey()));
                     values.put(entry.getKey(), bound.value());
                     stored.put(entry.getKey(), bound.stored());
                     local |= bound.local();

@@ -69,7 +69,7 @@ final class RecordKind implements OptionKind {
 
     @Override
     public Bound bind(Object json, String option) {
-        Map<?, ?> given = OptionKind.object(json, option);
+        Map<?, ?> given = OptionKind.object(spelledOut(json), option);
         new OptionNames(described, option).check(given);
         List<@Nullable Object> arguments = new ArrayList<>();
         Map<Object, Object> stored = new LinkedHashMap<>();
@@ -88,6 +88,11 @@ final class RecordKind implements OptionKind {
                 continue;
             }
             Object text = given.get(member.name);
+            if (text == null
+                    && given.containsKey(member.name)
+                    && member.kind.choices().contains("NULL")) {
+                text = "NULL";
+            }
             Object effective = text == null ? member.defaultValue : text;
             Object value = null;
             if (effective != null) {
@@ -101,6 +106,16 @@ final class RecordKind implements OptionKind {
             arguments.add(member.optional ? Optional.ofNullable(value) : value);
         }
         return new Bound(construct(arguments, option), stored, local);
+    }
+
+    /** Where a group has just one required member, a plain text is that member. */
+    private Object spelledOut(Object json) {
+        if (json instanceof String text && !text.isBlank() && !text.strip().startsWith("{")) {
+            List<OptionInfo> required =
+                    described.stream().filter(OptionInfo::required).toList();
+            return required.size() == 1 ? Map.of(required.get(0).name(), text) : json;
+        }
+        return json;
     }
 
     private Object construct(List<@Nullable Object> arguments, String option) {

@@ -48,9 +48,10 @@ class SchemaTest {
               f: {type: map, map: {fields: {x: 1}}}
               renamed: {type: rename, rename: {columns: {b: a}}}
               k: {type: group, group: {by: x}}
+              l: {type: lookup, lookup: {table: t, from: a, by: a, columns: {b: b}, unknown: null}}
               g: {type: bean, bean: {name: step}}
               h: {type: file, file: {path: out.csv}}
-              i: {type: jdbc, jdbc: {table: t}}
+              i: {type: jdbc, jdbc: {table: t, lookups: {a: {from: a, by: a}}, children: {c: {table: c, lookups: {a: {from: a, by: a}}}}}}
               j: {type: rabbit, rabbit: {exchange: e, routing_key: k}}
             """,
             "handlers: {a: {type: file, file: {path: in.csv}}}",
@@ -148,7 +149,7 @@ class SchemaTest {
         SCHEMA.findValues("enum").forEach(choices -> choices.forEach(choice -> keys.add(choice.asString())));
         assertThat(found("`(?:log\\.)?([a-z_]+)`", reference))
                 .filteredOn(word -> !keys.contains(word))
-                .containsOnly("result", "results", "null", "input", "execute");
+                .containsOnly("result", "results", "input", "execute");
     }
 
     private static List<String> found(String pattern, String text) {
@@ -160,7 +161,7 @@ class SchemaTest {
     }
 
     private static void addAsked(YamlSetting setting, String path, Set<String> keys) {
-        boolean usersOwn = path.matches(".*/(handlers|tables|fields|rename/columns)");
+        boolean usersOwn = path.matches(".*/(handlers|tables|fields|rename/columns|lookup/columns|lookups|children)");
         setting.asked().forEach((key, member) -> {
             if (!usersOwn) {
                 keys.add(path + "/" + key);
@@ -176,7 +177,8 @@ class SchemaTest {
             keys.add(path + "/" + member.getKey());
             addDescribed(member.getValue(), path + "/" + member.getKey(), keys);
         });
-        if (schema.path("additionalProperties").isObject()) {
+        // The children of children are described by the same definition again.
+        if (schema.path("additionalProperties").isObject() && !path.endsWith("children/*/children")) {
             addDescribed(schema.get("additionalProperties"), path + "/*", keys);
         }
     }

@@ -7,12 +7,16 @@ import dev.dataflow.value.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads a pipeline's {@code handlers}, and checks their names and their order. */
 final class HandlerList {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ -]*");
     private static final Handler UNKNOWN = new Handler.Steps((flow, name, job) -> flow);
+
+    private static final Set<String> WITHOUT_EFFECTS =
+            Set.of("file", "jdbc", "lookup", "filter", "map", "rename", "group", "sql");
 
     private final Map<String, HandlerType> types;
     final Map<String, Handler> handlers = new LinkedHashMap<>();
@@ -36,6 +40,12 @@ final class HandlerList {
         }
         Optional<Handler> handler = configure(entry);
         handler.flatMap(this::misplacement).ifPresent(why -> entry.problemWithKey("'%s' %s.".formatted(name, why)));
+        String type = entry.get("type").text();
+        boolean between = handler.filter(Handler.Sink.class::isInstance).isEmpty()
+                && !(handlers.isEmpty() && type.equals("http"));
+        if (between && !WITHOUT_EFFECTS.contains(type)) {
+            entry.scope().mayChangeData();
+        }
         handlers.put(name, handler.orElse(UNKNOWN));
         entry.scope().passed(name, handler.orElse(UNKNOWN));
     }

@@ -34,6 +34,7 @@ public final class PlaceholderScope {
     private List<String> latestColumns = List.of();
     private boolean reshaped;
     private boolean readsFile;
+    private boolean changesData;
     private @Nullable RunContext run;
 
     PlaceholderScope(PipelineDocument document, PropertyValues properties) {
@@ -116,6 +117,15 @@ public final class PlaceholderScope {
 
     boolean readsFile() {
         return readsFile;
+    }
+
+    /** Notes that a handler may change a database between two commits. */
+    public void mayChangeData() {
+        changesData = true;
+    }
+
+    public boolean changesData() {
+        return changesData;
     }
 
     public RunContext opened(RunContext context) {

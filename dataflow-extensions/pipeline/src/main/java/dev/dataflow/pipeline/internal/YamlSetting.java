@@ -54,6 +54,20 @@ public final class YamlSetting implements Setting {
         return node != null && !node.getTag().equals(Tag.NULL);
     }
 
+    /** Whether null is written out, as opposed to a key that is absent or has nothing after it. */
+    public boolean isNull() {
+        return !isPresent()
+                && node instanceof ScalarNode scalar
+                && !scalar.getValue().isEmpty();
+    }
+
+    /** A mapping with this value as its only member, for a value that is short for that. */
+    public YamlSetting asMember(String name) {
+        YamlSetting mapping = new YamlSetting(scope, key, place, null);
+        mapping.asked.put(name, this);
+        return mapping;
+    }
+
     public boolean isScalar() {
         return node instanceof ScalarNode;
     }

@@ -35,6 +35,9 @@ public final class BuiltInHandlers {
                 new Type("bean", new BeanHandler(beans)::configure),
                 new Type("filter", (settings, first) -> filter(settings)),
                 new Type("group", (settings, first) -> GroupHandler.configure(settings)),
+                new Type(
+                        "lookup",
+                        (settings, first) -> new LookupHandler(new NamedConnections(beans)).configure(settings)),
                 new Type("map", (settings, first) -> map(settings)),
                 new Type("rename", (settings, first) -> rename(settings)),
                 new Type("sql", (settings, first) -> sql(settings)));

@@ -3,6 +3,7 @@ package dev.dataflow.pipeline.internal.handlers;
 import dev.dataflow.DataflowException;
 import dev.dataflow.JobContext;
 import dev.dataflow.Row;
+import dev.dataflow.RunContext;
 import dev.dataflow.SourceObserver;
 import dev.dataflow.Step;
 import dev.dataflow.Writers;
@@ -21,10 +22,12 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jdbc}: reads a table or a query as the first handler; as any other, runs a query for each item or writes a table. */
 record JdbcHandler(NamedConnections connections) {
@@ -76,37 +79,56 @@ record JdbcHandler(NamedConnections connections) {
     private static Handler lookup(YamlSetting query, Function<JobContext, DataSource> database) {
         SqlTemplate sql = SqlTemplate.of(query, YamlSetting::template);
         PlaceholderScope scope = query.scope();
+        if (!QueryCache.isSteady(sql.sql())) {
+            scope.mayChangeData();
+        }
         return new Handler.Steps((flow, name, job) -> {
             DataSource source = database.apply(job);
             SourceObserver watermark = SourceObserver.of(job.watermark());
+            QueryCache cache = new QueryCache(sql.sql(), source);
             return flow.expand(item -> {
-                List<Item> found = new ArrayList<>();
-                try (JdbcReader<Row> rows = Jdbc.query(source, sql.sql(), sql.parameters(item))) {
-                    rows.open(scope.run());
-                    for (Row row = rows.read(); row != null; row = rows.read()) {
-                        found.add(item.with(name, row));
-                    }
-                } catch (DataflowException e) {
-                    // To a reader any refusal is fatal. Here one item's value may be at fault, so the engine judges.
-                    throw e.getCause() instanceof SQLException refusal ? refusal : e;
-                }
+                @Nullable Object[] parameters = sql.parameters(item);
+                Callable<List<Row>> ask = () -> readAll(Jdbc.query(source, sql.sql(), parameters), scope.run());
+                List<Row> found = scope.changesData() ? ask.call() : cache.get(parameters, scope.run(), ask);
                 if (found.isEmpty() && watermark.isUsed()) {
                     String text =
                             "'%s' found no row for some items, which count as filtered. The watermark passes them, so they do"
                                     + " not come again when the row does. To read them again, move it back with state:set.";
                     scope.run().notice("nothing found by " + name, text.formatted(name));
                 }
-                return found;
+                return found.stream().map(row -> item.with(name, row)).toList();
             });
         });
+    }
+
+    private static List<Row> readAll(JdbcReader<Row> reader, RunContext run) throws Exception {
+        List<Row> found = new ArrayList<>();
+        try (reader) {
+            reader.open(run);
+            for (Row row = reader.read(); row != null; row = reader.read()) {
+                found.add(row);
+            }
+        } catch (DataflowException e) {
+            // To a reader any refusal is fatal. Here one item's value may be at fault, so the engine judges.
+            throw e.getCause() instanceof SQLException refusal ? refusal : e;
+        }
+        return found;
     }
 
     private static Handler sink(YamlSetting settings, Function<JobContext, DataSource> database) {
         Template table = settings.get("table").jobTemplate();
         TableWriteOptions options = OptionRecords.read(settings, TableWriteOptions.class);
-        options.check((key, message) -> settings.get(key).problem(message));
+        options.check((path, message) -> {
+            YamlSetting place = settings;
+            for (String key : path) {
+                place = place.get(key);
+            }
+            place.problem(message);
+        });
         Step<Item, ?> row = RowTemplate.toWrite(settings);
         return new Handler.Sink((handler, job) -> Writers.converting(
-                handler, row, options.writer(database.apply(job), table.text(Item.NONE), /* uniqueKeys= */ false)));
+                handler,
+                row,
+                options.writer(database.apply(job), table.text(Item.NONE), /* uniqueKeys= */ false, job)));
     }
 }

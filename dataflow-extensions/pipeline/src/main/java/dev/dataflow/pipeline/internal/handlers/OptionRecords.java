@@ -1,7 +1,12 @@
 package dev.dataflow.pipeline.internal.handlers;
 
+import dev.dataflow.handler.Item;
+import dev.dataflow.jdbc.Lookup;
+import dev.dataflow.job.Inline;
 import dev.dataflow.pipeline.internal.PipelineSchedule;
+import dev.dataflow.pipeline.internal.TextTemplate;
 import dev.dataflow.pipeline.internal.YamlSetting;
+import dev.dataflow.pipeline.internal.types.ChildOptions;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -9,6 +14,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.beans.BeanUtils;
@@ -20,7 +26,11 @@ final class OptionRecords {
     /** An absent key gives an empty list, map or optional, or false. What is wrong is reported at its key. */
     static <R> R read(YamlSetting settings, Class<R> type) {
         Object[] values = Stream.of(type.getRecordComponents())
-                .map(component -> value(settings.get(keyOf(component)), component.getGenericType()))
+                .map(component -> value(
+                        component.getAccessor().isAnnotationPresent(Inline.class)
+                                ? settings
+                                : settings.get(keyOf(component)),
+                        component.getGenericType()))
                 .toArray();
         return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(type), values);
     }
@@ -35,6 +45,12 @@ final class OptionRecords {
         }
         if (type == boolean.class) {
             return setting.flag(false);
+        }
+        if (type == Object.class) {
+            return constant(setting);
+        }
+        if (type == ChildOptions.class && setting.isScalar() && setting.isPresent()) {
+            return read(setting.asMember("table"), ChildOptions.class);
         }
         if (type instanceof Class<?> group && group.isRecord()) {
             return read(setting, group);
@@ -57,8 +73,27 @@ final class OptionRecords {
         throw new IllegalArgumentException("A handler cannot read an option of the type " + type);
     }
 
+    /** A value with placeholders is known only in a job, and so stays a template. */
+    private static Object constant(YamlSetting setting) {
+        if (setting.isNull()) {
+            return "{null}";
+        }
+        TextTemplate text = setting.jobTemplate();
+        return text.hasPlaceholders() || setting.isFaulty()
+                ? text
+                : Objects.requireNonNull(setting.value().apply(Item.NONE));
+    }
+
+    /** YAML reads the choice {@code null} as no value. */
+    static Optional<Lookup.Unknown> unknown(YamlSetting setting) {
+        return setting.isNull() ? Optional.of(Lookup.Unknown.NULL) : setting.choice(Lookup.Unknown.class);
+    }
+
     @SuppressWarnings("unchecked") // The class is an enum.
     private static Optional<?> optional(YamlSetting setting, Type type) {
+        if (type == Lookup.Unknown.class) {
+            return unknown(setting);
+        }
         if (type == ZoneId.class) {
             return setting.as(PipelineSchedule::zone);
         }

@@ -25,6 +25,8 @@ public record Import(NamedConnections connections) implements DataflowType<Impor
             Path from,
             String table,
             @Inline TableWriteOptions write,
+            @Default("") List<String> groupBy,
+            Optional<Integer> maxGroupSize,
             @Default("1") int partitions,
             @Default("false") boolean uniqueKeys,
             @Default("100") int maxRejectionsInARow,
@@ -33,9 +35,20 @@ public record Import(NamedConnections connections) implements DataflowType<Impor
         public Options {
             // Opens nothing, but refuses an unknown ending before a job is recorded.
             Formats.read(from, read);
-            write.check((option, message) -> {
-                throw new UsageException(message);
+            write.check((path, message) -> {
+                throw new UsageException(
+                        path.size() == 1 ? message : "In '%s': %s".formatted(String.join(".", path), message));
             });
+            if (!groupBy.isEmpty() && write.supply().children().size() != 1) {
+                throw new UsageException(
+                        "'groupBy' makes one list of the lines. Name its table, and no other, as in children.lines=order_lines.");
+            }
+            if (!groupBy.isEmpty() && partitions > 1) {
+                throw new UsageException("A partition might end inside a group. Leave out 'partitions'.");
+            }
+            if (maxGroupSize.filter(lines -> lines < 1 || groupBy.isEmpty()).isPresent()) {
+                throw new UsageException("'maxGroupSize' takes 1 or more, and needs 'groupBy'.");
+            }
             if (maxRejectionsInARow < 1) {
                 throw new UsageException(
                         "'maxRejectionsInARow' cannot be %d. Give 1 or more.".formatted(maxRejectionsInARow));
@@ -73,8 +86,14 @@ public record Import(NamedConnections connections) implements DataflowType<Impor
     public Dataflow build(Options options, JobContext job) {
         DataSource database = connections.get(options.connection(), job);
         FileSource source = FileSource.of(options.from()).partitionOf(job);
-        return DataflowBuilder.from(Formats.read(source, Row.class, options.read()))
-                .writer(options.write().writer(database, options.table(), options.uniqueKeys()))
+        DataflowBuilder<Row> rows = DataflowBuilder.from(Formats.read(source, Row.class, options.read()));
+        if (!options.groupBy().isEmpty()) {
+            rows = rows.groupBy(
+                    options.groupBy(),
+                    options.write().supply().children().keySet().iterator().next());
+            rows = options.maxGroupSize().map(rows::maxGroupSize).orElse(rows);
+        }
+        return rows.writer(options.write().writer(database, options.table(), options.uniqueKeys(), job))
                 .failAfterRejectionsInARow(options.maxRejectionsInARow())
                 .build();
     }

@@ -1,16 +1,19 @@
 package dev.dataflow.pipeline.internal.types;
 
 import dev.dataflow.Default;
+import dev.dataflow.JobContext;
 import dev.dataflow.Writer;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.jdbc.JdbcWriter;
 import dev.dataflow.jdbc.ReplacingWriter;
+import dev.dataflow.job.Inline;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 
 /**
@@ -25,7 +28,8 @@ public record TableWriteOptions(
         @Default("") List<String> ignore,
         @Default("false") boolean create,
         Optional<Mode> mode,
-        Optional<ZoneId> zone) {
+        Optional<ZoneId> zone,
+        @Inline SupplyOptions supply) {
     public enum Mode {
         INSERT,
         UPSERT,
@@ -37,28 +41,37 @@ public record TableWriteOptions(
         return mode.orElse(key.isEmpty() ? Mode.INSERT : Mode.UPSERT);
     }
 
-    /** Reports each option that does not go with the others, by its name and with a message. */
-    public void check(BiConsumer<String, String> problem) {
+    /** Reports each option that does not go with the others, by the names that lead to it and with a message. */
+    public void check(BiConsumer<List<String>, String> problem) {
         Mode chosen = effectiveMode();
         String senseless = "'%s' means nothing in the mode " + chosen.name().toLowerCase(Locale.ROOT)
                 + ". Remove it, or " + (mode.isPresent() ? "set 'mode' to upsert." : "give the 'key' of an upsert.");
         if (!key.isEmpty() && (chosen == Mode.INSERT || chosen == Mode.REPLACE)) {
-            problem.accept("key", senseless.formatted("key"));
+            problem.accept(List.of("key"), senseless.formatted("key"));
         }
         if (!update.isEmpty() && chosen != Mode.UPSERT) {
-            problem.accept("update", senseless.formatted("update"));
+            problem.accept(List.of("update"), senseless.formatted("update"));
         }
         if (create && chosen == Mode.REPLACE) {
-            problem.accept("create", senseless.formatted("create"));
+            problem.accept(List.of("create"), senseless.formatted("create"));
         }
+        if (chosen == Mode.REPLACE) {
+            supply.given()
+                    .forEach(option -> problem.accept(
+                            List.of(option),
+                            "The mode replace takes no '%s'. Remove it, or set 'mode' to upsert.".formatted(option)));
+        }
+        supply.check(List.of(), problem);
     }
 
     /** @param uniqueKeys see {@link JdbcWriter#withUniqueKeys} */
-    public Writer<Object> writer(DataSource database, String table, boolean uniqueKeys) {
+    public Writer<Object> writer(DataSource database, String table, boolean uniqueKeys, JobContext job) {
+        UnaryOperator<JdbcWriter> configured = plain -> supply.addTo(configured(plain, uniqueKeys), database, job);
         return switch (effectiveMode()) {
-            case INSERT -> configured(Jdbc.insert(database, table), uniqueKeys);
-            case UPSERT -> configured(Jdbc.upsert(database, table, array(key)).updating(array(update)), uniqueKeys);
-            case INSERT_IGNORE -> configured(Jdbc.insertIgnore(database, table, array(key)), uniqueKeys);
+            case INSERT -> configured.apply(Jdbc.insert(database, table));
+            case UPSERT ->
+                configured.apply(Jdbc.upsert(database, table, array(key)).updating(array(update)));
+            case INSERT_IGNORE -> configured.apply(Jdbc.insertIgnore(database, table, array(key)));
             case REPLACE -> {
                 ReplacingWriter replacing =
                         Jdbc.replace(database, table).columns(columns).ignoring(array(ignore));
@@ -78,7 +91,7 @@ public record TableWriteOptions(
         return zone.map(writer::inZone).orElse(writer);
     }
 
-    private static String[] array(List<String> names) {
+    static String[] array(List<String> names) {
         return names.toArray(String[]::new);
     }
 }
