@@ -1,6 +1,7 @@
 package dev.dataflow.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.dataflow.Batch;
 import dev.dataflow.DataflowBuilder;
@@ -14,14 +15,17 @@ import dev.dataflow.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -42,12 +46,15 @@ class SecondConnectionTest {
 
     private final AtomicInteger writtenBeside = new AtomicInteger();
 
+    /** If set, the first batch stays open until the second has read ahead and this has run. */
+    private Runnable afterReadingAhead;
+
     SecondConnectionTest(TestDatabase.Kind kind) {
         db = TestDatabase.create(kind);
     }
 
     /** Holds the first batch's transaction open until the second has been offered beside it. */
-    private Result write(List<Row> rows, JdbcWriter table) {
+    private Result write(List<?> rows, JdbcWriter table) {
         Semaphore offered = new Semaphore(0);
         CountDownLatch firstWritten = new CountDownLatch(1);
         class Watched extends ForwardingWriter<Object> implements BulkLoad.Provider<Object> {
@@ -72,27 +79,53 @@ class SecondConnectionTest {
                     @Override
                     public void write(Batch<R> batch) throws Exception {
                         load.write(batch);
-                        if (turns++ == 0 && load.overlap() != null) {
+                        if (turns++ == 0 && (load.overlap() != null || afterReadingAhead != null)) {
                             firstWritten.countDown();
                             assertThat(offered.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
                         }
                     }
 
                     @Override
+                    public void readAhead(List<R> items) {
+                        if (afterReadingAhead != null) {
+                            awaitFirst();
+                        }
+                        load.readAhead(items);
+                        if (afterReadingAhead != null) {
+                            afterReadingAhead.run();
+                            offered.release();
+                        }
+                    }
+
+                    @Override
                     public Overlap<R> overlap() {
-                        return load.overlap() == null
+                        Overlap<R> real = load.overlap();
+                        return real == null
                                 ? null
-                                : (batch, earlier) -> {
-                                    try {
-                                        assertThat(firstWritten.await(30, TimeUnit.SECONDS))
-                                                .isTrue();
-                                        boolean written = load.overlap().write(batch, earlier);
-                                        writtenBeside.addAndGet(written ? 1 : 0);
-                                        return written;
-                                    } finally {
-                                        offered.release();
+                                : new Overlap<>() {
+                                    @Override
+                                    public boolean write(Batch<R> batch, Supplier<List<R>> earlier) throws Exception {
+                                        try {
+                                            awaitFirst();
+                                            boolean written = real.write(batch, earlier);
+                                            writtenBeside.addAndGet(written ? 1 : 0);
+                                            return written;
+                                        } finally {
+                                            offered.release();
+                                        }
+                                    }
+
+                                    @Override
+                                    public boolean mayCommit(Batch<R> batch) {
+                                        return real.mayCommit(batch);
                                     }
                                 };
+                    }
+
+                    private void awaitFirst() {
+                        assertThatCode(() -> assertThat(firstWritten.await(30, TimeUnit.SECONDS))
+                                        .isTrue())
+                                .doesNotThrowAnyException();
                     }
                 };
             }
@@ -128,6 +161,77 @@ class SecondConnectionTest {
                 .isEqualTo(expected.entrySet().stream()
                         .map(row -> row.getKey() + "," + row.getValue())
                         .toList());
+    }
+
+    record Order(int orderNo, List<Line> lines) {}
+
+    record Line(int serial, int quantity) {}
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void ordersEndAsInTurnAndGetTheirIdsInOrder(int seed) {
+        db.execute(
+                "CREATE TABLE orders (%s, order_no INT NOT NULL UNIQUE)".formatted(generatedId()),
+                "CREATE TABLE order_lines (%s, order_id BIGINT NOT NULL, serial INT NOT NULL UNIQUE, quantity INT CHECK (quantity > 0), FOREIGN KEY (order_id) REFERENCES orders (id))"
+                        .formatted(generatedId()));
+        Random random = new Random(seed);
+        List<Order> orders = new ArrayList<>();
+        Set<Integer> numbers = new HashSet<>();
+        Set<Integer> serials = new HashSet<>();
+        List<String> expected = new ArrayList<>();
+        List<Long> refused = new ArrayList<>();
+        for (int n = 1; n <= 25 * BATCH; n++) {
+            // A refused order leaves its keys free for one in the next batch, which may already be under way.
+            int fault = n > 3 * BATCH ? random.nextInt(1_000) : -1;
+            int earlier = refused.isEmpty() || random.nextBoolean()
+                    ? n - 1 - random.nextInt(2 * BATCH)
+                    : refused.get(refused.size() - 1).intValue();
+            Order order = new Order(
+                    fault == 0 ? earlier : n,
+                    List.of(new Line(fault == 1 ? earlier : n, 1), new Line(-n, fault == 2 ? 0 : 1)));
+            orders.add(order);
+            int serial = order.lines().get(0).serial();
+            if (fault == 2 || numbers.contains(order.orderNo()) || serials.contains(serial)) {
+                refused.add((long) n);
+            } else {
+                numbers.add(order.orderNo());
+                serials.add(serial);
+                order.lines().forEach(line -> expected.add(order.orderNo() + "," + line.serial()));
+            }
+        }
+
+        Result result = write(orders, Jdbc.insert(db, "orders").children(Order::lines, "order_lines"));
+
+        // InnoDB's counter keeps a table to one connection.
+        assertThat(writtenBeside.get() > 0).isEqualTo(db.kind() == TestDatabase.Kind.POSTGRES);
+        assertThat(Flows.rejected(result)).isEqualTo(refused).isNotEmpty();
+        assertThat(result.rows().inserted()).isEqualTo(numbers.size());
+        String joined = "SELECT order_no, serial FROM orders o LEFT JOIN order_lines l ON order_id = o.id ORDER BY ";
+        assertThat(Flows.lines(db, joined + "o.id, l.id")).isEqualTo(expected);
+        assertThat(Flows.lines(db, joined + "l.id")).isEqualTo(expected);
+    }
+
+    @Test
+    void aCodeThatWasUnknownAheadOfItsTurnIsLookedUpAgain() {
+        db.execute(
+                "CREATE TABLE kinds (id INT PRIMARY KEY, code VARCHAR(9) UNIQUE)",
+                "INSERT INTO kinds VALUES (1, 'old')",
+                "CREATE TABLE t (%s, n INT UNIQUE, kind_id INT, FOREIGN KEY (kind_id) REFERENCES kinds (id))"
+                        .formatted(generatedId()));
+        afterReadingAhead = () -> db.execute("INSERT INTO kinds VALUES (2, 'new')");
+        List<String> last = List.of("new", "none", "");
+
+        Result result = write(
+                Flows.rows("n,kind", 2 * BATCH, n -> n + "," + (n > 2 * BATCH - 3 ? last.get(2 * BATCH - n) : "old")),
+                Jdbc.insert(db, "t").lookingUp("kind_id", "kind", "code"));
+
+        assertThat(Flows.rejected(result)).containsExactly(2L * BATCH - 1);
+        assertThat(Flows.lines(db, "SELECT coalesce(kind_id, 0), count(*) FROM t GROUP BY 1 ORDER BY 1"))
+                .containsExactly("0,1", "1," + (2 * BATCH - 3), "2,1");
+    }
+
+    private String generatedId() {
+        return (db.kind() == TestDatabase.Kind.POSTGRES ? Engine.POSTGRES_15 : Engine.MARIADB).generatedId();
     }
 
     @Test

@@ -56,7 +56,9 @@ public record TableColumn(
         DEFAULT,
         /** The time. */
         CLOCK,
-        /** What some other function gives, such as a sequence's next number. */
+        /** A sequence's next number, as in a {@code serial} column. */
+        SEQUENCE,
+        /** What some other function gives. */
         CALL,
         /** The next number, unless a value is given. */
         COUNTER,
@@ -67,6 +69,7 @@ public record TableColumn(
         private static final Pattern CALL_OF_FUNCTION =
                 Pattern.compile("(?i)\\b(?!(now|current_timestamp|gen_random_uuid|uuid)\\()\\w+[\"`]?\\(");
 
+        private static final Pattern NEXT_NUMBER = Pattern.compile("nextval\\('[^']*'::regclass\\)");
         private static final Pattern NULL = Pattern.compile("(?i)NULL(::[\\w ]+(\\([\\d,]+\\))?)*");
         private static final Pattern CLOCK_WORD = Pattern.compile("(?i)\\b(now\\(|current_(time|date)|localtime)");
 
@@ -76,7 +79,7 @@ public record TableColumn(
                 return NOTHING;
             }
             if (CALL_OF_FUNCTION.matcher(expression).find()) {
-                return CALL;
+                return NEXT_NUMBER.matcher(expression).matches() ? SEQUENCE : CALL;
             }
             return CLOCK_WORD.matcher(expression).find() ? CLOCK : DEFAULT;
         }
@@ -87,7 +90,7 @@ public record TableColumn(
         }
 
         public boolean showsOrder() {
-            return this == CALL || this == COUNTER || this == COUNTER_ALWAYS;
+            return this == SEQUENCE || this == CALL || this == COUNTER || this == COUNTER_ALWAYS;
         }
     }
 
