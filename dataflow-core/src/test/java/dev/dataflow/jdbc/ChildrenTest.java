@@ -242,6 +242,9 @@ class ChildrenTest extends OnEngines {
         assertThatThrownBy(() ->
                         write(orders, Jdbc.upsert(source, "orders", "order_no").children(Order::lines, "items")))
                 .hasMessageContaining("childOf");
+        assertThatThrownBy(() ->
+                        write(orders, Jdbc.upsert(source, "orders", "order_no").children(Order::lines, "item")))
+                .hasMessageContaining("Create it with its foreign key");
         write(
                 orders,
                 Jdbc.upsert(source, "orders", "order_no")

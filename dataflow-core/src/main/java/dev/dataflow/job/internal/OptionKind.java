@@ -10,9 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
 
 /** How job options of one Java type are described, read from JSON and stored. */
@@ -53,14 +55,17 @@ interface OptionKind {
             return new ListKind(of(type.containedTypeOrUnknown(0), enclosing), raw == Set.class);
         }
         if (raw == Map.class && type.containedTypeOrUnknown(0).getRawClass().isAssignableFrom(String.class)) {
-            JavaType member = type.containedTypeOrUnknown(1);
+            boolean keepsNulls = type.containedTypeOrUnknown(1).hasRawClass(Optional.class);
+            JavaType member = keepsNulls
+                    ? type.containedTypeOrUnknown(1).containedTypeOrUnknown(0)
+                    : type.containedTypeOrUnknown(1);
             List<JavaType> path =
                     Stream.concat(enclosing.stream(), Stream.of(type)).toList();
             if (enclosing.contains(type)) {
-                return new MapKind("group", () -> of(member, path));
+                return new MapKind("group", () -> of(member, path), keepsNulls);
             }
             OptionKind kind = of(member, path);
-            return new MapKind(kind.name(), () -> kind);
+            return new MapKind(kind.name(), () -> kind, keepsNulls);
         }
         throw new DataflowException(("%s cannot be an option in %s. Use text, a number, a boolean, an enum, a date or"
                         + " time, Duration, Path, FileSource, URI, UUID, Charset, Locale, ZoneId or Secret; or a List, a Set, a Map"
@@ -143,8 +148,12 @@ interface OptionKind {
         }
     }
 
-    /** Reads a job option that is a map. It takes any name, and keeps the order given. */
-    record MapKind(String of, Supplier<OptionKind> member) implements OptionKind {
+    /**
+     * Reads a job option that is a map. It takes any name, and keeps the order given.
+     *
+     * @param keepsNulls whether its values are optionals, so that a null is an entry and not the lack of one
+     */
+    record MapKind(String of, Supplier<OptionKind> member, boolean keepsNulls) implements OptionKind {
 
         @Override
         public String name() {
@@ -154,14 +163,17 @@ interface OptionKind {
         @Override
         public Bound bind(Object json, String option) {
             Map<Object, Object> values = new LinkedHashMap<>();
-            Map<Object, Object> stored = new LinkedHashMap<>();
+            Map<Object, @Nullable Object> stored = new LinkedHashMap<>();
             boolean local = false;
             for (Map.Entry<?, ?> entry : object(json, option).entrySet()) {
                 if (entry.getValue() != null) {
                     Bound bound = member.get().bind(entry.getValue(), memberName(option, entry.getKey()));
-                    values.put(entry.getKey(), bound.value());
+                    values.put(entry.getKey(), keepsNulls ? Optional.of(bound.value()) : bound.value());
                     stored.put(entry.getKey(), bound.stored());
                     local |= bound.local();
+                } else if (keepsNulls) {
+                    values.put(entry.getKey(), Optional.empty());
+                    stored.put(entry.getKey(), null);
                 }
             }
             return new Bound(Collections.unmodifiableMap(values), stored, local);

@@ -27,7 +27,8 @@ final class ChildTables {
             ChildList list, TableDefinition parent, TargetTable parentTarget, @Nullable RunContext context)
             throws SQLException {
         TableOptions given = list.table();
-        TargetTable target = new TargetTable(parentTarget.database(), given);
+        // Without creating(), a missing table would be answered with the advice to use that.
+        TargetTable target = new TargetTable(parentTarget.database(), given.creating());
         TableDefinition table = target.find()
                 .orElseThrow(() ->
                         new DataflowException("The table '%s' does not exist. Create it with its foreign key to '%s'."

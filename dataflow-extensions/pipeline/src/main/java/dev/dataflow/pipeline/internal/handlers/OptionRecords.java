@@ -46,9 +46,7 @@ final class OptionRecords {
         if (type == boolean.class) {
             return setting.flag(false);
         }
-        if (type == Object.class) {
-            return constant(setting);
-        }
+
         if (type == ChildOptions.class && setting.isScalar() && setting.isPresent()) {
             return read(setting.asMember("table"), ChildOptions.class);
         }
@@ -75,9 +73,7 @@ final class OptionRecords {
 
     /** A value with placeholders is known only in a job, and so stays a template. */
     private static Object constant(YamlSetting setting) {
-        if (setting.isNull()) {
-            return "{null}";
-        }
+
         TextTemplate text = setting.jobTemplate();
         return text.hasPlaceholders() || setting.isFaulty()
                 ? text
@@ -93,6 +89,9 @@ final class OptionRecords {
     private static Optional<?> optional(YamlSetting setting, Type type) {
         if (type == Lookup.Unknown.class) {
             return unknown(setting);
+        }
+        if (type == Object.class) {
+            return setting.isNull() ? Optional.empty() : Optional.of(constant(setting));
         }
         if (type == ZoneId.class) {
             return setting.as(PipelineSchedule::zone);

@@ -7,6 +7,7 @@ import dev.dataflow.jdbc.JdbcWriter;
 import dev.dataflow.pipeline.internal.TextTemplate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -21,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record SupplyOptions(
         @Default("{}") Map<String, LookupOptions> lookups,
-        @Default("{}") Map<String, Object> set,
+        @Default("{}") Map<String, Optional<Object>> set,
         @Default("") List<String> touch,
         @Default("{}") Map<String, ChildOptions> children) {
     private static final Pattern WORD_IN_BRACES = Pattern.compile("\\{[a-z_.]+}");
+    private static final Pattern WITHIN_TEXT = Pattern.compile("\\{(job|slot|date)}");
     private static final Map<String, Function<JobContext, @Nullable Object>> JOB_VALUES = Map.of(
             "{job}", JobContext::id,
             "{slot}", job -> job.slot().toInstant(),
@@ -47,7 +49,7 @@ public record SupplyOptions(
         lookups.forEach((name, lookup) ->
                 lookup.check((option, message) -> problem.accept(below(path, "lookups", name, option), message)));
         set.forEach((column, value) -> {
-            if (value instanceof String text
+            if (value.orElse(null) instanceof String text
                     && WORD_IN_BRACES.matcher(text).matches()
                     && !JOB_VALUES.containsKey(text)) {
                 problem.accept(
@@ -65,8 +67,10 @@ public record SupplyOptions(
 
     JdbcWriter addTo(JdbcWriter plain, DataSource database, JobContext job) {
         JdbcWriter writer = touch.isEmpty() ? plain : plain.touching(TableWriteOptions.array(touch));
-        for (Map.Entry<String, Object> constant : set.entrySet()) {
-            writer = writer.setting(constant.getKey(), valueOf(constant.getValue(), job));
+        for (Map.Entry<String, Optional<Object>> constant : set.entrySet()) {
+            writer = writer.setting(
+                    constant.getKey(),
+                    constant.getValue().map(value -> valueOf(value, job)).orElse(null));
         }
         for (Map.Entry<String, LookupOptions> lookup : lookups.entrySet()) {
             writer = writer.lookingUp(lookup.getValue().filling(lookup.getKey()));
@@ -78,8 +82,12 @@ public record SupplyOptions(
     }
 
     private static @Nullable Object valueOf(Object constant, JobContext job) {
-        return constant instanceof TextTemplate template
-                ? template.value(Item.NONE)
-                : JOB_VALUES.getOrDefault(constant, any -> constant).apply(job);
+        if (constant instanceof TextTemplate template) {
+            return template.value(Item.NONE);
+        }
+        if (constant instanceof String text && !JOB_VALUES.containsKey(text)) {
+            return WITHIN_TEXT.matcher(text).replaceAll(word -> String.valueOf(valueOf(word.group(), job)));
+        }
+        return JOB_VALUES.getOrDefault(constant, any -> constant).apply(job);
     }
 }
