@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -159,6 +160,19 @@ class ChildrenTest extends OnEngines {
                         .filter(n -> n != 77)
                         .mapToObj(n -> "n" + n + "," + n + "," + -n)
                         .toList());
+    }
+
+    @Test
+    void aUserWhoMayOnlyInsertNeedsNoRightToTheSequences() {
+        shop(Engine.POSTGRES_18, true);
+        DataSource user = userWith("GRANT SELECT, INSERT ON orders, order_lines TO %s");
+
+        write(
+                List.of(order("A", new Line("x", 1), new Line("y", 2))),
+                Jdbc.insert(user, "orders")
+                        .children(Order::lines, Jdbc.insert(user, "order_lines").ignoring("serials")));
+
+        assertThat(stored()).containsExactly("A,x,1,", "A,y,2,");
     }
 
     @Test

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -168,12 +169,24 @@ class SecondConnectionTest {
     record Line(int serial, int quantity) {}
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
-    void ordersEndAsInTurnAndGetTheirIdsInOrder(int seed) {
+    @CsvSource({
+        "1, true, bigserial, INT",
+        "2, true, bigserial, INT",
+        "3, false, bigserial, INT",
+        "4, false, serial, INT",
+        "5, false, int GENERATED ALWAYS AS IDENTITY, INT",
+        "6, false, bigserial, oid"
+    })
+    void ordersEndAsInTurnAndGetTheirIdsInOrder(int seed, boolean uniqueSerials, String counter, String quantity) {
+        boolean postgres = db.kind() == TestDatabase.Kind.POSTGRES;
         db.execute(
                 "CREATE TABLE orders (%s, order_no INT NOT NULL UNIQUE)".formatted(generatedId()),
-                "CREATE TABLE order_lines (%s, order_id BIGINT NOT NULL, serial INT NOT NULL UNIQUE, quantity INT CHECK (quantity > 0), FOREIGN KEY (order_id) REFERENCES orders (id))"
-                        .formatted(generatedId()));
+                // Lines that no key ties to those of other orders get their ids ahead. An oid is sent as text.
+                "CREATE TABLE order_lines (%s, order_id BIGINT NOT NULL, serial INT NOT NULL, quantity %s CHECK (quantity > 0), UNIQUE (%s), FOREIGN KEY (order_id) REFERENCES orders (id))"
+                        .formatted(
+                                postgres ? "id %s PRIMARY KEY".formatted(counter) : generatedId(),
+                                postgres ? quantity : "INT",
+                                uniqueSerials ? "serial" : "order_id, serial"));
         Random random = new Random(seed);
         List<Order> orders = new ArrayList<>();
         Set<Integer> numbers = new HashSet<>();
@@ -191,7 +204,7 @@ class SecondConnectionTest {
                     List.of(new Line(fault == 1 ? earlier : n, 1), new Line(-n, fault == 2 ? 0 : 1)));
             orders.add(order);
             int serial = order.lines().get(0).serial();
-            if (fault == 2 || numbers.contains(order.orderNo()) || serials.contains(serial)) {
+            if (fault == 2 || numbers.contains(order.orderNo()) || (uniqueSerials && serials.contains(serial))) {
                 refused.add((long) n);
             } else {
                 numbers.add(order.orderNo());
@@ -203,7 +216,7 @@ class SecondConnectionTest {
         Result result = write(orders, Jdbc.insert(db, "orders").children(Order::lines, "order_lines"));
 
         // InnoDB's counter keeps a table to one connection.
-        assertThat(writtenBeside.get() > 0).isEqualTo(db.kind() == TestDatabase.Kind.POSTGRES);
+        assertThat(writtenBeside.get() > 0).isEqualTo(postgres);
         assertThat(Flows.rejected(result)).isEqualTo(refused).isNotEmpty();
         assertThat(result.rows().inserted()).isEqualTo(numbers.size());
         String joined = "SELECT order_no, serial FROM orders o LEFT JOIN order_lines l ON order_id = o.id ORDER BY ";

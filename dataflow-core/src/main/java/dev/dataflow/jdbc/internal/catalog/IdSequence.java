@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.catalog;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 
 /** The source of a column's numbers, which must be moved past ids that are given, or it would give them again. */
@@ -17,6 +18,11 @@ public interface IdSequence {
      * @return the SQL that would, if it is needed and this user may not run it
      */
     Optional<String> movePast(Connection connection, long id) throws SQLException;
+
+    /** Its next numbers, as a column of this type is written; none if that might not hold them, or this user may not take them. */
+    default List<?> take(Connection connection, int count, ColumnType type) throws SQLException {
+        return List.of();
+    }
 
     /** The numbers that a sequence can give. */
     record Numbers(long increment, long least, long greatest) {

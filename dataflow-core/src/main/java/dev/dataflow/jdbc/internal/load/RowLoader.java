@@ -17,6 +17,11 @@ public interface RowLoader {
         return false;
     }
 
+    /** Whether it only inserts, and sends the {@link TypedRows#id ids} that were reserved for the rows. */
+    default boolean takesIds() {
+        return false;
+    }
+
     /** Writes the rows, and refuses those that the database does. */
     void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception;
 }

@@ -1,6 +1,7 @@
 package dev.dataflow.jdbc.internal.load;
 
 import dev.dataflow.jdbc.internal.RefusalSearch;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.mapping.RowLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,10 @@ public final class TypedBatch {
     private boolean orderFree = true;
     private boolean overlaps = true;
     private boolean late;
+    private @Nullable Ids ids;
+
+    /** Values for a column that the rows lack, one for each. */
+    public record Ids(TableColumn column, List<?> values) {}
 
     public TypedBatch(@Nullable TypedRow[] rows) {
         this(rows.length, index -> rows[index]);
@@ -55,6 +60,11 @@ public final class TypedBatch {
         }
     }
 
+    /** For rows whose loaders {@link RowLoader#takesIds take them}. */
+    public void giveIds(Ids reserved) {
+        ids = reserved;
+    }
+
     boolean hasLateValues() {
         return late;
     }
@@ -81,7 +91,7 @@ public final class TypedBatch {
     List<TypedRows> groups(RefusalSearch.Refusals refusals) {
         KeyHashes distinct = knowsKeys && keys.areDistinct() ? keys : null;
         if (runs == 1 && rows[0] != null) {
-            return List.of(new TypedRows(rows, distinct, index -> index, refusals));
+            return List.of(new TypedRows(rows, distinct, ids, index -> index, refusals));
         }
         boolean gather = orderFree && distinct != null;
         List<List<Integer>> groups = new ArrayList<>();
@@ -106,6 +116,7 @@ public final class TypedBatch {
                 .map(places -> new TypedRows(
                         places.stream().map(place -> rows[place]).toArray(TypedRow[]::new),
                         distinct,
+                        ids,
                         places::get,
                         refusals))
                 .toList();

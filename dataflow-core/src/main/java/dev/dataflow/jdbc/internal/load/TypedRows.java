@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.keys.RowComparison;
 import dev.dataflow.jdbc.internal.keys.RowKey;
@@ -32,6 +33,7 @@ public final class TypedRows {
     private final RowLayout layout;
     private final @Nullable TypedRow[] rows;
     private final @Nullable KeyHashes distinctKeys;
+    private final TypedBatch.@Nullable Ids ids;
     private final RowFate[] fates;
 
     /** The rows that need not be sent, since the table holds them already. */
@@ -42,9 +44,11 @@ public final class TypedRows {
     TypedRows(
             @Nullable TypedRow[] rows,
             @Nullable KeyHashes distinctKeys,
+            TypedBatch.@Nullable Ids ids,
             IntUnaryOperator places,
             RefusalSearch.Refusals refusals) {
         this.places = places;
+        this.ids = ids;
         this.distinctKeys = distinctKeys;
         this.refusals = refusals;
         this.layout = Objects.requireNonNull(rows[0]).layout;
@@ -74,6 +78,15 @@ public final class TypedRows {
     /** The keys of the whole batch, if it is sure that none comes twice. */
     public Optional<KeyHashes> distinctKeys() {
         return Optional.ofNullable(distinctKeys);
+    }
+
+    /** The column for which ids have been reserved, if any were. */
+    public @Nullable TableColumn idColumn() {
+        return ids == null ? null : ids.column();
+    }
+
+    public Object id(int index) {
+        return requireNonNull(ids).values().get(places.applyAsInt(index));
     }
 
     /** Null if the row is rejected. */

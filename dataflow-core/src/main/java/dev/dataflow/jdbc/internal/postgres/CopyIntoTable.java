@@ -27,7 +27,7 @@ final class CopyIntoTable implements RowLoader {
     /** The last line of an error's context, in any language: "COPY products, line 7, column price". */
     private static final Pattern LINE = Pattern.compile("^[,、] ?\\D{0,12}(\\d{1,9})");
 
-    private final String sql;
+    private final String target;
     private final String table;
     private final TableColumn[] columns;
     private final boolean numbered;
@@ -49,8 +49,7 @@ final class CopyIntoTable implements RowLoader {
         this.columns = columns.toArray(TableColumn[]::new);
         this.numbered = dropped == null;
         this.binary = columns.stream().allMatch(PostgresBinary::encodes);
-        this.sql = "COPY %s %s FROM STDIN (FORMAT %s)"
-                .formatted(table, numbered ? "" : "(" + TableColumn.list(columns) + ")", binary ? "binary" : "text");
+        this.target = table;
     }
 
     /** All but the row's index, which is not known yet. */
@@ -68,6 +67,11 @@ final class CopyIntoTable implements RowLoader {
                         value == null ? null : PostgresText.of(value), numbered || i < values.length - 1 ? '\t' : '\n');
             }
         }
+    }
+
+    @Override
+    public boolean takesIds() {
+        return !numbered;
     }
 
     @Override
@@ -108,8 +112,14 @@ final class CopyIntoTable implements RowLoader {
         return line.find() ? Integer.parseInt(line.group(1)) : 0;
     }
 
+    private String sql(@Nullable TableColumn id) {
+        String names = TableColumn.list(List.of(columns)) + (id == null ? "" : ", " + id.sql());
+        return "COPY %s %s FROM STDIN (FORMAT %s)"
+                .formatted(target, numbered ? "" : "(" + names + ")", binary ? "binary" : "text");
+    }
+
     private long copy(Connection connection, TypedRows rows, int from, int to) throws SQLException {
-        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql(rows.idColumn()));
         try (ConnectionReset cancel = () -> {
             if (copy.isActive()) {
                 copy.cancelCopy();
@@ -134,12 +144,16 @@ final class CopyIntoTable implements RowLoader {
 
     /** Adds rows until there are enough to send, and gives the index of the next. */
     private int fill(CopyBuffer buffer, TypedRows rows, int from, int to) {
+        TableColumn id = rows.idColumn();
         int index = from;
         for (; index < to && buffer.size() < SEND_AT; index++) {
             TypedRow row = rows.get(index);
             if (row != null) {
+                int start = buffer.size();
                 buffer.put(row.packed);
-                if (numbered && binary) {
+                if (id != null) {
+                    addId(buffer, start, id, rows.id(index));
+                } else if (numbered && binary) {
                     buffer.putInt(4).putInt(index);
                 } else if (numbered) {
                     buffer.putField(Integer.toString(index), '\n');
@@ -147,5 +161,18 @@ final class CopyIntoTable implements RowLoader {
             }
         }
         return index;
+    }
+
+    /** Gives the row that ends the buffer one more field. */
+    private void addId(CopyBuffer buffer, int start, TableColumn column, Object id) {
+        byte[] bytes = buffer.array();
+        if (binary) {
+            bytes[start] = (byte) ((columns.length + 1) >> 8);
+            bytes[start + 1] = (byte) (columns.length + 1);
+            PostgresBinary.put(buffer, column, id);
+        } else {
+            bytes[buffer.size() - 1] = '\t';
+            buffer.putField(id.toString(), '\n');
+        }
     }
 }

@@ -72,6 +72,7 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
             SELECT concat_ws(' ', c.oid, relhasrules, relrowsecurity, relhassubclass,
                 ARRAY(SELECT (attname, atttypid, atttypmod, attcollation, attnotnull, atthasdef, attidentity, attgenerated)
                     FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 ORDER BY attnum),
+                ARRAY(SELECT d.oid FROM pg_attrdef d WHERE adrelid = c.oid ORDER BY 1),
                 ARRAY(SELECT indexrelid FROM pg_index WHERE indrelid = c.oid AND indisunique ORDER BY 1),
                 ARRAY(SELECT t.oid FROM pg_trigger t WHERE NOT tgisinternal
                     AND tgrelid = ANY (c.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(c.oid))) ORDER BY 1))

@@ -1,11 +1,13 @@
 package dev.dataflow.jdbc.internal.postgres;
 
 import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.IdSequence;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +77,24 @@ record PostgresSequence(
                 jump(connection, numbers.reaching(position, id));
             }
         }
+    }
+
+    @Override
+    public List<?> take(Connection connection, int count, ColumnType type) throws SQLException {
+        boolean fits = type == ColumnType.BIGINT
+                || (type == ColumnType.INTEGER
+                        && numbers.least() >= Integer.MIN_VALUE
+                        && numbers.greatest() <= Integer.MAX_VALUE);
+        if (!fits || !(mayUse || mayUpdate)) {
+            return List.of();
+        }
+        String sql = "SELECT ARRAY(SELECT nextval(%s)::%s FROM generate_series(1, %s))"
+                .formatted(literal(), type == ColumnType.BIGINT ? "int8" : "int4", count);
+        return Statements.query(
+                        connection,
+                        sql,
+                        row -> Arrays.asList((Object[]) row.getArray(1).getArray()))
+                .get(0);
     }
 
     /** The last number given out, or the one before the first; null if none was and this user cannot see the first. */

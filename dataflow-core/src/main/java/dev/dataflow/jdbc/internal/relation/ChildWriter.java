@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the children of rows that have just been written, and removes the children that they no longer have. */
 record ChildWriter(Connection connection, @Nullable RunContext context, Turn turn) {
-    /** Is waited for before children are stored. */
     interface Turn {
-        void await() throws InterruptedException;
+        /** Returns once these children may be stored. */
+        void await(TableTree table, TypedBatch children) throws Exception;
     }
 
     void writeBelow(TableTree table, List<RowNode> nodes) throws Exception {
@@ -125,7 +125,7 @@ record ChildWriter(Connection connection, @Nullable RunContext context, Turn tur
                 .toList();
         TypedBatch typed =
                 new TypedBatch(pending.stream().map(child -> child.complete).toArray(TypedRow[]::new));
-        turn.await();
+        turn.await(below, typed);
         RowFate[] fates = below.load.store(connection, typed, Refused.among(pending));
         for (int index = 0; index < fates.length; index++) {
             RowNode child = pending.get(index);

@@ -21,6 +21,7 @@ import dev.dataflow.jdbc.internal.load.TypedBatch;
 import dev.dataflow.jdbc.internal.load.TypedRow;
 import dev.dataflow.jdbc.internal.relation.TreeProgress.Inserted;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -41,6 +42,9 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     private final RefusalSearch search;
     private final SpareConnection spare;
     private final @Nullable RunContext context;
+
+    /** Null if batches are written one at a time. */
+    private final @Nullable IdReservation ids;
 
     /** Why a try has ended. It is the cause of a rejection, so that the search takes it for the item's fault. */
     static final class Refused extends Exception {
@@ -78,6 +82,9 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
         this.context = context;
         this.search = new RefusalSearch(root.table.dialect());
         this.spare = new SpareConnection(database, root.table.dialect());
+        // Partitions already write side by side.
+        boolean overlaps = context != null && context.job().partition().isEmpty() && root.insertsInSteps();
+        this.ids = overlaps ? new IdReservation(root) : null;
     }
 
     @Override
@@ -104,8 +111,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
 
     @Override
     public @Nullable Overlap<RowNode> overlap() {
-        // Partitions already write side by side.
-        return context != null && context.job().partition().isEmpty() && root.insertsInSteps() ? new Following() : null;
+        return ids == null ? null : new Following();
     }
 
     /** Inserts a batch a step behind the one before. If the database refuses any row, it is written again in its turn. */
@@ -126,7 +132,10 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
                     require(load.lockUnaltered(connection, new TypedBatch(rows)));
                     load.late.lookUp(connection, rows, rejections);
                 });
-                writeItems(connection, items, first.progress(), () -> require(ahead.follow(Inserted.ALL)));
+                writeItems(connection, items, first.progress(), (table, children) -> {
+                    require(ahead.follow(Inserted.ALL));
+                    letFollow(connection, table, children, first.progress());
+                });
                 first.progress().reach(Inserted.ALL);
                 report(batch, items, new BitSet());
                 return true;
@@ -144,6 +153,14 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
             if (!mayGoOn) {
                 throw new DataflowException("The batch must wait for its turn.");
             }
+        }
+    }
+
+    /** Lets the next batch go on before these children are inserted, if it cannot tell the difference. */
+    private void letFollow(Connection connection, TableTree table, TypedBatch children, TreeProgress progress)
+            throws SQLException {
+        if (ids != null && !progress.isBroken() && ids.reserve(connection, table, children)) {
+            progress.reach(Inserted.ALL);
         }
     }
 
@@ -185,7 +202,11 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
             @Override
             public void write(int from, int to) throws Exception {
                 progress.begin(/* whole= */ to - from == items.size());
-                writeItems(connection, items.subList(from, to), progress, () -> {});
+                writeItems(
+                        connection,
+                        items.subList(from, to),
+                        progress,
+                        (table, children) -> letFollow(connection, table, children, progress));
             }
 
             @Override

@@ -14,6 +14,7 @@ final class TreeProgress {
     enum Inserted {
         NOTHING,
         PARENTS,
+        /** Or all but the last children, which have their {@link IdReservation ids}. */
         ALL
     }
 
