@@ -180,7 +180,8 @@ class SecondConnectionTest {
     void ordersEndAsInTurnAndGetTheirIdsInOrder(int seed, boolean uniqueSerials, String counter, String quantity) {
         boolean postgres = db.kind() == TestDatabase.Kind.POSTGRES;
         db.execute(
-                "CREATE TABLE orders (%s, order_no INT NOT NULL UNIQUE)".formatted(generatedId()),
+                "CREATE TABLE orders (%s, order_no INT NOT NULL UNIQUE)"
+                        .formatted(postgres ? "id %s PRIMARY KEY".formatted(counter) : generatedId()),
                 // Lines that no key ties to those of other orders get their ids ahead. An oid is sent as text.
                 "CREATE TABLE order_lines (%s, order_id BIGINT NOT NULL, serial INT NOT NULL, quantity %s CHECK (quantity > 0), UNIQUE (%s), FOREIGN KEY (order_id) REFERENCES orders (id))"
                         .formatted(

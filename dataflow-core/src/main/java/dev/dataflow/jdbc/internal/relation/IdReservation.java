@@ -13,51 +13,41 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the ids of a batch's last children from their sequence before they are inserted. The next batch need then not wait
- * for the insert, and still commits only later ids, which those who read the table by its ids rely on.
+ * Takes the ids of a table's new rows from their sequence before they are inserted. Parents need then not be read back. And
+ * the next batch need not wait for the insert of children, yet commits only later ids, which those who read by ids rely on.
  */
 final class IdReservation {
-    private final Branch branch;
     private final TableDefinition table;
     private final List<TableColumn> counters;
-    private final boolean possible;
     private @Nullable List<IdSequence> sequences;
 
-    IdReservation(TableTree root) {
-        Branch last = root.branches.get(root.branches.size() - 1);
-        while (!last.tree().branches.isEmpty()) {
-            last = last.tree().branches.get(last.tree().branches.size() - 1);
-        }
-        branch = last;
-        table = last.tree().table;
-        counters = table.columns().stream()
+    private IdReservation(TableDefinition table) {
+        this.table = table;
+        this.counters = table.columns().stream()
                 .filter(column -> column.fill().showsOrder())
                 .toList();
-        // The children of two batches cannot meet on a key that holds their parent or a new id.
-        possible = counters.size() <= 1
-                && !table.has(TableDefinition.Trait.NOT_LOCKABLE)
-                && table.keys().stream()
-                        .allMatch(key -> key.containsAll(branch.foreign())
-                                || counters.stream().anyMatch(key::contains));
     }
 
-    /** Says whether these are the batch's last rows, and the next batch may insert its own beside them. */
-    @SuppressWarnings("ReferenceEquality")
-    synchronized boolean reserve(Connection connection, TableTree into, TypedBatch typed) throws SQLException {
-        if (!possible || into != branch.tree()) {
-            return false;
-        }
-        RowLayout seen = null;
-        for (TypedRow row : typed.rows) {
-            if (row != null && row.layout != seen) {
-                seen = row.layout;
-                if (!takesIds(seen)) {
-                    return false;
-                }
-            }
-        }
-        if (counters.isEmpty()) {
-            return true;
+    /** Null unless all children refer to the table's id. */
+    static @Nullable IdReservation ofParents(TableTree root) {
+        IdReservation ids = new IdReservation(root.table);
+        return root.branches.stream().allMatch(branch -> branch.referenced().equals(ids.counters)) ? ids : null;
+    }
+
+    /** Null if the children of two batches could meet on a key: one that holds neither their parent nor a new id. */
+    static @Nullable IdReservation ofChildren(Branch branch) {
+        IdReservation ids = new IdReservation(branch.tree().table);
+        return ids.table.keys().stream()
+                        .allMatch(key -> key.containsAll(branch.foreign())
+                                || ids.counters.stream().anyMatch(key::contains))
+                ? ids
+                : null;
+    }
+
+    /** Gives the rows their ids, and returns those. None if the database must number them as it inserts them. */
+    synchronized List<?> reserve(Connection connection, TypedBatch typed) throws SQLException {
+        if (counters.size() != 1 || table.has(TableDefinition.Trait.NOT_LOCKABLE) || !takeIds(typed)) {
+            return List.of();
         }
         if (sequences == null) {
             sequences = table.dialect().sequences(connection, table);
@@ -69,12 +59,27 @@ final class IdReservation {
         if (!ids.isEmpty()) {
             typed.giveIds(new TypedBatch.Ids(counter, ids));
         }
-        return !ids.isEmpty();
+        return ids;
     }
 
-    private boolean takesIds(RowLayout layout) {
-        return layout.loader().takesIds()
-                && layout.load().table().shape().equals(table.shape())
-                && counters.stream().noneMatch(layout.load().columns()::contains);
+    /** Reserves what ids the rows need, and says whether the next batch may then insert its own beside them. */
+    boolean makeIndependent(Connection connection, TypedBatch typed) throws SQLException {
+        return counters.isEmpty() ? takeIds(typed) : !reserve(connection, typed).isEmpty();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean takeIds(TypedBatch typed) {
+        RowLayout seen = null;
+        for (TypedRow row : typed.rows) {
+            if (row != null && row.layout != seen) {
+                seen = row.layout;
+                if (!seen.loader().takesIds()
+                        || !seen.load().table().shape().equals(table.shape())
+                        || counters.stream().anyMatch(seen.load().columns()::contains)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 }

@@ -26,7 +26,7 @@ public final class RowNode {
     /** As it was written. */
     transient @Nullable TypedRow complete;
 
-    /** What its children refer to, if it has no key and was found among the stored rows. */
+    /** What its children refer to, if that was reserved, or if it has no key and was found among the stored rows. */
     transient @Nullable RowKey stored;
 
     transient @Nullable RowNode parent;

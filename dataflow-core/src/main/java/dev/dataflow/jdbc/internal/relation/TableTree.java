@@ -278,6 +278,12 @@ public final class TableTree {
                         && tree.table.columns().stream().noneMatch(column -> column.fill() == TableColumn.Fill.CALL));
     }
 
+    /** The children that are written last. It must have some. */
+    Branch lastBranch() {
+        Branch last = branches.get(branches.size() - 1);
+        return last.tree.branches.isEmpty() ? last : last.tree.lastBranch();
+    }
+
     /** This table and those below it, each before its children. */
     public Stream<TableTree> tables() {
         return Stream.concat(Stream.of(this), branches.stream().flatMap(branch -> branch.tree.tables()));

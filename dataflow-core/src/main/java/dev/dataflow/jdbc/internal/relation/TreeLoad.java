@@ -43,8 +43,9 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     private final SpareConnection spare;
     private final @Nullable RunContext context;
 
-    /** Null if batches are written one at a time. */
-    private final @Nullable IdReservation ids;
+    private final boolean overlaps;
+    private final @Nullable IdReservation parentIds;
+    private final @Nullable IdReservation lastIds;
 
     /** Why a try has ended. It is the cause of a rejection, so that the search takes it for the item's fault. */
     static final class Refused extends Exception {
@@ -83,8 +84,9 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
         this.search = new RefusalSearch(root.table.dialect());
         this.spare = new SpareConnection(database, root.table.dialect());
         // Partitions already write side by side.
-        boolean overlaps = context != null && context.job().partition().isEmpty() && root.insertsInSteps();
-        this.ids = overlaps ? new IdReservation(root) : null;
+        this.overlaps = context != null && context.job().partition().isEmpty() && root.insertsInSteps();
+        this.parentIds = overlaps ? IdReservation.ofParents(root) : null;
+        this.lastIds = overlaps ? IdReservation.ofChildren(root.lastBranch()) : null;
     }
 
     @Override
@@ -111,7 +113,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
 
     @Override
     public @Nullable Overlap<RowNode> overlap() {
-        return ids == null ? null : new Following();
+        return overlaps ? new Following() : null;
     }
 
     /** Inserts a batch a step behind the one before. If the database refuses any row, it is written again in its turn. */
@@ -159,7 +161,10 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     /** Lets the next batch go on before these children are inserted, if it cannot tell the difference. */
     private void letFollow(Connection connection, TableTree table, TypedBatch children, TreeProgress progress)
             throws SQLException {
-        if (ids != null && !progress.isBroken() && ids.reserve(connection, table, children)) {
+        if (lastIds != null
+                && table.equals(root.lastBranch().tree())
+                && !progress.isBroken()
+                && lastIds.makeIndependent(connection, children)) {
             progress.reach(Inserted.ALL);
         }
     }
@@ -298,10 +303,21 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     private void writeRun(Connection connection, List<RowNode> items, TreeProgress progress, ChildWriter.Turn turn)
             throws Exception {
         @Nullable TypedRow[] rows = items.stream().map(node -> node.ready).toArray(TypedRow[]::new);
-        RowFate[] fates = root.load.completeAndStore(connection, rows, Refused.among(items));
+        RowRejections rejections = Refused.among(items);
+        List<?> ids = List.of();
+        RowFate[] fates;
+        if (parentIds == null) {
+            fates = root.load.completeAndStore(connection, rows, rejections);
+        } else {
+            root.load.late.complete(connection, rows, null, rejections);
+            TypedBatch typed = new TypedBatch(rows);
+            ids = parentIds.reserve(connection, typed);
+            fates = root.load.store(connection, typed, rejections);
+        }
         for (int index = 0; index < rows.length; index++) {
             RowNode node = items.get(index);
             node.complete = rows[index];
+            node.stored = ids.isEmpty() ? null : new RowKey(new Object[] {ids.get(index)});
             node.fate = fates[index];
             node.changedBelow = false;
         }
