@@ -57,7 +57,7 @@ public record KeyedRows(
     /** The rows of each key that has any. */
     public Map<RowKey, List<Found>> find(Connection connection, Collection<RowKey> keys) throws SQLException {
         Set<RowKey> given = new LinkedHashSet<>(keys);
-        Map<RowKey, List<Found>> found = new HashMap<>();
+        Map<RowKey, List<Found>> found = new HashMap<>(2 * given.size());
         try (ConnectionReset session =
                 table.dialect().enter(connection, table, selected().toList(), /* writing= */ false)) {
             List<Found> rows = findAny(connection, List.copyOf(given));

@@ -17,13 +17,19 @@ public final class RowKey {
     private final @Nullable Object[] comparable;
     private final int hash;
 
-    public RowKey(@Nullable Object[] values) {
+    @SuppressWarnings("ReferenceEquality") // As a rule the values compare as they are, and need no copy.
+public RowKey(@Nullable Object[] values) {
         this.values = values;
-        this.comparable = new Object[values.length];
-        for (int i = 0; i < values.length; i++) {
-            comparable[i] = comparable(values[i]);
-        }
-        this.hash = Arrays.hashCode(comparable);
+        @Nullable Object[] forms = values;
+for (int i = 0; i < values.length; i++) {
+Object form = comparable(values[i]);
+if (form != values[i]) {
+forms = forms == values ? values.clone() : forms;
+forms[i] = form;
+}
+}
+this.comparable = forms;
+this.hash = Arrays.hashCode(comparable);
     }
 
     /** The row's values at these places. */

@@ -33,6 +33,8 @@ public final class TypedRow {
     /** This row with its ids, if they were all found before its batch's turn. */
     public transient @Nullable TypedRow lookedUp;
 
+private boolean complete;
+
     /** A row that is packed seldom needs its values, and the collector's work grows with all that a batch holds. */
     public TypedRow(
             RowLayout layout,
@@ -57,8 +59,13 @@ public final class TypedRow {
     /** This row with all its late values, and packed whole. */
     public TypedRow completed(@Nullable Object[] all, CopyBuffer packing) {
         layout.packLate(all, packing.put(packed));
-        return new TypedRow(layout, source, values, all, packing.take(), keyHash);
-    }
+        TypedRow whole = new TypedRow(layout, source, values, all, packing.take(), keyHash);
+whole.complete = true;
+return whole;
+}
+
+/** Whether it has late values, and has yet to be {@link #completed} with them. */
+public boolean isIncomplete() { return late != null && !complete; }
 
     /** One for each of the load's columns. */
     public @Nullable Object[] values() {

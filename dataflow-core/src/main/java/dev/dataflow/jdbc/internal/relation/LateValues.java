@@ -90,9 +90,13 @@ public final class LateValues {
         for (CodeLookup lookup : ahead) {
             lookup.fillKnown(connection, found);
         }
-        for (int index = 0; index < found.length; index++) {
-            rows.get(index).lookedUp = found[index];
-        }
+        CopyBuffer packing = new CopyBuffer();
+for (int index = 0; index < found.length; index++) {
+TypedRow row = found[index];
+// The database would be idle while they were packed in their turn.
+boolean lacksNothing = row != null && row.late != null && inTurn.isEmpty() && row.layout.supplied().clocks().isEmpty();
+rows.get(index).lookedUp = lacksNothing ? requireNonNull(row).completed(requireNonNull(row.late), packing) : row;
+}
     }
 
     /** Whether no lookup writes, or reads one of these tables. */
@@ -139,8 +143,7 @@ public final class LateValues {
         OffsetDateTime now = null;
         for (int index = 0; index < ready; index++) {
             TypedRow row = rows[index];
-            if (row != null && row.late != null) {
-                now = now == null && !row.layout.supplied().clocks().isEmpty() ? DatabaseClock.now(connection) : now;
+            if (row != null && row.isIncomplete()) { now = now == null && !row.layout.supplied().clocks().isEmpty() ? DatabaseClock.now(connection) : now;
                 try {
                     rows[index] =
                             row.completed(completed(row, parents == null ? null : parents.apply(index), now), packing);
