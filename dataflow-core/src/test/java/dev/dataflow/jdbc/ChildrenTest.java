@@ -6,6 +6,7 @@ import static dev.dataflow.jdbc.Flows.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
@@ -21,6 +22,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Items with lists, in parent and child tables with generated ids. */
 class ChildrenTest extends OnEngines {
@@ -173,6 +175,31 @@ class ChildrenTest extends OnEngines {
                         .children(Order::lines, Jdbc.insert(user, "order_lines").ignoring("serials")));
 
         assertThat(stored()).containsExactly("A,x,1,", "A,y,2,");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "smallserial",
+                "numeric DEFAULT nextval('s')",
+                "int DEFAULT nextval('s')",
+                "wide DEFAULT nextval('s')",
+                "bigint GENERATED ALWAYS AS IDENTITY (INCREMENT -3 CACHE 7)"
+            })
+    void parentsAndChildrenGetIdsFromAnyKindOfCounter(String id) {
+        open(
+                Engine.POSTGRES_15,
+                "CREATE SEQUENCE s",
+                "CREATE DOMAIN wide AS bigint",
+                "CREATE TABLE o (id %s PRIMARY KEY, n int UNIQUE NOT NULL)".formatted(id),
+                "CREATE TABLE l (id %s PRIMARY KEY, o_id int REFERENCES o, value int)".formatted(id));
+
+        DataflowBuilder.from(IntStream.range(0, 300).mapToObj(n -> Map.of("n", n, "lines", List.of(n, n))))
+                .writer(Jdbc.insert(source, "o").children("lines", "l"))
+                .batchSize(50)
+                .run();
+
+        assertThat(db.count("l JOIN o ON o.id = o_id AND n = value")).isEqualTo(600);
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
@@ -216,13 +217,34 @@ class SecondConnectionTest {
 
         Result result = write(orders, Jdbc.insert(db, "orders").children(Order::lines, "order_lines"));
 
-        // InnoDB's counter keeps a table to one connection.
+        // InnoDB's locks keep these tables to one connection.
         assertThat(writtenBeside.get() > 0).isEqualTo(postgres);
         assertThat(Flows.rejected(result)).isEqualTo(refused).isNotEmpty();
         assertThat(result.rows().inserted()).isEqualTo(numbers.size());
         String joined = "SELECT order_no, serial FROM orders o LEFT JOIN order_lines l ON order_id = o.id ORDER BY ";
         assertThat(Flows.lines(db, joined + "o.id, l.id")).isEqualTo(expected);
         assertThat(Flows.lines(db, joined + "l.id")).isEqualTo(expected);
+    }
+
+    @Test
+    void aRefusedOrderLeavesItsOwnKeyToTheNextBatch() {
+        db.execute(
+                "CREATE TABLE orders (order_no INT PRIMARY KEY)",
+                "CREATE TABLE order_lines (order_no INT, serial INT, quantity INT CHECK (quantity > 0), PRIMARY KEY (order_no, serial), FOREIGN KEY (order_no) REFERENCES orders (order_no))");
+        // Every third batch ends in a bad order, which the next one begins by giving again.
+        IntPredicate bad = n -> n % (3 * BATCH) == 3 * BATCH - 1;
+        List<Order> orders = IntStream.range(0, 19 * BATCH)
+                .mapToObj(n -> new Order(
+                        bad.test(n - 1) ? n - 1 : n, List.of(new Line(1, 1), new Line(2, bad.test(n) ? 0 : 1))))
+                .toList();
+
+        Result result = write(orders, Jdbc.insert(db, "orders").children(Order::lines, "order_lines"));
+
+        // In InnoDB the two would deadlock over that key.
+        assertThat(writtenBeside.get() > 0).isEqualTo(db.kind() == TestDatabase.Kind.POSTGRES);
+        assertThat(result.rejections()).hasSize(6);
+        assertThat(db.count("orders")).isEqualTo(19 * BATCH - 6);
+        assertThat(db.count("order_lines")).isEqualTo(2 * (19 * BATCH - 6));
     }
 
     @Test

@@ -112,6 +112,11 @@ public interface JdbcDialect {
         return connection.getTransactionIsolation() == Connection.TRANSACTION_READ_COMMITTED;
     }
 
+    /** Whether a row that is undone may leave its transaction with a lock on the gap, for which others' inserts wait. */
+    default boolean locksGaps() {
+        return false;
+    }
+
     /** Readies the connection, until the result is closed, for writing or reading these columns. */
     default ConnectionReset enter(
             Connection connection, TableDefinition table, List<TableColumn> columns, boolean writing)

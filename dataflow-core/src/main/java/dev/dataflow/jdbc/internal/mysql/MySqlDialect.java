@@ -107,6 +107,11 @@ public record MySqlDialect(boolean mariaDb, ZoneOffset offset, long largestPacke
     }
 
     @Override
+    public boolean locksGaps() {
+        return true;
+    }
+
+    @Override
     public ConnectionReset enter(
             Connection connection, TableDefinition table, List<TableColumn> columns, boolean writing)
             throws SQLException {

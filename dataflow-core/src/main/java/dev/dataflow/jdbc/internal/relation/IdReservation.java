@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class IdReservation {
     private final TableDefinition table;
     private final List<TableColumn> counters;
-    private @Nullable List<IdSequence> sequences;
+    // Not under a lock: a batch that held one while it waited in the database could stop the other for good.
+    private volatile @Nullable List<IdSequence> known;
 
     private IdReservation(TableDefinition table) {
         this.table = table;
@@ -45,12 +46,14 @@ final class IdReservation {
     }
 
     /** Gives the rows their ids, and returns those. None if the database must number them as it inserts them. */
-    synchronized List<?> reserve(Connection connection, TypedBatch typed) throws SQLException {
+    List<?> reserve(Connection connection, TypedBatch typed) throws SQLException {
         if (counters.size() != 1 || table.has(TableDefinition.Trait.NOT_LOCKABLE) || !takeIds(typed)) {
             return List.of();
         }
+        List<IdSequence> sequences = known;
         if (sequences == null) {
             sequences = table.dialect().sequences(connection, table);
+            known = sequences;
         }
         TableColumn counter = counters.get(0);
         List<?> ids = sequences.size() == 1 && sequences.get(0).column().equals(counter.name())

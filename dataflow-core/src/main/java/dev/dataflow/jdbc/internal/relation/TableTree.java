@@ -270,7 +270,9 @@ public final class TableTree {
     /** Whether it has children, and all that a batch does is insert rows that tell their order by nothing but their ids and times. */
     boolean insertsInSteps() {
         Set<String> names = tables().map(tree -> tree.table.sql()).collect(Collectors.toSet());
+        // Two batches may hold the same key, and would deadlock over its gap if the first were then undone.
         return options.mode() == TableOptions.Mode.INSERT
+                && !table.dialect().locksGaps()
                 && !branches.isEmpty()
                 && names.size() == tables().count()
                 && tables().allMatch(tree -> tree.table.relatesRowsByKeysAlone()
