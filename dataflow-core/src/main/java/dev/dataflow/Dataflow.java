@@ -1,9 +1,14 @@
 package dev.dataflow;
 
+import dev.dataflow.internal.Faults;
+import dev.dataflow.internal.commit.WriterPlan;
 import dev.dataflow.internal.engine.DataflowPlan;
 import dev.dataflow.internal.engine.DataflowRun;
 import dev.dataflow.internal.engine.RunMeters;
+import java.time.Instant;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A reader, its steps and its writers, ready to run once. {@link DataflowBuilder} makes one. */
@@ -21,6 +26,7 @@ public final class Dataflow {
      * Runs on this thread, outside the job store.
      *
      * @throws RunFailedException if the run fails; rejected items alone do not fail it
+     * @throws RunHeldException if a guard holds its changes back
      */
     public Result run() {
         return run(RunOptions.defaults());
@@ -30,12 +36,30 @@ public final class Dataflow {
      * Runs on this thread.
      *
      * @throws RunFailedException if the run fails; rejected items alone do not fail it
+     * @throws RunHeldException if a guard holds its changes back
      */
     public Result run(RunOptions options) {
         if (started.getAndSet(true)) {
             throw new IllegalStateException("This dataflow has already run, and its reader is spent. Build a new one.");
         }
         return new DataflowRun(plan, options, meters).execute();
+    }
+
+    /** The change sets that a job of this dataflow has left, oldest first. It looks at the writers' tables, and does not run. */
+    public List<ChangeSet> changeSets(long jobId, Instant slot) {
+        try {
+            return WriterPlan.of(plan.writers()).stream()
+                    .flatMap(writer -> writer.traits().targets().stream())
+                    .map(WriterTraits.Target::changeSets)
+                    .filter(Objects::nonNull)
+                    .flatMap(finder -> finder.of(jobId, slot).stream())
+                    .distinct()
+                    .toList();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new DataflowException(Faults.describe(e), e);
+        }
     }
 
     /** How the run is getting on, or how it went. Any thread may ask at any time. */

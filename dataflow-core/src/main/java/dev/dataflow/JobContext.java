@@ -1,6 +1,7 @@
 package dev.dataflow;
 
 import dev.dataflow.internal.StandaloneJob;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Optional;
@@ -53,6 +54,9 @@ public interface JobContext {
     default Optional<String> recall(String key) {
         return Optional.empty();
     }
+
+    /** Reports that this job has made the changes of a held one obsolete. It may be reported more than once. */
+    default void supersedes(long jobId, Instant slot) {}
 
     /** The value of a secret. It is kept out of the job's stored log, error and rejections. */
     String reveal(Secret secret);

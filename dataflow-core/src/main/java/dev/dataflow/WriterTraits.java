@@ -29,8 +29,13 @@ public record WriterTraits<T>(
      *
      * @param guarantee what holds after a crash, unless the data source is the job store's: then it is exactly once, if it is not all or nothing
      * @param dataSource see {@link #inTransactionOf}
+     * @param changeSets for a table whose rows are gathered first, and applied when the run ends
      */
-    public record Target(Guarantee guarantee, @Nullable DataSource dataSource) {}
+    public record Target(Guarantee guarantee, @Nullable DataSource dataSource, ChangeSet.@Nullable Finder changeSets) {
+        public Target(Guarantee guarantee, @Nullable DataSource dataSource) {
+            this(guarantee, dataSource, null);
+        }
+    }
 
     public WriterTraits {
         columns = List.copyOf(columns);
@@ -56,8 +61,9 @@ public record WriterTraits<T>(
 
     /** What holds after a crash; by default {@link Guarantee#NEVER_RERUN}. */
     public WriterTraits<T> withGuarantee(Guarantee guarantee) {
-        return withTargets(
-                targets.stream().map(it -> new Target(guarantee, it.dataSource)).toList());
+        return withTargets(targets.stream()
+                .map(it -> new Target(guarantee, it.dataSource, it.changeSets))
+                .toList());
     }
 
     /**
@@ -65,8 +71,9 @@ public record WriterTraits<T>(
      * several such writers is then written whole or not at all: if one refuses it, the batch is rolled back and given again without it.
      */
     public WriterTraits<T> inTransactionOf(@Nullable DataSource dataSource) {
-        return withTargets(
-                targets.stream().map(it -> new Target(it.guarantee, dataSource)).toList());
+        return withTargets(targets.stream()
+                .map(it -> new Target(it.guarantee, dataSource, it.changeSets))
+                .toList());
     }
 
     public WriterTraits<T> withBatchSize(int items) {

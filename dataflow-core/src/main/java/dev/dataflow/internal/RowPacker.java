@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * the rows of every waiting batch, and pays for each object. For one thread at a time.
  */
 public final class RowPacker {
-    /** Each text follows a character that is its length, or this. */
+    /** Each text follows a character that is one more than its length, since a database may take no NUL; this stands for null. */
     private static final char NULL = 255;
 
     private final StringBuilder text = new StringBuilder();
@@ -30,8 +30,8 @@ public final class RowPacker {
     private boolean append(Row row) {
         text.setLength(0);
         for (int i = 0; i < row.size(); i++) {
-            if (row.get(i) instanceof String value && value.length() < NULL) {
-                text.append((char) value.length()).append(value);
+            if (row.get(i) instanceof String value && value.length() < NULL - 1) {
+                text.append((char) (value.length() + 1)).append(value);
             } else if (row.get(i) == null) {
                 text.append(NULL);
             } else {
@@ -41,13 +41,14 @@ public final class RowPacker {
         return !row.hasGaps();
     }
 
-    private record PackedRow(Header header, String text) implements Supplier<Row> {
+    /** A row as one text. */
+    public record PackedRow(Header header, String text) implements Supplier<Row> {
         @Override
         public Row get() {
             @Nullable Object[] values = new Object[header.size()];
             for (int i = 0, at = 0; i < values.length; i++) {
-                int length = text.charAt(at++);
-                if (length != NULL) {
+                int length = text.charAt(at++) - 1;
+                if (length != NULL - 1) {
                     values[i] = text.substring(at, at + length);
                     at += length;
                 }

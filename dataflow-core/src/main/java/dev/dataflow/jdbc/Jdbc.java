@@ -1,17 +1,22 @@
 package dev.dataflow.jdbc;
 
+import dev.dataflow.Reader;
 import dev.dataflow.Row;
+import dev.dataflow.RowChange;
 import dev.dataflow.Step;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.catalog.TableName;
-import dev.dataflow.jdbc.internal.load.ReplaceGuards;
-import dev.dataflow.jdbc.internal.load.TableReplacer;
+import dev.dataflow.jdbc.internal.change.ReplaceGuards;
+import dev.dataflow.jdbc.internal.change.TableReplacer;
+import dev.dataflow.jdbc.internal.history.ChangeReader;
+import dev.dataflow.jdbc.internal.history.RowHistory;
 import dev.dataflow.jdbc.internal.load.TableWriter;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.jdbc.internal.read.ReadSelection;
 import dev.dataflow.jdbc.internal.read.SqlQuery;
 import dev.dataflow.jdbc.internal.relation.LookupStep;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +67,30 @@ public final class Jdbc {
      */
     public static JdbcWriter insertIgnore(DataSource dataSource, String table, String... key) {
         return writer(dataSource, table, TableOptions.Mode.IGNORE, key);
+    }
+
+    /**
+     * Makes the table's rows those of the source, in one transaction at the end of the run: an {@link #upsert} that also deletes the rows that the source
+     * lacks. It keeps their history for 30 days. The run is held if the source is empty, or would remove more than a fifth of the rows and more than ten.
+     *
+     * @param key the columns of a primary key or unique constraint, or those that make one with the {@link JdbcWriter#within scope}
+     */
+    public static JdbcWriter sync(DataSource dataSource, String table, String... key) {
+        return upsert(dataSource, table, key).whenMissing(Missing.delete());
+    }
+
+    /** Reads what a job that kept a history has changed in the table. It can resume. */
+    public static Reader<RowChange> changes(DataSource dataSource, String table, long jobId) {
+        return ChangeReader.ofJob(new DatabaseAccess(dataSource), TableName.parse(table), jobId);
+    }
+
+    /**
+     * What jobs have changed in a row, newest first, as far as they keep a history.
+     *
+     * @param row values for some of its columns; for a deleted row, its primary key or the key of the job
+     */
+    public static List<RowChange> history(DataSource dataSource, String table, Map<String, ?> row) {
+        return RowHistory.of(new DatabaseAccess(dataSource), TableName.parse(table), row);
     }
 
     /** Makes the items the table's whole content, in one transaction at the end of the run. */

@@ -1,6 +1,7 @@
 package dev.dataflow.jdbc;
 
 import dev.dataflow.BatchWriter;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.function.Function;
@@ -57,6 +58,27 @@ public interface JdbcWriter extends BatchWriter<Object> {
 
     /** For a writer of children: names the columns that refer to the parent, where no foreign key or more than one does. */
     JdbcWriter childOf(String... columns);
+
+    /**
+     * Writes all the items or none. They are gathered beside the table, and one transaction applies them once the source has been read to its
+     * end and found sound. Each of the options below implies this.
+     */
+    JdbcWriter atomic();
+
+    /** Keeps the old values for so long, to show and to undo. Zero keeps none, which is the default for all but a sync. */
+    JdbcWriter keepingHistory(Duration period);
+
+    /** Holds the changes back for a person to decide, if this guard trips. */
+    JdbcWriter holdingIf(Guard guard);
+
+    /** Fills the column with the value, and leaves all rows with another alone: they are not missing, and an item with the key of one is rejected. */
+    JdbcWriter within(String column, @Nullable Object value);
+
+    /** Says what becomes of the rows that the source lacks, and so makes an upsert a {@link Jdbc#sync}. */
+    JdbcWriter whenMissing(Missing missing);
+
+    /** Lets a sync go ahead without items. Its limit on removed rows still holds. */
+    JdbcWriter allowingEmpty();
 
     /** Takes a time without an offset to be in this zone, where its column holds instants. */
     JdbcWriter inZone(ZoneId zone);

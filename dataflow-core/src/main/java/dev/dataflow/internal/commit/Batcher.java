@@ -1,5 +1,6 @@
 package dev.dataflow.internal.commit;
 
+import dev.dataflow.Counts;
 import dev.dataflow.internal.engine.Outcome;
 import dev.dataflow.internal.engine.RejectionLimiter;
 import dev.dataflow.internal.engine.RunTicker;
@@ -22,12 +23,14 @@ public final class Batcher implements Stage {
     private final BatchWeigher weigher = new BatchWeigher();
     private List<Outcome> pending = new ArrayList<>();
     private List<Object> plainItems = new ArrayList<>();
+    private long items;
     private int whole;
     private long bytes;
     private int cutAt;
     private int batchSize;
 
-    public Batcher(CommitQueue commits, RejectionLimiter rejections, RunTicker ticker) {
+    public Batcher(CommitQueue commits, RejectionLimiter rejections, RunTicker ticker, Counts before) {
+        this.items = before.read() + before.added();
         this.commits = commits;
         this.ticker = ticker;
         this.rejections = rejections;
@@ -37,6 +40,8 @@ public final class Batcher implements Stage {
 
     @Override
     public void accept(Outcome outcome) {
+        outcome.number = items;
+        items += outcome.count();
         pending.add(outcome);
         if (outcome.isPlain()) {
             plainItems.add(outcome.value());

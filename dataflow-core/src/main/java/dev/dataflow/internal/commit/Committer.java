@@ -106,6 +106,7 @@ public final class Committer {
                 }
             }
             long start = System.nanoTime();
+            recorder.showRejected(batch, transaction);
             recorder.record(batch, transaction);
             meters.addToWriters(System.nanoTime() - start);
         } catch (SQLException e) {

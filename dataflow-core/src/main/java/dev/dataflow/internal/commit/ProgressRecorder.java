@@ -17,6 +17,8 @@ import dev.dataflow.internal.engine.ItemJson;
 import dev.dataflow.internal.engine.Outcome;
 import dev.dataflow.internal.engine.RejectionLimiter;
 import dev.dataflow.internal.engine.RunState;
+import dev.dataflow.internal.gather.Conclusion;
+import dev.dataflow.internal.gather.Gathering;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +41,10 @@ public final class ProgressRecorder {
     private final boolean dry;
     private final boolean stored;
     private final boolean grouped;
+    private final boolean effects;
     final Journal journal;
-    private final CrashSafety safety;
+    private final Gathering gathering;
+    private CrashSafety safety;
     private final Map<String, String> settled;
     private final RejectionLimiter watch;
     private final List<Rejection> firstRejections = new ArrayList<>();
@@ -55,12 +59,16 @@ public final class ProgressRecorder {
         this.dry = state.isDryRun();
         this.stored = state.job().id() != 0;
         this.grouped = plan.grouping() != null;
+        this.effects = plan.hasEffects() || plan.reader().traits().hasEffects();
         this.journal = journal;
         this.safety = safety;
         this.settled = state.run().settled;
         this.counts = state.run().start.counts();
         this.rows = state.run().start.rows();
-        this.position = plan.reader().position();
+        this.gathering = state.run().gathering;
+        this.position = Conclusion.isGathered(state)
+                ? () -> state.resumeFrom().orElseThrow()
+                : plan.reader().position();
         this.watch = new RejectionLimiter(plan.limits(), counts.rejected());
     }
 
@@ -113,8 +121,62 @@ public final class ProgressRecorder {
         rows = totalRows;
         awaitingParent += orphans;
         position = reached;
+        keepFirst(rejections);
+    }
+
+    void showRejected(PendingBatch batch, BatchTransaction transaction) {
+        try {
+            if (!batch.isPlain()) {
+                gathering.showRejected(batch.outcomes, transaction::connection);
+            }
+        } catch (Exception e) {
+            throw commitFailure(counts, e);
+        }
+    }
+
+    /** Commits what has become of gathered items. */
+    public void amend(Counts total, @Nullable RowCounts ofChangeSets, List<Rejection> rejections) {
+        RowCounts totalRows = gathering.isAll() ? ofChangeSets : RowCounts.sum(rows, ofChangeSets);
+        try (BatchTransaction transaction = new BatchTransaction(journal)) {
+            transaction.commit(checkpoint(total, totalRows, position), rejections, null);
+        } catch (SQLException e) {
+            throw commitFailure(counts, e);
+        }
+        counts = total;
+        rows = totalRows;
+        keepFirst(rejections);
+    }
+
+    private void keepFirst(List<Rejection> rejections) {
         firstRejections.addAll(
                 rejections.subList(0, Math.min(rejections.size(), REJECTIONS_KEPT - firstRejections.size())));
+    }
+
+    /** From now on the run can be resumed, whatever its reader and steps are. */
+    public void resumeAtEnd(String unlessKnown) {
+        position = canResume() ? position : () -> unlessKnown;
+        safety = CrashSafety.GATHERED;
+    }
+
+    /** Commits that a later attempt has nothing more to do with the reader. */
+    public void resumeWithoutReader(String mark) {
+        position = () -> mark;
+        confirm();
+    }
+
+    /** Commits that the next attempt must begin anew, since nothing of this one is kept. */
+    public void startOver() {
+        safety = new CrashSafety(effects ? Guarantee.NEVER_RERUN : Guarantee.ALL_OR_NOTHING, false, true);
+        confirm();
+    }
+
+    public boolean canResume() {
+        return safety.resumable() && position != null;
+    }
+
+    /** Whether a later attempt can find what is recorded. */
+    public boolean isStored() {
+        return !(journal instanceof MemoryJournal);
     }
 
     /** Whether running an item again would repeat something. */
@@ -129,7 +191,7 @@ public final class ProgressRecorder {
 
     /** Fails the run if too many items have been rejected. */
     void checkRejections() {
-        watch.check(stored && safety.resumable() && position != null);
+        watch.check(stored && canResume() && (effects || gathering.writes() == 0));
     }
 
     /** The position up to which the reader may acknowledge its items, if there is one. */
@@ -150,8 +212,7 @@ public final class ProgressRecorder {
         store(checkpoint(counts, rows, position), journal);
     }
 
-    public void forbidRerun() {
-        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled, rows), journal);
+    public void forbidRerun() { safety = new CrashSafety(Guarantee.NEVER_RERUN, false, safety.publishesAtEnd()); store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled, rows), journal);
     }
 
     public static void store(Checkpoint checkpoint, Journal journal) {
@@ -162,7 +223,7 @@ public final class ProgressRecorder {
         }
     }
 
-    static DataflowException commitFailure(Counts counts, SQLException cause) {
+    static DataflowException commitFailure(Counts counts, Exception cause) {
         return new DataflowException(
                 "The batch after item %d could not be committed: %s".formatted(counts.read(), Faults.describe(cause)),
                 cause);

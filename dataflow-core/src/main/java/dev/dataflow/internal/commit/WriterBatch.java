@@ -158,6 +158,14 @@ public final class WriterBatch<T> implements Batch<T> {
         return Math.min(done.nextClearBit(0), items.size() - 1);
     }
 
+    public Outcome outcome(int index) {
+        return subjects.apply(index).outcome;
+    }
+
+    public WriterPlace writer() {
+        return writer;
+    }
+
     BatchTransaction transaction() {
         return transaction;
     }

@@ -7,6 +7,7 @@ import dev.dataflow.Journal;
 import dev.dataflow.ReaderTraits;
 import dev.dataflow.WriterTraits;
 import dev.dataflow.internal.commit.WriterPlan;
+import dev.dataflow.internal.gather.Gathering;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,11 +24,22 @@ public record CrashSafety(Guarantee ofOutput, boolean resumable, boolean publish
     /** A dry run leaves nothing behind. */
     static final CrashSafety DRY = new CrashSafety(Guarantee.ALL_OR_NOTHING, false, true);
 
-    static CrashSafety of(DataflowPlan plan, List<WriterPlan> writers, Journal journal) {
+    /** A run that has read its source to the end, and only has to apply what it has gathered. */
+    public static final CrashSafety GATHERED = new CrashSafety(Guarantee.EXACTLY_ONCE, true, true);
+
+    static CrashSafety of(DataflowPlan plan, List<WriterPlan> writers, Journal journal, Gathering gathering) {
         EnumSet<Guarantee> all = EnumSet.noneOf(Guarantee.class);
         boolean repeatsDoNoHarm = true;
+        ReaderTraits<?> reader = plan.reader().traits();
+        boolean readsOn = plan.reader().position() != null && !plan.keepsState();
+        // Gathered rows are kept from one attempt to the next only if that alone makes each count once.
+        boolean gathersOn = gathering.isAll() && readsOn && !reader.mayRepeat();
         for (WriterPlan writer : writers) {
             for (WriterTraits.Target target : writer.traits().targets()) {
+                if (target.changeSets() != null) {
+                    all.add(gathersOn ? Guarantee.EXACTLY_ONCE : Guarantee.ALL_OR_NOTHING);
+                    continue;
+                }
                 // A writer that publishes at its end discards on abort what it has committed, so a resumed run would
                 // lack that.
                 boolean shared = target.dataSource() != null
@@ -38,17 +50,13 @@ public record CrashSafety(Guarantee ofOutput, boolean resumable, boolean publish
                         target.guarantee() == Guarantee.AT_LEAST_ONCE || target.guarantee() == Guarantee.ALL_OR_NOTHING;
             }
         }
-        ReaderTraits<?> reader = plan.reader().traits();
         boolean publishesAtEnd = all.contains(Guarantee.ALL_OR_NOTHING);
         // A file target must restart after a crash, which would repeat the rows that an insert has committed.
         if (plan.hasEffects() || reader.hasEffects() || (publishesAtEnd && !repeatsDoNoHarm)) {
             all.add(Guarantee.NEVER_RERUN);
         }
         all.add(reader.mayRepeat() ? Guarantee.AT_LEAST_ONCE : Guarantee.EXACTLY_ONCE);
-        return new CrashSafety(
-                Collections.max(all),
-                plan.reader().position() != null && !plan.keepsState() && !publishesAtEnd,
-                publishesAtEnd);
+        return new CrashSafety(Collections.max(all), readsOn && !publishesAtEnd, publishesAtEnd || gathersOn);
     }
 
     public Guarantee guarantee() {

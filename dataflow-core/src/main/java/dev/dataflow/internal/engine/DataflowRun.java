@@ -1,10 +1,12 @@
 package dev.dataflow.internal.engine;
 
+import static java.util.Objects.requireNonNull;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Reader;
 import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
+import dev.dataflow.RunHeldException;
 import dev.dataflow.RunOptions;
 import dev.dataflow.Writer;
 import dev.dataflow.internal.Faults;
@@ -16,18 +18,22 @@ import dev.dataflow.internal.commit.Committer;
 import dev.dataflow.internal.commit.ItemKeys;
 import dev.dataflow.internal.commit.ProgressRecorder;
 import dev.dataflow.internal.commit.WriterPlan;
+import dev.dataflow.internal.gather.Conclusion;
 import dev.dataflow.internal.group.GroupStage;
 import dev.dataflow.internal.group.GroupedRun;
 import dev.dataflow.internal.group.Grouping;
 import dev.dataflow.internal.parts.CompositeWriter;
 import dev.dataflow.internal.parts.PartLock;
 import dev.dataflow.internal.parts.PreparedWriters;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt at a dataflow: opens its parts, moves the items, and ends each part whatever happens. */
 public final class DataflowRun {
@@ -38,6 +44,8 @@ public final class DataflowRun {
     private final RunState state;
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private @Nullable Conclusion conclusion;
+    private Optional<String> held = Optional.empty();
     private boolean interrupted;
 
     public DataflowRun(DataflowPlan declared, RunOptions options, RunMeters meters) {
@@ -62,10 +70,14 @@ public final class DataflowRun {
         } finally {
             closeAll();
         }
+        if (failure == null && held.isPresent()) {
+            throw new RunHeldException(held.get(), state.result(false));
+        }
         if (failure == null) {
             return state.result(false);
         }
         boolean cutShort = interrupted || failure instanceof StageFailure || Faults.isInterruption(failure);
+        abandon(interrupted || state.isStopping() || Faults.isTransient(failure) || plan.hasEffects());
         String unrecorded = unrecordedEffects();
         if (state.isStopping() && cutShort) {
             if (!unrecorded.isEmpty()) {
@@ -97,19 +109,24 @@ public final class DataflowRun {
         lock().acquire(reader);
         opened.push(reader);
         List<WriterPlan> writers = describeWriters();
+        if (Conclusion.isGathered(state)) {
+            concludeOnly(writers);
+            return;
+        }
         if (reader.traits().hasEffects() && !options.dryRun()) {
             state.forbidRerun();
         }
         reader.open(state);
         state.run().header = plan.onlyFilters() ? reader.traits().header() : null;
 
-        CrashSafety safety = options.dryRun() ? CrashSafety.DRY : CrashSafety.of(plan, writers, options.journal());
+        CrashSafety safety = options.dryRun()
+                ? CrashSafety.DRY
+                : CrashSafety.of(plan, writers, options.journal(), state.run().gathering);
         if (state.resumeFrom().isPresent() && !safety.resumable()) {
             throw new DataflowException("The job has a checkpoint, but its dataflow can no longer resume from one."
                     + " Look at what it has written, then retry it from the start.");
         }
-        ProgressRecorder recorder = new ProgressRecorder(plan, options.journal(), safety, state);
-        state.run().recorder = recorder;
+        ProgressRecorder recorder = record(safety);
         if (safety.ofOutput() == Guarantee.NEVER_RERUN) {
             recorder.confirm();
         }
@@ -118,10 +135,7 @@ public final class DataflowRun {
             step.step().open(state);
             opened.push(step.step()::close);
         }
-        PreparedWriters prepared =
-                new PreparedWriters(writers.stream().map(WriterPlan::writer).toList());
-        prepared.prepare(state);
-        opened.push(prepared::abort);
+        PreparedWriters prepared = prepare(writers);
         recorder.keys = options.journal().followsKeys() ? ItemKeys.of(plan, writers) : null;
         if (plan.isRetry() && ItemKeys.of(plan, writers) == null) {
             throw new DataflowException("The dataflow no longer only upserts by key.");
@@ -129,6 +143,66 @@ public final class DataflowRun {
         moveItems(writers, recorder);
         finish(prepared, recorder, safety);
     }
+
+    private ProgressRecorder record(CrashSafety safety) {
+        ProgressRecorder recorder = new ProgressRecorder(plan, options.journal(), safety, state);
+        state.run().recorder = recorder;
+        conclusion = state.run().gathering.writes() == 0 ? null : new Conclusion(state, plan.limits(), recorder);
+        return recorder;
+    }
+
+    private PreparedWriters prepare(List<WriterPlan> writers) throws Exception {
+        PreparedWriters prepared =
+                new PreparedWriters(writers.stream().map(WriterPlan::writer).toList());
+        prepared.prepare(state);
+        opened.push(prepared::abort);
+        return prepared;
+    }
+
+    /** For a job whose rows an earlier attempt has gathered. Its source may be gone by now. */
+    private void concludeOnly(List<WriterPlan> writers) throws Exception {
+        if (!state.run().gathering.isAll()) {
+            throw new DataflowException(
+                    "The job has gathered its rows, but its dataflow now has other writers. Retry it from the start.");
+        }
+        ProgressRecorder recorder = record(CrashSafety.GATHERED);
+        PreparedWriters prepared = prepare(writers);
+if (Conclusion.isDone(state)) { requireNonNull(conclusion).end(/* held= */ false); } else { conclude(prepared); }
+        if (!state.isPartial() && !state.resumeFrom().orElseThrow().equals(Conclusion.NO_POSITION)) {
+            try {
+                plan.reader().open(state);
+                finishReader(recorder);
+            } catch (DataflowException | IOException e) {
+                state.job().log().info("The source was not told that it has been read: {}", Faults.describe(e));
+            }
+        }
+    }
+
+    /** Applies or holds what writers have gathered, and only then lets the others publish. */
+    private void conclude(PreparedWriters writers) throws Exception {
+        long start = System.nanoTime();
+        if (conclusion != null) {
+            held = conclusion.reach();
+            conclusion.end(held.isPresent());
+        }
+        if (held.isEmpty()) {
+            writers.finish();
+        }
+        meters.addToWriters(System.nanoTime() - start);
+    }
+
+    private void finishReader(ProgressRecorder recorder) throws Exception {
+        plan.reader().finish();
+        if (held.isPresent()) {
+            recorder.resumeWithoutReader(Conclusion.NO_POSITION);
+        }
+    }
+
+    private void abandon(boolean mayGoOn) {
+boolean flagged = Thread.interrupted();
+try { if (conclusion != null) { conclusion.abandon(mayGoOn); } }
+catch (Exception e) { state.job().log().warn("The gathered rows could not be dropped, and are left to a later job: {}", Faults.describe(e)); }
+if (flagged) { Thread.currentThread().interrupt(); } }
 
     private PartLock lock() {
         PartLock lock = new PartLock();
@@ -149,7 +223,9 @@ public final class DataflowRun {
             }
         }
         state.run().targetColumns = List.copyOf(columns);
-        return options.dryRun() ? WriterPlan.of(standIns) : writers;
+        List<WriterPlan> running = options.dryRun() ? WriterPlan.of(standIns) : writers;
+        state.run().gathering.expect(writers, running, plan.steps());
+        return running;
     }
 
     private void moveItems(List<WriterPlan> writers, ProgressRecorder recorder) {
@@ -164,7 +240,7 @@ public final class DataflowRun {
         CommitQueue commits = new CommitQueue(committer, meters.reader().name);
         opened.push(commits);
         Batcher batcher = new Batcher(
-                commits, new RejectionLimiter(plan.limits(), state.counts().rejected()), ticker);
+                commits, new RejectionLimiter(plan.limits(), state.counts().rejected()), ticker, state.counts());
         Stage last = load == null
                 ? batcher
                 : new ConversionStage(load, packer, committer.firstWriter(), meters.writer(0), batcher);
@@ -245,13 +321,12 @@ public final class DataflowRun {
                 recorder.counts(),
                 state.job().partition().isPresent() || plan.isRetry() || recorder.rejectedOnlyEarlyRows(),
                 recorder.firstRejections());
-        long start = System.nanoTime();
-        writers.finish();
-        meters.addToWriters(System.nanoTime() - start);
+        conclude(writers);
         if (options.dryRun()) {
             state.notice("dry run", dryOutcome(recorder.previewed()));
-        } else if (!state.isPartial()) {
-            plan.reader().finish();
+        } else if (!state.isPartial()
+                && (held.isEmpty() || state.run().gathering.isAll())) {
+            finishReader(recorder);
         }
     }
 

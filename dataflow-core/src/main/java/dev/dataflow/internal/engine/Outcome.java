@@ -9,6 +9,7 @@ import dev.dataflow.Row;
 import dev.dataflow.internal.Faults;
 import dev.dataflow.internal.RowPacker;
 import dev.dataflow.internal.commit.WriterPlace;
+import dev.dataflow.internal.gather.GatheredChanges;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,6 +34,9 @@ public final class Outcome implements Serializable {
     public final long line;
     public @Nullable Position after;
     public final int size;
+
+    /** How many items were counted before it; set when it joins a batch. */
+    public long number;
 
     /** Whether nothing more comes of the same item of the source. */
     public boolean last = true;
@@ -334,6 +338,35 @@ public final class Outcome implements Serializable {
                     this, new ReplayRoute.Member(position, rejections.size(), lines.members.size())));
         }
         return rejections;
+    }
+
+    /** What would be stored if this writer refused it, but for the reason. */
+    public List<Rejection> rejectionsIfRefusedBy(WriterPlace writer) {
+        Refusal own = refusal;
+        refusal = null;
+        refuse(writer, "", "", Cause.INVALID);
+        List<Rejection> rejections = toRejections();
+        refusal = own;
+        return rejections;
+    }
+
+    /** The source's row, packed, if this is all that has come of it; its rejection then differs from the next one's in little else. */
+    public @Nullable Object soleInput(RowPacker packer) {
+        if (!keepsInput || lines != null || branch != null || replayed != null) {
+            return null;
+        }
+        return kept instanceof Row row ? packer.pack(row) : kept;
+    }
+
+    /** @param firstFinalStep the first of the steps that hand an item on to the writer as it is */
+    public List<GatheredChanges.RejectedItem> asRejected(int firstFinalStep) {
+        boolean asWritten = Math.max(0, refusal().step) >= firstFinalStep;
+        if (lines == null || refusingWriter() != null) {
+            return List.of(new GatheredChanges.RejectedItem(number, value, input(), asWritten));
+        }
+        return lines.members.stream()
+                .map(member -> new GatheredChanges.RejectedItem(number, null, member.input(), false))
+                .toList();
     }
 
     /** The rejection that shows best why it was refused. */

@@ -67,12 +67,15 @@ public final class RejectionLimiter {
      *
      * @param mayRejectAll for a partition, which its job judges, and for a sync whose rows only wait for their parent
      */
-    static void checkAtEnd(RunLimits limits, Counts counts, boolean mayRejectAll, List<Rejection> first) {
+    public static void checkAtEnd(RunLimits limits, Counts counts, boolean mayRejectAll, List<Rejection> first) {
         if (counts.rejected() == 0) {
             return;
         }
         long items = counts.read() + counts.added();
         String example = first.isEmpty() ? "See the job's rejections." : example("first", first.get(0));
+        if (counts.rejected() > limits.rejections()) {
+            throw new DataflowException("More than %d items were rejected. %s".formatted(limits.rejections(), example));
+        }
         if (counts.rejected() == items && !mayRejectAll) {
             throw new DataflowException("Every item was rejected (%d). %s".formatted(items, example));
         }

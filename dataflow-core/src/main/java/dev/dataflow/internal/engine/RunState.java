@@ -14,6 +14,7 @@ import dev.dataflow.RunContext;
 import dev.dataflow.RunOptions;
 import dev.dataflow.internal.Notices;
 import dev.dataflow.internal.commit.ProgressRecorder;
+import dev.dataflow.internal.gather.Gathering;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
     public static final class Shared {
         public final Checkpoint start;
         public final Map<String, String> settled;
+        public final Gathering gathering;
         volatile List<String> targetColumns = List.of();
         volatile @Nullable Header header;
         volatile @Nullable ProgressRecorder recorder;
@@ -52,6 +54,10 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
                     || options.job().partition().isPresent();
             this.start = options.journal().start();
             this.settled = new ConcurrentHashMap<>(start.settled());
+            this.gathering = new Gathering(settled);
+            if (start.position() == null && !settled.isEmpty()) {
+                settled.keySet().removeIf(name -> name.startsWith(Gathering.TOPIC));
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
 import dev.dataflow.jdbc.internal.keys.KeyConditions;
 import dev.dataflow.jdbc.internal.keys.RowKey;
@@ -138,6 +139,46 @@ public interface JdbcDialect {
     /** What follows a query to read the latest rows and keep others from changing them; empty if the database has nothing for that. */
     default String lockingClause() {
         return "";
+    }
+
+    /** Readies a table of our own, which is full, to be joined by these columns. It may be so already. */
+    default void readyForJoins(Connection connection, TableDefinition table, List<TableColumn> key)
+            throws SQLException {
+        TableName index = table.name().sibling(table.name().table() + "_key");
+        DatabaseMetaData metadata = connection.getMetaData();
+        String catalog = metadata.supportsSchemasInTableDefinitions() ? connection.getCatalog() : index.schema();
+        if (!Statements.all(
+                        metadata.getIndexInfo(
+                                catalog, index.schema(), table.name().table(), false, true),
+                        row -> index.table().equals(row.getString("INDEX_NAME")))
+                .contains(true)) {
+            Statements.execute(
+                    connection,
+                    "CREATE INDEX %s ON %s (%s)"
+                            .formatted(
+                                    indexName(index),
+                                    indexedTable(table),
+                                    TableColumn.join(
+                                            key,
+                                            ", ",
+                                            part -> part.sql()
+                                                    + table.looseColumns().getOrDefault(part.name(), ""))));
+        }
+    }
+
+    /** How CREATE INDEX names the index. */
+    default String indexName(TableName index) {
+        return quote(index.table());
+    }
+
+    /** How CREATE INDEX names its table. */
+    default String indexedTable(TableDefinition table) {
+        return table.sql();
+    }
+
+    /** Whether it has the isolation level READ COMMITTED, under which reading a row does not lock it. */
+    default boolean readsCommitted() {
+        return true;
     }
 
     /** Whether a JDBC batch of inserts gives the generated keys of all its rows. */

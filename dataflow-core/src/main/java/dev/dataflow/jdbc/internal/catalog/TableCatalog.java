@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Looks up a database's tables with their columns and keys, and creates empty copies of them. */
+/** Looks up a database's tables with their columns and keys, and creates empty ones like them. */
 public interface TableCatalog {
 
     /** The tables and views of the schema, in any case; without one, those that a bare name finds, nearest first. */
@@ -21,8 +21,20 @@ public interface TableCatalog {
 
     List<ForeignKey> foreignKeys(Connection connection, TableName name) throws SQLException;
 
-    /** Creates an empty table that refuses the rows that the original would, foreign keys aside. */
-    void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException;
+/** The tables that have a foreign key to this one, as far as this user can see. */
+List<TableName> referrers(Connection connection, TableName name) throws SQLException;
+
+/** The SQL for a column's default in a query of its table, if it has one. */
+Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column) throws SQLException;
+
+/**
+ * Creates an empty table with the original's writable columns, which have their types and collations but take null, and no constraints.
+ *
+ * @param number the name of a further column, which numbers the rows
+ * @param indexed whether rows will be read by that
+ * @param own the definitions of yet others
+ */
+void createBeside(Connection connection, TableDefinition original, TableName copy, String number, boolean indexed, List<String> own) throws SQLException;
 
     /** A text that is cheap to get, and changes when the table does in a way that matters to a load. */
     String shape(Connection connection, TableName name) throws SQLException;

@@ -59,7 +59,13 @@ public interface TypeSystem {
         return value;
     }
 
-    /** Whether it has no type for instants, and by its own convention a time without an offset is in UTC. */
+    /** The reverse of {@link #toWrite}: a form that means the same in any session, and can be shown. */
+default Object toKeep(TableColumn column, Object written) { return written; }
+
+/** The type with which to create a column for text of any length. */
+default String longText() { return typeToCreate(ColumnType.TEXT, 0); }
+
+/** Whether it has no type for instants, and by its own convention a time without an offset is in UTC. */
     default boolean keepsInstantsWithoutOffset() {
         return false;
     }
@@ -83,7 +89,12 @@ public interface TypeSystem {
         return Optional.empty();
     }
 
-    /** Whether the column, given the one value, is known to hold the other, although they differ in Java. */
+    /** A condition that holds at least if a stored value is not exactly a gathered one. */
+default String mayDiffer(TableColumn column, String stored, String gathered) {
+return differs(List.of(column), any -> stored, any -> gathered).orElse("1 = 1");
+}
+
+/** Whether the column, given the one value, is known to hold the other, although they differ in Java. */
     default boolean storesAs(TableColumn column, Object given, Object stored) {
         boolean padded = column.type() == ColumnType.TEXT
                 && column.size() != TableColumn.UNLIMITED

@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  * finds what it would in SQL.
  *
  * @param wanted the columns to read
- * @param locking whether the rows are to stay as they are until the transaction ends
+ * @param lock what follows the query, such as {@link JdbcDialect#lockingClause}
  * @param asRead whether the wanted values are given as a reader gives them
  */
 public record KeyedRows(
-        TableDefinition table, List<TableColumn> key, List<TableColumn> wanted, boolean locking, boolean asRead) {
+        TableDefinition table, List<TableColumn> key, List<TableColumn> wanted, String lock, boolean asRead) {
     private static final int QUERIES_PER_UNION = 50;
 
     public KeyedRows(TableDefinition table, List<TableColumn> key, List<TableColumn> wanted) {
@@ -42,7 +42,7 @@ public record KeyedRows(
     }
 
     public KeyedRows(TableDefinition table, List<TableColumn> key, List<TableColumn> wanted, boolean locking) {
-        this(table, key, wanted, locking, false);
+        this(table, key, wanted, locking ? table.dialect().lockingClause() : "", false);
     }
 
     /**
@@ -105,8 +105,7 @@ public record KeyedRows(
         // After a failure, the rollback resets it.
         ConnectionReset planner = dialect.preferIndexes(connection, table, key, keys.size());
         for (SqlQuery condition : dialect.anyKey(table, key, keys)) {
-            String sql = "SELECT %s FROM %s WHERE %s%s"
-                    .formatted(list(session), table.sql(), condition.sql(), locking ? dialect.lockingClause() : "");
+            String sql = "SELECT %s%s FROM %s WHERE %s%s".formatted(distinct(), list(session), table.sql(), condition.sql(), lock);
             rows.addAll(query(connection, sql, condition.parameters(), row -> read(row, session)));
         }
         planner.close();
@@ -121,8 +120,7 @@ public record KeyedRows(
             StringJoiner union = new StringJoiner(" UNION ALL ");
             List<@Nullable Object> values = new ArrayList<>();
             for (int i = from; i < Math.min(keys.size(), from + QUERIES_PER_UNION); i++) {
-                union.add("SELECT %s, %d FROM %s WHERE %s"
-                        .formatted(list(session), i, table.sql(), KeyConditions.same(table, key)));
+                union.add("SELECT %s%s, %d FROM %s WHERE %s".formatted(distinct(), list(session), i, table.sql(), KeyConditions.same(table, key)));
                 values.addAll(Arrays.asList(keys.get(i).values()));
             }
             query(connection, union.toString(), values, row -> {
@@ -133,7 +131,10 @@ public record KeyedRows(
         }
     }
 
-    private Stream<TableColumn> selected() {
+    /** Where only the keys are wanted, it does not matter how many rows have one. */
+private String distinct() { return wanted.isEmpty() && lock.isEmpty() && table.keys().stream().noneMatch(key::containsAll) ? "DISTINCT " : ""; }
+
+private Stream<TableColumn> selected() {
         return Stream.concat(key.stream(), wanted.stream());
     }
 

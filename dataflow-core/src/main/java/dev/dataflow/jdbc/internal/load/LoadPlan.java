@@ -30,10 +30,7 @@ public record LoadPlan(
         this(table, columns, List.of(), List.of(), List.of());
     }
 
-    /** The same, into another table with these columns. */
-    public LoadPlan into(TableDefinition other) {
-        return new LoadPlan(other, columns, key, updated, touched);
-    }
+
 
     /** The columns that tell whether an existing row has changed. */
     public List<TableColumn> compared() {

@@ -12,13 +12,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is run once for each row, with some of the row's values as its parameters. */
-final class RowStatement implements AutoCloseable {
+public final class RowStatement implements AutoCloseable {
     private final JdbcDialect dialect;
     private final String sql;
     private final PreparedStatement statement;
     private final int[] places;
 
-    RowStatement(Connection connection, String sql, LoadPlan load, List<TableColumn> parameters) throws SQLException {
+    public RowStatement(Connection connection, String sql, LoadPlan load, List<TableColumn> parameters) throws SQLException {
         this.dialect = load.dialect();
         this.sql = sql;
         this.places = load.placesOf(parameters);
@@ -26,7 +26,7 @@ final class RowStatement implements AutoCloseable {
     }
 
     /** Gives the rows for which it is not known to have found or added one. */
-    List<@Nullable Object[]> executeAll(List<@Nullable Object[]> rows) throws SQLException {
+    public List<@Nullable Object[]> executeAll(List<@Nullable Object[]> rows) throws SQLException {
         // HSQLDB refuses an empty batch.
         if (rows.isEmpty() || !dialect.batches()) {
             List<@Nullable Object[]> missed = new ArrayList<>();

@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a table's sequences past the ids that a run has written, before those commit. */
-final class SequenceMover {
+public final class SequenceMover {
 
     private final TableDefinition table;
     private final @Nullable RunContext context;
     private final Map<String, Long> farthest = new HashMap<>();
     private @Nullable List<IdSequence> sequences;
 
-    SequenceMover(TableDefinition table, @Nullable RunContext context) {
+    public SequenceMover(TableDefinition table, @Nullable RunContext context) {
 
         this.table = table;
         this.context = context;
@@ -42,7 +42,7 @@ final class SequenceMover {
     }
 
     /** For a table whose whole content has just been written. */
-    void movePastAll(Connection connection, List<TableColumn> filled) throws SQLException {
+    public void movePastAll(Connection connection, List<TableColumn> filled) throws SQLException {
         for (IdSequence sequence : behind(connection, filled)) {
             IdSequence.Numbers numbers = sequence.numbers();
             TableColumn column = filled.get(TableColumn.names(filled).indexOf(sequence.column()));

@@ -50,36 +50,34 @@ public final class TableLoad {
     private final TableCatalog catalog;
     private final TableOptions options;
     private final @Nullable RunContext context;
-    private final boolean staged;
+    
+/** Whether it is a table of our own, which nobody alters. */
+private final boolean staged;
+
     private final RefusalSearch search;
     private final @Nullable KeyCollisions collisions;
-    private final AtomicLong written = new AtomicLong();
+
     private volatile TableDefinition destination;
     private volatile SequenceMover sequences;
     private volatile @Nullable AlteredTable altered;
 
-    /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
-    public TableLoad(
-            TargetTable target, TableDefinition table, TableDefinition destination, @Nullable RunContext context) {
+    public TableLoad(TargetTable target, TableDefinition table, @Nullable RunContext context) {
         this.options = target.options();
-        this.typer = new RowTyper(table, destination, options, context);
+        this.typer = new RowTyper(table, options, context);
         this.late = new LateValues(target, table, context);
         this.database = target.database();
         this.dialect = table.dialect();
         this.catalog = dialect.catalog();
 
         this.context = context;
-        this.staged = !destination.sql().equals(table.sql());
+        this.staged = table.shape().isEmpty();
         this.search = new RefusalSearch(dialect);
         this.collisions = context == null ? null : new KeyCollisions(context);
-        this.destination = destination;
+        this.destination = table;
         this.sequences = new SequenceMover(table, context);
     }
 
-    /** How many rows {@link #write} has written, whether or not they were then committed. */
-    long written() {
-        return written.get();
-    }
+
 
     /** Types and writes a batch. */
     void writeAll(Batch<?> batch) throws Exception {
@@ -237,13 +235,13 @@ public final class TableLoad {
             load(connection, rows);
             rows.tell(fates);
         }
-        int stored = 0;
+        
         boolean dropped = false;
         for (RowFate fate : fates) {
-            stored += fate.isStored() ? 1 : 0;
+            
             dropped |= fate == RowFate.DROPPED;
         }
-        written.addAndGet(stored);
+        
         if (dropped && context != null) {
             context.notice(
                     "A trigger, a rule or a conflict clause of the table '%s' dropped rows. They count as filtered."

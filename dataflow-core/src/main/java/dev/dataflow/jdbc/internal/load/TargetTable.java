@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The table that a writer was told to write to: looks it up once, and creates it if that was asked for. */
 public final class TargetTable {
-    private final DatabaseAccess database;
+    /** An item with children is several rows. */
+private static final int BATCH_WITH_CHILDREN = 2_000;
+
+private final DatabaseAccess database;
     private final TableOptions options;
     private @Nullable JdbcDialect dialect;
     private @Nullable TableDefinition table;
@@ -45,7 +48,7 @@ public final class TargetTable {
         return options;
     }
 
-    JdbcDialect dialect() throws SQLException {
+    public JdbcDialect dialect() throws SQLException {
         if (dialect == null) {
             dialect = database.look((connection, found) -> {
                 table = found.catalog().find(connection, options.table()).orElse(null);
@@ -92,9 +95,9 @@ public final class TargetTable {
     }
 
     /** What any writer of this table is. */
-    WriterTraits<Object> describe(WriterTraits<Object> plain) throws SQLException {
+    public WriterTraits<Object> describe(WriterTraits<Object> plain) throws SQLException {
         return plain.withName("table " + options.table())
-                .withColumns(titles())
+                .withBatchSize(options.children().isEmpty() ? 0 : BATCH_WITH_CHILDREN).withColumns(titles())
                 .withBackgroundWrites()
                 .withDryRun(new DryRunTableWriter(this));
     }
@@ -133,7 +136,10 @@ public final class TargetTable {
         }
     }
 
-    void createEmpty(Header header) throws SQLException {
+    /** Creates it for these items, in a transaction of its own. */
+public void createFor(List<?> items, RunContext context) throws SQLException { create(NewTable.holding(items, options, context)); }
+
+public void createEmpty(Header header) throws SQLException {
         try {
             if (header.size() > 0) {
                 create(NewTable.ofText(header, options));

@@ -168,11 +168,7 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
                 .filter(key -> named.isEmpty() || named.equals(Set.copyOf(key)))
                 .toList();
         if (candidates.isEmpty()) {
-            List<List<String>> keys =
-                    table.keys().stream().map(TableColumn::names).toList();
-            throw new DataflowException(
-                    "The table '%s' has no primary key or unique constraint%s. Add one, or use one of its keys: %s."
-                            .formatted(table, named.isEmpty() ? "" : " on " + TableColumn.names(named), keys));
+            throw noKey(table, named);
         }
         return candidates.stream()
                 .filter(given::containsAll)
@@ -234,5 +230,14 @@ public record ColumnMapping(LoadPlan load, List<Integer> sources, List<Integer> 
     public static String brief(Collection<String> names) {
         String first = names.stream().limit(MOST_LISTED).toList().toString();
         return names.size() > MOST_LISTED ? "%s and %d more".formatted(first, names.size() - MOST_LISTED) : first;
+    }
+
+    public static DataflowException noKey(TableDefinition table, Collection<TableColumn> named) {
+        return new DataflowException(
+                "The table '%s' has no primary key or unique constraint%s. Add one, or use one of its keys: %s."
+                        .formatted(
+                                table,
+                                named.isEmpty() ? "" : " on " + TableColumn.names(named),
+                                table.keys().stream().map(TableColumn::names).toList()));
     }
 }

@@ -36,6 +36,10 @@ public final class RowLayout {
     private final ColumnConverter[] lateValues;
     public final Header header;
     final ColumnMapping mapping;
+
+/** The places of the values that must not be null, but for those that are set late. */
+final int[] required;
+
     private volatile @Nullable RowLayout successor;
 
     /** @param values one for each of the load's columns but those that are set late */
@@ -49,7 +53,9 @@ public final class RowLayout {
         this.orderFree = knowsKeys() && load.dependsOnKeyAlone();
         this.overlaps = orderFree && loader.overlaps() && !load.isStamped();
 
-        this.load = load;
+        // A row that exists keeps what is not updated.
+this.required = load.placesOf(load.columns().subList(0, values.size()).stream().filter(column -> !column.nullable() && column.fill() != TableColumn.Fill.COUNTER && (load.key().isEmpty() || load.updated().contains(column))).toList());
+this.load = load;
         this.loader = loader;
         this.identity = load.identity();
         this.header = header;

@@ -53,7 +53,10 @@ public final class RowLayouts {
     /** @param source the index in the header of the value's column, or -1 if it has none */
     public ColumnConverter converter(
             JdbcDialect dialect, TableColumn column, boolean isKey, Header header, int source) {
-        String title = source < 0 ? column.name() : title(header, source);
+        if (options.role() == TableOptions.Role.APPLYING && source >= 0) {
+return ColumnConverter.ofKept(dialect.types(), column);
+}
+String title = source < 0 ? column.name() : title(header, source);
         Function<Class<?>, Converter<?>> converters = type -> {
             if (context == null) {
                 return Values.converter(type, title);
@@ -70,6 +73,9 @@ public final class RowLayouts {
     }
 
     private RowLoader loaderFor(LoadPlan load) {
+if (!options.role().writes()) {
+return (connection, rows, search) -> { throw new IllegalStateException("Gathered rows go to no table of the user's."); };
+}
         return options.referenced().isEmpty() || load.identity().isPresent()
                 ? load.dialect().loader(load)
                 : new GeneratedKeyLoader(load, ColumnMapping.named(options.referenced(), load.table()));

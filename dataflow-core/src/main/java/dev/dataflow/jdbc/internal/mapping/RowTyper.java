@@ -34,18 +34,18 @@ public final class RowTyper {
     private static final Supplier<Set<Integer>> NONE_ELSEWHERE = Set::of;
 
     private final TableDefinition table;
-    private final TableDefinition destination;
+    
     private final TableOptions options;
     private final UnmatchedColumnRule rule;
 
-    /** A dry run has no database to do it. */
+    /** Neither a dry run nor a gathering has the table to do it. */
     private final boolean checksNulls;
 
     private final CopyBuffer packing = new CopyBuffer();
     private final ToRow toRow = new ToRow();
     private final IdentityHashMap<Header, Prepared> headers = new IdentityHashMap<>();
     private final RowLayouts layouts;
-    private final Set<TableColumn> filled = new LinkedHashSet<>();
+    
     private @Nullable RowPacker packer;
     private @Nullable Header lastHeader;
     private @Nullable Prepared last;
@@ -64,15 +64,13 @@ public final class RowTyper {
         }
     }
 
-    /** The rows are meant for {@code table}, and go to {@code destination}: that table, or a copy that stands in. */
-    public RowTyper(
-            TableDefinition table, TableDefinition destination, TableOptions options, @Nullable RunContext context) {
+    public RowTyper(TableDefinition table, TableOptions options, @Nullable RunContext context) {
         this.layouts = new RowLayouts(options, context);
         this.table = table;
-        this.destination = destination;
+        
         this.options = options;
-        this.checksNulls = context != null && context.isDryRun() && !table.has(TableDefinition.Trait.TRIGGERS);
-        this.rule = new UnmatchedColumnRule(table, options, context);
+        this.checksNulls = context != null && (context.isDryRun() || options.role() == TableOptions.Role.GATHERING) && !table.has(TableDefinition.Trait.TRIGGERS);
+        this.rule = new UnmatchedColumnRule(table, options, options.role().judges() ? context : null);
     }
 
     public UnmatchedColumnRule rule() {
@@ -94,10 +92,7 @@ public final class RowTyper {
         }
     }
 
-    /** The columns that any row has had. */
-    public Set<TableColumn> filled() {
-        return filled;
-    }
+
 
     /**
      * The item's values for its columns.
@@ -133,25 +128,16 @@ public final class RowTyper {
     }
 
     private TypedRow type(RowLayout layout, Row row) {
-        if (checksNulls) {
-            rejectNulls(layout, layout.valuesOf(row));
-        }
-        return layout.type(row, packer == null ? () -> row : packer.pack(row), packing);
-    }
+        TypedRow typed = layout.type(row, packer == null ? () -> row : packer.pack(row), packing);
+if (checksNulls) { rejectNulls(layout, typed); }
+return typed; }
 
-    private void rejectNulls(RowLayout layout, @Nullable Object[] values) {
-        LoadPlan load = layout.load();
-        for (int i = 0; !layout.isLate(i); i++) {
-            TableColumn column = load.columns().get(i);
-            // A row that exists keeps what is not updated.
-            boolean stored = load.key().isEmpty() || load.updated().contains(column);
-            if (values[i] == null && stored && !column.nullable() && column.fill() != TableColumn.Fill.COUNTER) {
-                int source = layout.mapping.sources().get(i);
-                throw new RejectedItemException("Column '%s' is empty, but the table needs a value."
-                        .formatted(source < 0 ? column.name() : layouts.title(layout.header, source)));
-            }
-        }
-    }
+private void rejectNulls(RowLayout layout, TypedRow row) {
+for (int place : layout.required) {
+if (row.value(place) == null) {
+int source = layout.mapping.sources().get(place);
+throw new RejectedItemException("Column '%s' is empty, but the table needs a value.".formatted(source < 0 ? layout.load().columns().get(place).name() : layouts.title(layout.header, source)));
+} } }
 
     private TypedRow typeGiven(Row row) {
         RowLayout layout;
@@ -168,7 +154,7 @@ public final class RowTyper {
         try {
             return prepared(header);
         } catch (DataflowException e) {
-            if (filled.isEmpty() || header.textSource().isPresent()) {
+            if (headers.isEmpty() || header.textSource().isPresent()) {
                 throw e;
             }
             // Other items have had the columns, and this is no file's header, so the fault is with this one.
@@ -179,13 +165,10 @@ public final class RowTyper {
     private Prepared prepared(Header header) {
         Prepared prepared = headers.get(header);
         if (prepared == null) {
-            if (headers.size() >= MOST_CACHED) {
-                headers.clear();
-            }
-            ColumnMapping mapping = ColumnMapping.of(header, table, options);
-            LoadPlan load = mapping.load().into(destination);
+            ColumnMapping mapping = ColumnMapping.of(header, table, options); if (headers.size() >= MOST_CACHED) { headers.clear(); }
+            LoadPlan load = mapping.load();
             prepared = new Prepared(mapping, layouts.of(load, header, mapping));
-            filled.addAll(load.columns());
+            
             headers.put(header, prepared);
         }
         return prepared;

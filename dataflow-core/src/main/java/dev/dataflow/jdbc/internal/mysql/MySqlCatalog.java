@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -124,8 +125,38 @@ record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
     }
 
     @Override
-    public void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException {
-        Statements.execute(connection, "CREATE TABLE %s LIKE %s".formatted(copy.sql(dialect), original.sql()));
+    public List<TableName> referrers(Connection connection, TableName name) throws SQLException {
+        return Statements.query(
+                connection, """
+        SELECT DISTINCT constraint_schema, table_name FROM information_schema.referential_constraints
+        WHERE unique_constraint_schema = ? AND referenced_table_name = ?""", row -> new TableName(row.getString(1), row.getString(2)), name.schema(), name.table());
+    }
+
+    @Override
+    public Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column) {
+        return Optional.of("DEFAULT(%s)".formatted(column.sql()))
+                .filter(any -> column.fill() != TableColumn.Fill.NOTHING);
+    }
+
+    @Override
+    public void createBeside(
+            Connection connection,
+            TableDefinition original,
+            TableName copy,
+            String number,
+            boolean indexed,
+            List<String> own)
+            throws SQLException {
+        // The outer join lets each column be null.
+        Statements.execute(
+                connection,
+                "CREATE TABLE %s (%s BIGINT NOT NULL DEFAULT 0 PRIMARY KEY, %s) ENGINE = InnoDB AS SELECT %s FROM (SELECT 1) one LEFT JOIN %s t ON 1 = 0 WHERE 1 = 0"
+                        .formatted(
+                                copy.sql(dialect),
+                                number,
+                                String.join(", ", own),
+                                TableColumn.join(original.writable(), ", ", column -> "t." + column.sql()),
+                                original.sql()));
     }
 
     @Override

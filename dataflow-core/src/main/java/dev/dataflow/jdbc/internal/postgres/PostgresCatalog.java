@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -108,10 +109,52 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
     }
 
     @Override
-    public void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException {
+    public List<TableName> referrers(Connection connection, TableName name) throws SQLException {
+        return Statements.query(
+                connection, """
+        SELECT DISTINCT nspname, relname FROM pg_constraint JOIN pg_class c ON c.oid = conrelid
+        JOIN pg_namespace n ON n.oid = relnamespace WHERE confrelid = ?::regclass AND conparentid = 0""", row -> new TableName(row.getString(1), row.getString(2)), name.sql(dialect));
+    }
+
+    @Override
+    public Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column)
+            throws SQLException {
+        return Statements.texts(connection, """
+        SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
+        WHERE adrelid = ?::regclass AND attname = ?""", table.sql(), column.name()).stream()
+                .findFirst();
+    }
+
+    @Override
+    public void createBeside(
+            Connection connection,
+            TableDefinition original,
+            TableName copy,
+            String number,
+            boolean indexed,
+            List<String> own)
+            throws SQLException {
+        // A domain may refuse null. A CASE has its base type.
+        List<String> domains = Statements.texts(
+                connection,
+                "SELECT attname FROM pg_attribute JOIN pg_type t ON t.oid = atttypid WHERE attrelid = ?::regclass AND typtype = 'd'",
+                original.sql());
+        String columns = TableColumn.join(
+                original.writable(),
+                ", ",
+                column -> domains.contains(column.name())
+                        ? "CASE WHEN true THEN %1$s END AS %1$s".formatted(column.sql())
+                        : column.sql());
         Statements.execute(
                 connection,
-                "CREATE UNLOGGED TABLE %s (LIKE %s INCLUDING ALL)".formatted(copy.sql(dialect), original.sql()));
+                "CREATE UNLOGGED TABLE %1$s WITH (autovacuum_enabled = off) AS SELECT %2$s FROM %3$s WITH NO DATA; ALTER TABLE %1$s ADD %4$s bigint%5$s, ADD %6$s"
+                        .formatted(
+                                copy.sql(dialect),
+                                columns,
+                                original.sql(),
+                                number,
+                                indexed ? " PRIMARY KEY" : "",
+                                String.join(", ADD ", own)));
     }
 
     @Override

@@ -198,4 +198,10 @@ public final class PostgresDialect implements JdbcDialect {
                 .filter(PSQLException.class::isInstance)
                 .map(sql -> ((PSQLException) sql).getServerErrorMessage());
     }
+
+
+
+@Override public void readyForJoins(Connection connection, TableDefinition table, List<TableColumn> key) throws SQLException {
+Statements.execute(connection, "ANALYZE %s (%s, dataflow_kind)".formatted(table.sql(), TableColumn.list(key)));
+}
 }

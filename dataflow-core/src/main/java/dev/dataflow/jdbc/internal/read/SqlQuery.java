@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal.read;
 
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -41,6 +42,13 @@ public record SqlQuery(String sql, List<@Nullable Object> parameters) {
                 .anyMatch(value -> value instanceof String text
                         ? UTC_TEXT.matcher(text).matches()
                         : value != null && ColumnType.holding(value.getClass()) == ColumnType.INSTANT);
+    }
+
+    /** Runs it as a change, and gives the number of rows. */
+    public long update(Connection connection, TypeSystem types) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            return bind(statement, types).executeUpdate();
+        }
     }
 
     public PreparedStatement bind(PreparedStatement statement, TypeSystem types) throws SQLException {

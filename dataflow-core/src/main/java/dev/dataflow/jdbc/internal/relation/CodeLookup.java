@@ -45,6 +45,10 @@ final class CodeLookup {
     private static final int CODES_NAMED = 5;
 
     final ParentTable parent;
+
+/** Whether a row with an unknown code is to keep that, since its parent may be there when the row is applied. */
+boolean awaits;
+
     private final int number;
     private final RowLayouts layouts;
     private final @Nullable RunContext context;
@@ -101,9 +105,9 @@ final class CodeLookup {
         this.layouts = new RowLayouts(target.options(), context);
         TableOptions insert =
                 TableOptions.of(parent.table().name(), TableOptions.Mode.IGNORE, TableColumn.names(parent.by()));
-        boolean creates = parent.creates() && (context == null || !context.isDryRun());
+        boolean creates = parent.creates() && target.options().role().writes() && (context == null || !context.isDryRun());
         this.creation = creates
-                ? new TableLoad(new TargetTable(target.database(), insert), parent.table(), parent.table(), null)
+                ? new TableLoad(new TargetTable(target.database(), insert), parent.table(), null)
                 : null;
     }
 
@@ -248,7 +252,7 @@ final class CodeLookup {
     private static @Nullable Object[] typed(@Nullable Object[] given, Reading reading) {
         @Nullable Object[] values = new Object[given.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = given[i] == null ? null : reading.converters.get(i).of(given[i]);
+            values[i] = given[i] == null || given[i] instanceof AwaitedCode ? null : reading.converters.get(i).of(given[i]);
         }
         return values;
     }
@@ -341,7 +345,8 @@ final class CodeLookup {
             rejections.reject(index, code.fault, Batch.Cause.INVALID);
             return null;
         }
-        if (code.isUnknown() && parent.lookup().unknown() == Lookup.Unknown.NULL) {
+        if (code.isUnknown() && awaits) { return awaiting(row, reading, index, rejections); }
+if (code.isUnknown() && parent.lookup().unknown() == Lookup.Unknown.NULL) {
             tell(code, "The table '%s' lacks codes of %s, for which null was written: %s.");
         } else if (code.isUnknown() && parent.creates() && creation == null && code.typed != null) {
             tell(code, "Dry run: rows would be added to the table '%s' for codes of %s that it lacks: %s.");
@@ -371,7 +376,19 @@ final class CodeLookup {
         return row.withLate(late);
     }
 
-    private static String describe(Code code) {
+    private @Nullable TypedRow awaiting(TypedRow row, Reading reading, int index, RowRejections rejections) {
+try {
+AwaitedCode code = AwaitedCode.of(parent, number, typed(inputsOf(row, reading, parent.inputs().size()), reading));
+@Nullable Object[] late = requireNonNull(row.late).clone();
+for (int place : reading.places) { late[row.layout.lateIndex(place)] = code; }
+return row.withLate(late);
+} catch (RejectedItemException e) {
+rejections.reject(index, requireNonNull(e.getMessage()), Batch.Cause.INVALID);
+return null;
+}
+}
+
+private static String describe(Code code) {
         return "Column '%s': %s"
                 .formatted(String.join("', '", code.titles), RejectionReasons.tidy(code.given.toString()));
     }

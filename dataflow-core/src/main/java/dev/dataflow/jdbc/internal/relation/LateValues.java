@@ -43,7 +43,8 @@ public final class LateValues {
                     || isOwn(lookup)
                     || ColumnSupply.titlesOf(parent.lookup()).stream()
                             .anyMatch(title -> Names.of(notYet).indexOf(title) >= 0);
-            (waits ? inTurn : ahead).add(lookup);
+            lookup.awaits = waits && !target.options().role().writes();
+(waits ? inTurn : ahead).add(lookup);
             notYet.addAll(waits ? parent.lookup().columns() : List.of());
         }
     }
@@ -112,12 +113,11 @@ rows.get(index).lookedUp = lacksNothing ? requireNonNull(row).completed(requireN
         return ahead.stream().anyMatch(lookup -> lookup.parent.table().has(TableDefinition.Trait.STATEMENTS_ONLY));
     }
 
-    /** For a dry run: does all the lookups that it can judge without writing. */
+    /** For a dry run or a gathering: does all the lookups that it can judge without writing. */
     public void check(Connection connection, @Nullable TypedRow[] rows, RowRejections rejections) throws Exception {
         lookUp(connection, rows, rejections);
         for (CodeLookup lookup : inTurn) {
-            if (!isOwn(lookup)) {
-                lookup.resolve(connection, rows, rows.length, false, rejections);
+            if (lookup.awaits || !isOwn(lookup)) { lookup.resolve(connection, rows, rows.length, false, rejections);
             }
         }
     }
@@ -171,7 +171,8 @@ rows.get(index).lookedUp = lacksNothing ? requireNonNull(row).completed(requireN
         return late;
     }
 
-    private static Object timeFor(TableColumn column, OffsetDateTime now) {
+    /** The time as a touched column takes it. */
+public static Object timeFor(TableColumn column, OffsetDateTime now) {
         int unit = (int) Math.pow(10, 9 - Math.max(0, Math.min(column.scale(), CLOCK_DIGITS)));
         OffsetDateTime time = now.withNano(now.getNano() / unit * unit);
         return switch (column.type()) {

@@ -109,8 +109,7 @@ public final class LookupStep<T> implements Step<List<T>, List<Row>> {
                     "The lookup of %s would take %s of the table '%s'. Name one of its columns to take for each."
                             .formatted(lookup.columns(), TableColumn.names(taken), table));
         }
-        return new KeyedRows(
-                table, ColumnMapping.named(lookup.by(), table), taken, /* locking= */ false, /* asRead= */ true);
+        return new KeyedRows(table, ColumnMapping.named(lookup.by(), table), taken, "", /* asRead= */ true);
     }
 
     @Override

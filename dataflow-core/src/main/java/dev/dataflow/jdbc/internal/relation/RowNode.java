@@ -49,7 +49,9 @@ public final class RowNode {
         return progress;
     }
 
-    String describe(String reason) {
+    public int index() { return item; }
+
+String describe(String reason) {
         return place == null ? reason : place.get() + reason;
     }
 

@@ -19,6 +19,7 @@ import dev.dataflow.jdbc.internal.load.RowFate;
 import dev.dataflow.jdbc.internal.load.TableLoad;
 import dev.dataflow.jdbc.internal.load.TypedBatch;
 import dev.dataflow.jdbc.internal.load.TypedRow;
+import dev.dataflow.jdbc.internal.mapping.ColumnMapping;
 import dev.dataflow.jdbc.internal.relation.TreeProgress.Inserted;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -130,7 +131,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
             }
             try {
                 Connection connection = database.connect(batch);
-                List<RowNode> items = passing(batch, batch.items(), (load, rows, rejections) -> {
+                List<RowNode> items = passing(batch::reject, batch.items(), (load, rows, rejections) -> {
                     require(load.lockUnaltered(connection, new TypedBatch(rows)));
                     load.late.lookUp(connection, rows, rejections);
                 });
@@ -139,7 +140,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
                     letFollow(connection, table, children, first.progress());
                 });
                 first.progress().reach(Inserted.ALL);
-                report(batch, items, new BitSet());
+                RowFate.report(fatesOf(batch.size(), items, new BitSet()), batch);
                 return true;
             } finally {
                 ahead.leave();
@@ -172,16 +173,28 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     /** For a dry run: rejects what conversions and lookups would. */
     public void check(Batch<?> batch) throws Exception {
         List<@Nullable RowNode> items = converted(batch);
-        root.tables().forEach(table -> table.load.typer.rule().judge());
+        judge();
         if (root.tables().anyMatch(table -> !table.options.supply().lookups().isEmpty())) {
             try (Connection connection = database.connect();
                     ConnectionReset end = connection.getAutoCommit() ? ConnectionReset.NOTHING : connection::rollback) {
-                passing(batch, items, (load, rows, rejections) -> load.late.check(connection, rows, rejections));
+                lookUp(connection, items, batch::reject);
             }
         }
     }
 
-    private List<@Nullable RowNode> converted(Batch<?> batch) throws Exception {
+    /** Fails if the items so far leave the match of their columns in doubt. */
+    public void judge() {
+        root.tables().forEach(table -> table.load.typer.rule().judge());
+    }
+
+    /** Does the lookups that need no writing, and gives the items that have passed them. */
+    public List<RowNode> lookUp(
+            Connection connection, List<? extends @Nullable RowNode> items, RowRejections rejections) throws Exception {
+        return passing(rejections, items, (load, rows, ofRows) -> load.late.check(connection, rows, ofRows));
+    }
+
+    /** Null for each item that does not fit, which is rejected. */
+    public List<@Nullable RowNode> converted(Batch<?> batch) throws Exception {
         List<@Nullable RowNode> items = new ArrayList<>(batch.size());
         for (int index = 0; index < batch.size(); index++) {
             try {
@@ -196,8 +209,32 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
 
     private void write(Batch<?> batch, List<? extends @Nullable RowNode> all, TreeProgress progress) throws Exception {
         progress.begin(/* whole= */ true);
-        Connection connection = database.connect(batch);
-        List<RowNode> items = passing(batch, all, (load, rows, rejections) -> {
+        RowFate.report(write(database.connect(batch), all, progress, batch::reject), batch);
+    }
+
+    /** Writes items that belong to no batch of the run. */
+    public RowFate[] write(Connection connection, List<RowNode> items, RowRejections rejections) throws Exception {
+        return write(connection, items, new TreeProgress(), rejections);
+    }
+
+    /** The columns by which the row of an item that has just been written is found. */
+    public List<TableColumn> identityOf(RowNode item) {
+        TypedRow row = requireNonNull(item.complete);
+        return row.generated == null
+                ? row.layout.identity().orElseThrow()
+                : ColumnMapping.named(root.options.referenced(), root.table);
+    }
+
+    /** Its values for those. */
+    public RowKey idOf(RowNode item) {
+        TypedRow row = requireNonNull(item.complete);
+        return row.generated == null ? row.valuesOf(identityOf(item)) : row.generated;
+    }
+
+    private RowFate[] write(
+            Connection connection, List<? extends @Nullable RowNode> all, TreeProgress progress, RowRejections ofItems)
+            throws Exception {
+        List<RowNode> items = passing(ofItems, all, (load, rows, rejections) -> {
             System.arraycopy(load.current(connection, new TypedBatch(rows), rejections).rows, 0, rows, 0, rows.length);
             load.late.lookUp(connection, rows, rejections);
         });
@@ -223,28 +260,29 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
             int item = items.get(index).item;
             refused.set(item);
             if (failure.getCause() instanceof Refused cause) {
-                batch.reject(item, requireNonNull(cause.getMessage()), cause.kind);
+                ofItems.reject(item, requireNonNull(cause.getMessage()), cause.kind);
             } else {
-                RejectionReasons.reject(batch::reject, item, failure, search.dialect);
+                RejectionReasons.reject(ofItems, item, failure, search.dialect);
             }
         });
         progress.reach(Inserted.ALL);
-        report(batch, items, refused);
+        return fatesOf(all.size(), items, refused);
     }
 
-    private static void report(Batch<?> batch, List<RowNode> items, BitSet refused) {
-        RowFate[] fates = new RowFate[batch.size()];
+    private static RowFate[] fatesOf(int size, List<RowNode> items, BitSet refused) {
+        RowFate[] fates = new RowFate[size];
         Arrays.fill(fates, RowFate.REJECTED);
         for (RowNode node : items) {
             if (!refused.get(node.item)) {
                 fates[node.item] = node.fate == RowFate.UNCHANGED && node.changedBelow ? RowFate.UPDATED : node.fate;
             }
         }
-        RowFate.report(fates, batch);
+        return fates;
     }
 
     /** Does the check on each table's rows, and gives the items of which it has rejected none. */
-    private List<RowNode> passing(Batch<?> batch, List<? extends @Nullable RowNode> all, Check check) throws Exception {
+    private List<RowNode> passing(RowRejections ofItems, List<? extends @Nullable RowNode> all, Check check)
+            throws Exception {
         List<RowNode> items = new ArrayList<>();
         for (int index = 0; index < all.size(); index++) {
             RowNode node = all.get(index);
@@ -254,18 +292,18 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
             }
         }
         BitSet rejected = new BitSet();
-        check(root, items, check, batch, rejected);
+        check(root, items, check, ofItems, rejected);
         items.removeIf(node -> rejected.get(node.item));
         return items;
     }
 
-    private static void check(TableTree table, List<RowNode> nodes, Check check, Batch<?> batch, BitSet rejected)
+    private static void check(TableTree table, List<RowNode> nodes, Check check, RowRejections ofItems, BitSet rejected)
             throws Exception {
         @Nullable TypedRow[] rows = nodes.stream().map(node -> node.typed).toArray(TypedRow[]::new);
         check.of(table.load, rows, (index, reason, cause) -> {
             RowNode node = nodes.get(index);
             rejected.set(node.item);
-            batch.reject(node.item, node.describe(reason), cause);
+            ofItems.reject(node.item, node.describe(reason), cause);
         });
         for (int index = 0; index < rows.length; index++) {
             nodes.get(index).ready = rows[index];
@@ -279,7 +317,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
                     children.add(child);
                 }
             }
-            check(table.branches.get(list).tree(), children, check, batch, rejected);
+            check(table.branches.get(list).tree(), children, check, ofItems, rejected);
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,13 +52,6 @@ record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
                     Pattern.compile("(?i)\\bON\\s+CONFLICT\\s+(REPLACE|ROLLBACK)\\b"),
             TableDefinition.Trait.DEFERRED_CONSTRAINTS,
                     Pattern.compile("(?i)(?<!NOT\\s)\\bDEFERRABLE\\s+INITIALLY\\s+DEFERRED\\b"));
-
-    private static final String NAME = "(?:\"(?:[^\"]|\"\")*\"|`[^`]*`|'[^']*'|\\[[^]]*]|[^\\s(]+)";
-    private static final Pattern CREATE_TABLE = Pattern.compile("(?i)CREATE TABLE\\s+" + NAME);
-    private static final Pattern REFERENCES =
-            Pattern.compile("(?i)\\bREFERENCES\\s+(" + NAME.replace("[^\\s(]", "[^\\s(),]") + ")");
-    private static final Pattern CREATE_INDEX =
-            Pattern.compile("(?i)CREATE UNIQUE INDEX\\s+" + NAME + "\\s+ON\\s+" + NAME);
 
     @Override
     public List<TableName> tables(Connection connection, @Nullable String schema) throws SQLException {
@@ -110,28 +104,43 @@ record SqliteCatalog(JdbcDialect dialect) implements TableCatalog {
     }
 
     @Override
-    public void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException {
-        int indexes = 0;
-        for (String definition : definitions(connection, original.name())) {
-            Matcher table = CREATE_TABLE.matcher(definition);
-            Matcher index = CREATE_INDEX.matcher(definition);
-            if (table.lookingAt()) {
-                // A foreign key to itself must not tie the copy to the original, whose rows are about to go.
-                String own = original.name().table();
-                String columns = REFERENCES
-                        .matcher(definition.substring(table.end()))
-                        .replaceAll(parent -> {
-                            boolean itself = TableName.unquote(parent.group(1)).equalsIgnoreCase(own);
-                            return Matcher.quoteReplacement(
-                                    itself ? "REFERENCES " + dialect.quote(copy.table()) : parent.group());
-                        });
-                Statements.execute(connection, "CREATE TABLE " + copy.sql(dialect) + columns);
-            } else if (index.lookingAt()) {
-                String name = copy.sibling(copy.table() + "_" + indexes++).sql(dialect);
-                String on = dialect.quote(copy.table()) + definition.substring(index.end());
-                Statements.execute(connection, "CREATE UNIQUE INDEX %s ON %s".formatted(name, on));
-            }
-        }
+    public List<TableName> referrers(Connection connection, TableName name) throws SQLException {
+        return Statements.query(connection, """
+        SELECT DISTINCT t.name FROM pragma_table_list t, pragma_foreign_key_list(t.name, t.schema) k
+        WHERE t.schema = ? AND lower(k."table") = lower(?)""", row -> name.sibling(row.getString(1)), name.schema(), name.table());
+    }
+
+    @Override
+    public Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column)
+            throws SQLException {
+        return Statements.texts(
+                        connection,
+                        "SELECT dflt_value FROM pragma_table_xinfo(?, ?) WHERE name = ? AND dflt_value IS NOT NULL",
+                        table.name().table(),
+                        table.name().schema(),
+                        column.name())
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    public void createBeside(
+            Connection connection,
+            TableDefinition original,
+            TableName copy,
+            String number,
+            boolean indexed,
+            List<String> own)
+            throws SQLException {
+        // Outside a strict table, ANY would make numbers of text.
+        String columns = TableColumn.join(
+                original.writable(),
+                ", ",
+                column -> column.sql() + " " + (column.typeName().equals("ANY") ? "" : column.typeName()));
+        Statements.execute(
+                connection,
+                "CREATE TABLE %s (%s INTEGER PRIMARY KEY, %s, %s)"
+                        .formatted(copy.sql(dialect), number, String.join(", ", own), columns));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
 import dev.dataflow.jdbc.internal.load.DroppedRows;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
@@ -89,5 +90,28 @@ public final class SqliteDialect implements JdbcDialect {
     @Override
     public boolean isMissingParent(SQLException failure) {
         return String.valueOf(failure.getMessage()).contains(SqliteOrphans.MESSAGE);
+    }
+
+    @Override
+    public String indexName(TableName index) {
+        return index.sql(this);
+    }
+
+    @Override
+    public String indexedTable(TableDefinition table) {
+        return quote(table.name().table());
+    }
+
+    @Override
+    public boolean readsCommitted() {
+        return false;
+    }
+
+    @Override
+    public boolean isRowFault(Exception failure) {
+        return JdbcDialect.super.isRowFault(failure)
+                && !SqliteSideEffects.GUARD
+                        .matcher(String.valueOf(failure.getMessage()))
+                        .find();
     }
 }

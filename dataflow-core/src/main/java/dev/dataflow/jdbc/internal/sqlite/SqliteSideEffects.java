@@ -29,7 +29,7 @@ record SqliteSideEffects(JdbcDialect dialect) implements SideEffectCheck {
             WHERE schema = ? AND name <> ? AND type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!'\
             """;
 
-    private static final Pattern GUARD = Pattern.compile("dataflow_guard_(\\d+)_");
+    static final Pattern GUARD = Pattern.compile("dataflow_guard_(\\d+)_");
 
     @Override
     public List<String> ofDeleting(Connection connection, TableDefinition table) throws SQLException {

@@ -128,4 +128,8 @@ final class SqliteTypes implements TypeSystem {
     public boolean keepsInstantsWithoutOffset() {
         return true;
     }
+
+@Override public Object toKeep(TableColumn column, Object written) {
+return column.type() == ColumnType.DECIMAL && written instanceof Double number && Double.isFinite(number) ? BigDecimal.valueOf(number) : written;
+}
 }

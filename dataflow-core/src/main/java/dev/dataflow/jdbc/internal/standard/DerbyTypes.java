@@ -83,4 +83,6 @@ final class DerbyTypes implements TypeSystem {
     static Calendar utc() {
         return GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
     }
+
+@Override public String longText() { return "CLOB"; }
 }

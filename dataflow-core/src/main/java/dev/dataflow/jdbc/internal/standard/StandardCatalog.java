@@ -18,8 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tables and keys from JDBC's own metadata, for a database without a dialect. */
@@ -80,57 +82,57 @@ record StandardCatalog(JdbcDialect dialect, Vendor vendor) implements TableCatal
     }
 
     @Override
-    public void createLike(Connection connection, TableDefinition original, TableName copy) throws SQLException {
-        String sql = copy.sql(dialect);
-        Statements.execute(connection, emptyCopy(original, sql));
-        for (List<TableColumn> key : original.keys()) {
-            if (original.writable().containsAll(key)) {
-                Statements.execute(connection, "ALTER TABLE %s ADD UNIQUE (%s)".formatted(sql, TableColumn.list(key)));
-            }
-        }
-        for (TableColumn column : original.columns()) {
-            if (column.isRequired()) {
-                Statements.execute(
-                        connection, "ALTER TABLE %s ADD CHECK (%s IS NOT NULL)".formatted(sql, column.sql()));
-            }
-        }
-        List<String> defaults = new ArrayList<>();
-        String setting = switch (vendor) {
-            case ORACLE -> "MODIFY %s DEFAULT %s";
-            case SQL_SERVER -> "ADD DEFAULT %2$s FOR %1$s";
-            default -> "ALTER COLUMN %s SET DEFAULT %s";
-        };
-        StandardColumns.each(connection, original.name(), row -> {
-            String column = dialect.quote(row.getString("COLUMN_NAME"));
-            String value = row.getString("COLUMN_DEF");
-            return value != null
-                    && original.columns().stream().anyMatch(own -> own.sql().equals(column) && !isGenerated(own))
-                    && defaults.add(setting.formatted(column, value));
-        });
-        for (String change : defaults) {
-            Statements.execute(connection, "ALTER TABLE %s %s".formatted(sql, change));
-        }
+    public List<TableName> referrers(Connection connection, TableName name) throws SQLException {
+        return Statements.all(
+                        connection.getMetaData().getExportedKeys(connection.getCatalog(), name.schema(), name.table()),
+                        row -> new TableName(row.getString("FKTABLE_SCHEM"), row.getString("FKTABLE_NAME")))
+                .stream()
+                .distinct()
+                .toList();
     }
 
-    private String emptyCopy(TableDefinition original, String copy) {
-        // A copy may keep a column's NOT NULL without what fills it, but an expression can always be null.
-        String columns = TableColumn.join(original.columns(), ", ", column -> {
-            boolean keepsCounter = vendor == Vendor.SQL_SERVER && column.fill() == TableColumn.Fill.COUNTER;
-            return isGenerated(column) && !keepsCounter
-                    ? "NULLIF(%1$s, %1$s) AS %1$s".formatted(column.sql())
-                    : column.sql();
+    @Override
+    public Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column)
+            throws SQLException {
+        List<String> found = new ArrayList<>();
+        StandardColumns.each(connection, table.name(), row -> {
+            boolean own = column.name().equals(row.getString("COLUMN_NAME"));
+            String value = row.getString("COLUMN_DEF");
+            return own && value != null && found.add(value);
         });
+        return found.stream().findFirst();
+    }
+
+    @Override
+    public void createBeside(
+            Connection connection,
+            TableDefinition original,
+            TableName copy,
+            String number,
+            boolean indexed,
+            List<String> own)
+            throws SQLException {
+        // A copy may keep a column's NOT NULL, but an expression can always be null.
+        String columns = TableColumn.join(
+                original.writable(),
+                ", ",
+                column -> (column.nullable() ? "%s" : "CASE WHEN 1 = 1 THEN %1$s END AS %1$s").formatted(column.sql()));
         String statement = switch (vendor) {
             case DERBY -> "CREATE TABLE %s AS SELECT %s FROM %s WITH NO DATA";
             case HSQLDB -> "CREATE TABLE %s AS (SELECT %s FROM %s) WITH NO DATA";
             case SQL_SERVER -> "SELECT %2$s INTO %1$s FROM %3$s WHERE 1 = 0";
             case ORACLE, OTHER -> "CREATE TABLE %s AS SELECT %s FROM %s WHERE 1 = 0";
         };
-        return statement.formatted(copy, columns, original.sql());
-    }
-
-    private static boolean isGenerated(TableColumn column) {
-        return column.fill() == TableColumn.Fill.COUNTER || column.fill() == TableColumn.Fill.COMPUTED;
+        Statements.execute(connection, statement.formatted(copy.sql(dialect), columns, original.sql()));
+        for (String column : Stream.concat(
+                        Stream.of(number + " " + dialect.types().typeToCreate(ColumnType.BIGINT, 0)), own.stream())
+                .toList()) {
+            Statements.execute(connection, "ALTER TABLE %s ADD %s".formatted(copy.sql(dialect), column));
+        }
+        Statements.execute(
+                connection,
+                "CREATE INDEX %s ON %s (%s)"
+                        .formatted(dialect.quote(copy.table() + "_row"), copy.sql(dialect), number));
     }
 
     @Override

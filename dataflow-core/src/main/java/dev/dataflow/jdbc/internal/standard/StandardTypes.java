@@ -76,4 +76,6 @@ record StandardTypes(Vendor vendor) implements TypeSystem {
                 && time.isSupported(ChronoField.YEAR)
                 && time.get(ChronoField.YEAR) <= LAST_JULIAN_YEAR;
     }
+
+@Override public String longText() { return vendor == Vendor.SQL_SERVER ? "NVARCHAR(MAX)" : "CLOB"; }
 }

@@ -1,4 +1,4 @@
-package dev.dataflow.jdbc.internal.load;
+package dev.dataflow.jdbc.internal.change;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;

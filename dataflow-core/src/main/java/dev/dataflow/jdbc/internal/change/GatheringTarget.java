@@ -1,0 +1,103 @@
+package dev.dataflow.jdbc.internal.change;
+
+import dev.dataflow.DataflowException;
+import dev.dataflow.RunContext;
+import dev.dataflow.jdbc.Guard;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.load.TargetTable;
+import dev.dataflow.jdbc.internal.mapping.ColumnMapping;
+import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import dev.dataflow.jdbc.internal.relation.KeptRows;
+import dev.dataflow.jdbc.internal.relation.RowTree;
+import dev.dataflow.jdbc.internal.relation.TableTree;
+import dev.dataflow.jdbc.internal.relation.TreeLoad;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The table of a change set, with the writer's options as they apply to it.
+ *
+ * @param key as it is named, with the columns of the scope that it needs to be unique; none if it is not named
+ */
+record GatheringTarget(
+        TargetTable target, TableTree tables, RowTree tree, List<TableColumn> key, Scope scope, Marks marks) {
+
+    /** Fails if the table cannot take such a change set. */
+    static GatheringTarget of(TargetTable given, TableDefinition table, ChangeOptions changes, RunContext context)
+            throws SQLException {
+        if (table.has(TableDefinition.Trait.NOT_TRANSACTIONAL)) {
+            throw new DataflowException(
+                    "The table '%s' has no transactions, so it cannot be %s safely. Change its engine to InnoDB."
+                            .formatted(table, changes.replacing() == null ? "changed all at once" : "replaced"));
+        }
+        TableOptions options = given.options();
+        List<TableColumn> key = keyOf(table, options, changes);
+        if (options.mode() == TableOptions.Mode.INSERT
+                && changes.looksAtRows()
+                && table.identity().isEmpty()) {
+            throw new DataflowException(
+                    "History and guards must find a row of the table '%s' again. Give it a primary key whose columns are NOT NULL."
+                            .formatted(table));
+        }
+        ColumnMapping.named(
+                changes.guards().stream()
+                        .map(Guard::column)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                table);
+        TargetTable target =
+                given.with(options.keyed(options.mode(), TableColumn.names(key)).as(TableOptions.Role.GATHERING));
+        TableTree tables = new TableTree(target, table, context);
+        context.header().ifPresent(tables.load.typer::expect);
+        RowTree tree = RowTree.of(tables);
+        return new GatheringTarget(
+                target,
+                tables,
+                tree,
+                key,
+                Scope.of(tree, changes.scope(), options, context),
+                new Marks(tree, changes.missing(), options, context));
+    }
+
+    private static List<TableColumn> keyOf(TableDefinition table, TableOptions options, ChangeOptions changes) {
+        List<TableColumn> named = ColumnMapping.named(options.key(), table);
+        List<TableColumn> allowed = Stream.concat(named.stream(), ColumnMapping.named(changes.scope(), table).stream())
+                .toList();
+        return named.isEmpty()
+                ? named
+                : table.keys().stream()
+                        .filter(key -> key.containsAll(named) && allowed.containsAll(key))
+                        .min(Comparator.comparingInt(List::size))
+                        .orElseThrow(() -> ColumnMapping.noKey(table, named));
+    }
+
+    TableDefinition table() {
+        return tree.table();
+    }
+
+    TableOptions options() {
+        return target.options();
+    }
+
+    /** The load that writes gathered rows. It looks the tables up, and so is made before the transaction. */
+    TreeLoad applying(GatheredColumns columns, ChangeOptions changes, RunContext context) throws SQLException {
+        TableOptions options = options().keyed(options().mode(), TableColumn.names(columns.key()));
+        if (!options.updated().isEmpty()) {
+            options = options.updating(
+                    Stream.concat(options.updated().stream(), TableColumn.names(marks.columns).stream())
+                            .toList());
+        }
+        options = KeptRows.applying(options, tree);
+        if (options.mode() == TableOptions.Mode.INSERT && changes.looksAtRows()) {
+            options = options.referencedBy(TableColumn.names(table().identity().orElseThrow()));
+        }
+        TargetTable applied = options.supply().lookups().isEmpty()
+                ? target.with(options)
+                : new TargetTable(target.database(), options);
+        return new TreeLoad(new TableTree(applied, applied.find().orElseThrow(), context), target.database(), context);
+    }
+}

@@ -1,0 +1,172 @@
+package dev.dataflow.jdbc.internal.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.Batch;
+import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
+import dev.dataflow.RejectedItemException;
+import dev.dataflow.Row;
+import dev.dataflow.RunContext;
+import dev.dataflow.internal.commit.BulkLoad;
+import dev.dataflow.internal.gather.GatheredChanges;
+import dev.dataflow.internal.gather.Gathering;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
+import dev.dataflow.jdbc.internal.history.KeptJson;
+import dev.dataflow.jdbc.internal.load.TypedRow;
+import dev.dataflow.jdbc.internal.mapping.RowLayout;
+import dev.dataflow.jdbc.internal.relation.KeptRows;
+import dev.dataflow.jdbc.internal.relation.RowNode;
+import dev.dataflow.jdbc.internal.relation.RowTree;
+import dev.dataflow.jdbc.internal.relation.TreeLoad;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Converts a run's items as the table would take them, and stores them beside it. */
+final class RowGatherer implements BulkLoad<Object, RowNode> {
+    private final TableChanges set;
+    private final RunContext context;
+    private final TreeLoad load;
+    private final RowTree tree;
+    private final Gathering gathering;
+    private final @Nullable RejectedKeys rejectedKeys;
+    private @Nullable GatheredColumns columns;
+    private Header header = Header.of();
+    private @Nullable RowLayout lastLayout;
+
+    /** Where the last layout's rows have the usual columns; null if they have others. */
+    private int @Nullable [] places;
+
+    private long lastRow;
+    private long lastItem = -1;
+
+    RowGatherer(
+            TableChanges set,
+            RunContext context,
+            TreeLoad load,
+            RowTree tree,
+            @Nullable RejectedKeys rejectedKeys,
+            long lastRow) {
+        this.set = set;
+        this.context = context;
+        this.load = load;
+        this.tree = tree;
+        this.rejectedKeys = rejectedKeys;
+        this.lastRow = lastRow;
+        this.gathering = Gathering.of(context);
+    }
+
+    @Override
+    public RowNode convert(Object item) {
+        return load.convert(item);
+    }
+
+    @Override
+    public void write(Batch<RowNode> batch) throws Exception {
+        gather(batch, batch.items());
+    }
+
+    void writeAll(Batch<?> batch) throws Exception {
+        gather(batch, load.converted(batch));
+    }
+
+    private void gather(Batch<?> batch, List<? extends @Nullable RowNode> all) throws Exception {
+        Connection connection = batch.connection(set.dataSource());
+        load.judge();
+        List<RowNode> items = new ArrayList<>();
+        List<Row> rows = new ArrayList<>();
+        for (RowNode node : load.lookUp(connection, all, batch::reject)) {
+            try {
+                rows.add(rowOf(node, batch));
+                items.add(node);
+            } catch (RejectedItemException e) {
+                batch.reject(node.index(), requireNonNull(e.getMessage()));
+            }
+        }
+        set.store(
+                connection,
+                rows,
+                (index, reason, cause) -> batch.reject(items.get(index).index(), reason, cause));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Row rowOf(RowNode node, Batch<?> batch) {
+        if (KeptRows.layoutOf(node) != lastLayout) {
+            meet(node);
+        }
+        GatheredColumns known = requireNonNull(columns);
+        int first = WorkTables.OWN.size();
+        @Nullable Object[] values = new Object[header.size()];
+        TypedRow plain = KeptRows.plain(node);
+        String receipt = gathering.receiptOf(batch, node.index());
+        long size = receipt.length();
+        if (plain != null && places != null) {
+            for (int i = 0; i < places.length; i++) {
+                Object value = plain.value(places[i]);
+                values[first + i] = value;
+                size += value instanceof String text
+                        ? text.length()
+                        : value instanceof byte[] bytes ? bytes.length : Long.BYTES;
+            }
+            values[3] = known.key().isEmpty() ? WorkTables.FRESH : WorkTables.USUAL;
+        } else {
+            Map<String, @Nullable Object> map = KeptRows.toMap(tree, node);
+            known.key().forEach(part -> values[first + known.usual().indexOf(part)] = map.get(part.name()));
+            String whole = KeptJson.write(map);
+            size += whole.length();
+            values[3] = WorkTables.IRREGULAR;
+            values[5] = whole;
+        }
+        long item = Gathering.numberOf(batch, node.index());
+        if (item == lastItem) {
+            gathering.noteElements();
+        }
+        lastItem = item;
+        values[0] = ++lastRow;
+        values[1] = item;
+        values[2] = size;
+        values[4] = receipt;
+        return header.row(values);
+    }
+
+    private void meet(RowNode node) {
+        RowLayout layout = KeptRows.layoutOf(node);
+        if (columns == null) {
+            columns = GatheredColumns.settle(context, set.id(), layout);
+            header = WorkTables.headerWith(columns.usual());
+            if (rejectedKeys != null) {
+                rejectedKeys.learnTitles(layout.header);
+            }
+        }
+        if (!layout.load().key().equals(columns.key())) {
+            throw new RejectedItemException("It has the key %s, and the first item has %s. Name the key."
+                    .formatted(TableColumn.names(layout.load().key()), TableColumn.names(columns.key())));
+        }
+        places = Set.copyOf(KeptRows.given(layout)).equals(Set.copyOf(columns.usual()))
+                ? layout.load().placesOf(columns.usual())
+                : null;
+        lastLayout = layout;
+    }
+
+    /** Stores the keys of rejected items, so that their rows are not taken for missing. */
+    void keep(Connection connection, List<GatheredChanges.RejectedItem> items) throws Exception {
+        if (rejectedKeys != null) {
+            List<Row> rows = rejectedKeys.rowsOf(connection, items, () -> ++lastRow);
+            List<Row> refused = new ArrayList<>();
+            set.store(
+                    connection, rows, (index, reason, cause) -> refused.add(RejectedKeys.unreadable(rows.get(index))));
+            set.store(connection, refused, (index, reason, cause) -> {
+                throw new DataflowException(reason);
+            });
+        }
+    }
+
+    /** Says what the whole run has shown of the source's columns. */
+    void finish() {
+        load.finish();
+    }
+}
