@@ -60,6 +60,7 @@ public final class Conclusion {
     }
 
     /** Gives the reason why the changes are held, if they are. */
+    @SuppressWarnings("ReferenceEquality")
     public Optional<String> reach() throws Exception {
         List<GatheredChanges> all = new ArrayList<>();
         for (Gathering.Member member : gathering.members) {
@@ -84,7 +85,7 @@ public final class Conclusion {
         while (objections.isEmpty() && !open.isEmpty() && !state.isDryRun()) {
             DataSource first = open.get(0).dataSource();
             List<GatheredChanges> together = open.stream()
-                    .filter(changes -> changes.dataSource().equals(first))
+                    .filter(changes -> changes.dataSource() == first)
                     .toList();
             together.get(0).inTransaction(connection -> apply(connection, together));
             open.removeAll(objections.isEmpty() ? together : List.of());

@@ -157,6 +157,14 @@ record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
                                 String.join(", ", own),
                                 TableColumn.join(original.writable(), ", ", column -> "t." + column.sql()),
                                 original.sql()));
+        // It does not give them a default.
+        String defaults = TableColumn.join(
+                original.writable().stream()
+                        .filter(column -> !column.nullable())
+                        .toList(),
+                ", ",
+                column -> "ALTER %s SET DEFAULT NULL".formatted(column.sql()));
+        Statements.execute(connection, "ALTER TABLE %s %s".formatted(copy.sql(dialect), defaults));
     }
 
     @Override

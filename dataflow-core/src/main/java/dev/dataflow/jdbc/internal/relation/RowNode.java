@@ -49,9 +49,11 @@ public final class RowNode {
         return progress;
     }
 
-    public int index() { return item; }
+    public int index() {
+        return item;
+    }
 
-String describe(String reason) {
+    String describe(String reason) {
         return place == null ? reason : place.get() + reason;
     }
 

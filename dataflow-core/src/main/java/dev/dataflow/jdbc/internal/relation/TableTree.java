@@ -72,7 +72,13 @@ public final class TableTree {
         for (ChildList list : target.options().children()) {
             branches.add(ChildTables.branch(list, table, target, context));
         }
-        List<String> referenced = Stream.concat(target.options().referenced().stream(), branches.stream().flatMap(branch -> branch.referenced.stream()).map(TableColumn::name)).distinct().toList();
+        List<String> referenced = Stream.concat(
+                        target.options().referenced().stream(),
+                        branches.stream()
+                                .flatMap(branch -> branch.referenced.stream())
+                                .map(TableColumn::name))
+                .distinct()
+                .toList();
         this.options = target.options().referencedBy(referenced);
         this.load = new TableLoad(target.with(options), table, context);
     }
@@ -166,7 +172,9 @@ public final class TableTree {
     }
 
     /** Whether the row is a group's first line, with all its lines as one more column. */
-    private boolean isLineOf(Row row, @Nullable Object element) { return options.role() != TableOptions.Role.APPLYING && element instanceof Row line
+    private boolean isLineOf(Row row, @Nullable Object element) {
+        return options.role() != TableOptions.Role.APPLYING
+                && element instanceof Row line
                 && line.size() == row.size() - 1
                 && row.header()
                         .names()
