@@ -281,8 +281,7 @@ class SyncTest extends OnShops {
         try (Connection other = db.getConnection()) {
             other.setAutoCommit(false);
             Statements.execute(other, "UPDATE products SET stock = 0 WHERE sku = 'p1'");
-            assertThat(assertTimeoutPreemptively(
-                                    Duration.ofSeconds(40), () -> write(feed(98, "p99,1", "new,1"), sync()))
+            assertThat(assertTimeoutPreemptively(Duration.ofSeconds(40), () -> write(feed(98, "p99,1", "q1,1"), sync()))
                             .rows())
                     .isEqualTo(new RowCounts(1, 1, 98, 1));
         }

@@ -250,4 +250,7 @@ public interface JdbcDialect {
     default String reason(SQLException failure) {
         return RejectionReasons.oneLine(failure);
     }
+
+/** Whether a value for this column may need {@code OVERRIDING SYSTEM VALUE}. */
+default boolean mayRefuseOwnId(TableColumn column) { return column.fill() == TableColumn.Fill.COUNTER_ALWAYS; }
 }

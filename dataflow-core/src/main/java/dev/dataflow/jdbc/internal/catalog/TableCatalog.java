@@ -24,7 +24,7 @@ public interface TableCatalog {
 /** The tables that have a foreign key to this one, as far as this user can see. */
 List<TableName> referrers(Connection connection, TableName name) throws SQLException;
 
-/** The SQL for a column's default in a query of its table, if it has one. */
+/** The SQL for a column's default, if it has one. */
 Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column) throws SQLException;
 
 /**

@@ -162,10 +162,7 @@ final class Marks {
             for (TableColumn column : columns) {
                 String sql =
                         dialect.catalog().defaultOf(connection, table, column).orElse("NULL");
-                // The outer join gives a row even if the table is empty.
-                String query =
-                        "SELECT %s FROM (SELECT count(*) AS none FROM %s WHERE 1 = 0) one LEFT JOIN %2$s ON 1 = 0"
-                                .formatted(sql, table.sql());
+                String query = "SELECT %s FROM (SELECT count(*) AS none FROM %s WHERE 1 = 0) one".formatted(sql, table.sql());
                 String text = column.fill() == TableColumn.Fill.NOTHING || sql.equals("NULL")
                         ? null
                         : Statements.texts(connection, query).get(0);

@@ -96,14 +96,15 @@ final class RejectedKeys {
 
     /** A record's components may have other names than the columns that they are read from, and all that is left of a bad line is its columns. */
     void learnTitles(Header items) {
-        context.settle(
-                titles,
-                () -> IntStream.range(0, items.size())
-                        .boxed()
-                        .flatMap(column -> Stream.of(
-                                Values.title(items, column, context),
-                                items.names().get(column)))
-                        .toList());
+        context.settle(titles, () -> titlesAndNames(items));
+    }
+
+    private List<String> titlesAndNames(Header items) {
+        return IntStream.range(0, items.size())
+                .boxed()
+                .flatMap(column -> Stream.of(
+                        Values.title(items, column, context), items.names().get(column)))
+                .toList();
     }
 
     /** The rows for the gathering table. An item whose key has a code that no parent has needs none, since no stored row has that key. */
@@ -157,7 +158,9 @@ final class RejectedKeys {
     }
 
     private Row renamed(Row line) {
-        List<String> pairs = context.settled(titles).orElse(List.of());
+        List<String> pairs = context.settled(titles)
+                .or(() -> context.header().map(this::titlesAndNames))
+                .orElse(List.of());
         Names columns = Names.of(line.header().names());
         Map<String, String> names = new HashMap<>();
         for (int i = 0; i < pairs.size(); i += 2) {

@@ -76,7 +76,7 @@ public final class RowEdits {
         String sql = "%s%s VALUES (%s)"
                 .formatted(
                         load.insertInto(),
-                        columns.stream().anyMatch(column -> column.fill() == TableColumn.Fill.COUNTER_ALWAYS)
+                        columns.stream().anyMatch(table.dialect()::mayRefuseOwnId)
                                 ? " OVERRIDING SYSTEM VALUE"
                                 : "",
                         TableColumn.join(columns, ", ", table.dialect().types()::placeholder));

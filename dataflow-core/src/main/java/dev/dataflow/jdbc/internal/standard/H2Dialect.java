@@ -83,4 +83,8 @@ public final class H2Dialect implements JdbcDialect {
                     columns, " OR ", column -> stored.apply(column) + " IS DISTINCT FROM " + given.apply(column)));
         }
     }
+
+/** Its metadata does not say which identity columns are generated always. */
+@Override
+public boolean mayRefuseOwnId(TableColumn column) { return column.fill() == TableColumn.Fill.COUNTER; }
 }
