@@ -5,6 +5,7 @@ import static dev.dataflow.jdbc.Flows.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dataflow.Counts;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
 import java.util.List;
@@ -137,10 +138,9 @@ class DroppedRowsTest extends OnEngines {
     @Test
     void aReplaceReportsThemAndGuardsWhatIsLeft() {
         open(Engine.POSTGRES_15, TABLE, trigger("BEFORE INSERT", "t", SKIP));
-        assertThat(write(rows("id,v", "1,1", "2,-1"), Jdbc.replace(source, "t")).notices())
-                .singleElement()
-                .asString()
-                .contains("dropped 1 of the 2 rows");
+        Result result = write(rows("id,v", "1,1", "2,-1"), Jdbc.replace(source, "t"));
+        assertThat(result.counts()).isEqualTo(new Counts(2, 0, 1, 1, 0));
+        assertThat(result.notices()).singleElement().asString().contains("dropped rows");
         assertThatThrownBy(() -> write(rows("id,v", "2,-1"), Jdbc.replace(source, "t")))
                 .hasMessageContaining("no row to put");
         assertThat(lines("SELECT * FROM t")).containsExactly("1,1");

@@ -73,8 +73,10 @@ class SyncTest extends OnShops {
     void readsTheKeyOfALineThatGaveNoRecord(Engine engine, @TempDir Path folder) throws IOException {
         openShop(engine, 3);
         Path file = Files.writeString(folder.resolve("feed.csv"), "Art.-Nr.;Preis\np2;x\np1;10\nnew;x\np9;9999\n");
-        FakeJob job = new FakeJob(() ->
-                DataflowBuilder.from(Csv.read(file, Line.class)).writer(sync()).build());
+        FakeJob job = new FakeJob(() -> DataflowBuilder.from(Csv.read(file, Line.class))
+                .batchSize(1)
+                .writer(sync())
+                .build());
 
         assertThat(job.run().rejections()).extracting(Rejection::line).containsExactly(2L, 4L, 5L);
         assertThat(job.journal.rejections.get(2).item()).contains("\"Art.-Nr.\":\"p9\"");

@@ -16,8 +16,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +37,8 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class TypesContract extends DatabaseContract {
     /** Enough for the bulk path. */
     private static final int BULK_ROWS = 100;
+
+    private static final int COLUMNS_PER_SYNC = 100;
 
     private TestPool pool;
 
@@ -146,6 +150,57 @@ abstract class TypesContract extends DatabaseContract {
                 }));
     }
 
+    /** One table has all the types, since each sync creates tables of its own. */
+    @Test
+    void aSyncComparesAndItsUndoRestoresEveryType() throws SQLException {
+        Map<Form, List<String>> kept = new LinkedHashMap<>();
+        samples()
+                .lines()
+                .map(Sample::parse)
+                .filter(sample -> !sample.kept().isEmpty())
+                .forEach(sample -> {
+                    for (Form form : forms(sample.type())) {
+                        kept.put(
+                                new Form(form.column() + kept.size(), form.type(), form.text(), form.sql()),
+                                sample.kept());
+                    }
+                });
+        List<Form> all = List.copyOf(kept.keySet());
+        for (int from = 0; from < all.size(); from += COLUMNS_PER_SYNC) {
+            checkSyncing(all.subList(from, Math.min(all.size(), from + COLUMNS_PER_SYNC)), kept);
+        }
+    }
+
+    private void checkSyncing(List<Form> forms, Map<Form, List<String>> kept) throws SQLException {
+        Header header = Header.of(
+                Stream.concat(Stream.of("id"), forms.stream().map(Form::column)).toArray(String[]::new));
+        List<Row> rows = new ArrayList<>();
+        List<Row> empty = new ArrayList<>();
+        for (int id = 1; id <= 4; id++) {
+            Row row = header.row(new Object[header.size()]).with("id", id);
+            empty.add(row);
+            for (Form form : forms) {
+                List<String> texts = kept.get(form);
+                row = row.with(
+                        form.column(),
+                        form.text().apply(texts.get(id % texts.size()).split(" => ", -1)[0]));
+            }
+            rows.add(row);
+        }
+        String expected = create(forms);
+        String target = create(forms);
+        Flows.write(rows, Jdbc.insert(source, expected));
+        JdbcWriter sync = Jdbc.sync(source, target, "id");
+
+        assertThat(Flows.write(rows, sync).rows()).isEqualTo(new RowCounts(4, 0, 0, 0));
+        assertSame(target, expected, forms, "synced");
+        assertThat(new FakeJob(rows, sync).runDry().rows()).isEqualTo(new RowCounts(0, 0, 4, 0));
+        FakeJob wrong = new FakeJob(empty.subList(0, 2), sync);
+        assertThat(wrong.run().rows()).isEqualTo(new RowCounts(0, 2, 0, 2));
+        assertThat(wrong.undo().run().rejections()).isEmpty();
+        assertSame(target, expected, forms, "undone");
+    }
+
     /** Gives a table that the database itself has filled with the kept values. */
     private String checkWriting(Sample sample, List<Form> forms) throws SQLException {
         String expected = create(forms);
@@ -252,14 +307,18 @@ abstract class TypesContract extends DatabaseContract {
 
     /** Compares the tables, and empties the first. */
     private void assertMovedIsSame(String target, String expected, List<Form> forms, String how) throws SQLException {
+        assertSame(target, expected, forms, how);
+        execute("DELETE FROM " + target);
+    }
+
+    private void assertSame(String target, String expected, List<Form> forms, String how) throws SQLException {
         try (Connection connection = source.getConnection()) {
             for (Form form : forms) {
                 String select = "SELECT " + shown(form).replace("%", "%%") + " FROM %s WHERE id > 0 ORDER BY id";
                 assertThat(Statements.texts(connection, select.formatted(target)))
-                        .as("%s, column %s", how, form.column())
+                        .as("%s, column %s %s", how, form.column(), form.type())
                         .isEqualTo(Statements.texts(connection, select.formatted(expected)));
             }
-            Statements.execute(connection, "DELETE FROM " + target);
         }
     }
 

@@ -42,9 +42,17 @@ class PgBouncerTest {
                             .writer(Jdbc.upsert(job.dataSource(), "upserted", "id"))
                             .batchSize(500)
                             .build()),
-            new App.Type("orders", job -> DataflowBuilder.from(IntStream.range(0, ROWS).mapToObj(n -> Map.of("code", n, "lines", List.of(n, n))))
-.writer(Jdbc.insert(job.dataSource(), "orders").lookingUp("source_id", "code", "n").children("lines", "lines")).batchSize(500).build()),
-new App.Type( "replace",
+            new App.Type(
+                    "orders",
+                    job -> DataflowBuilder.from(
+                                    IntStream.range(0, ROWS).mapToObj(n -> Map.of("code", n, "lines", List.of(n, n))))
+                            .writer(Jdbc.insert(job.dataSource(), "orders")
+                                    .lookingUp("source_id", "code", "n")
+                                    .children("lines", "lines"))
+                            .batchSize(500)
+                            .build()),
+            new App.Type(
+                    "replace",
                     job -> DataflowBuilder.from(Jdbc.query(job.dataSource(), "SELECT * FROM source"))
                             .writer(Jdbc.replace(job.dataSource(), "replaced"))
                             .batchSize(500)
@@ -58,9 +66,10 @@ new App.Type( "replace",
             for (String table : List.of("source", "upserted", "replaced")) {
                 database.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, n int)");
             }
-            database.execute("CREATE TABLE orders (id serial PRIMARY KEY, source_id int NOT NULL UNIQUE REFERENCES source)",
-"CREATE TABLE lines (id serial PRIMARY KEY, order_id int REFERENCES orders, value int)");
-first.jobs.addAll(Collections.nCopies(60, JobRequest.of("mark")));
+            database.execute(
+                    "CREATE TABLE orders (id serial PRIMARY KEY, source_id int NOT NULL UNIQUE REFERENCES source)",
+                    "CREATE TABLE lines (id serial PRIMARY KEY, order_id int REFERENCES orders, value int)");
+            first.jobs.addAll(Collections.nCopies(60, JobRequest.of("mark")));
             for (String type : List.of("insert", "upsert", "upsert", "replace", "orders")) {
                 assertThat(second.jobs.execute(JobRequest.of(type)).error())
                         .as(type)
@@ -70,7 +79,8 @@ first.jobs.addAll(Collections.nCopies(60, JobRequest.of("mark")));
 
             assertThat(Stream.of("marks", "upserted", "replaced").map(database::count))
                     .containsExactly(60L, (long) ROWS, (long) ROWS);
-assertThat(database.count("lines JOIN orders o ON o.id = order_id AND source_id = value")).isEqualTo(2L * ROWS);
+            assertThat(database.count("lines JOIN orders o ON o.id = order_id AND source_id = value"))
+                    .isEqualTo(2L * ROWS);
             assertThat(
                             database.count(
                                     "pg_locks l JOIN pg_database d ON d.oid = l.database WHERE locktype = 'advisory' AND datname = current_database()"))

@@ -251,6 +251,8 @@ public interface JdbcDialect {
         return RejectionReasons.oneLine(failure);
     }
 
-/** Whether a value for this column may need {@code OVERRIDING SYSTEM VALUE}. */
-default boolean mayRefuseOwnId(TableColumn column) { return column.fill() == TableColumn.Fill.COUNTER_ALWAYS; }
+    /** Whether a value for this column may need {@code OVERRIDING SYSTEM VALUE}. */
+    default boolean mayRefuseOwnId(TableColumn column) {
+        return column.fill() == TableColumn.Fill.COUNTER_ALWAYS;
+    }
 }

@@ -65,7 +65,12 @@ final class ReversedRow {
             @Nullable Map<String, @Nullable Object> current) {
         this.change = change;
         this.current = current;
-        reverse(new Level(tree, outline, referrers, id, 1), change.before(), change.after(), current);
+        Level level = new Level(tree, outline, referrers, id, 1);
+        if (current != null && change.after() != null) {
+            // SQLite gives a deleted row's id to the next one.
+            requireAsWritten(level, tree.table().columns(), change.key(), current);
+        }
+        reverse(level, change.before(), change.after(), current);
     }
 
     private void reverse(

@@ -76,9 +76,7 @@ public final class RowEdits {
         String sql = "%s%s VALUES (%s)"
                 .formatted(
                         load.insertInto(),
-                        columns.stream().anyMatch(table.dialect()::mayRefuseOwnId)
-                                ? " OVERRIDING SYSTEM VALUE"
-                                : "",
+                        columns.stream().anyMatch(table.dialect()::mayRefuseOwnId) ? " OVERRIDING SYSTEM VALUE" : "",
                         TableColumn.join(columns, ", ", table.dialect().types()::placeholder));
         edits.add(new Edit(new Statement(depth, sql), load, tree.keyOf(row, columns)));
         tree.branches().forEach(branch -> branch.in(row).forEach(child -> insert(branch.tree(), child, depth + 1)));

@@ -105,7 +105,8 @@ public record KeyedRows(
         // After a failure, the rollback resets it.
         ConnectionReset planner = dialect.preferIndexes(connection, table, key, keys.size());
         for (SqlQuery condition : dialect.anyKey(table, key, keys)) {
-            String sql = "SELECT %s%s FROM %s WHERE %s%s".formatted(distinct(), list(session), table.sql(), condition.sql(), lock);
+            String sql = "SELECT %s%s FROM %s WHERE %s%s"
+                    .formatted(distinct(), list(session), table.sql(), condition.sql(), lock);
             rows.addAll(query(connection, sql, condition.parameters(), row -> read(row, session)));
         }
         planner.close();
@@ -120,7 +121,8 @@ public record KeyedRows(
             StringJoiner union = new StringJoiner(" UNION ALL ");
             List<@Nullable Object> values = new ArrayList<>();
             for (int i = from; i < Math.min(keys.size(), from + QUERIES_PER_UNION); i++) {
-                union.add("SELECT %s%s, %d FROM %s WHERE %s".formatted(distinct(), list(session), i, table.sql(), KeyConditions.same(table, key)));
+                union.add("SELECT %s%s, %d FROM %s WHERE %s"
+                        .formatted(distinct(), list(session), i, table.sql(), KeyConditions.same(table, key)));
                 values.addAll(Arrays.asList(keys.get(i).values()));
             }
             query(connection, union.toString(), values, row -> {
@@ -132,9 +134,13 @@ public record KeyedRows(
     }
 
     /** Where only the keys are wanted, it does not matter how many rows have one. */
-private String distinct() { return wanted.isEmpty() && lock.isEmpty() && table.keys().stream().noneMatch(key::containsAll) ? "DISTINCT " : ""; }
+    private String distinct() {
+        return wanted.isEmpty() && lock.isEmpty() && table.keys().stream().noneMatch(key::containsAll)
+                ? "DISTINCT "
+                : "";
+    }
 
-private Stream<TableColumn> selected() {
+    private Stream<TableColumn> selected() {
         return Stream.concat(key.stream(), wanted.stream());
     }
 

@@ -18,18 +18,18 @@ public final class RowKey {
     private final int hash;
 
     @SuppressWarnings("ReferenceEquality") // As a rule the values compare as they are, and need no copy.
-public RowKey(@Nullable Object[] values) {
+    public RowKey(@Nullable Object[] values) {
         this.values = values;
         @Nullable Object[] forms = values;
-for (int i = 0; i < values.length; i++) {
-Object form = comparable(values[i]);
-if (form != values[i]) {
-forms = forms == values ? values.clone() : forms;
-forms[i] = form;
-}
-}
-this.comparable = forms;
-this.hash = Arrays.hashCode(comparable);
+        for (int i = 0; i < values.length; i++) {
+            Object form = comparable(values[i]);
+            if (form != values[i]) {
+                forms = forms == values ? values.clone() : forms;
+                forms[i] = form;
+            }
+        }
+        this.comparable = forms;
+        this.hash = Arrays.hashCode(comparable);
     }
 
     /** The row's values at these places. */

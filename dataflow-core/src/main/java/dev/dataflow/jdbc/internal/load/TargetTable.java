@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** The table that a writer was told to write to: looks it up once, and creates it if that was asked for. */
 public final class TargetTable {
     /** An item with children is several rows. */
-private static final int BATCH_WITH_CHILDREN = 2_000;
+    private static final int BATCH_WITH_CHILDREN = 2_000;
 
-private final DatabaseAccess database;
+    private final DatabaseAccess database;
     private final TableOptions options;
     private @Nullable JdbcDialect dialect;
     private @Nullable TableDefinition table;
@@ -97,7 +97,8 @@ private final DatabaseAccess database;
     /** What any writer of this table is. */
     public WriterTraits<Object> describe(WriterTraits<Object> plain) throws SQLException {
         return plain.withName("table " + options.table())
-                .withBatchSize(options.children().isEmpty() ? 0 : BATCH_WITH_CHILDREN).withColumns(titles())
+                .withBatchSize(options.children().isEmpty() ? plain.batchSize() : BATCH_WITH_CHILDREN)
+                .withColumns(titles())
                 .withBackgroundWrites()
                 .withDryRun(new DryRunTableWriter(this));
     }
@@ -137,9 +138,11 @@ private final DatabaseAccess database;
     }
 
     /** Creates it for these items, in a transaction of its own. */
-public void createFor(List<?> items, RunContext context) throws SQLException { create(NewTable.holding(items, options, context)); }
+    public void createFor(List<?> items, RunContext context) throws SQLException {
+        create(NewTable.holding(items, options, context));
+    }
 
-public void createEmpty(Header header) throws SQLException {
+    public void createEmpty(Header header) throws SQLException {
         try {
             if (header.size() > 0) {
                 create(NewTable.ofText(header, options));

@@ -33,7 +33,7 @@ public final class TypedRow {
     /** This row with its ids, if they were all found before its batch's turn. */
     public transient @Nullable TypedRow lookedUp;
 
-private boolean complete;
+    private boolean complete;
 
     /** A row that is packed seldom needs its values, and the collector's work grows with all that a batch holds. */
     public TypedRow(
@@ -60,12 +60,14 @@ private boolean complete;
     public TypedRow completed(@Nullable Object[] all, CopyBuffer packing) {
         layout.packLate(all, packing.put(packed));
         TypedRow whole = new TypedRow(layout, source, values, all, packing.take(), keyHash);
-whole.complete = true;
-return whole;
-}
+        whole.complete = true;
+        return whole;
+    }
 
-/** Whether it has late values, and has yet to be {@link #completed} with them. */
-public boolean isIncomplete() { return late != null && !complete; }
+    /** Whether it has late values, and has yet to be {@link #completed} with them. */
+    public boolean isIncomplete() {
+        return late != null && !complete;
+    }
 
     /** One for each of the load's columns. */
     public @Nullable Object[] values() {

@@ -44,7 +44,7 @@ public final class LateValues {
                     || ColumnSupply.titlesOf(parent.lookup()).stream()
                             .anyMatch(title -> Names.of(notYet).indexOf(title) >= 0);
             lookup.awaits = waits && !target.options().role().writes();
-(waits ? inTurn : ahead).add(lookup);
+            (waits ? inTurn : ahead).add(lookup);
             notYet.addAll(waits ? parent.lookup().columns() : List.of());
         }
     }
@@ -92,12 +92,16 @@ public final class LateValues {
             lookup.fillKnown(connection, found);
         }
         CopyBuffer packing = new CopyBuffer();
-for (int index = 0; index < found.length; index++) {
-TypedRow row = found[index];
-// The database would be idle while they were packed in their turn.
-boolean lacksNothing = row != null && row.late != null && inTurn.isEmpty() && row.layout.supplied().clocks().isEmpty();
-rows.get(index).lookedUp = lacksNothing ? requireNonNull(row).completed(requireNonNull(row.late), packing) : row;
-}
+        for (int index = 0; index < found.length; index++) {
+            TypedRow row = found[index];
+            // The database would be idle while they were packed in their turn.
+            boolean lacksNothing = row != null
+                    && row.late != null
+                    && inTurn.isEmpty()
+                    && row.layout.supplied().clocks().isEmpty();
+            rows.get(index).lookedUp =
+                    lacksNothing ? requireNonNull(row).completed(requireNonNull(row.late), packing) : row;
+        }
     }
 
     /** Whether no lookup writes, or reads one of these tables. */
@@ -117,7 +121,8 @@ rows.get(index).lookedUp = lacksNothing ? requireNonNull(row).completed(requireN
     public void check(Connection connection, @Nullable TypedRow[] rows, RowRejections rejections) throws Exception {
         lookUp(connection, rows, rejections);
         for (CodeLookup lookup : inTurn) {
-            if (lookup.awaits || !isOwn(lookup)) { lookup.resolve(connection, rows, rows.length, false, rejections);
+            if (lookup.awaits || !isOwn(lookup)) {
+                lookup.resolve(connection, rows, rows.length, false, rejections);
             }
         }
     }
@@ -143,7 +148,8 @@ rows.get(index).lookedUp = lacksNothing ? requireNonNull(row).completed(requireN
         OffsetDateTime now = null;
         for (int index = 0; index < ready; index++) {
             TypedRow row = rows[index];
-            if (row != null && row.isIncomplete()) { now = now == null && !row.layout.supplied().clocks().isEmpty() ? DatabaseClock.now(connection) : now;
+            if (row != null && row.isIncomplete()) {
+                now = now == null && !row.layout.supplied().clocks().isEmpty() ? DatabaseClock.now(connection) : now;
                 try {
                     rows[index] =
                             row.completed(completed(row, parents == null ? null : parents.apply(index), now), packing);
@@ -172,7 +178,7 @@ rows.get(index).lookedUp = lacksNothing ? requireNonNull(row).completed(requireN
     }
 
     /** The time as a touched column takes it. */
-public static Object timeFor(TableColumn column, OffsetDateTime now) {
+    public static Object timeFor(TableColumn column, OffsetDateTime now) {
         int unit = (int) Math.pow(10, 9 - Math.max(0, Math.min(column.scale(), CLOCK_DIGITS)));
         OffsetDateTime time = now.withNano(now.getNano() / unit * unit);
         return switch (column.type()) {

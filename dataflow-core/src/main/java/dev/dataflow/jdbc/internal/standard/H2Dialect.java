@@ -84,7 +84,9 @@ public final class H2Dialect implements JdbcDialect {
         }
     }
 
-/** Its metadata does not say which identity columns are generated always. */
-@Override
-public boolean mayRefuseOwnId(TableColumn column) { return column.fill() == TableColumn.Fill.COUNTER; }
+    /** Its metadata does not say which identity columns are generated always. */
+    @Override
+    public boolean mayRefuseOwnId(TableColumn column) {
+        return column.fill() == TableColumn.Fill.COUNTER;
+    }
 }
