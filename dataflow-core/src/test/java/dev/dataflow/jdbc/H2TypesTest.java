@@ -10,7 +10,7 @@ class H2TypesTest extends TypesContract {
 
     @Override
     String shown(Form form) {
-        return form.type().startsWith("BINARY") ? "RAWTOHEX(v)" : "v";
+        return (form.type().startsWith("BINARY") ? "RAWTOHEX(%s)" : "%s").formatted(form.column());
     }
 
     @Override

@@ -16,7 +16,7 @@ class HsqldbTypesTest extends TypesContract {
 
     @Override
     String shown(Form form) {
-        return form.type().equals("BLOB") ? "CAST(v AS VARBINARY(9))" : "v";
+        return (form.type().equals("BLOB") ? "CAST(%s AS VARBINARY(9))" : "%s").formatted(form.column());
     }
 
     @Override

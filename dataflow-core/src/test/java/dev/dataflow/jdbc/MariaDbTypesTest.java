@@ -31,7 +31,7 @@ class MariaDbTypesTest extends TypesContract {
 
     @Override
     String shown(Form form) {
-        return form.type().startsWith("FLOAT") ? "v + 0e0" : "HEX(CAST(v AS BINARY))";
+        return (form.type().startsWith("FLOAT") ? "%s + 0e0" : "HEX(CAST(%s AS BINARY))").formatted(form.column());
     }
 
     @Override

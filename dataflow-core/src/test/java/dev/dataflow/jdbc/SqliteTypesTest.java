@@ -29,7 +29,7 @@ class SqliteTypesTest extends TypesContract {
 
     @Override
     String shown(Form form) {
-        return "quote(v)";
+        return "quote(%s)".formatted(form.column());
     }
 
     @Override

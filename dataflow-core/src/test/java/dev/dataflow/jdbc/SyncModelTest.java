@@ -2,6 +2,7 @@ package dev.dataflow.jdbc;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.Result;
 import dev.dataflow.RowCounts;
@@ -72,6 +73,8 @@ class SyncModelTest extends OnShops {
         JdbcWriter writer = sync().within("supplier", supplier)
                 .allowingEmpty()
                 .whenMissing(marking ? Missing.set("active", 0) : Missing.delete());
+        // A job fails if all its items are rejected.
+        prices.put("always" + supplier, "1");
         FakeJob job = new FakeJob(
                 prices.entrySet().stream()
                         .map(line -> Map.of("sku", line.getKey(), "price", line.getValue()))
@@ -124,8 +127,6 @@ class SyncModelTest extends OnShops {
     }
 
     private void undo(Done done) {
-        FakeJob undo = done.job().undo();
-        Result result = undo.run();
 
         List<Change> reversed = new ArrayList<>();
         for (Change change : done.changes()) {
@@ -143,8 +144,13 @@ class SyncModelTest extends OnShops {
                         change.before()));
             }
         }
-        assertThat(result.rejections()).hasSize(done.changes().size() - reversed.size());
-        done(undo, reversed);
+        FakeJob undo = done.job().undo();
+        if (reversed.isEmpty() && !done.changes().isEmpty()) {
+            assertThatThrownBy(undo::run).hasMessageContaining("Every item was rejected");
+        } else {
+            assertThat(undo.run().rejections()).hasSize(done.changes().size() - reversed.size());
+            done(undo, reversed);
+        }
     }
 
     private void done(FakeJob job, List<Change> changes) {
