@@ -187,4 +187,36 @@ class BuiltInTypesTest {
                             .hasMessageContaining(message));
         });
     }
+
+
+    @Test
+    void importSyncsAndExportGivesTheChanges() throws IOException {
+        Files.writeString(folder.resolve("in.csv"), "sku,price\na,11\nc,30\n");
+        store.execute(
+                "CREATE TABLE goods (sku VARCHAR(9) PRIMARY KEY, price INT, shop INT, shelf VARCHAR(9))",
+                "INSERT INTO goods VALUES ('a', 10, 7, 'x'), ('b', 20, 7, 'y'), ('z', 90, 8, 'z')");
+
+        application("dataflow.types.built-in=import,export").run(context -> {
+            Jobs jobs = context.getBean(Jobs.class);
+            String load = "{'from': '~/in.csv', 'table': 'goods', 'key': 'sku', %s}";
+            Job sync = jobs.execute(request("import", load.formatted("""
+                    'missing': {'shelf': null}, 'within': {'shop': 7}, 'history': '2d', 'minItems': 2,
+                    'holdIf': {'removed': 1, 'changed': '50%', 'moves': {'price': 10}}""")));
+            assertThat(sync.rows()).as(sync.error()).isEqualTo(new RowCounts(1, 1, 0, 1));
+            assertThat(store.query("SELECT concat_ws(' ', sku, price, shop, shelf) FROM goods ORDER BY sku"))
+                    .containsExactly(List.of("a 11 7 x"), List.of("b 20 7"), List.of("c 30 7"), List.of("z 90 8 z"));
+
+            jobs.execute(request("export", "{'table': 'goods', 'changesOf': %d, 'to': '~/changes.csv'}".formatted(sync.id())));
+            assertThat(Files.readAllLines(folder.resolve("changes.csv"))).map(line -> line.split(",", 2)[0])
+                    .containsExactlyInAnyOrder("kind", "INSERT", "UPDATE", "REMOVE");
+
+            Map.of(
+                            "'missing': 'remove'", "either delete, or",
+                            "'missing': 'delete', 'partitions': 2, 'uniqueKeys': true", "one job as a whole",
+                            "'minItems': 5, 'partitions': 2, 'uniqueKeys': true", "whether the file is short",
+                            "'holdIf': {'changed': 0.05}", "In 'holdIf.changed': '0.05' is no limit")
+                    .forEach((options, message) -> assertThatThrownBy(() -> jobs.add(request("import", load.formatted(options)))).hasMessageContaining(message));
+        });
+    }
+
 }

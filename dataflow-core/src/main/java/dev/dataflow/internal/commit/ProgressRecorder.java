@@ -212,7 +212,9 @@ public final class ProgressRecorder {
         store(checkpoint(counts, rows, position), journal);
     }
 
-    public void forbidRerun() { safety = new CrashSafety(Guarantee.NEVER_RERUN, false, safety.publishesAtEnd()); store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled, rows), journal);
+    public void forbidRerun() {
+        safety = new CrashSafety(Guarantee.NEVER_RERUN, false, safety.publishesAtEnd());
+        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled, rows), journal);
     }
 
     public static void store(Checkpoint checkpoint, Journal journal) {

@@ -1,6 +1,7 @@
 package dev.dataflow.internal.engine;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Reader;
@@ -167,7 +168,11 @@ public final class DataflowRun {
         }
         ProgressRecorder recorder = record(CrashSafety.GATHERED);
         PreparedWriters prepared = prepare(writers);
-if (Conclusion.isDone(state)) { requireNonNull(conclusion).end(/* held= */ false); } else { conclude(prepared); }
+        if (Conclusion.isDone(state)) {
+            requireNonNull(conclusion).end(/* held= */ false);
+        } else {
+            conclude(prepared);
+        }
         if (!state.isPartial() && !state.resumeFrom().orElseThrow().equals(Conclusion.NO_POSITION)) {
             try {
                 plan.reader().open(state);
@@ -199,10 +204,22 @@ if (Conclusion.isDone(state)) { requireNonNull(conclusion).end(/* held= */ false
     }
 
     private void abandon(boolean mayGoOn) {
-boolean flagged = Thread.interrupted();
-try { if (conclusion != null) { conclusion.abandon(mayGoOn); } }
-catch (Exception e) { state.job().log().warn("The gathered rows could not be dropped, and are left to a later job: {}", Faults.describe(e)); }
-if (flagged) { Thread.currentThread().interrupt(); } }
+        boolean flagged = Thread.interrupted();
+        try {
+            if (conclusion != null) {
+                conclusion.abandon(mayGoOn);
+            }
+        } catch (Exception e) {
+            state.job()
+                    .log()
+                    .warn(
+                            "The gathered rows could not be dropped, and are left to a later job: {}",
+                            Faults.describe(e));
+        }
+        if (flagged) {
+            Thread.currentThread().interrupt();
+        }
+    }
 
     private PartLock lock() {
         PartLock lock = new PartLock();

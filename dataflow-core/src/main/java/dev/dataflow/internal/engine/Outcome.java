@@ -65,6 +65,8 @@ public final class Outcome implements Serializable {
     /** Whether a step has returned the very object that was read, and so may have changed it. */
     private boolean handedBack;
 
+private boolean converted;
+
     /** Which element this is of the latest expansion, and so on back. */
     private record Branch(@Nullable Branch parent, int element, int depth) {}
 
@@ -209,10 +211,9 @@ public final class Outcome implements Serializable {
     }
 
     /** Takes the form in which a bulk load wants it. */
-    void convert(Object converted, RowPacker packer) {
-        value = converted;
-        pack(packer);
-    }
+    void convert(Object form, RowPacker packer) { value = form; converted = true; pack(packer); }
+
+public boolean isConverted() { return converted; }
 
     public void pack(RowPacker packer) {
         if (keepsInput && kept instanceof Row input) {

@@ -3,6 +3,7 @@ package dev.dataflow.internal.gather;
 import dev.dataflow.Batch;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
+import dev.dataflow.Step;
 import dev.dataflow.UsageException;
 import dev.dataflow.Writer;
 import dev.dataflow.WriterTraits;
@@ -15,9 +16,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +31,23 @@ public final class Gathering {
 
     public final Receipts receipts;
     final List<Member> members = new CopyOnWriteArrayList<>();
-    private final Map<String, String> settled; private final List<String> names = new ArrayList<>();
-    private List<WriterPlan> writers = List.of();
+    private final Map<String, String> settled;
+    private final List<String> names = new ArrayList<>();
+
     private List<WriterTraits.Target> targets = List.of();
+
+    /** For the engine's writers and those behind their conversions, the conversions that lead to each. */
+    private final IdentityHashMap<Writer<?>, List<Step<Object, ?>>> routes = new IdentityHashMap<>();
+
     private @Nullable String early;
     private int firstFinalStep;
 
-    /** @param direct whether the engine gives it the items as the last step made them */
-    record Member(GatheredChanges changes, boolean direct) {}
+    /** @param route null unless it is known what becomes of an item between the last step and its writer */
+    record Member(GatheredChanges changes, @Nullable List<Step<Object, ?>> route) {}
 
     public Gathering(Map<String, String> settled) {
-        this.settled = settled; this.receipts = new Receipts(settled);
+        this.settled = settled;
+        this.receipts = new Receipts(settled);
     }
 
     public static Gathering of(RunContext context) {
@@ -50,7 +59,7 @@ public final class Gathering {
 
     /** @param running the declared writers, or their stand-ins in a dry run */
     public void expect(List<WriterPlan> declared, List<WriterPlan> running, List<StepPlan> steps) {
-        writers = running;
+        running.forEach(writer -> routes.put(writer.writer(), List.of()));
         targets = new ArrayList<>();
         for (WriterPlan writer : declared) {
             for (WriterTraits.Target target : writer.traits().targets()) {
@@ -75,12 +84,16 @@ public final class Gathering {
     }
 
     /** Notes that an item has given several rows to one table, as its elements do. */
-public void noteElements() { settled.put(TOPIC + "elements", ""); }
+    public void noteElements() {
+        settled.put(TOPIC + "elements", "");
+    }
 
-/** Whether an item that is refused in one place may have been written in another. */
-boolean mayTearItems() { return writes() > 1 || settled.containsKey(TOPIC + "elements"); }
+    /** Whether an item that is refused in one place may have been written in another. */
+    boolean mayTearItems() {
+        return writes() > 1 || settled.containsKey(TOPIC + "elements");
+    }
 
-/** Whether the run writes to nothing else, so that once its rows are gathered it needs its source no more. */
+    /** Whether the run writes to nothing else, so that once its rows are gathered it needs its source no more. */
     public boolean isAll() {
         return !targets.isEmpty() && writes() == targets.size();
     }
@@ -100,9 +113,23 @@ boolean mayTearItems() { return writes() > 1 || settled.containsKey(TOPIC + "ele
         return Collections.frequency(names, table) - 1;
     }
 
-    @SuppressWarnings("ReferenceEquality")
     public void join(GatheredChanges changes, Writer<?> writer) {
-        members.add(new Member(changes, writers.stream().anyMatch(plan -> plan.writer() == writer)));
+        members.add(new Member(changes, routes.get(writer)));
+    }
+
+    /** Notes that a writer gives each item to an inner one in another form, before that is prepared. */
+    @SuppressWarnings("unchecked") // It is tried on rejected items, and any failure is caught.
+    public static void noteConversion(RunContext context, Writer<?> outer, Step<?, ?> conversion, Writer<?> inner) {
+        if (context instanceof RunState state) {
+            IdentityHashMap<Writer<?>, List<Step<Object, ?>>> routes = state.run().gathering.routes;
+            List<Step<Object, ?>> before = routes.get(outer);
+            if (before != null) {
+                routes.put(
+                        inner,
+                        Stream.concat(before.stream(), Stream.of((Step<Object, ?>) conversion))
+                                .toList());
+            }
+        }
     }
 
     /** How many items the run had had before this one. */
@@ -121,13 +148,34 @@ boolean mayTearItems() { return writes() > 1 || settled.containsKey(TOPIC + "ele
             List<GatheredChanges.RejectedItem> items = new ArrayList<>();
             for (Outcome outcome : outcomes) {
                 if (outcome.isRefused()) {
-                    items.addAll(outcome.asRejected(member.direct ? firstFinalStep : Integer.MAX_VALUE));
+                    for (GatheredChanges.RejectedItem item :
+                            outcome.asRejected(member.route == null ? Integer.MAX_VALUE : firstFinalStep)) {
+                        items.add(member.route == null || outcome.isConverted() ? item : converted(item, member.route));
+                    }
                 }
             }
             if (!items.isEmpty()) {
                 member.changes.keep(transaction.on(member.changes.dataSource()), items);
             }
         }
+    }
+
+    /** The item in the form in which its table would have got it, since only that has the key's columns. */
+    private static GatheredChanges.RejectedItem converted(
+            GatheredChanges.RejectedItem item, List<Step<Object, ?>> route) {
+        if (route.isEmpty()) {
+            return item;
+        }
+        Object value = item.value();
+        try {
+            for (Step<Object, ?> conversion : route) {
+                value = value == null ? null : conversion.apply(value);
+            }
+        } catch (Exception e) {
+            // It was rejected before it had all that the conversion needs. Its input may still show the key.
+            value = null;
+        }
+        return new GatheredChanges.RejectedItem(item.number(), value, item.input(), item.asWritten() && value != null);
     }
 
     /** Gives a batch's transaction on a data source. */

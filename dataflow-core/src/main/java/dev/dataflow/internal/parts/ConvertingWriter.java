@@ -8,6 +8,7 @@ import dev.dataflow.Writer;
 import dev.dataflow.WriterTraits;
 import dev.dataflow.internal.RowPacker;
 import dev.dataflow.internal.commit.BulkLoad;
+import dev.dataflow.internal.gather.Gathering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +42,7 @@ public final class ConvertingWriter<T, U> extends CompositeWriter<T> implements 
     @Override
     public void prepare(RunContext context) throws Exception {
         finishing = false;
+        Gathering.noteConversion(context, this, convert, inner);
         // A target that was given no item has nothing better than the reader's columns to go by.
         super.prepare(context.withHeader(() -> finishing ? context.header() : Optional.empty()));
     }

@@ -108,12 +108,12 @@ final class RecordKind implements OptionKind {
         return new Bound(construct(arguments, option), stored, local);
     }
 
-    /** Where a group has just one required member, a plain text is that member. */
+    /** Where a group has just one required member, a plain text or a number is that member. */
     private Object spelledOut(Object json) {
-        if (json instanceof String text && !text.isBlank() && !text.strip().startsWith("{")) {
+        if (json instanceof Number || (json instanceof String text && !text.isBlank() && !text.strip().startsWith("{"))) {
             List<OptionInfo> required =
                     described.stream().filter(OptionInfo::required).toList();
-            return required.size() == 1 ? Map.of(required.get(0).name(), text) : json;
+            return required.size() == 1 ? Map.of(required.get(0).name(), json) : json;
         }
         return json;
     }

@@ -54,6 +54,14 @@ class SchemaTest {
               i: {type: jdbc, jdbc: {table: t, lookups: {a: {from: a, by: a}}, children: {c: {table: c, lookups: {a: {from: a, by: a}}}}}}
               j: {type: rabbit, rabbit: {exchange: e, routing_key: k}}
             """,
+            """
+            handlers:
+              a: {type: file, file: {path: in.csv}}
+              b:
+                type: jdbc
+                jdbc:
+                  {table: t, key: k, missing: delete, hold_if: {moves: {a: {factor: 2}}, sql: {a: {query: q}}, matches: {a: {expression: true}}}}
+            """,
             "handlers: {a: {type: file, file: {path: in.csv}}}",
             "handlers: {a: {type: jdbc, jdbc: {table: t}}}",
             "handlers: {a: {type: rabbit, rabbit: {queue: q}}}");
@@ -161,7 +169,7 @@ class SchemaTest {
     }
 
     private static void addAsked(YamlSetting setting, String path, Set<String> keys) {
-        boolean usersOwn = path.matches(".*/(handlers|tables|fields|rename/columns|lookup/columns|lookups|children)");
+        boolean usersOwn = path.matches(".*/(handlers|tables|fields|rename/columns|lookup/columns|lookups|children|moves|hold_if/sql|matches)");
         setting.asked().forEach((key, member) -> {
             if (!usersOwn) {
                 keys.add(path + "/" + key);

@@ -30,6 +30,14 @@ final class JobValues {
         watermark = value;
     }
 
+    JobContext context() {
+        return requireNonNull(job);
+    }
+
+    boolean hasWatermark() {
+        return watermark != null;
+    }
+
     void start(Map<String, String> given, JobContext context) {
         options = given;
         job = context;

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,8 @@ public final class PlaceholderScope {
     private boolean readsFile;
     private boolean changesData;
     private @Nullable RunContext run;
+    private @Nullable ChangePlaceholders changes;
+    private boolean readsChanges;
 
     PlaceholderScope(PipelineDocument document, PropertyValues properties) {
         this.document = document;
@@ -73,6 +76,9 @@ public final class PlaceholderScope {
         if (RESERVED.contains(head)) {
             return job.placeholder(head, String.join(".", rest));
         }
+        if (changes != null) {
+            return changes.placeholder(head, rest);
+        }
         if (!handlers.contains(head)) {
             List<String> known =
                     Stream.concat(handlers.stream(), RESERVED.stream()).toList();
@@ -84,6 +90,26 @@ public final class PlaceholderScope {
         }
         named.add(head);
         return new ResultPlaceholder(path, head, head.equals(source), rest);
+    }
+
+    /** Reads settings whose placeholders name a row's change instead of the handlers' results. */
+    public <T> T with(ChangePlaceholders placeholders, Supplier<T> reading) {
+        changes = placeholders;
+        try {
+            return reading.get();
+        } finally {
+            changes = null;
+        }
+    }
+
+    /** Notes that the source is a job's changes. */
+    public void sourceIsChanges() {
+        readsChanges = true;
+    }
+
+    /** Whether the source is known to bring only what has changed. */
+    public boolean isIncremental() {
+        return readsChanges || job.hasWatermark();
     }
 
     /** Whether nothing follows the handler, and nothing names its results. */
@@ -139,5 +165,14 @@ public final class PlaceholderScope {
     /** The run, with the pipeline's own log, once its reader is open. */
     public RunContext run() {
         return requireNonNull(run);
+    }
+
+    /** Also for an attempt that only applies what an earlier one has gathered, and so opens no reader. */
+    public void notice(String topic, String text) {
+        if (run != null) {
+            run.notice(topic, text);
+        } else {
+            job.context().notice(topic, text);
+        }
     }
 }

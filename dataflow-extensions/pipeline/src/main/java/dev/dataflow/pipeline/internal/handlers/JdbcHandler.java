@@ -6,6 +6,7 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.SourceObserver;
 import dev.dataflow.Step;
+import dev.dataflow.UsageException;
 import dev.dataflow.Writers;
 import dev.dataflow.handler.Handler;
 import dev.dataflow.handler.Item;
@@ -15,8 +16,10 @@ import dev.dataflow.jdbc.JdbcReader;
 import dev.dataflow.pipeline.internal.PipelineSchedule;
 import dev.dataflow.pipeline.internal.PlaceholderScope;
 import dev.dataflow.pipeline.internal.YamlSetting;
+import dev.dataflow.pipeline.internal.types.ChangedRows;
 import dev.dataflow.pipeline.internal.types.NamedConnections;
 import dev.dataflow.pipeline.internal.types.TableWriteOptions;
+import dev.dataflow.value.Values;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -58,6 +61,9 @@ record JdbcHandler(NamedConnections connections) {
     }
 
     private static Handler source(YamlSetting settings, Function<JobContext, DataSource> database) {
+        if (settings.get("changes_of").isPresent()) {
+            return changes(settings, database);
+        }
         YamlSetting query = settings.get("query");
         BiFunction<DataSource, Item, JdbcReader<Row>> reader;
         if (query.isPresent()) {
@@ -74,6 +80,29 @@ record JdbcHandler(NamedConnections connections) {
             JdbcReader<Row> rows = zone.map(plain::inZone).orElse(plain);
             return order.length == 0 ? rows : rows.orderedBy(order);
         });
+    }
+
+    private static Handler changes(YamlSetting settings, Function<JobContext, DataSource> database) {
+        YamlSetting changesOf = settings.get("changes_of");
+        Template jobId = changesOf.jobTemplate();
+        if (settings.get("query").isPresent()) {
+            changesOf.problem("'changes_of' gives what a job has changed in a table. Give 'table' instead of 'query'.");
+            return new Handler.Source(job -> () -> null);
+        }
+        if (jobId.literals().size() == 1) {
+            changesOf.as(JdbcHandler::jobId);
+        }
+        Template table = settings.get("table").jobTemplate();
+        settings.scope().sourceIsChanges();
+        return new Handler.Source(
+                job -> new ChangedRows(database.apply(job), table.text(Item.NONE), jobId(jobId.text(Item.NONE))));
+    }
+
+    private static long jobId(String text) {
+        if (!text.strip().matches("\\d{1,18}")) {
+            throw new UsageException("'changes_of' takes a job's id, which %s is not.".formatted(Values.quote(text)));
+        }
+        return Long.parseLong(text.strip());
     }
 
     private static Handler lookup(YamlSetting query, Function<JobContext, DataSource> database) {
@@ -118,17 +147,28 @@ record JdbcHandler(NamedConnections connections) {
     private static Handler sink(YamlSetting settings, Function<JobContext, DataSource> database) {
         Template table = settings.get("table").jobTemplate();
         TableWriteOptions options = OptionRecords.read(settings, TableWriteOptions.class);
-        options.check((path, message) -> {
-            YamlSetting place = settings;
-            for (String key : path) {
-                place = place.get(key);
-            }
-            place.problem(message);
-        });
+        options.check((path, message) -> OptionRecords.at(settings, path).problem(message));
+        if (options.changes().missing().isPresent() && settings.scope().isIncremental()) {
+            settings.get("missing")
+                    .problem(
+                            "The source brings only what has changed, so a sync would take all other rows for missing. Remove 'missing', or read the whole source.");
+        }
+        YamlSetting matches = settings.get("hold_if").get("matches");
+        List<ExpressionGuard> guards = ExpressionGuard.allOf(matches);
+        if (!guards.isEmpty()) {
+            options.checkGuarded(matches::problem);
+        }
         Step<Item, ?> row = RowTemplate.toWrite(settings);
         return new Handler.Sink((handler, job) -> Writers.converting(
                 handler,
                 row,
-                options.writer(database.apply(job), table.text(Item.NONE), /* uniqueKeys= */ false, job)));
+                options.writer(
+                        database.apply(job),
+                        table.text(Item.NONE),
+                        /* uniqueKeys= */ false,
+                        guards.stream()
+                                .flatMap(guard -> guard.guards(settings.scope()))
+                                .toList(),
+                        job)));
     }
 }

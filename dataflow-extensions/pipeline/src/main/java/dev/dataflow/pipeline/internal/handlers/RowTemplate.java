@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a row from each item of a pipeline, by a handler's {@code fields}. For one thread at a time. */
+/** Makes a row from each item of a pipeline, by a handler's {@code fields}.  A sync also calls it as it commits, for the keys of rejected items. */
 final class RowTemplate implements Step<Item, Row> {
     private final List<Function<Item, @Nullable Object>> values = new ArrayList<>();
     private final List<Copy> copies = new ArrayList<>();
@@ -57,7 +57,7 @@ final class RowTemplate implements Step<Item, Row> {
     }
 
     /** A column copied from a file is spelled as it is there, and each file of a glob may have its own way. */
-    private Header headerFor(Item item) {
+    private synchronized Header headerFor(Item item) {
         for (Copy copy : copies) {
             ResultPlaceholder.Column from = copy.field.columnIn(item);
             if (from != null && !ResultPlaceholder.Column.isSame(from, copy.last)) {

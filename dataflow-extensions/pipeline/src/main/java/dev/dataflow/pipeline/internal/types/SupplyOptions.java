@@ -48,20 +48,14 @@ public record SupplyOptions(
     void check(List<String> path, BiConsumer<List<String>, String> problem) {
         lookups.forEach((name, lookup) ->
                 lookup.check((option, message) -> problem.accept(below(path, "lookups", name, option), message)));
-        set.forEach((column, value) -> {
-            if (value.orElse(null) instanceof String text
-                    && WORD_IN_BRACES.matcher(text).matches()
-                    && !JOB_VALUES.containsKey(text)) {
-                problem.accept(
-                        below(path, "set", column),
-                        "A constant cannot be %s. Use {job}, {slot}, {date} or {null}; for the file's name, set the reader's file column."
-                                .formatted(text));
-            }
-        });
-        children.forEach((list, child) -> child.supply().check(below(path, "children", list), problem));
-    }
+        checkConstants(set, below(path, "set"), problem);
+ children.forEach((list, child) -> child.supply().check(below(path, "children", list), problem)); }
 
-    private static List<String> below(List<String> path, String... names) {
+ static void checkConstants(Map<String, Optional<Object>> constants, List<String> path, BiConsumer<List<String>, String> problem) {
+ constants.forEach((column, value) -> { if (value.orElse(null) instanceof String text && WORD_IN_BRACES.matcher(text).matches() && !JOB_VALUES.containsKey(text)) { problem.accept( below(path, column), "A constant cannot be %s. Use {job}, {slot}, {date} or {null}; for the file's name, set the reader's file column." .formatted(text)); }
+}); }
+
+    static List<String> below(List<String> path, String... names) {
         return Stream.concat(path.stream(), Stream.of(names)).toList();
     }
 
@@ -70,7 +64,7 @@ public record SupplyOptions(
         for (Map.Entry<String, Optional<Object>> constant : set.entrySet()) {
             writer = writer.setting(
                     constant.getKey(),
-                    constant.getValue().map(value -> valueOf(value, job)).orElse(null));
+                    valueOf(constant.getValue(), job));
         }
         for (Map.Entry<String, LookupOptions> lookup : lookups.entrySet()) {
             writer = writer.lookingUp(lookup.getValue().filling(lookup.getKey()));
@@ -81,12 +75,14 @@ public record SupplyOptions(
         return writer;
     }
 
-    private static @Nullable Object valueOf(Object constant, JobContext job) {
+    static @Nullable Object valueOf(Optional<Object> constant, JobContext job) { return constant.map(value -> filledIn(value, job)).orElse(null); }
+
+private static @Nullable Object filledIn(Object constant, JobContext job) {
         if (constant instanceof TextTemplate template) {
             return template.value(Item.NONE);
         }
         if (constant instanceof String text && !JOB_VALUES.containsKey(text)) {
-            return WITHIN_TEXT.matcher(text).replaceAll(word -> String.valueOf(valueOf(word.group(), job)));
+            return WITHIN_TEXT.matcher(text).replaceAll(word -> String.valueOf(filledIn(word.group(), job)));
         }
         return JOB_VALUES.getOrDefault(constant, any -> constant).apply(job);
     }

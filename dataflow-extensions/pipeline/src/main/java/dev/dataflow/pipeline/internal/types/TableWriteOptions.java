@@ -3,6 +3,7 @@ package dev.dataflow.pipeline.internal.types;
 import dev.dataflow.Default;
 import dev.dataflow.JobContext;
 import dev.dataflow.Writer;
+import dev.dataflow.jdbc.Guard;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.jdbc.JdbcWriter;
 import dev.dataflow.jdbc.ReplacingWriter;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 
@@ -29,7 +31,8 @@ public record TableWriteOptions(
         @Default("false") boolean create,
         Optional<Mode> mode,
         Optional<ZoneId> zone,
-        @Inline SupplyOptions supply) {
+        @Inline SupplyOptions supply,
+        @Inline ChangeSetOptions changes) {
     public enum Mode {
         INSERT,
         UPSERT,
@@ -37,7 +40,7 @@ public record TableWriteOptions(
         REPLACE
     }
 
-    Mode effectiveMode() {
+    public Mode effectiveMode() {
         return mode.orElse(key.isEmpty() ? Mode.INSERT : Mode.UPSERT);
     }
 
@@ -62,11 +65,25 @@ public record TableWriteOptions(
                             "The mode replace takes no '%s'. Remove it, or set 'mode' to upsert.".formatted(option)));
         }
         supply.check(List.of(), problem);
+        changes.check(this, problem);
     }
 
-    /** @param uniqueKeys see {@link JdbcWriter#withUniqueKeys} */
-    public Writer<Object> writer(DataSource database, String table, boolean uniqueKeys, JobContext job) {
-        UnaryOperator<JdbcWriter> configured = plain -> supply.addTo(configured(plain, uniqueKeys), database, job);
+    /** Reports it if the options do not go with guards that are given beside them. */
+    public void checkGuarded(Consumer<String> problem) {
+        if (effectiveMode() == Mode.REPLACE || !changes.atomic().orElse(true)) {
+            problem.accept("A guard needs an atomic insert, upsert or sync. Remove it, or remove '%s'."
+                    .formatted(effectiveMode() == Mode.REPLACE ? "mode" : "atomic"));
+        }
+    }
+
+    /**
+     * @param uniqueKeys see {@link JdbcWriter#withUniqueKeys}
+     * @param guards beside those of the options
+     */
+    public Writer<Object> writer(
+            DataSource database, String table, boolean uniqueKeys, List<Guard> guards, JobContext job) {
+        UnaryOperator<JdbcWriter> configured =
+                plain -> changes.addTo(supply.addTo(configured(plain, uniqueKeys), database, job), guards, job);
         return switch (effectiveMode()) {
             case INSERT -> configured.apply(Jdbc.insert(database, table));
             case UPSERT ->
@@ -75,6 +92,7 @@ public record TableWriteOptions(
             case REPLACE -> {
                 ReplacingWriter replacing =
                         Jdbc.replace(database, table).columns(columns).ignoring(array(ignore));
+                replacing = changes.allowEmpty() ? replacing.allowingEmpty() : replacing;
                 yield zone.map(replacing::inZone).orElse(replacing);
             }
         };
