@@ -1,6 +1,7 @@
 package dev.dataflow;
 
 import dev.dataflow.internal.StandaloneJob;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -54,6 +55,13 @@ public interface JobContext {
     default Optional<String> recall(String key) {
         return Optional.empty();
     }
+
+    /**
+     * Reports that the job is about to begin a {@link ChangeSet}, so that whoever ends or deletes the job looks for it.
+     *
+     * @param history how long the set keeps old values once it is applied
+     */
+    default void beginsChangeSet(Duration history) {}
 
     /** Reports that this job has made the changes of a held one obsolete. It may be reported more than once. */
     default void supersedes(long jobId, Instant slot) {}

@@ -8,7 +8,9 @@ public enum ExitCode {
     /** Wrong usage, type or options; nothing ran. */
     USAGE(2),
     /** Completed, with rejected rows. */
-    REJECTIONS(3);
+    REJECTIONS(3),
+    /** A guard has held a job, which waits for approval. */
+    HELD(4);
 
     private final int value;
 

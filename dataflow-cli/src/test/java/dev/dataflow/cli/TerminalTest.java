@@ -137,7 +137,8 @@ class TerminalTest {
         assertThat(out.toString().lines())
                 .filteredOn(line -> line.contains("Table"))
                 .map(line -> line.replaceFirst(".*Table\\S* +", ""))
-                .containsExactly("1,200 new, 2 changed, 0 unchanged", "0 new, 0 changed, 3 unchanged, 4 removed");
+                .containsExactly(
+                        "1,200 new, 2 changed, 0 unchanged, 0 removed", "0 new, 0 changed, 3 unchanged, 4 removed");
     }
 
     private CommandTerminal terminal(TerminalCapabilities screen) {
@@ -160,6 +161,7 @@ class TerminalTest {
                 1,
                 0,
                 false,
+                null,
                 null,
                 null,
                 null,

@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param scheduledFor the slot that it stands for
  * @param afterId the job that must complete before it starts
  * @param replayOf the job whose rejections it replays
+ * @param undoOf the job whose changes it reverses; its type is then {@code undo:} and that job's
  * @param runAt when it is, or was, due
  * @param heartbeatAt when its worker last showed that it was alive
  * @param progressAt when its counts last moved
  * @param worker the process of its latest attempt
- * @param rows what it did to tables; null if it wrote none, or if a version that did not count rows ran a part of it
+ * @param rows what it did to tables, or if it is held or dry would do; null if it wrote none, or if a version that did not count rows ran a part of it
  * @param guarantee what holds after a crash; null until its dataflow has recorded something
- * @param error why it failed; for a pending job, why its last attempt did
+ * @param error why it failed, is held, or was cancelled unasked; for a pending job, why its last attempt did
  * @param outputs the files that it wrote
  * @param preview in a dry run, the first few items that would have been written, as JSON
  * @param notices what it passed over or assumed; for a job that was split, its partitions' too, once they have ended
@@ -43,6 +44,7 @@ public record Job(
         @Nullable Instant scheduledFor,
         @Nullable Long afterId,
         @Nullable Long replayOf,
+        @Nullable Long undoOf,
         Instant createdAt,
         Instant runAt,
         @Nullable Instant startedAt,
@@ -64,8 +66,11 @@ public record Job(
         RUNNING,
         COMPLETED,
         FAILED,
-        CANCELLED;
+        CANCELLED,
+        /** A guard has tripped, and nothing is written until someone {@link Jobs#approve approves} it. */
+        HELD;
 
+        /** Whether nothing more happens to the job unless someone asks, as with one that is held. */
         public boolean hasEnded() {
             return this != PENDING && this != RUNNING;
         }

@@ -25,12 +25,14 @@ public interface JobActivity {
      * @param now by the store's clock
      * @param failed each schedule's last job if it failed, and the other jobs that failed in the last 24 hours
      * @param rejected likewise, the completed jobs with rejections that no replay has taken
+     * @param held the jobs that wait for approval
      * @param late queued jobs that should have started
      */
     record Overview(
             Instant now,
             List<Job> failed,
             List<Job> rejected,
+            List<Job> held,
             List<Job> late,
             List<Job> running,
             List<Job> latest,

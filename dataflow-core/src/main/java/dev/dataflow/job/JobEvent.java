@@ -13,6 +13,9 @@ public sealed interface JobEvent {
     /** The job has completed, failed for good, or been cancelled while it ran, and the store says so. */
     record Ended(Job job) implements JobEvent {}
 
+    /** A guard has held the job's changes back. It is {@link Ended} only when it has been approved and has run again. */
+    record Held(Job job) implements JobEvent {}
+
     /** Follows {@link Ended} for a job that failed. */
     record Failed(Job job) implements JobEvent {}
 

@@ -2,10 +2,14 @@ package dev.dataflow.job;
 
 import dev.dataflow.Progress;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowChange;
 import dev.dataflow.RowCounts;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.internal.PlainJson;
+import java.math.BigDecimal;
+import java.util.Base64;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +61,7 @@ public final class JobJson {
         json.put("priority", job.priority());
         json.put("afterId", job.afterId());
         json.put("replayOf", job.replayOf());
+        json.put("undoOf", job.undoOf());
         json.put("createdAt", job.createdAt());
         json.put("runAt", job.runAt());
         json.put("heartbeatAt", job.heartbeatAt());
@@ -93,6 +98,40 @@ public final class JobJson {
         json.put("reason", rejection.reason());
         json.put("item", valueOrText(rejection.item()));
         return json;
+    }
+
+    /** Bytes become Base64. */
+    public static Map<String, @Nullable Object> of(RowChange change) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("kind", change.kind());
+        json.put("table", change.table());
+        json.put("key", plain(change.key()));
+        json.put("id", plain(change.id()));
+        json.put("before", plain(change.before()));
+        json.put("after", plain(change.after()));
+        json.put("line", change.line() == 0 ? null : change.line());
+        json.put("source", change.source());
+        json.put("jobId", change.jobId());
+        json.put("at", change.at());
+        return json;
+    }
+
+    private static @Nullable Object plain(@Nullable Object value) {
+        if (value instanceof Map<?, ?> row) {
+            Map<Object, @Nullable Object> members = new LinkedHashMap<>();
+            row.forEach((name, member) -> members.put(name, plain(member)));
+            return members;
+        }
+        if (value instanceof List<?> children) {
+            return children.stream().map(JobJson::plain).toList();
+        }
+        if (value instanceof BigDecimal number) {
+            return number.setScale(Math.max(0, number.scale()));
+        }
+        if (value instanceof Number number && !Double.isFinite(number.doubleValue())) {
+            return number.toString();
+        }
+        return value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value;
     }
 
     public static Map<String, @Nullable Object> of(RejectionSummary summary) {

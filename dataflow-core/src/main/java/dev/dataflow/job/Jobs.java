@@ -1,9 +1,12 @@
 package dev.dataflow.job;
 
+import dev.dataflow.Reader;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowChange;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -61,8 +64,41 @@ public interface Jobs {
     /** The job's stored log, oldest line first. Of a long one, the start and the end are kept. */
     List<LogLine> log(long id);
 
-    /** Cancels a pending job, or asks the worker of a running one to stop it and waits a few seconds for that. */
+    /**
+     * Cancels a pending or held job, or asks the worker of a running one to stop it and waits a few seconds for that. Rows that
+     * the job has gathered and not applied are dropped, also those of a failed job.
+     */
     Job cancel(long id);
+
+    /**
+     * Reads what the job has changed in tables, or if it is held or dry would change. The job's dataflow is built to find
+     * them, and is not run.
+     */
+    Reader<RowChange> changes(long id);
+
+    /** Writes the job's {@link #changes} in the format of the file's ending, and returns how many there are. */
+    long exportChanges(long id, Path to);
+
+    /**
+     * Applies a held job's changes in this process, and returns the job as it ended. It is held again if it would now change or
+     * remove rows that it had not shown.
+     */
+    Job approve(long id);
+
+    /** As {@link #approve}, but only queues the job again. */
+    Job queueApproval(long id);
+
+    /** Runs, as {@link #execute} does, a new job that reverses this one's changes, and rejects the rows that have changed since. */
+    Job undo(long id);
+
+    /** As {@link #undo}, but the new job is a dry run. */
+    Job undoDryRun(long id);
+
+    /** As {@link #undo}, but only queues the new job, in a transaction of its own, and returns its id. */
+    long addUndo(long id);
+
+    /** {@link dev.dataflow.jdbc.Jdbc#history} for a table in the job store's database. */
+    List<RowChange> rowHistory(String table, Map<String, ?> row);
 
     /** Queues a failed or cancelled job again, to go on from its checkpoint. One that cannot is refused. */
     Job retry(long id);
@@ -94,6 +130,12 @@ public interface Jobs {
     /** As {@link #replay(long, Path)}, but only queues the new job. The file is not needed once this has returned. */
     long addReplay(long id, Path corrected);
 
-    /** Deletes the jobs that ended longer ago than this, except each schedule's last, and returns how many. */
+    /**
+     * Deletes the jobs that ended longer ago than this, and returns how many. Each schedule's last job stays, and so does a job that can
+     * still be approved or undone.
+     */
     long cleanup(Duration olderThan);
+
+    /** As {@link #cleanup}, but also deletes the jobs whose history of rows would be kept for longer, with that history. */
+    long cleanupWithHistory(Duration olderThan);
 }

@@ -108,6 +108,34 @@ class ApiTest {
     }
 
     @Test
+    void aHeldJobIsShownToReadersAndApprovedAndUndoneOnlyByActors() {
+        OpenApi document = new OpenApi(site);
+        long id = site.relabel("fancy");
+        String job = "/jobs/" + id;
+        assertThat(ids(site.get("/overview").json(200).get("held"))).containsExactly(id);
+        assertThat(site.get(job + "/changes?limit=1")
+                        .json(200)
+                        .at("/0/after/label")
+                        .asString())
+                .isEqualTo("fancy");
+        for (String action : List.of("/approve", "/undo")) {
+            assertThat(site.send("POST", "/dataflow/api" + job + action, "", Site.READER)
+                            .status())
+                    .isEqualTo(403);
+        }
+        assertThat(site.post(job + "/undo", "").error(409)).contains("is held");
+        assertThat(site.post(job + "/approve?attempt=2", "").error(409)).contains("has run again");
+
+        document.check("post", "/jobs/{id}/approve", id, "");
+        assertThat(site.post(job + "/approve", "").error(409)).contains("pending");
+        jobs.runPending();
+        assertThat(site.database.value("SELECT label FROM labels")).isEqualTo("fancy");
+        document.check("post", "/jobs/{id}/undo", id, "");
+        jobs.runPending();
+        assertThat(site.database.value("SELECT label FROM labels")).isEqualTo("plain");
+    }
+
+    @Test
     void rejectionsAreExportedCorrectedAndReplayedOnce() throws IOException {
         long id = site.importOrders(folder, "11,1", "12,twelve", "13,=1+2").id();
         String job = "/jobs/" + id;
@@ -184,7 +212,16 @@ class ApiTest {
 
         assertThat(overview.propertyNames())
                 .containsExactly(
-                        "now", "failed", "rejected", "late", "running", "latest", "schedules", "workers", "figures");
+                        "now",
+                        "failed",
+                        "rejected",
+                        "held",
+                        "late",
+                        "running",
+                        "latest",
+                        "schedules",
+                        "workers",
+                        "figures");
         assertThat(overview.at("/figures/0").propertyNames())
                 .containsExactly("name", "label", "subject", "measures", "lines");
         assertThat(overview.at("/figures/0/measures/0").propertyNames())
@@ -237,9 +274,15 @@ class ApiTest {
         long added = document.check("post", "/jobs", 0, "{\"type\": \"endless\"}")
                 .get("id")
                 .asLong();
+        long held = site.relabel("described");
         for (String path : document.jsonQueries()) {
-            document.check("get", path, path.startsWith("/jobs") ? rejecting : schedule, "");
+            document.check(
+                    "get",
+                    path,
+                    path.endsWith("/changes") ? held : path.startsWith("/jobs") ? rejecting : schedule,
+                    "");
         }
+        jobs.cancel(held);
         jobs.cancel(queued);
         jobs.cancel(added);
         jobs.cancel(replay);

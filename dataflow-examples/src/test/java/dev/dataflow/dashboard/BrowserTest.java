@@ -188,6 +188,27 @@ class BrowserTest {
     }
 
     @Test
+    void aHeldJobShowsWhatItWouldChangeAndIsApprovedAndUndone() {
+        long id = site.relabel(Shop.MARKUP);
+        signIn("/", Site.TOKEN);
+        assertThat(page.locator("h1")).containsText("1 job held");
+        section("Needs attention")
+                .getByText("labels", new Locator.GetByTextOptions().setExact(true))
+                .click();
+        assertThat(page.locator("h1")).containsText("#" + id + " Held");
+        assertThat(page.locator(".totals")).containsText("Written0Would be new0Would be changed1");
+        assertThat(section("Would change")).containsText("label: plain → " + Shop.MARKUP);
+        assertNoMarkup();
+
+        button("Approve").click();
+        assertThat(page.locator("h1")).containsText("Completed");
+        assertThat(site.database.value("SELECT label FROM labels")).isEqualTo(Shop.MARKUP);
+        button("Undo").click();
+        assertThat(section("Changes")).containsText("→ plain");
+        assertThat(page.locator("h1")).containsText("Undo of job " + id);
+    }
+
+    @Test
     void aJobShowsItsNewChangedAndUnchangedRows() throws IOException {
         long id = site.importOrders(folder, "31,1").id();
         site.database.execute(
@@ -196,7 +217,7 @@ class BrowserTest {
 
         signIn("/#/jobs/" + id, Site.READ_TOKEN);
 
-        assertThat(page.locator(".totals")).containsText("New1,200Changed2Unchanged0Filtered");
+        assertThat(page.locator(".totals")).containsText("New1,200Changed2Unchanged0Removed0Filtered");
     }
 
     @Test

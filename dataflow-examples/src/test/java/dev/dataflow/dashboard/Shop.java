@@ -9,12 +9,14 @@ import dev.dataflow.JobContext;
 import dev.dataflow.Partition;
 import dev.dataflow.Row;
 import dev.dataflow.csv.Csv;
+import dev.dataflow.jdbc.Guard;
 import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Figures;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -43,6 +45,7 @@ import org.springframework.web.cors.CorsConfiguration;
 @EnableAutoConfiguration
 @Import({
     Shop.Orders.class,
+    Shop.Labels.class,
     Shop.Endless.class,
     Shop.Ranges.class,
     Shop.Queues.class,
@@ -107,6 +110,18 @@ class Shop {
             DataflowBuilder<Row> rows = DataflowBuilder.from(Csv.read(options.from()));
             return (options.strict() ? rows.maxRejections(0) : rows)
                     .writer(Jdbc.insert(shop, "orders"))
+                    .build();
+        }
+    }
+
+    /** Makes its text the only row of the table {@code labels}, and is held if that changes a row. */
+    static class Labels implements DataflowType<Labels.Wording> {
+        record Wording(String text) {}
+
+        @Override
+        public Dataflow build(Wording options, JobContext job) {
+            return DataflowBuilder.from(List.of(Map.of("id", 1, "label", options.text())))
+                    .writer(Jdbc.sync(job.dataSource(), "labels", "id").holdingIf(Guard.changesRows(0)))
                     .build();
         }
     }

@@ -61,6 +61,8 @@ final class Site implements AutoCloseable {
     Site(TestDatabase.Kind kind, String... properties) {
         database = TestDatabase.create(kind);
         database.execute("CREATE TABLE orders (id INTEGER PRIMARY KEY, amount INTEGER NOT NULL)");
+        database.execute("CREATE TABLE labels (id INTEGER PRIMARY KEY, label VARCHAR(200))");
+        database.execute("INSERT INTO labels VALUES (1, 'plain')");
         Stream<String> always = Stream.of(
                 "spring.datasource.url=" + database.url(),
                 "spring.main.web-application-type=servlet",
@@ -90,6 +92,13 @@ final class Site implements AutoCloseable {
     /** Runs a job that reads these lines of CSV. */
     Job importOrders(Path folder, String... lines) throws IOException {
         return bean(Jobs.class).execute(JobRequest.of("orders", options(folder, false, lines)));
+    }
+
+    /** Runs a job that is held. */
+    long relabel(String text) {
+        return bean(Jobs.class)
+                .execute(JobRequest.of("labels", PlainJson.write(Map.of("text", text))))
+                .id();
     }
 
     static String options(Path folder, boolean strict, String... lines) throws IOException {

@@ -16,11 +16,12 @@ public interface AttemptWatcher {
         FAILED,
         CANCELLED,
         /** By a shutdown, or the loss of the store or of the lease. */
-        INTERRUPTED
+        INTERRUPTED,
+        HELD
     }
 
     interface Watch {
-        /** Called from one thread at a time, with the job's counts over all its attempts. */
+        /** Called from one thread at a time, with the job's counts over all its attempts. A job that applies its rows all at once calls it when it completes. */
         default void committed(Counts counts) {}
 
         /** Follows {@link #committed} once the job has written a table. */

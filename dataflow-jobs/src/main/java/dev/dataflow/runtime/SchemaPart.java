@@ -12,7 +12,11 @@ import java.util.List;
 public record SchemaPart(String name, List<String> changelogs) {
     public static final SchemaPart JOBS = new SchemaPart(
             "jobs",
-            List.of("dev/dataflow/store/jobs-1.sql", "dev/dataflow/store/jobs-2.sql", "dev/dataflow/store/jobs-3.sql"));
+            List.of(
+                    "dev/dataflow/store/jobs-1.sql",
+                    "dev/dataflow/store/jobs-2.sql",
+                    "dev/dataflow/store/jobs-3.sql",
+                    "dev/dataflow/store/jobs-4.sql"));
 
     public SchemaPart {
         changelogs = List.copyOf(changelogs);

@@ -175,8 +175,8 @@ public final class DataflowAutoConfiguration {
 
     @Bean
     @ConditionalOnProperty("dataflow.history.retention")
-    HistoryPurger dataflowHistoryPurger(StoreDatabase database, DataflowProperties properties) {
+    HistoryPurger dataflowHistoryPurger(JobServices services, DataflowProperties properties) {
         return new HistoryPurger(
-                database, Objects.requireNonNull(properties.history().retention()));
+                services::jobs, Objects.requireNonNull(properties.history().retention()));
     }
 }

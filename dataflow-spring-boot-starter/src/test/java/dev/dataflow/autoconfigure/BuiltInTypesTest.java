@@ -188,7 +188,6 @@ class BuiltInTypesTest {
         });
     }
 
-
     @Test
     void importSyncsAndExportGivesTheChanges() throws IOException {
         Files.writeString(folder.resolve("in.csv"), "sku,price\na,11\nc,30\n");
@@ -206,8 +205,10 @@ class BuiltInTypesTest {
             assertThat(store.query("SELECT concat_ws(' ', sku, price, shop, shelf) FROM goods ORDER BY sku"))
                     .containsExactly(List.of("a 11 7 x"), List.of("b 20 7"), List.of("c 30 7"), List.of("z 90 8 z"));
 
-            jobs.execute(request("export", "{'table': 'goods', 'changesOf': %d, 'to': '~/changes.csv'}".formatted(sync.id())));
-            assertThat(Files.readAllLines(folder.resolve("changes.csv"))).map(line -> line.split(",", 2)[0])
+            jobs.execute(request(
+                    "export", "{'table': 'goods', 'changesOf': %d, 'to': '~/changes.csv'}".formatted(sync.id())));
+            assertThat(Files.readAllLines(folder.resolve("changes.csv")))
+                    .map(line -> line.split(",", 2)[0])
                     .containsExactlyInAnyOrder("kind", "INSERT", "UPDATE", "REMOVE");
 
             Map.of(
@@ -215,8 +216,9 @@ class BuiltInTypesTest {
                             "'missing': 'delete', 'partitions': 2, 'uniqueKeys': true", "one job as a whole",
                             "'minItems': 5, 'partitions': 2, 'uniqueKeys': true", "whether the file is short",
                             "'holdIf': {'changed': 0.05}", "In 'holdIf.changed': '0.05' is no limit")
-                    .forEach((options, message) -> assertThatThrownBy(() -> jobs.add(request("import", load.formatted(options)))).hasMessageContaining(message));
+                    .forEach((options, message) -> assertThatThrownBy(
+                                    () -> jobs.add(request("import", load.formatted(options))))
+                            .hasMessageContaining(message));
         });
     }
-
 }

@@ -40,7 +40,7 @@ class EarlierStoreTest {
     private static final Path FIXTURES = Path.of("src/test/resources/dev/dataflow/upgrade");
 
     @ParameterizedTest
-    @ValueSource(strings = {"store-0.1.0.sql", "store-format-2.sql"})
+    @ValueSource(strings = {"store-0.1.0.sql", "store-format-2.sql", "store-format-3.sql"})
     void aStoreOfAnEarlierVersionIsUsedInFull(String fixture) throws Exception {
         assertUsable(FIXTURES.resolve(fixture));
     }
@@ -49,7 +49,7 @@ class EarlierStoreTest {
     @ParameterizedTest
     @AllDatabases
     void itsJobsAndSchedulesAreUsedOnEveryDatabase(TestDatabase.Choice choice) throws Exception {
-        for (String fixture : List.of("store-0.1.0.sql", "store-format-2.sql")) {
+        for (String fixture : List.of("store-0.1.0.sql", "store-format-2.sql", "store-format-3.sql")) {
             try (TestDatabase original = load(FIXTURES.resolve(fixture));
                     TestDatabase database = choice.create()) {
                 int version = Integer.parseInt(

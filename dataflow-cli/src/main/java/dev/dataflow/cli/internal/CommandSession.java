@@ -47,9 +47,9 @@ public record CommandSession(Beans beans, CommandTerminal terminal, boolean want
         return bean(DataflowTypes.class);
     }
 
-    public static ExitCode exitCode(boolean failed, boolean rejected) {
-        if (failed) {
-            return ExitCode.FAILED;
+    public static ExitCode exitCode(boolean failed, boolean held, boolean rejected) {
+        if (failed || held) {
+            return failed ? ExitCode.FAILED : ExitCode.HELD;
         }
         return rejected ? ExitCode.REJECTIONS : ExitCode.OK;
     }

@@ -20,7 +20,7 @@ final class JobUpkeepCommands {
     /** The command {@code job:cancel}, which cancels a pending job, or stops a running one. */
     @Command(
             name = "job:cancel",
-            description = "Cancel a pending job, or stop a running one.",
+            description = "Cancel a pending job, stop a running one, or discard a held one.",
             footer = "  job:cancel 42")
     static final class Cancel extends BuiltInCommand {
         @Parameters(paramLabel = "ID", description = "The job's id.")
@@ -85,7 +85,10 @@ final class JobUpkeepCommands {
     /** The command {@code job:cleanup}, which deletes old jobs. */
     @Command(
             name = "job:cleanup",
-            description = {"Delete old jobs, with their logs and rejections.", "Each schedule's last job stays."},
+            description = {
+                "Delete old jobs, with their logs and rejections.",
+                "Each schedule's last job stays, and so does one that can still be approved or undone."
+            },
             footer = "  job:cleanup --older-than 30d")
     static final class Cleanup extends BuiltInCommand {
         @Option(
@@ -95,9 +98,16 @@ final class JobUpkeepCommands {
                 description = "Jobs that ended longer ago than this, such as 12h or 30d.")
         private Duration olderThan = Duration.ZERO;
 
+        @Option(
+                names = "--with-history",
+                description = "Also jobs that can still be undone, with their history of rows.")
+        private boolean withHistory;
+
         @Override
         protected ExitCode execute(CommandSession session) {
-            long deleted = session.jobs().cleanup(olderThan);
+            long deleted = withHistory
+                    ? session.jobs().cleanupWithHistory(olderThan)
+                    : session.jobs().cleanup(olderThan);
             return session.show(
                     Map.of("deleted", deleted),
                     terminal -> terminal.print("Deleted " + DisplayText.count(deleted, "job") + "."));

@@ -37,7 +37,9 @@ final class WorkerCommands {
         protected ExitCode execute(CommandSession session) throws InterruptedException {
             session.onJobEvent(event -> {
                 // A partition's notices are repeated by its job.
-                if (event instanceof JobEvent.Ended && event.job().parentId() == null && !session.wantsJson()) {
+                if ((event instanceof JobEvent.Ended || event instanceof JobEvent.Held)
+                        && event.job().parentId() == null
+                        && !session.wantsJson()) {
                     printNotices(event.job(), session.terminal());
                 }
             });
@@ -47,8 +49,9 @@ final class WorkerCommands {
             counts.put("created", summary.created());
             counts.put("completed", summary.completed());
             counts.put("failed", summary.failed());
+            counts.put("held", summary.held());
             session.show(counts, terminal -> print(summary, terminal));
-            return CommandSession.exitCode(summary.failed() > 0, summary.withRejections() > 0);
+            return CommandSession.exitCode(summary.failed() > 0, summary.held() > 0, summary.withRejections() > 0);
         }
 
         private static void printNotices(Job job, CommandTerminal terminal) {
@@ -56,14 +59,15 @@ final class WorkerCommands {
         }
 
         private static void print(RunSummary summary, CommandTerminal terminal) {
-            if (summary.created() + summary.completed() + summary.failed() > 0) {
+            if (summary.created() + summary.completed() + summary.failed() + summary.held() > 0) {
                 String rejected = " (" + DisplayText.number(summary.withRejections()) + " with rejected rows)";
-                terminal.print("%s created, %s completed%s, %s failed."
+                terminal.print("%s created, %s completed%s, %s failed%s."
                         .formatted(
                                 DisplayText.count(summary.created(), "job"),
                                 DisplayText.number(summary.completed()),
                                 summary.withRejections() == 0 ? "" : rejected,
-                                DisplayText.number(summary.failed())));
+                                DisplayText.number(summary.failed()),
+                                summary.held() == 0 ? "" : ", " + DisplayText.number(summary.held()) + " held"));
             } else if (terminal.isInteractive()) {
                 terminal.print("Nothing is due.");
             }

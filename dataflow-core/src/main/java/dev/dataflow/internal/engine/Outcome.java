@@ -65,7 +65,7 @@ public final class Outcome implements Serializable {
     /** Whether a step has returned the very object that was read, and so may have changed it. */
     private boolean handedBack;
 
-private boolean converted;
+    private boolean converted;
 
     /** Which element this is of the latest expansion, and so on back. */
     private record Branch(@Nullable Branch parent, int element, int depth) {}
@@ -211,9 +211,15 @@ private boolean converted;
     }
 
     /** Takes the form in which a bulk load wants it. */
-    void convert(Object form, RowPacker packer) { value = form; converted = true; pack(packer); }
+    void convert(Object form, RowPacker packer) {
+        value = form;
+        converted = true;
+        pack(packer);
+    }
 
-public boolean isConverted() { return converted; }
+    public boolean isConverted() {
+        return converted;
+    }
 
     public void pack(RowPacker packer) {
         if (keepsInput && kept instanceof Row input) {

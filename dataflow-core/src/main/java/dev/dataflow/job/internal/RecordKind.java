@@ -110,7 +110,10 @@ final class RecordKind implements OptionKind {
 
     /** Where a group has just one required member, a plain text or a number is that member. */
     private Object spelledOut(Object json) {
-        if (json instanceof Number || (json instanceof String text && !text.isBlank() && !text.strip().startsWith("{"))) {
+        if (json instanceof Number
+                || (json instanceof String text
+                        && !text.isBlank()
+                        && !text.strip().startsWith("{"))) {
             List<OptionInfo> required =
                     described.stream().filter(OptionInfo::required).toList();
             return required.size() == 1 ? Map.of(required.get(0).name(), json) : json;

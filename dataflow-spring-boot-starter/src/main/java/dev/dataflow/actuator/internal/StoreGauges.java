@@ -62,6 +62,8 @@ public final class StoreGauges implements Duty {
                 now -> seconds(now.waited()));
         overall(new GaugeSet(meters, "dataflow.jobs.running", null, "Jobs running anywhere"), now ->
                 (double) now.running());
+        overall(new GaugeSet(meters, "dataflow.jobs.held", null, "Jobs that wait for approval"), now ->
+                (double) now.held());
         overall(new GaugeSet(meters, "dataflow.workers", null, "Live workers"), now -> (double) now.workers());
         perSchedule(
                 new GaugeSet(

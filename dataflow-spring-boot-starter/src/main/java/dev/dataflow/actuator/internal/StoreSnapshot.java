@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param due how many queued jobs are past their time
  * @param waited how long the oldest of them has been
  */
-record StoreSnapshot(long due, Duration waited, long running, long workers, List<OfSchedule> schedules) {
+record StoreSnapshot(long due, Duration waited, long running, long held, long workers, List<OfSchedule> schedules) {
     private static final int QUEUE_DEPTH = 100_000;
     private static final int MAX_SCHEDULES = 500;
     private static final int NEAR = 5;
@@ -57,6 +57,7 @@ record StoreSnapshot(long due, Duration waited, long running, long workers, List
                 queue.due,
                 queue.oldest == null ? Duration.ZERO : Duration.between(queue.oldest, now),
                 sql.list(RUNNING, ResultRow::number).get(0),
+                activity.held(FAR).size(),
                 activity.liveWorkers().size(),
                 sql.list(SCHEDULES, row -> new Enabled(row.number(), row.text(), row.instant())).stream()
                         .map(schedule -> read(activity, schedule, now))

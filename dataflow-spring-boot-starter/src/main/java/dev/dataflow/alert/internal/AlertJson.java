@@ -38,6 +38,8 @@ record AlertJson(boolean withErrors) {
         ObjectNode body = JsonText.MAPPER.createObjectNode().put("text", alert.summary());
         if (alert instanceof Alert.JobFailed failed) {
             body.put("kind", "JOB_FAILED").putPOJO("job", job(failed.job()));
+        } else if (alert instanceof Alert.JobHeld held) {
+            body.put("kind", "JOB_HELD").putPOJO("job", job(held.job()));
         } else if (alert instanceof Alert.RowsRejected rejected) {
             body.put("kind", "ROWS_REJECTED").putPOJO("job", job(rejected.job()));
         } else if (alert instanceof Alert.ScheduleOverdue overdue) {

@@ -27,4 +27,10 @@ public record JobAlerts(Consumer<Alert> alerts) {
             alerts.accept(new Alert.RowsRejected(event.job()));
         }
     }
+
+    @EventListener
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    void held(JobEvent.Held event) {
+        alerts.accept(new Alert.JobHeld(event.job()));
+    }
 }

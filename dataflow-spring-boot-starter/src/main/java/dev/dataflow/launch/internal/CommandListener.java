@@ -5,6 +5,7 @@ import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -64,8 +65,10 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
     public void contextPrepared(ConfigurableApplicationContext context) {
         if (command != null) {
             IdleApplication.keepIdle(context);
-// Any other command may well run no job.
-if (command.name().equals("execute") || command.name().equals("job:replay")) { EngineWarmUp.start(); }
+            // Any other command may well run no job.
+            if (List.of("execute", "job:replay", "job:approve", "job:undo").contains(command.name())) {
+                EngineWarmUp.start();
+            }
         }
     }
 

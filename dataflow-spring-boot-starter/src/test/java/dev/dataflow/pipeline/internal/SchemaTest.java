@@ -169,7 +169,8 @@ class SchemaTest {
     }
 
     private static void addAsked(YamlSetting setting, String path, Set<String> keys) {
-        boolean usersOwn = path.matches(".*/(handlers|tables|fields|rename/columns|lookup/columns|lookups|children|moves|hold_if/sql|matches)");
+        boolean usersOwn = path.matches(
+                ".*/(handlers|tables|fields|rename/columns|lookup/columns|lookups|children|moves|hold_if/sql|matches)");
         setting.asked().forEach((key, member) -> {
             if (!usersOwn) {
                 keys.add(path + "/" + key);

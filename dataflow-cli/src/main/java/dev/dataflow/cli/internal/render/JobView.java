@@ -39,17 +39,21 @@ public final class JobView {
                     .note("Job %d is back in the queue. run-pending or a worker will go on with it."
                             .formatted(job.id()));
         }
+        boolean held = job.status() == Job.Status.HELD;
         return CommandSession.exitCode(
-                job.status() != Job.Status.COMPLETED, job.counts().rejected() > 0);
+                job.status() != Job.Status.COMPLETED && !held,
+                held,
+                job.counts().rejected() > 0);
     }
 
     public static void print(Job job, CommandTerminal terminal) {
         boolean running = job.status() == Job.Status.RUNNING;
+        boolean held = job.status() == Job.Status.HELD;
         ZoneId zone = ZoneId.systemDefault();
         terminal.printStyled(
                 "Job %d (%s): ".formatted(job.id(), job.type()),
                 status(job, ""),
-                job.dryRun() ? ", a dry run that wrote nothing" : "");
+                job.dryRun() ? ", a dry run that wrote nothing" : held ? ", and has written nothing" : "");
         terminal.print(new TextTable()
                 .field("  Label", job.label().equals(job.type()) ? null : job.label())
                 .field("  Options", job.options().equals("{}") ? null : job.options())
@@ -58,6 +62,7 @@ public final class JobView {
                 .field("  Part of job", job.parentId())
                 .field("  After job", job.afterId())
                 .field("  Replay of job", job.replayOf())
+                .field("  Undo of job", job.undoOf())
                 .field("  Priority", job.priority() == 0 ? null : job.priority())
                 .field(
                         "  Due",
@@ -69,13 +74,18 @@ public final class JobView {
                 .field("  Heartbeat", running ? DisplayText.timeAndDistance(job.heartbeatAt(), zone) : null)
                 .field("  Progress", running ? DisplayText.timeAndDistance(job.progressAt(), zone) : null)
                 .field("  Rows", job.startedAt() == null ? null : counts(job.counts()))
-                .field("  Table", job.rows() == null ? null : counts(job.rows()))
+                .field(held || job.dryRun() ? "  Would be" : "  Table", job.rows() == null ? null : counts(job.rows()))
                 .field("  Source", running ? shareRead(job) : null)
                 .field("  On a crash", job.guarantee() == null ? null : meaning(job.guarantee()))
                 .field("  Wrote", outputs(job.outputs()))
                 .field("  Would write", String.join("\n", job.preview()))
                 .field("  Notices", String.join("\n", job.notices()))
-                .field("  Error", job.error()));
+                .field(held ? "  Held" : "  Error", job.error())
+                .field(
+                        "  Next",
+                        held
+                                ? "job:changes %1$d, then job:approve %1$d or job:cancel %1$d".formatted(job.id())
+                                : null));
     }
 
     public static void printRejections(CommandSession session, Job job, int most) {
@@ -91,7 +101,7 @@ public final class JobView {
             terminal.print(
                     "... and %s more.".formatted(DisplayText.number(job.counts().rejected() - most)));
         }
-        if (!job.dryRun()) {
+        if (!job.dryRun() && job.undoOf() == null && job.status() != Job.Status.HELD) {
             terminal.print("");
             terminal.print("To correct them: job:rejections %d --to rejected.csv".formatted(job.id()));
         }
@@ -151,6 +161,7 @@ public final class JobView {
                 switch (job.status()) {
                     case COMPLETED -> job.counts().rejected() > 0 ? StyledText.Style.YELLOW : StyledText.Style.GREEN;
                     case FAILED -> StyledText.Style.RED;
+                    case HELD -> StyledText.Style.YELLOW;
                     case RUNNING -> StyledText.Style.CYAN;
                     case PENDING, CANCELLED -> StyledText.Style.PLAIN;
                 });
@@ -186,12 +197,12 @@ public final class JobView {
     }
 
     private static String counts(RowCounts rows) {
-        return "%s new, %s changed, %s unchanged%s"
+        return "%s new, %s changed, %s unchanged, %s removed"
                 .formatted(
                         DisplayText.number(rows.inserted()),
                         DisplayText.number(rows.updated()),
                         DisplayText.number(rows.unchanged()),
-                        rows.removed() == 0 ? "" : ", " + DisplayText.number(rows.removed()) + " removed");
+                        DisplayText.number(rows.removed()));
     }
 
     private static String meaning(Guarantee guarantee) {

@@ -77,6 +77,7 @@ public abstract class RecordedChanges implements GatheredChanges {
             throws SQLException {
         ChangeSetRegister sets = new ChangeSetRegister(database, table);
         register = sets;
+        context.job().beginsChangeSet(Duration.ofMillis(details.keptMillis));
         sets.create();
         sets.sweep();
         ChangeSetEntry earlier = database.look((connection, dialect) -> sets.find(connection, id))

@@ -128,7 +128,16 @@ public final class StoredChangeSet implements ChangeSet {
     @Override
     public void discard() {
         unchecked(() -> {
-            register.forget(entry.id());
+            // One that was open may be in the middle of being applied, and is then kept.
+            if (entry.isOpen()) {
+                register.database.change(connection ->
+                        register.updateOpen(connection, entry.id(), "status = 'CANCELLED', expires = 0", "1 = 1"));
+            }
+            if (!entry.isOpen()
+                    || register.database.look((connection, dialect) -> register.find(connection, entry.id())).stream()
+                            .noneMatch(now -> now.state() == State.APPLIED)) {
+                register.forget(entry.id());
+            }
             return true;
         });
     }

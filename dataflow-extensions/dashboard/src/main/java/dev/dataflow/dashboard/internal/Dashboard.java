@@ -55,6 +55,7 @@ public final class Dashboard {
                         new OverviewRoutes(sources, lateAfter).routes(),
                         new JobRoutes(sources.jobs()).routes(),
                         new RejectionRoutes(sources.jobs()).routes(),
+                        new ChangeRoutes(sources.jobs()).routes(),
                         new ScheduleRoutes(sources.schedules(), sources.jobs()).routes())
                 .flatMap(List::stream)
                 .toList();

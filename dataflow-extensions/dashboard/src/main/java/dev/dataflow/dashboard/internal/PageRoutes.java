@@ -23,6 +23,7 @@ record PageRoutes(DashboardAccess access, AccessTokens tokens) {
             "schedules",
             "jobs",
             "job",
+            "changes",
             "rejections",
             "run");
     private static final Map<String, String> TYPES = Map.of(

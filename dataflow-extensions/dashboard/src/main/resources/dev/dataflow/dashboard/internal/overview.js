@@ -10,7 +10,7 @@ const NOBODY = 'Nothing has picked it up, and no worker is running. Check that c
 
 export async function overviewPage(view) {
   const overview = await get('overview');
-  const {failed, rejected, latest, schedules, workers, figures} = overview;
+  const {failed, held, rejected, latest, schedules, workers, figures} = overview;
   await markStalled(overview.running);
   const stalled = overview.running.filter(job => job.stalled);
   const running = overview.running.filter(job => !job.stalled);
@@ -19,7 +19,7 @@ export async function overviewPage(view) {
     ...overview.late.map(job => lateJob(job, workers)),
   ];
   const others = latest.filter(job => job.status !== 'RUNNING');
-  const concerns = [...failed.map(failure), ...stalled.map(stall), ...late, ...rejected.map(rejection)];
+  const concerns = [...failed.map(failure), ...held.map(hold), ...stalled.map(stall), ...late, ...rejected.map(rejection)];
   return {
     title: 'Overview',
     busy: running.length > 0,
@@ -41,11 +41,12 @@ const jobs = ({length}) => `${length >= LIST_LIMIT ? 'at least ' : ''}${count(le
 
 const capitalised = text => text[0].toUpperCase() + text.slice(1);
 
-function verdict({failed, stalled, late, rejected, running, latest, figures}) {
+function verdict({failed, held, stalled, late, rejected, running, latest, figures}) {
   const troubled = figures.filter(({measures, lines}) =>
     !lines || lines.some(line => line.values.some((value, i) => value > 0 && measures[i].trouble)));
   const findings = [
     failed.length > 0 && `${jobs(failed)} failed`,
+    held.length > 0 && `${jobs(held)} held`,
     stalled.length > 0 && `${jobs(stalled)} stalled`,
     late.length > 0 && `${jobs(late)} late`,
     rejected.length > 0 && `${jobs(rejected)} rejected rows`,
@@ -62,6 +63,8 @@ const concern = (key, mark, link, when, why) => el('li', {'data-key': key}, mark
 const ended = job => [`#${job.id} · `, time(job.endedAt), `, ${distance(job.endedAt)}`];
 
 const failure = job => concern(job.id, badge('bad', 'Failed'), jobLink(job.id, job.label), ended(job), job.error);
+
+const hold = job => concern(job.id, status(job), jobLink(job.id, job.label), ended(job), job.error);
 
 const rejection = job => concern(job.id, badge('warn', 'Rows rejected'), jobLink(job.id, job.label), ended(job),
   `${number(job.rejected)} of ${count(job.read, 'row')} rejected; ${number(job.written)} written.`);

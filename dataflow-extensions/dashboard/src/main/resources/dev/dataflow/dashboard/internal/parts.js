@@ -9,6 +9,7 @@ const STATES = {
   RUNNING: ['busy', 'Running'],
   COMPLETED: ['good', 'Completed'],
   FAILED: ['bad', 'Failed'],
+  HELD: ['warn', 'Held'],
   CANCELLED: ['idle', 'Cancelled'],
 };
 

@@ -16,7 +16,7 @@ export async function rejectionSection(job, view) {
   return section('Rejections',
     el('div.actions.toolbar',
       el('a.button', {href: `api/jobs/${job.id}/rejections.csv`, download: true}, 'Download CSV'),
-      view.mayAct && job.endedAt && !job.dryRun && replayButtons(job, view)),
+      view.mayAct && job.endedAt && job.status !== 'HELD' && !job.dryRun && !job.undoOf && replayButtons(job, view)),
     el('div', reasons && el('div.toolbar', reasonTable(reasons))),
     table([
       ['Row', rejection => [number(rejection.position), rejection.line && el('small', `line ${number(rejection.line)}`)], 'wide'],

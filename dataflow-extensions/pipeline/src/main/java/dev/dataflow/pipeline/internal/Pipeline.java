@@ -28,7 +28,8 @@ final class Pipeline {
     final Optional<ScheduleDeclaration> schedule;
     private final PlaceholderScope scope;
 
-    private final Optional<Integer> rejectionsInARow; private final Optional<Integer> minItems;
+    private final Optional<Integer> rejectionsInARow;
+    private final Optional<Integer> minItems;
     private final PipelineWatermark watermark;
     private final Map<String, Handler> handlers;
 
@@ -38,7 +39,8 @@ final class Pipeline {
         Setting engine = root.get("engine");
         schedule = PipelineSchedule.of(name, engine);
         rejectionsInARow = engine.get("max_rejections_in_a_row").integer(1);
-        minItems = engine.get("min_items").integer(1); scope.log.configure(engine.get("log"));
+        minItems = engine.get("min_items").integer(1);
+        scope.log.configure(engine.get("log"));
         scope.job.defaults.putAll(
                 root.get("options").<@Nullable String>each(value -> value.isPresent() ? value.text() : null));
         watermark = new PipelineWatermark(root.get("watermark"));
@@ -91,7 +93,8 @@ final class Pipeline {
             flow = watermark.follow(flow, names.subList(0, done + 1), job.watermark());
         }
         flow = rejectionsInARow.map(flow::failAfterRejectionsInARow).orElse(flow);
-        flow = minItems.isPresent() ? flow.minItems(minItems.get()) : flow; boolean writes = handlers.values().stream().anyMatch(Handler.Sink.class::isInstance);
+        flow = minItems.isPresent() ? flow.minItems(minItems.get()) : flow;
+        boolean writes = handlers.values().stream().anyMatch(Handler.Sink.class::isInstance);
         return (writes ? flow : flow.writer(Writers.discard())).build();
     }
 

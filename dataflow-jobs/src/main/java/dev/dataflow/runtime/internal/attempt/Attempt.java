@@ -45,6 +45,9 @@ public final class Attempt {
     public final long claimedAt = System.nanoTime();
     public volatile boolean rerunnable = true;
 
+    /** Whether this attempt or an earlier one has begun a change set. */
+    volatile boolean gathers;
+
     private volatile @Nullable Dataflow dataflow;
     private volatile @Nullable Stop stop;
     private volatile boolean abandoned;
@@ -62,6 +65,7 @@ public final class Attempt {
         this.stored = stored;
         this.lease = stored.lease();
         this.type = type;
+        this.gathers = stored.hasChangeSets();
         this.brief = brief;
         this.secrets = secrets;
         this.log = new JobLog(secrets);

@@ -27,6 +27,9 @@ public sealed interface AttemptOutcome {
     /** @param retryable false where another try would be refused in the same way */
     record Failed(String error, boolean retryable) implements AttemptOutcome {}
 
+    /** @param reason which guards have tripped, and by how much */
+    record Held(String reason) implements AttemptOutcome {}
+
     /** Through no fault of the job: its worker died, or the store's database went away. */
     record CutOff(String cause) implements AttemptOutcome {}
 

@@ -5,6 +5,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Partition;
 import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
+import dev.dataflow.RunHeldException;
 import dev.dataflow.RunOptions;
 import dev.dataflow.UsageException;
 import dev.dataflow.internal.Causes;
@@ -36,7 +37,7 @@ public final class AttemptRunner {
     }
 
     public AttemptOutcome run(Attempt attempt) {
-        GuardedWatcher watch = new GuardedWatcher(context.watcher(), attempt.stored.job());
+        GuardedWatcher watch = new GuardedWatcher(context.watcher(), attempt);
         AttemptOutcome outcome = run(attempt, watch);
         watch.end(outcome);
         return outcome;
@@ -58,10 +59,9 @@ public final class AttemptRunner {
                     attempt,
                     lineage,
                     new JobLogger(application, attempt.log, attempt.secrets),
-                    context.database().dataSource(),
                     watermark,
                     new ScheduleMemory(context.database(), lineage),
-                    context.beans(),
+                    context,
                     new AtomicBoolean());
             journal = new FencedJournal(context, job, watch);
             RegisteredType.WithOptions type = attempt.type.with(stored.job().options());
@@ -79,7 +79,14 @@ public final class AttemptRunner {
                 String from = watermark.get().orElse(null);
                 return new AttemptOutcome.Split(partitions, from, watermark.notes());
             }
-            Result result = runDataflow(attempt, type.build(job), journal, job);
+            Dataflow built =
+                    stored.job().undoOf() == null ? type.build(job) : new JobChangeSets(context, stored).undo();
+            Result result;
+            try {
+                result = runDataflow(attempt, built, journal, job);
+            } catch (RunHeldException held) {
+                return new AttemptOutcome.Held(attempt.secrets.hide(String.valueOf(held.getMessage())));
+            }
             return result.stopped() ? attempt.stopped() : finisher.afterDataflow(result);
         } catch (Throwable failure) {
             // Errors too: a job that runs out of memory or misses a class must end, and the worker must go on.

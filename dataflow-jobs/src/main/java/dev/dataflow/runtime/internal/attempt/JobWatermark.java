@@ -192,6 +192,18 @@ public final class JobWatermark implements Watermark, SourceObserver {
         return parent.notes().containsKey(TO);
     }
 
+    /** Whether the stored watermark is no longer the one that the job began with. */
+    public static boolean hasMovedSince(StoredJob stored, StoreSql sql) {
+        Map<String, String> notes = stored.notes();
+        return stored.isOrdinaryRun()
+                && notes.containsKey(WAS_READ)
+                && !new WatermarkStore(sql)
+                        .list(stored.watermarkKey()).stream()
+                                .findFirst()
+                                .map(Watermarks.Entry::value)
+                                .equals(Optional.ofNullable(notes.get(FROM)));
+    }
+
     /** What goes with a checkpoint. */
     synchronized Map<String, String> notes() {
         return Map.copyOf(notes);

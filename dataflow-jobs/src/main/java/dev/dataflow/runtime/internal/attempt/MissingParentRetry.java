@@ -24,6 +24,7 @@ record MissingParentRetry(StoreDatabase database, RunningJob job) {
 
     void run() throws Exception {
         if (!job.watermark().isUsed()
+                || job.attempt().gathers
                 || !job.lineage().isOrdinaryRun()
                 || job.attempt().stored.job().parentId() != null) {
             return;

@@ -35,10 +35,11 @@ final class MissingParentTracker {
         return !waiting(sql).isEmpty();
     }
 
-    /** A dry run writes nothing, and a replay reads nothing new. */
+    /** A dry run writes nothing, a replay reads nothing new, and a change set is applied only once. */
     boolean applies() {
         Job stored = job.attempt().stored.job();
         return !stored.dryRun()
+                && !job.attempt().gathers
                 && stored.replayOf() == null
                 && (job.watermark().isUsed()
                         || (stored.parentId() != null

@@ -5,13 +5,16 @@ import dev.dataflow.Partition;
 import dev.dataflow.Secret;
 import dev.dataflow.job.Watermarks;
 import dev.dataflow.runtime.internal.service.JobLineage;
+import dev.dataflow.runtime.internal.store.AttemptStore;
+import dev.dataflow.runtime.internal.store.JobStore;
+import dev.dataflow.runtime.internal.worker.WorkerContext;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** The {@link JobContext} that a dataflow type is given during one attempt of a stored job. */
@@ -19,10 +22,10 @@ record RunningJob(
         Attempt attempt,
         JobLineage lineage,
         @Override Logger log,
-        @Override DataSource dataSource,
+
         @Override JobWatermark watermark,
         ScheduleMemory memory,
-        Function<Class<?>, @Nullable Object> beans,
+        WorkerContext context,
         AtomicBoolean partitionAsked)
         implements JobContext {
 
@@ -85,6 +88,27 @@ record RunningJob(
 
     @Override
     public <B> Optional<B> bean(Class<B> type) {
-        return Optional.ofNullable(type.cast(beans.apply(type)));
+        return Optional.ofNullable(type.cast(context.beans().apply(type)));
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return context.database().dataSource();
+    }
+
+    @Override
+    public void beginsChangeSet(Duration history) {
+        context.database().change(sql -> new AttemptStore(sql).noteChangeSet(id(), history));
+        attempt.gathers = true;
+    }
+
+    @Override
+    public void supersedes(long jobId, Instant slot) {
+        context.database()
+                .read(sql -> new JobStore(sql).find(jobId))
+                .filter(older -> older.slot().equals(slot))
+                .ifPresent(older -> new JobChangeSets(context, older)
+                        .cancelHeld("Job %d has newer rows for the same table, so this job's were discarded."
+                                .formatted(id())));
     }
 }

@@ -5,6 +5,7 @@ import dev.dataflow.runtime.DueJobs;
 import dev.dataflow.runtime.ExtensionStore;
 import dev.dataflow.runtime.SchemaPart;
 import dev.dataflow.runtime.SqlSession;
+import dev.dataflow.runtime.internal.store.NewJob;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +87,8 @@ public record StoreAccess(
     }
 
     private List<DueJob> due(String condition) {
-        return read(sql ->
-                sql.list("SELECT id, type FROM {job} j " + condition, row -> new DueJob(row.number(), row.text())));
+        return read(sql -> sql.list(
+                "SELECT id, type FROM {job} j " + condition,
+                row -> new DueJob(row.number(), NewJob.undoneType(row.text()))));
     }
 }

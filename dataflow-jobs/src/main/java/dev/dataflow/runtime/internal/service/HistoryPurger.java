@@ -1,13 +1,13 @@
 package dev.dataflow.runtime.internal.service;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.job.Jobs;
 import dev.dataflow.runtime.Duty;
-import dev.dataflow.runtime.internal.database.StoreDatabase;
-import dev.dataflow.runtime.internal.store.JobHistory;
 import java.time.Duration;
+import java.util.function.Supplier;
 
 /** Deletes the jobs that are older than the retention. */
-public record HistoryPurger(StoreDatabase database, Duration retention) implements Duty {
+public record HistoryPurger(Supplier<Jobs> jobs, Duration retention) implements Duty {
     private static final Duration SHORTEST = Duration.ofSeconds(1);
     private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(10);
 
@@ -20,7 +20,7 @@ public record HistoryPurger(StoreDatabase database, Duration retention) implemen
 
     @Override
     public int runOnce() {
-        return (int) new JobHistory(database).deleteOlderThan(retention);
+        return (int) jobs.get().cleanup(retention);
     }
 
     @Override

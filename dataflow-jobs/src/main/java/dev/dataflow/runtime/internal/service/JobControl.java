@@ -1,10 +1,12 @@
 package dev.dataflow.runtime.internal.service;
 
+import dev.dataflow.ChangeSet;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.job.Job;
 import dev.dataflow.runtime.internal.attempt.Attempt;
+import dev.dataflow.runtime.internal.attempt.JobChangeSets;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.AttemptStore;
@@ -14,24 +16,47 @@ import dev.dataflow.runtime.internal.store.RejectionStore;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import dev.dataflow.runtime.internal.worker.OutcomePolicy;
 import dev.dataflow.runtime.internal.worker.PartitionCollector;
+import dev.dataflow.runtime.internal.worker.WorkerContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 
 /** What a person does to a job: cancels it, or has it run again. */
-record JobControl(StoreDatabase database, Runnable rescue) {
+record JobControl(WorkerContext context, StoreDatabase database, Runnable rescue) {
     private static final Duration CANCEL_WAIT = Attempt.PATIENCE.plusSeconds(3);
     private static final Duration POLL = Duration.ofMillis(100);
 
     Job cancel(long id) {
-        Job job = get(id);
-        if (job.status() == Job.Status.COMPLETED || job.status() == Job.Status.FAILED) {
+        JobChangeSets before = JobChangeSets.of(context, id);
+        Job job = before.stored().job();
+        if (job.status() == Job.Status.FAILED
+                && before.all().stream().anyMatch(set -> set.state() != ChangeSet.State.APPLIED)) {
+            database.change(sql -> {
+                if (before.isStill(sql, Job.Status.FAILED)) {
+                    new AttemptStore(sql).cancelEnded(before.stored(), job.error(), "Cancelled after it had failed.");
+                }
+            });
+        } else if (job.status() == Job.Status.COMPLETED || job.status() == Job.Status.FAILED) {
             throw new UsageException("Job %d has already %s.".formatted(id, inWords(job)));
         }
+        Job after = stop(id);
+        if (after.status() != Job.Status.CANCELLED) {
+            return after;
+        }
+        JobChangeSets.of(context, id).dropUnapplied();
+        return get(id);
+    }
+
+    private static boolean mayGoOn(Job job) {
+        return !job.status().hasEnded() || job.status() == Job.Status.HELD;
+    }
+
+    private Job stop(long id) {
+        Job job = get(id);
         long deadline = System.nanoTime() + CANCEL_WAIT.toNanos();
         boolean asked = false;
-        while (!job.status().hasEnded()
+        while (mayGoOn(job)
                 && deadline - System.nanoTime() > 0
                 && !Thread.currentThread().isInterrupted()) {
             // Without waiting for the row, which a frozen worker may have locked.
@@ -42,7 +67,7 @@ record JobControl(StoreDatabase database, Runnable rescue) {
                 LockSupport.parkNanos(POLL.toNanos());
             }
         }
-        if (!asked && !job.status().hasEnded()) {
+        if (!asked && mayGoOn(job)) {
             throw new DataflowException(
                     "Job %d is locked by a worker that does not answer. Try again when its lease has run out."
                             .formatted(id));
@@ -109,6 +134,10 @@ record JobControl(StoreDatabase database, Runnable rescue) {
     }
 
     private static void requireRetryable(Job job) {
+        if (job.status() == Job.Status.HELD) {
+            throw new UsageException("Job %1$d is held. Look at job:changes %1$d, then use job:approve or job:cancel."
+                    .formatted(job.id()));
+        }
         if (job.status() != Job.Status.FAILED && job.status() != Job.Status.CANCELLED) {
             throw new UsageException(
                     "Job %d is %s. Only a failed or cancelled job can be retried.".formatted(job.id(), inWords(job)));
@@ -126,14 +155,14 @@ record JobControl(StoreDatabase database, Runnable rescue) {
         }
         JobStore jobs = new JobStore(sql);
         for (long replay : new RejectionStore(sql).replaysOf(job.id())) {
-            if (jobs.find(replay).stream().anyMatch(it -> !it.job().status().hasEnded())) {
+            if (jobs.find(replay).stream().anyMatch(it -> !it.isOver())) {
                 throw new UsageException("Job %d is still replaying rejections of job %d. Wait for it, or cancel it."
                         .formatted(replay, job.id()));
             }
         }
     }
 
-    private static String inWords(Job job) {
+    static String inWords(Job job) {
         return job.status().name().toLowerCase(Locale.ROOT);
     }
 

@@ -8,7 +8,7 @@ import dev.dataflow.runtime.internal.store.ScheduleStore;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the job that a user or a schedule started, for a job that may be a partition or a replay of it. */
+/** Finds the job that a user or a schedule started, for a job that may be a partition, a replay or an undo of it. */
 public final class JobLineage {
     private final StoreDatabase database;
     private final StoredJob stored;
@@ -45,7 +45,7 @@ public final class JobLineage {
 
     private StoredJob rootOf(StoredJob child) {
         Job job = child.job();
-        Long from = job.parentId() != null ? job.parentId() : job.replayOf();
+        Long from = job.parentId() != null ? job.parentId() : job.undoOf() != null ? job.undoOf() : job.replayOf();
         return from == null
                 ? child
                 : database.read(sql -> new JobStore(sql).find(from))

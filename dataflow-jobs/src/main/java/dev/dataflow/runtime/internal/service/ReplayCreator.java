@@ -52,6 +52,10 @@ final class ReplayCreator {
         String refusal = null;
         if (!job.status().hasEnded()) {
             refusal = "has not ended. Wait for it, or cancel it";
+        } else if (job.status() == Job.Status.HELD) {
+            refusal = "is held. Approve it first, or cancel it and run the corrected source";
+        } else if (job.undoOf() != null) {
+            refusal = "is an undo, and its rejections are rows that it left as they were. Correct those in the table";
         } else if (job.dryRun()) {
             refusal = "was a dry run, which wrote nothing. Run it for real";
         } else if (job.counts().rejected() == 0) {
@@ -110,7 +114,7 @@ final class ReplayCreator {
             return;
         }
         StoredJob replay = earlier.computeIfAbsent(by, this::lockAndRelease).orElse(null);
-        if (replay == null || !replay.job().status().hasEnded()) {
+        if (replay == null || !replay.isOver()) {
             return;
         }
         if (rejection.replayPosition() <= reached(replay)) {
@@ -124,7 +128,7 @@ final class ReplayCreator {
     private Optional<StoredJob> lockAndRelease(long replayId) {
         JobStore jobs = new JobStore(sql);
         Optional<StoredJob> replay = jobs.find(replayId).map(found -> jobs.lock(replayId));
-        replay.filter(it -> it.job().status().hasEnded() && it.recovery() != Recovery.MANUAL)
+        replay.filter(it -> it.isOver() && it.recovery() != Recovery.MANUAL)
                 .ifPresent(it -> rejections.releaseAfter(replayId, reached(it)));
         return replay;
     }

@@ -55,6 +55,7 @@ record StoredActivity(StoreDatabase database) implements JobActivity {
                 now,
                 find(jobs, failed),
                 find(jobs, rejected),
+                find(jobs, activity.held(SHOWN)),
                 find(jobs, activity.dueBefore(late, SHOWN)),
                 jobs.list(JobQuery.newest().withLimit(SHOWN).withStatus(Job.Status.RUNNING)),
                 jobs.list(JobQuery.newest().withLimit(LATEST)),

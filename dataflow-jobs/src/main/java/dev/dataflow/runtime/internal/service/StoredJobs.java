@@ -1,7 +1,10 @@
 package dev.dataflow.runtime.internal.service;
 
+import dev.dataflow.Reader;
 import dev.dataflow.Rejection;
+import dev.dataflow.RowChange;
 import dev.dataflow.UsageException;
+import dev.dataflow.jdbc.Jdbc;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobActivity;
 import dev.dataflow.job.JobQuery;
@@ -14,6 +17,7 @@ import dev.dataflow.job.RunSummary;
 import dev.dataflow.job.TypeInfo;
 import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.job.internal.RegisteredType;
+import dev.dataflow.runtime.internal.attempt.JobChangeSets;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.store.JobFamily;
 import dev.dataflow.runtime.internal.store.JobHistory;
@@ -29,6 +33,7 @@ import dev.dataflow.runtime.internal.worker.Workers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -44,7 +49,7 @@ final class StoredJobs implements Jobs {
         this.workers = workers;
         this.context = context;
         this.database = context.database();
-        this.control = new JobControl(database, workers::rescue);
+        this.control = new JobControl(context, database, workers::rescue);
     }
 
     @Override
@@ -219,10 +224,70 @@ final class StoredJobs implements Jobs {
     }
 
     @Override
+    public Reader<RowChange> changes(long id) {
+        return new ChangeControl(context, id).changes().get();
+    }
+
+    @Override
+    public long exportChanges(long id, Path to) {
+        return ChangeFile.write(new ChangeControl(context, id).changes(), to);
+    }
+
+    @Override
+    public Job approve(long id) {
+        ChangeControl held = new ChangeControl(context, id);
+        return workers.execute(held.type(), held.approve());
+    }
+
+    @Override
+    public Job queueApproval(long id) {
+        return get(database.transaction(new ChangeControl(context, id).approve()));
+    }
+
+    @Override
+    public Job undo(long id) {
+        return runUndo(id, false);
+    }
+
+    @Override
+    public Job undoDryRun(long id) {
+        return runUndo(id, true);
+    }
+
+    private Job runUndo(long id, boolean dryRun) {
+        ChangeControl done = new ChangeControl(context, id);
+        return workers.execute(done.type(), done.undo(dryRun));
+    }
+
+    @Override
+    public long addUndo(long id) {
+        return database.transaction(new ChangeControl(context, id).undo(false));
+    }
+
+    @Override
+    public List<RowChange> rowHistory(String table, Map<String, ?> row) {
+        return Jdbc.history(database.dataSource(), table, row);
+    }
+
+    @Override
     public long cleanup(Duration olderThan) {
+        return purge(olderThan, false);
+    }
+
+    @Override
+    public long cleanupWithHistory(Duration olderThan) {
+        return purge(olderThan, true);
+    }
+
+    private long purge(Duration olderThan, boolean withHistory) {
         if (olderThan.isNegative()) {
             throw new UsageException("No job is older than a negative time. Give an age such as 30d.");
         }
-        return new JobHistory(database).deleteOlderThan(olderThan);
+        return new JobHistory(
+                        database,
+                        (id, keepHistory) -> database.read(sql -> new JobStore(sql).find(id))
+                                .map(stored -> new JobChangeSets(context, stored).purge(keepHistory))
+                                .orElse(false))
+                .deleteOlderThan(olderThan, withHistory);
     }
 }

@@ -16,8 +16,8 @@ public record ActivityStore(StoreSql sql) {
 
     // The range and the order keep PostgreSQL on the index. With BETWEEN, MariaDB would sort every row that matches.
     private static final String RUNS = """
-            SELECT id, status, started_at, ended_at, items_read, items_rejected FROM (
-                SELECT id, status, started_at, ended_at, items_read, items_rejected, dry_run, replay_of, parent_id
+            SELECT id, %5$s, started_at, ended_at, items_read, items_rejected FROM (
+                SELECT id, status, started_at, ended_at, items_read, items_rejected, dry_run, replay_of, parent_id, held_at
                 FROM {job} {by %1$s} WHERE %2$s >= ? AND %2$s <= ? AND id < ? ORDER BY %2$s DESC, id DESC LIMIT %3$d) j
             WHERE NOT dry_run AND replay_of IS NULL AND parent_id IS NULL ORDER BY id DESC LIMIT %4$d""";
 
@@ -31,12 +31,13 @@ public record ActivityStore(StoreSql sql) {
 
     /** Newest first. */
     public List<Run> runsOfSchedule(long scheduleId, long beforeId, int limit) {
-        return runs(RUNS.formatted("job_schedule", "schedule_id", limit * 3, limit), scheduleId, beforeId);
+        return runs(
+                RUNS.formatted("job_schedule", "schedule_id", limit * 3, limit, JobRows.STATUS), scheduleId, beforeId);
     }
 
     /** Newest first. */
     public List<Run> runsOfType(String type, long beforeId, int limit) {
-        return runs(RUNS.formatted("job_type", "type", DEPTH, limit), type, beforeId);
+        return runs(RUNS.formatted("job_type", "type", DEPTH, limit, JobRows.STATUS), type, beforeId);
     }
 
     private List<Run> runs(String query, Object key, long beforeId) {
@@ -53,6 +54,15 @@ public record ActivityStore(StoreSql sql) {
     public List<Long> failedUnscheduled(Instant since, int limit) {
         String failed = "{by job_status} WHERE " + JobRows.withStatus(Job.Status.FAILED);
         return sql.list(UNSCHEDULED.formatted(failed, DEPTH, "", limit), ResultRow::number, since);
+    }
+
+    /** The jobs that can still be approved, the latest to be held first. */
+    public List<Long> held(int limit) {
+        return sql.list(
+                "SELECT id FROM {job} {by job_held} WHERE held_at > ? AND " + JobRows.STATUS
+                        + " = 'HELD' ORDER BY held_at DESC LIMIT " + limit,
+                ResultRow::number,
+                sql.now().minus(JobHistory.HELD_FOR));
     }
 
     /** Of the newest jobs, those that completed with rejections. */

@@ -27,19 +27,24 @@ public record AttemptStore(StoreSql sql) {
             WHERE id = ? AND attempt = ? AND worker = ? AND\s""" + JobRows.IS_RUNNING;
 
     private static final String END = """
-            UPDATE {job} SET status = ?, ended_at = {now}, error = ?, outputs = ?, preview = ?,
+            UPDATE {job} SET status = ?, ended_at = {now}, held_at = %s, error = ?, outputs = ?, preview = ?,
                 progress = COALESCE(?, progress)
             WHERE id = ?""";
 
     private static final String REQUEUE = """
             UPDATE {job} SET status = 'PENDING', run_at = COALESCE({now} + ?, run_at), stalls = ?, retries = ?,
-                error = ?, ended_at = NULL, cancel_requested = FALSE
+                error = ?, ended_at = NULL, held_at = NULL, cancel_requested = FALSE
             WHERE id = ?""";
 
     private static final String FORGET = """
             UPDATE {job} SET items_read = 0, items_added = 0, items_written = 0, items_filtered = 0, items_rejected = 0,
                 items_counted = 0, rows_inserted = NULL, rows_updated = NULL, rows_unchanged = NULL, rows_removed = NULL,
                 recovery = NULL, checkpoint = NULL, progress = NULL, started_at = NULL, progress_at = NULL
+            WHERE id = ?""";
+
+    private static final String UNWRITE = """
+            UPDATE {job} SET items_filtered = items_filtered + items_written, items_written = 0, items_counted = 0,
+                rows_inserted = NULL, rows_updated = NULL, rows_unchanged = NULL, rows_removed = NULL, recovery = 'RESTART'
             WHERE id = ?""";
 
     /** Stores the checkpoint and renews the lease, or returns false if the attempt no longer holds it. */
@@ -88,9 +93,10 @@ public record AttemptStore(StoreSql sql) {
             List<String> outputs,
             List<String> preview,
             @Nullable Progress progress) {
+        boolean held = status == Job.Status.HELD;
         sql.update(
-                END,
-                status,
+                END.formatted(held ? "{now}" : "NULL"),
+                held ? Job.Status.FAILED : status,
                 storable(error),
                 StoredJson.ofList(outputs),
                 StoredJson.ofList(preview),
@@ -114,18 +120,49 @@ public record AttemptStore(StoreSql sql) {
         sql.update(FORGET, id);
     }
 
-    /** Cancels a pending job, or asks the worker of a running one to. False if another transaction has it locked. */
+    /** Notes that the job has a change set, which keeps old values for this long. It needs no lock. */
+    public void noteChangeSet(long id, Duration history) {
+        sql.update(
+                "UPDATE {job} SET history_millis = ? WHERE id = ? AND COALESCE(history_millis, -1) < ?",
+                history.toMillis(),
+                id,
+                history.toMillis());
+    }
+
+    /** Notes that the job's gathered rows are being dropped: they were never written, and a retry must begin anew. */
+    public void forgetGathered(StoredJob stored) {
+        if (stored.recovery() == Checkpoint.Recovery.MANUAL) {
+            Checkpoint unplaced = Checkpoint.inheriting(stored.checkpoint().settled());
+            sql.update(
+                    "UPDATE {job} SET checkpoint = ? WHERE id = ?",
+                    StoredJob.save(unplaced, stored.notes()),
+                    stored.id());
+        } else {
+            sql.update(UNWRITE, stored.id());
+        }
+    }
+
+    /** Cancels a job that has ended otherwise, and says why in its log. */
+    public void cancelEnded(StoredJob stored, @Nullable String error, String line) {
+        end(stored.id(), Job.Status.CANCELLED, error, List.of(), List.of(), null);
+        new LogStore(sql).conclude(stored.lease(), "WARN", line);
+    }
+
+    /** Cancels a pending or held job, or asks the worker of a running one to. False if another transaction has it locked. */
     public boolean tryToCancel(long id) {
-        Job.Status status = new JobStore(sql)
-                .tryLock(id)
-                .map(stored -> stored.job().status())
-                .orElse(null);
+        StoredJob stored = new JobStore(sql).tryLock(id).orElse(null);
+        if (stored == null) {
+            return false;
+        }
+        Job.Status status = stored.job().status();
         if (status == Job.Status.PENDING) {
             end(id, Job.Status.CANCELLED, null, List.of(), List.of(), null);
+        } else if (status == Job.Status.HELD) {
+            cancelEnded(stored, null, "Cancelled while it was held.");
         } else if (status == Job.Status.RUNNING) {
             sql.update("UPDATE {job} SET cancel_requested = TRUE WHERE id = ?", id);
         }
-        return status != null;
+        return true;
     }
 
     private static @Nullable String storable(@Nullable String error) {

@@ -15,17 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** How a row of the job table, called {@code j}, is read. */
 public final class JobRows {
+    /** A held job is stored as failed, so that earlier versions can read it. One that they retry gets another end. */
+    static final String STATUS = "CASE WHEN status = 'FAILED' AND held_at = ended_at THEN 'HELD' ELSE status END";
+
     static final String SELECT = """
-            SELECT notices, id, type, label, options, status, attempt, priority, dry_run, parent_id, schedule_id, scheduled_for,
-                after_id, replay_of, created_at, run_at, started_at, ended_at,
+            SELECT notices, id, type, label, options, %s, attempt, priority, dry_run, parent_id, schedule_id, scheduled_for,
+                after_id, replay_of, undo_of, created_at, run_at, started_at, ended_at,
                 COALESCE(CASE WHEN status = 'RUNNING' THEN (SELECT w.heartbeat_at FROM {worker} w
                     WHERE w.name = j.worker AND w.heartbeat_at > j.heartbeat_at) END, heartbeat_at),
                 progress_at, worker, items_read, items_added, items_written, items_filtered, items_rejected,
                 items_written - items_counted, rows_inserted, rows_updated, rows_unchanged, rows_removed,
                 guarantee, error, outputs, preview, progress,
-                previous_slot, zone, inherited, read_limit, stalls, retries, cancel_requested, recovery, checkpoint,
-                partition_spec
-            FROM {job} j\s""";
+                previous_slot, zone, inherited, read_limit, stalls, retries, cancel_requested, recovery, checkpoint, partition_spec, history_millis
+            FROM {job} j\s""".formatted(STATUS);
 
     /** For a statement that names its jobs by id. Spelled so that no planner prefers the index on the status. */
     public static final String IS_RUNNING = "COALESCE(status, '') = 'RUNNING'";
@@ -34,7 +36,11 @@ public final class JobRows {
 
     /** The condition under which the index on the status can be used; SQLite does not work out the second half. */
     public static String withStatus(Job.Status status) {
-        return "status = '" + status + "'" + (status == Job.Status.COMPLETED ? "" : " AND status <> 'COMPLETED'");
+        return switch (status) {
+            case COMPLETED -> "status = 'COMPLETED'";
+            case FAILED, HELD -> "status = 'FAILED' AND status <> 'COMPLETED' AND " + STATUS + " = '" + status + "'";
+            default -> "status = '" + status + "' AND status <> 'COMPLETED'";
+        };
     }
 
     static StoredJob read(ResultRow row) throws SQLException {
@@ -51,6 +57,7 @@ public final class JobRows {
                 row.numberOrNull(),
                 row.numberOrNull(),
                 row.instantOrNull(),
+                row.numberOrNull(),
                 row.numberOrNull(),
                 row.numberOrNull(),
                 row.instant(),
@@ -76,6 +83,7 @@ public final class JobRows {
                 row.instantOrNull(),
                 row.textOrNull(),
                 job.replayOf(),
+                job.undoOf(),
                 row.textOrNull());
         return new StoredJob(
                 job,
@@ -87,6 +95,7 @@ public final class JobRows {
                 recovery(row.textOrNull()),
                 row.textOrNull(),
                 row.textOrNull(),
+                row.numberOrNull() != null,
                 notices);
     }
 

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 public record JobStore(StoreSql sql) {
     private static final String INSERT = """
             INSERT INTO {job} (type, label, options, status, priority, created_at, run_at, dry_run, read_limit,
-                schedule_id, scheduled_for, previous_slot, zone, after_id, replay_of, idempotency_key, inherited)
-            VALUES (?, ?, ?, 'PENDING', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
+                schedule_id, scheduled_for, previous_slot, zone, after_id, replay_of, undo_of, idempotency_key, inherited)
+            VALUES (?, ?, ?, 'PENDING', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
 
     /** Queues the job and returns its id; empty if its schedule's slot, or its key, already has a job. */
     public Optional<Long> add(NewJob job) {
@@ -69,6 +69,7 @@ public record JobStore(StoreSql sql) {
             origin.zone(),
             request.after(),
             origin.replayOf(),
+            origin.undoOf(),
             request.key(),
             origin.inherited()
         };

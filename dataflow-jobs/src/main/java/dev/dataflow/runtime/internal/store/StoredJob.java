@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Checkpoint.Recovery;
+import dev.dataflow.Counts;
 import dev.dataflow.Partition;
+import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.TimeArguments;
 import dev.dataflow.job.Watermarks;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param retries how often it has been queued again after failing
  * @param saved the text of its last checkpoint; it is read only when needed, so that a bad one harms no other job
  * @param partitionSpec for a partition, see {@link #specOf}; for a job that was split, the number of its partitions
+ * @param hasChangeSets whether any attempt has begun one
  */
 public record StoredJob(
         Job job,
@@ -35,6 +38,7 @@ public record StoredJob(
         Recovery recovery,
         @Nullable String saved,
         @Nullable String partitionSpec,
+        boolean hasChangeSets,
         Map<String, String> noticesByTopic) {
     private static final String POSITION = "position";
     private static final String SETTLED = "settled.";
@@ -167,7 +171,8 @@ public record StoredJob(
     /** This pending job, as a claim leaves it. */
     StoredJob claimedBy(String worker, Instant now) {
         Instant startedAt = job.startedAt() == null ? now : job.startedAt();
-        Job running = changed(Job.Status.RUNNING, job.attempt() + 1, worker, startedAt, null, now);
+        Job running =
+                changed(Job.Status.RUNNING, job.attempt() + 1, worker, startedAt, null, now, job.counts(), job.rows());
         return new StoredJob(
                 running,
                 origin,
@@ -178,13 +183,34 @@ public record StoredJob(
                 recovery,
                 saved,
                 partitionSpec,
+                hasChangeSets,
                 noticesByTopic);
     }
 
     /** This running job, as its completion leaves it. */
     public Job after(ShortJobCompletion done) {
         return changed(
-                Job.Status.COMPLETED, job.attempt(), job.worker(), done.startedAt(), done.endedAt(), job.heartbeatAt());
+                Job.Status.COMPLETED,
+                job.attempt(),
+                job.worker(),
+                done.startedAt(),
+                done.endedAt(),
+                job.heartbeatAt(),
+                job.counts(),
+                job.rows());
+    }
+
+    /** This running job, as if it had counted nothing yet. */
+    public Job uncounted() {
+        return changed(
+                job.status(),
+                job.attempt(),
+                job.worker(),
+                requireNonNull(job.startedAt()),
+                null,
+                job.heartbeatAt(),
+                Counts.ZERO,
+                null);
     }
 
     private Job changed(
@@ -193,7 +219,9 @@ public record StoredJob(
             @Nullable String worker,
             Instant startedAt,
             @Nullable Instant endedAt,
-            @Nullable Instant heartbeatAt) {
+            @Nullable Instant heartbeatAt,
+            Counts counts,
+            @Nullable RowCounts rows) {
         return new Job(
                 job.id(),
                 job.type(),
@@ -208,6 +236,7 @@ public record StoredJob(
                 job.scheduledFor(),
                 job.afterId(),
                 job.replayOf(),
+                job.undoOf(),
                 job.createdAt(),
                 job.runAt(),
                 startedAt,
@@ -215,8 +244,8 @@ public record StoredJob(
                 heartbeatAt,
                 job.progressAt(),
                 worker,
-                job.counts(),
-                job.rows(),
+                counts,
+                rows,
                 job.guarantee(),
                 null,
                 job.outputs(),
@@ -227,6 +256,16 @@ public record StoredJob(
 
     /** Whether it reads all of its source, or of its partition, and writes it for real. */
     public boolean isOrdinaryRun() {
-        return !job.dryRun() && limit == null && job.replayOf() == null;
+        return !job.dryRun() && limit == null && job.replayOf() == null && job.undoOf() == null;
+    }
+
+    /** The name of the type that builds its dataflow, or that built the one that it undoes. */
+    public String typeName() {
+        return job.undoOf() == null ? job.type() : NewJob.undoneType(job.type());
+    }
+
+    /** Whether it has ended, and no approval can make it go on. */
+    public boolean isOver() {
+        return job.status().hasEnded() && job.status() != Job.Status.HELD;
     }
 }

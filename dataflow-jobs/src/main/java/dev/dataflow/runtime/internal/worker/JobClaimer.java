@@ -7,6 +7,7 @@ import dev.dataflow.runtime.internal.attempt.AttemptSecrets;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.JobQueue;
 import dev.dataflow.runtime.internal.store.JobStore;
+import dev.dataflow.runtime.internal.store.NewJob;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,6 +61,7 @@ final class JobClaimer {
             // Jobs that were queued before a type was renamed have what is now an alias.
             type.aliases().forEach(alias -> rules.put(alias, rule));
         }
+        Map.copyOf(rules).forEach((name, rule) -> rules.putIfAbsent(NewJob.UNDO + name, rule));
     }
 
     /**

@@ -41,6 +41,8 @@ public record OutcomePolicy(
                     "INFO",
                     "Split into %d partitions; 'job:list --parent-id %d' lists them."
                             .formatted(split.partitions().size(), stored.id()));
+        } else if (outcome instanceof AttemptOutcome.Held held) {
+            end(Job.Status.HELD, held.reason(), "WARN", "Held: " + held.reason());
         } else if (outcome instanceof AttemptOutcome.Failed failed) {
             retryOrFail(failed, policy);
         } else if (outcome instanceof AttemptOutcome.CutOff cutOff) {
@@ -127,8 +129,8 @@ public record OutcomePolicy(
         RowCounts rows = job.rows();
         String table = rows == null
                 ? ""
-                : " (" + rows.inserted() + " new, " + rows.updated() + " changed, " + rows.unchanged() + " unchanged"
-                        + (rows.removed() == 0 ? "" : ", " + rows.removed() + " removed") + ")";
+                : " (" + rows.inserted() + " new, " + rows.updated() + " changed, " + rows.unchanged() + " unchanged, "
+                        + rows.removed() + " removed)";
         return counts.read() + " read, " + counts.written() + " written" + table + ", " + counts.filtered()
                 + " filtered, " + counts.rejected() + " rejected";
     }

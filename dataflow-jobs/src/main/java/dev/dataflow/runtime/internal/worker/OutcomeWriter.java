@@ -119,8 +119,9 @@ final class OutcomeWriter {
             return Optional.empty();
         }
         if (stored.job().status() != Job.Status.RUNNING) {
-            // No one else completes an attempt, so that was an earlier try whose answer was lost.
-            return Optional.of(stored.job()).filter(job -> job.status() == Job.Status.COMPLETED);
+            // No one else completes or holds an attempt, so that was an earlier try whose answer was lost.
+            return Optional.of(stored.job())
+                    .filter(job -> job.status() == Job.Status.COMPLETED || job.status() == Job.Status.HELD);
         }
         new LogStore(sql).append(attempt.lease, lines);
         Job job = new OutcomePolicy(sql, stored, attempt.progress()).apply(outcome, attempt.type.policy());

@@ -1,9 +1,11 @@
 package dev.dataflow.runtime.internal.worker;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobEvent;
 import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.runtime.AttemptWatcher;
+import dev.dataflow.runtime.internal.attempt.JobChangeSets;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,12 +37,29 @@ public record WorkerContext(
         if (!job.status().hasEnded()) {
             return;
         }
+        if (job.status() == Job.Status.HELD) {
+            announce(new JobEvent.Held(job));
+            return;
+        }
+        if (job.status() == Job.Status.CANCELLED) {
+            dropGathered(job);
+        }
         announce(new JobEvent.Ended(job));
         if (job.status() == Job.Status.FAILED) {
             announce(new JobEvent.Failed(job));
         }
         if (job.counts().rejected() > 0) {
             announce(new JobEvent.Rejected(job));
+        }
+    }
+
+    /** Whoever asked to cancel it may not have waited for that. */
+    private void dropGathered(Job cancelled) {
+        try {
+            JobChangeSets.of(this, cancelled.id()).dropUnapplied();
+        } catch (DataflowException e) {
+            LoggerFactory.getLogger(WorkerContext.class)
+                    .warn("Job {} was not looked at again: {}", cancelled.id(), e.getMessage());
         }
     }
 

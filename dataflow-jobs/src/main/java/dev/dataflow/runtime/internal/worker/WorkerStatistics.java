@@ -21,6 +21,7 @@ final class WorkerStatistics {
     private long created;
     private long completed;
     private long failed;
+    private long held;
     private long withRejections;
 
     WorkerStatistics(String logger, boolean endless) {
@@ -52,6 +53,10 @@ final class WorkerStatistics {
                 failed += weight;
                 log.error("Job {} ({}) failed: {}", job.id(), job.type(), job.error());
             }
+            case HELD -> {
+                held++;
+                log.warn("Job {} ({}) is held: {}", job.id(), job.type(), job.error());
+            }
             case CANCELLED -> log.info("Job {} ({}) was cancelled", job.id(), job.type());
             case RUNNING -> log.info("Job {} ({}) waits for its partitions", job.id(), job.type());
             case PENDING -> {
@@ -65,6 +70,6 @@ final class WorkerStatistics {
         long awaitingRetry = requeued.values().stream()
                 .filter(job -> job.status() == Job.Status.PENDING && job.error() != null)
                 .count();
-        return new RunSummary(created, completed, failed + awaitingRetry + broken.size(), withRejections);
+        return new RunSummary(created, completed, failed + awaitingRetry + broken.size(), withRejections, held);
     }
 }

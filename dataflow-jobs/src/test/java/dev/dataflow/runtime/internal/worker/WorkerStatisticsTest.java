@@ -43,6 +43,7 @@ class WorkerStatisticsTest {
                 null,
                 null,
                 null,
+                null,
                 Instant.EPOCH,
                 Instant.EPOCH,
                 null,

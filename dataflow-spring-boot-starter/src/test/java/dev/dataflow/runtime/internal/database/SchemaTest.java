@@ -147,8 +147,10 @@ class SchemaTest {
             SchemaPart first =
                     new SchemaPart("jobs", SchemaPart.JOBS.changelogs().subList(0, 1));
             long id = new StoreDatabase(test, TableNames.DEFAULT, new Migrations(List.of(first))::update)
-                    .transaction(sql -> new JobStore(sql).add(JOB))
-                    .orElseThrow();
+                    .transaction(sql -> sql.insert(
+                            "INSERT INTO {job} (type, label, options, status, priority, created_at, run_at, dry_run) VALUES ('load', ?, ?, 'PENDING', 0, 0, 0, FALSE)",
+                            JOB.label(),
+                            "{}"));
 
             Job job =
                     StoreDatabase.of(test).read(sql -> new JobStore(sql).get(id).job());

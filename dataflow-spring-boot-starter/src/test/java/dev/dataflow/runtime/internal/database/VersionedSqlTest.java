@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Keeps the plain SQL in the jar equal to the changelogs. */
 class VersionedSqlTest {
     /** In the order of their release, which gives each its number. Only append. */
-    private static final List<String> RELEASED = List.of("jobs_1", "shipper_1", "jobs_2", "jobs_3");
+    private static final List<String> RELEASED = List.of("jobs_1", "shipper_1", "jobs_2", "jobs_3", "jobs_4");
 
     @ParameterizedTest
     @ValueSource(strings = {"postgresql", "mariadb", "mysql", "sqlite", "h2"})

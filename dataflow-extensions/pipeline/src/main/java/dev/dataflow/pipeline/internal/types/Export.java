@@ -22,13 +22,18 @@ public record Export(NamedConnections connections) implements DataflowType<Expor
             Optional<String> query,
             Path to,
             @Default("{}") WriteOptions write,
-            Optional<String> connection, Optional<Long> changesOf) {
+            Optional<String> connection,
+            Optional<Long> changesOf) {
         public Options {
             // Opens nothing, but refuses an unknown ending before a job is recorded.
             Formats.write(to, write);
             if (table.isPresent() == query.isPresent()) {
-                throw new UsageException("Give either 'table' or 'query'."); }
-if (changesOf.isPresent() && table.isEmpty()) { throw new UsageException("'changesOf' gives what a job has changed in a table. Give 'table' instead of 'query'."); }
+                throw new UsageException("Give either 'table' or 'query'.");
+            }
+            if (changesOf.isPresent() && table.isEmpty()) {
+                throw new UsageException(
+                        "'changesOf' gives what a job has changed in a table. Give 'table' instead of 'query'.");
+            }
         }
     }
 
@@ -40,9 +45,14 @@ if (changesOf.isPresent() && table.isEmpty()) { throw new UsageException("'chang
     @Override
     public Dataflow build(Options options, JobContext job) {
         DataSource database = connections.get(options.connection(), job);
-        Reader<Row> rows = options.changesOf().isPresent() ? new ChangedRows(database, options.table().orElseThrow(), options.changesOf().get()) : options.table().isPresent()
-                ? Jdbc.read(database, options.table().get())
-                : Jdbc.query(database, options.query().orElseThrow());
+        Reader<Row> rows = options.changesOf().isPresent()
+                ? new ChangedRows(
+                        database,
+                        options.table().orElseThrow(),
+                        options.changesOf().get())
+                : options.table().isPresent()
+                        ? Jdbc.read(database, options.table().get())
+                        : Jdbc.query(database, options.query().orElseThrow());
         return DataflowBuilder.from(rows)
                 .writer(Formats.write(options.to(), options.write()))
                 .build();

@@ -29,7 +29,8 @@ public record Import(NamedConnections connections) implements DataflowType<Impor
             Optional<Integer> maxGroupSize,
             @Default("1") int partitions,
             @Default("false") boolean uniqueKeys,
-            @Default("100") int maxRejectionsInARow, Optional<Long> minItems,
+            @Default("100") int maxRejectionsInARow,
+            Optional<Long> minItems,
             @Default("{}") ReadOptions read,
             Optional<String> connection) {
         public Options {
@@ -53,10 +54,18 @@ public record Import(NamedConnections connections) implements DataflowType<Impor
                 throw new UsageException(
                         "'maxRejectionsInARow' cannot be %d. Give 1 or more.".formatted(maxRejectionsInARow));
             }
-            if (minItems.filter(count -> count < 1).isPresent()) { throw new UsageException("'minItems' cannot be %d. Give 1 or more.".formatted(minItems.get())); }
-Partition.checkCount(partitions);
-if (partitions > 1 && minItems.isPresent()) { throw new UsageException("No partition knows whether the file is short. Leave out 'partitions' or 'minItems'."); }
-if (partitions > 1 && write.changes().gathers()) { throw new UsageException("An atomic load or a sync is applied by one job as a whole. Leave out 'partitions'."); }
+            if (minItems.filter(count -> count < 1).isPresent()) {
+                throw new UsageException("'minItems' cannot be %d. Give 1 or more.".formatted(minItems.get()));
+            }
+            Partition.checkCount(partitions);
+            if (partitions > 1 && minItems.isPresent()) {
+                throw new UsageException(
+                        "No partition knows whether the file is short. Leave out 'partitions' or 'minItems'.");
+            }
+            if (partitions > 1 && write.changes().gathers()) {
+                throw new UsageException(
+                        "An atomic load or a sync is applied by one job as a whole. Leave out 'partitions'.");
+            }
             if (partitions > 1 && write.effectiveMode() == TableWriteOptions.Mode.REPLACE) {
                 throw new UsageException("A table is replaced by one job as a whole. Leave out 'partitions'.");
             }
@@ -96,7 +105,8 @@ if (partitions > 1 && write.changes().gathers()) { throw new UsageException("An 
                     options.write().supply().children().keySet().iterator().next());
             rows = options.maxGroupSize().map(rows::maxGroupSize).orElse(rows);
         }
-        rows = options.minItems().map(rows::minItems).orElse(rows); return rows.writer(options.write().writer(database, options.table(), options.uniqueKeys(), List.of(), job))
+        rows = options.minItems().map(rows::minItems).orElse(rows);
+        return rows.writer(options.write().writer(database, options.table(), options.uniqueKeys(), List.of(), job))
                 .failAfterRejectionsInARow(options.maxRejectionsInARow())
                 .build();
     }

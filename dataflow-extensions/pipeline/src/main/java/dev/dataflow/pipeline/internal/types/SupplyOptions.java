@@ -49,11 +49,22 @@ public record SupplyOptions(
         lookups.forEach((name, lookup) ->
                 lookup.check((option, message) -> problem.accept(below(path, "lookups", name, option), message)));
         checkConstants(set, below(path, "set"), problem);
- children.forEach((list, child) -> child.supply().check(below(path, "children", list), problem)); }
+        children.forEach((list, child) -> child.supply().check(below(path, "children", list), problem));
+    }
 
- static void checkConstants(Map<String, Optional<Object>> constants, List<String> path, BiConsumer<List<String>, String> problem) {
- constants.forEach((column, value) -> { if (value.orElse(null) instanceof String text && WORD_IN_BRACES.matcher(text).matches() && !JOB_VALUES.containsKey(text)) { problem.accept( below(path, column), "A constant cannot be %s. Use {job}, {slot}, {date} or {null}; for the file's name, set the reader's file column." .formatted(text)); }
-}); }
+    static void checkConstants(
+            Map<String, Optional<Object>> constants, List<String> path, BiConsumer<List<String>, String> problem) {
+        constants.forEach((column, value) -> {
+            if (value.orElse(null) instanceof String text
+                    && WORD_IN_BRACES.matcher(text).matches()
+                    && !JOB_VALUES.containsKey(text)) {
+                problem.accept(
+                        below(path, column),
+                        "A constant cannot be %s. Use {job}, {slot}, {date} or {null}; for the file's name, set the reader's file column."
+                                .formatted(text));
+            }
+        });
+    }
 
     static List<String> below(List<String> path, String... names) {
         return Stream.concat(path.stream(), Stream.of(names)).toList();
@@ -62,9 +73,7 @@ public record SupplyOptions(
     JdbcWriter addTo(JdbcWriter plain, DataSource database, JobContext job) {
         JdbcWriter writer = touch.isEmpty() ? plain : plain.touching(TableWriteOptions.array(touch));
         for (Map.Entry<String, Optional<Object>> constant : set.entrySet()) {
-            writer = writer.setting(
-                    constant.getKey(),
-                    valueOf(constant.getValue(), job));
+            writer = writer.setting(constant.getKey(), valueOf(constant.getValue(), job));
         }
         for (Map.Entry<String, LookupOptions> lookup : lookups.entrySet()) {
             writer = writer.lookingUp(lookup.getValue().filling(lookup.getKey()));
@@ -75,9 +84,11 @@ public record SupplyOptions(
         return writer;
     }
 
-    static @Nullable Object valueOf(Optional<Object> constant, JobContext job) { return constant.map(value -> filledIn(value, job)).orElse(null); }
+    static @Nullable Object valueOf(Optional<Object> constant, JobContext job) {
+        return constant.map(value -> filledIn(value, job)).orElse(null);
+    }
 
-private static @Nullable Object filledIn(Object constant, JobContext job) {
+    private static @Nullable Object filledIn(Object constant, JobContext job) {
         if (constant instanceof TextTemplate template) {
             return template.value(Item.NONE);
         }
