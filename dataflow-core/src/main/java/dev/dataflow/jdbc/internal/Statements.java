@@ -36,19 +36,25 @@ public final class Statements {
     }
 
     public static long update(Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
-try (PreparedStatement statement = prepare(connection, sql, parameters)) { return statement.executeUpdate(); }
-}
+        try (PreparedStatement statement = prepare(connection, sql, parameters)) {
+            return statement.executeUpdate();
+        }
+    }
 
-private static PreparedStatement prepare(Connection connection, String sql, @Nullable Object[] parameters) throws SQLException {
-PreparedStatement statement = connection.prepareStatement(sql);
-for (int i = 0; i < parameters.length; i++) { statement.setObject(i + 1, parameters[i]); }
-return statement;
-}
+    private static PreparedStatement prepare(Connection connection, String sql, @Nullable Object[] parameters)
+            throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
 
-public static <T> List<T> query(
+    public static <T> List<T> query(
             Connection connection, String sql, RowReader<T> mapper, @Nullable Object... parameters)
             throws SQLException {
-        try (PreparedStatement statement = prepare(connection, sql, parameters)) { return all(statement.executeQuery(), mapper);
+        try (PreparedStatement statement = prepare(connection, sql, parameters)) {
+            return all(statement.executeQuery(), mapper);
         }
     }
 

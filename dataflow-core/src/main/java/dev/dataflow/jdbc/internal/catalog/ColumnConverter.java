@@ -62,21 +62,32 @@ public final class ColumnConverter {
     }
 
     private ColumnConverter(TypeSystem types, TableColumn column) {
-this.types = types; this.column = column; this.type = column.type(); this.isKey = false; this.silentChanges = value -> null; this.converter = null;
-}
+        this.types = types;
+        this.column = column;
+        this.type = column.type();
+        this.isKey = false;
+        this.silentChanges = value -> null;
+        this.converter = null;
+    }
 
-/** For values that have passed such a converter before or come from the table, in the form that {@link TypeSystem#toKeep} gives. */
-public static ColumnConverter ofKept(TypeSystem types, TableColumn column) {
-return new ColumnConverter(types, column);
-}
+    /** For values that have passed such a converter before or come from the table, in the form that {@link TypeSystem#toKeep} gives. */
+    public static ColumnConverter ofKept(TypeSystem types, TableColumn column) {
+        return new ColumnConverter(types, column);
+    }
 
-private Object kept(Object value) {
-if (value instanceof Number whole && type == ColumnType.SMALLINT) { return whole.shortValue(); }
-return value instanceof Number whole && type == ColumnType.INTEGER ? (Object) whole.intValue() : types.toWrite(value);
-}
+    private Object kept(Object value) {
+        if (value instanceof Number whole && type == ColumnType.SMALLINT) {
+            return whole.shortValue();
+        }
+        return value instanceof Number whole && type == ColumnType.INTEGER
+                ? (Object) whole.intValue()
+                : types.toWrite(value);
+    }
 
-public @Nullable Object of(@Nullable Object given) {
-if (converter == null) { return given == null ? null : kept(given); }
+    public @Nullable Object of(@Nullable Object given) {
+        if (converter == null) {
+            return given == null ? null : kept(given);
+        }
         if (type == ColumnType.TIME && given != null) {
             given = onClock(given);
         }

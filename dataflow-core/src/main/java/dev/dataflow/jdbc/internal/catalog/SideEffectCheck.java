@@ -24,6 +24,9 @@ public interface SideEffectCheck {
         return List.of();
     }
 
-/** Those that deleting its rows cascades to besides these, which are all the referrers that this user can see. */
-default List<String> ofDeletingBeyond(Connection connection, TableDefinition table, List<TableName> seen) throws SQLException { return List.of(); }
+    /** Those that deleting its rows cascades to besides these, which are all the referrers that this user can see. */
+    default List<String> ofDeletingBeyond(Connection connection, TableDefinition table, List<TableName> seen)
+            throws SQLException {
+        return List.of();
+    }
 }

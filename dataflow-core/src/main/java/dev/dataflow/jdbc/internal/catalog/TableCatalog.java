@@ -21,20 +21,27 @@ public interface TableCatalog {
 
     List<ForeignKey> foreignKeys(Connection connection, TableName name) throws SQLException;
 
-/** The tables that have a foreign key to this one, as far as this user can see. */
-List<TableName> referrers(Connection connection, TableName name) throws SQLException;
+    /** The tables that have a foreign key to this one, as far as this user can see. */
+    List<TableName> referrers(Connection connection, TableName name) throws SQLException;
 
-/** The SQL for a column's default, if it has one. */
-Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column) throws SQLException;
+    /** The SQL for a column's default, if it has one. */
+    Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column) throws SQLException;
 
-/**
- * Creates an empty table with the original's writable columns, which have their types and collations but take null, and no constraints.
- *
- * @param number the name of a further column, which numbers the rows
- * @param indexed whether rows will be read by that
- * @param own the definitions of yet others
- */
-void createBeside(Connection connection, TableDefinition original, TableName copy, String number, boolean indexed, List<String> own) throws SQLException;
+    /**
+     * Creates an empty table with the original's writable columns, which have their types and collations but take null, and no constraints.
+     *
+     * @param number the name of a further column, which numbers the rows
+     * @param indexed whether rows will be read by that
+     * @param own the definitions of yet others
+     */
+    void createBeside(
+            Connection connection,
+            TableDefinition original,
+            TableName copy,
+            String number,
+            boolean indexed,
+            List<String> own)
+            throws SQLException;
 
     /** A text that is cheap to get, and changes when the table does in a way that matters to a load. */
     String shape(Connection connection, TableName name) throws SQLException;

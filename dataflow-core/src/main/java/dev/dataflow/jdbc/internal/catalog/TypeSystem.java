@@ -60,12 +60,16 @@ public interface TypeSystem {
     }
 
     /** The reverse of {@link #toWrite}: a form that means the same in any session, and can be shown. */
-default Object toKeep(TableColumn column, Object written) { return written; }
+    default Object toKeep(TableColumn column, Object written) {
+        return written;
+    }
 
-/** The type with which to create a column for text of any length. */
-default String longText() { return typeToCreate(ColumnType.TEXT, 0); }
+    /** The type with which to create a column for text of any length. */
+    default String longText() {
+        return typeToCreate(ColumnType.TEXT, 0);
+    }
 
-/** Whether it has no type for instants, and by its own convention a time without an offset is in UTC. */
+    /** Whether it has no type for instants, and by its own convention a time without an offset is in UTC. */
     default boolean keepsInstantsWithoutOffset() {
         return false;
     }
@@ -90,11 +94,11 @@ default String longText() { return typeToCreate(ColumnType.TEXT, 0); }
     }
 
     /** A condition that holds at least if a stored value is not exactly a gathered one. */
-default String mayDiffer(TableColumn column, String stored, String gathered) {
-return differs(List.of(column), any -> stored, any -> gathered).orElse("1 = 1");
-}
+    default String mayDiffer(TableColumn column, String stored, String gathered) {
+        return differs(List.of(column), any -> stored, any -> gathered).orElse("1 = 1");
+    }
 
-/** Whether the column, given the one value, is known to hold the other, although they differ in Java. */
+    /** Whether the column, given the one value, is known to hold the other, although they differ in Java. */
     default boolean storesAs(TableColumn column, Object given, Object stored) {
         boolean padded = column.type() == ColumnType.TEXT
                 && column.size() != TableColumn.UNLIMITED

@@ -162,7 +162,8 @@ final class Marks {
             for (TableColumn column : columns) {
                 String sql =
                         dialect.catalog().defaultOf(connection, table, column).orElse("NULL");
-                String query = "SELECT %s FROM (SELECT count(*) AS none FROM %s WHERE 1 = 0) one".formatted(sql, table.sql());
+                String query =
+                        "SELECT %s FROM (SELECT count(*) AS none FROM %s WHERE 1 = 0) one".formatted(sql, table.sql());
                 String text = column.fill() == TableColumn.Fill.NOTHING || sql.equals("NULL")
                         ? null
                         : Statements.texts(connection, query).get(0);

@@ -30,8 +30,6 @@ public record LoadPlan(
         this(table, columns, List.of(), List.of(), List.of());
     }
 
-
-
     /** The columns that tell whether an existing row has changed. */
     public List<TableColumn> compared() {
         return touched.isEmpty()

@@ -18,7 +18,8 @@ public final class RowStatement implements AutoCloseable {
     private final PreparedStatement statement;
     private final int[] places;
 
-    public RowStatement(Connection connection, String sql, LoadPlan load, List<TableColumn> parameters) throws SQLException {
+    public RowStatement(Connection connection, String sql, LoadPlan load, List<TableColumn> parameters)
+            throws SQLException {
         this.dialect = load.dialect();
         this.sql = sql;
         this.places = load.placesOf(parameters);

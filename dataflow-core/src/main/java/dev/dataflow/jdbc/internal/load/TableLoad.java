@@ -29,7 +29,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,9 +49,9 @@ public final class TableLoad {
     private final TableCatalog catalog;
     private final TableOptions options;
     private final @Nullable RunContext context;
-    
-/** Whether it is a table of our own, which nobody alters. */
-private final boolean staged;
+
+    /** Whether it is a table of our own, which nobody alters. */
+    private final boolean staged;
 
     private final RefusalSearch search;
     private final @Nullable KeyCollisions collisions;
@@ -76,8 +75,6 @@ private final boolean staged;
         this.destination = table;
         this.sequences = new SequenceMover(table, context);
     }
-
-
 
     /** Types and writes a batch. */
     void writeAll(Batch<?> batch) throws Exception {
@@ -235,13 +232,13 @@ private final boolean staged;
             load(connection, rows);
             rows.tell(fates);
         }
-        
+
         boolean dropped = false;
         for (RowFate fate : fates) {
-            
+
             dropped |= fate == RowFate.DROPPED;
         }
-        
+
         if (dropped && context != null) {
             context.notice(
                     "A trigger, a rule or a conflict clause of the table '%s' dropped rows. They count as filtered."

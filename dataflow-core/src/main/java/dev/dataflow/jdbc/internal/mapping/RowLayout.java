@@ -37,8 +37,8 @@ public final class RowLayout {
     public final Header header;
     final ColumnMapping mapping;
 
-/** The places of the values that must not be null, but for those that are set late. */
-final int[] required;
+    /** The places of the values that must not be null, but for those that are set late. */
+    final int[] required;
 
     private volatile @Nullable RowLayout successor;
 
@@ -54,8 +54,12 @@ final int[] required;
         this.overlaps = orderFree && loader.overlaps() && !load.isStamped();
 
         // A row that exists keeps what is not updated.
-this.required = load.placesOf(load.columns().subList(0, values.size()).stream().filter(column -> !column.nullable() && column.fill() != TableColumn.Fill.COUNTER && (load.key().isEmpty() || load.updated().contains(column))).toList());
-this.load = load;
+        this.required = load.placesOf(load.columns().subList(0, values.size()).stream()
+                .filter(column -> !column.nullable()
+                        && column.fill() != TableColumn.Fill.COUNTER
+                        && (load.key().isEmpty() || load.updated().contains(column)))
+                .toList());
+        this.load = load;
         this.loader = loader;
         this.identity = load.identity();
         this.header = header;

@@ -54,9 +54,9 @@ public final class RowLayouts {
     public ColumnConverter converter(
             JdbcDialect dialect, TableColumn column, boolean isKey, Header header, int source) {
         if (options.role() == TableOptions.Role.APPLYING && source >= 0) {
-return ColumnConverter.ofKept(dialect.types(), column);
-}
-String title = source < 0 ? column.name() : title(header, source);
+            return ColumnConverter.ofKept(dialect.types(), column);
+        }
+        String title = source < 0 ? column.name() : title(header, source);
         Function<Class<?>, Converter<?>> converters = type -> {
             if (context == null) {
                 return Values.converter(type, title);
@@ -73,9 +73,11 @@ String title = source < 0 ? column.name() : title(header, source);
     }
 
     private RowLoader loaderFor(LoadPlan load) {
-if (!options.role().writes()) {
-return (connection, rows, search) -> { throw new IllegalStateException("Gathered rows go to no table of the user's."); };
-}
+        if (!options.role().writes()) {
+            return (connection, rows, search) -> {
+                throw new IllegalStateException("Gathered rows go to no table of the user's.");
+            };
+        }
         return options.referenced().isEmpty() || load.identity().isPresent()
                 ? load.dialect().loader(load)
                 : new GeneratedKeyLoader(load, ColumnMapping.named(options.referenced(), load.table()));

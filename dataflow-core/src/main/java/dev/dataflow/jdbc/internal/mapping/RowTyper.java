@@ -8,14 +8,12 @@ import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.internal.RowPacker;
-import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.load.CopyBuffer;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.TypedRow;
 import dev.dataflow.value.ToRow;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -34,7 +32,7 @@ public final class RowTyper {
     private static final Supplier<Set<Integer>> NONE_ELSEWHERE = Set::of;
 
     private final TableDefinition table;
-    
+
     private final TableOptions options;
     private final UnmatchedColumnRule rule;
 
@@ -45,7 +43,7 @@ public final class RowTyper {
     private final ToRow toRow = new ToRow();
     private final IdentityHashMap<Header, Prepared> headers = new IdentityHashMap<>();
     private final RowLayouts layouts;
-    
+
     private @Nullable RowPacker packer;
     private @Nullable Header lastHeader;
     private @Nullable Prepared last;
@@ -67,9 +65,11 @@ public final class RowTyper {
     public RowTyper(TableDefinition table, TableOptions options, @Nullable RunContext context) {
         this.layouts = new RowLayouts(options, context);
         this.table = table;
-        
+
         this.options = options;
-        this.checksNulls = context != null && (context.isDryRun() || options.role() == TableOptions.Role.GATHERING) && !table.has(TableDefinition.Trait.TRIGGERS);
+        this.checksNulls = context != null
+                && (context.isDryRun() || options.role() == TableOptions.Role.GATHERING)
+                && !table.has(TableDefinition.Trait.TRIGGERS);
         this.rule = new UnmatchedColumnRule(table, options, options.role().judges() ? context : null);
     }
 
@@ -91,8 +91,6 @@ public final class RowTyper {
             prepared(header);
         }
     }
-
-
 
     /**
      * The item's values for its columns.
@@ -129,15 +127,24 @@ public final class RowTyper {
 
     private TypedRow type(RowLayout layout, Row row) {
         TypedRow typed = layout.type(row, packer == null ? () -> row : packer.pack(row), packing);
-if (checksNulls) { rejectNulls(layout, typed); }
-return typed; }
+        if (checksNulls) {
+            rejectNulls(layout, typed);
+        }
+        return typed;
+    }
 
-private void rejectNulls(RowLayout layout, TypedRow row) {
-for (int place : layout.required) {
-if (row.value(place) == null) {
-int source = layout.mapping.sources().get(place);
-throw new RejectedItemException("Column '%s' is empty, but the table needs a value.".formatted(source < 0 ? layout.load().columns().get(place).name() : layouts.title(layout.header, source)));
-} } }
+    private void rejectNulls(RowLayout layout, TypedRow row) {
+        for (int place : layout.required) {
+            if (row.value(place) == null) {
+                int source = layout.mapping.sources().get(place);
+                throw new RejectedItemException("Column '%s' is empty, but the table needs a value."
+                        .formatted(
+                                source < 0
+                                        ? layout.load().columns().get(place).name()
+                                        : layouts.title(layout.header, source)));
+            }
+        }
+    }
 
     private TypedRow typeGiven(Row row) {
         RowLayout layout;
@@ -165,10 +172,13 @@ throw new RejectedItemException("Column '%s' is empty, but the table needs a val
     private Prepared prepared(Header header) {
         Prepared prepared = headers.get(header);
         if (prepared == null) {
-            ColumnMapping mapping = ColumnMapping.of(header, table, options); if (headers.size() >= MOST_CACHED) { headers.clear(); }
+            ColumnMapping mapping = ColumnMapping.of(header, table, options);
+            if (headers.size() >= MOST_CACHED) {
+                headers.clear();
+            }
             LoadPlan load = mapping.load();
             prepared = new Prepared(mapping, layouts.of(load, header, mapping));
-            
+
             headers.put(header, prepared);
         }
         return prepared;

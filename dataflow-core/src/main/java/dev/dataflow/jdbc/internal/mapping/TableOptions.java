@@ -27,7 +27,7 @@ public record TableOptions(
         ColumnSupply supply,
         List<ChildList> children,
         List<String> referenced,
- Role role) {
+        Role role) {
     public enum Mode {
         INSERT,
         UPSERT,
@@ -37,29 +37,43 @@ public record TableOptions(
     }
 
     /** What the rows are typed for. */
-public enum Role {
-WRITING,
-/** To wait beside the table. Nothing is written to it, or to a parent. */
-GATHERING,
-/** For the key alone, of an item that is rejected. */
-PROBING,
-/** They have been typed and judged already, and are taken as they are. */
-APPLYING;
+    public enum Role {
+        WRITING,
+        /** To wait beside the table. Nothing is written to it, or to a parent. */
+        GATHERING,
+        /** For the key alone, of an item that is rejected. */
+        PROBING,
+        /** They have been typed and judged already, and are taken as they are. */
+        APPLYING;
 
-/** Whether the rows go into the table. */
-public boolean writes() { return this == WRITING || this == APPLYING; }
+        /** Whether the rows go into the table. */
+        public boolean writes() {
+            return this == WRITING || this == APPLYING;
+        }
 
-/** Whether their columns are the source's, and are to be matched with care. */
-boolean judges() { return this == WRITING || this == GATHERING; }
-}
+        /** Whether their columns are the source's, and are to be matched with care. */
+        boolean judges() {
+            return this == WRITING || this == GATHERING;
+        }
+    }
 
-public static TableOptions of(String table, Mode mode, String... key) {
+    public static TableOptions of(String table, Mode mode, String... key) {
         return of(TableName.parse(table), mode, List.of(key));
     }
 
     public static TableOptions of(TableName table, Mode mode, List<String> key) {
         return new TableOptions(
-                table, mode, key, List.of(), false, ColumnChoices.NONE, null, ColumnSupply.NONE, List.of(), List.of(), Role.WRITING);
+                table,
+                mode,
+                key,
+                List.of(),
+                false,
+                ColumnChoices.NONE,
+                null,
+                ColumnSupply.NONE,
+                List.of(),
+                List.of(),
+                Role.WRITING);
     }
 
     public TableOptions updating(List<String> columns) {
@@ -110,10 +124,10 @@ public static TableOptions of(String table, Mode mode, String... key) {
     }
 
     public TableOptions as(Role other) {
-return new TableOptions(table, mode, key, updated, create, choices, zone, supply, children, referenced, other);
-}
+        return new TableOptions(table, mode, key, updated, create, choices, zone, supply, children, referenced, other);
+    }
 
-/** Whether an item may write rows of other tables too. */
+    /** Whether an item may write rows of other tables too. */
     public boolean writesRelatives() {
         return !children.isEmpty()
                 || supply.lookups().stream().anyMatch(lookup -> lookup.unknown() == Lookup.Unknown.CREATE);

@@ -134,15 +134,18 @@ record MySqlCatalog(JdbcDialect dialect) implements TableCatalog {
 
     /** MariaDB lists a default as SQL. MySQL lists a literal as it is, but for a BIT, and an expression with escaped quotes. */
     @Override
-    public Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column) throws SQLException {
-        return Statements.texts(connection, """
+    public Optional<String> defaultOf(Connection connection, TableDefinition table, TableColumn column)
+            throws SQLException {
+        return Statements.texts(
+                        connection, """
         SELECT CASE WHEN data_type = 'bit' THEN concat(column_default, ' + 0')
                     WHEN version() LIKE '%MariaDB%' THEN column_default
                     WHEN extra LIKE '%DEFAULT_GENERATED%' THEN replace(column_default, char(92, 39), char(39))
                     ELSE quote(column_default) END
         FROM information_schema.columns
-        WHERE table_schema = ? AND table_name = ? AND column_name = ? AND column_default IS NOT NULL""",
-        table.name().schema(), table.name().table(), column.name()).stream().findFirst();
+        WHERE table_schema = ? AND table_name = ? AND column_name = ? AND column_default IS NOT NULL""", table.name().schema(), table.name().table(), column.name())
+                .stream()
+                .findFirst();
     }
 
     @Override

@@ -92,9 +92,15 @@ record MySqlSideEffects(boolean mariaDb) implements SideEffectCheck {
                 .sum();
     }
 
-@Override public List<String> ofDeletingBeyond(Connection connection, TableDefinition table, List<TableName> seen) throws SQLException {
-// MariaDB's count of opened tables cannot tell a hidden one from one that a trigger uses.
-return mariaDb && table.has(TableDefinition.Trait.TRIGGERS) ? List.of() : ofDeleting(connection, table).stream()
-.filter(other -> seen.stream().noneMatch(name -> name.seenFrom(table.name()).equals(other))).toList();
-}
+    @Override
+    public List<String> ofDeletingBeyond(Connection connection, TableDefinition table, List<TableName> seen)
+            throws SQLException {
+        // MariaDB's count of opened tables cannot tell a hidden one from one that a trigger uses.
+        return mariaDb && table.has(TableDefinition.Trait.TRIGGERS)
+                ? List.of()
+                : ofDeleting(connection, table).stream()
+                        .filter(other -> seen.stream()
+                                .noneMatch(name -> name.seenFrom(table.name()).equals(other)))
+                        .toList();
+    }
 }

@@ -243,14 +243,19 @@ record MySqlTypes(boolean mariaDb, ZoneOffset offset) implements TypeSystem {
         return time.toString().replaceFirst("\\.0*$|(\\.\\d*[1-9])0+$", "$1");
     }
 
-@Override public Object toKeep(TableColumn column, Object written) {
-return column.type() == ColumnType.INSTANT && written instanceof LocalDateTime time ? time.toInstant(offset) : written;
-}
+    @Override
+    public Object toKeep(TableColumn column, Object written) {
+        return column.type() == ColumnType.INSTANT && written instanceof LocalDateTime time
+                ? time.toInstant(offset)
+                : written;
+    }
 
-@Override public String mayDiffer(TableColumn column, String stored, String gathered) {
-return (switch (column.type()) {
-case TEXT, JSON, OTHER, BINARY -> "NOT (CAST(%s AS BINARY) <=> CAST(%s AS BINARY))";
-default -> "NOT (%s <=> %s)";
-}).formatted(stored, gathered);
-}
+    @Override
+    public String mayDiffer(TableColumn column, String stored, String gathered) {
+        return (switch (column.type()) {
+                    case TEXT, JSON, OTHER, BINARY -> "NOT (CAST(%s AS BINARY) <=> CAST(%s AS BINARY))";
+                    default -> "NOT (%s <=> %s)";
+                })
+                .formatted(stored, gathered);
+    }
 }

@@ -199,9 +199,8 @@ public final class PostgresDialect implements JdbcDialect {
                 .map(sql -> ((PSQLException) sql).getServerErrorMessage());
     }
 
-
-
-@Override public void readyForJoins(Connection connection, TableDefinition table, List<TableColumn> key) throws SQLException {
-Statements.execute(connection, "ANALYZE %s (%s, dataflow_kind)".formatted(table.sql(), TableColumn.list(key)));
-}
+    @Override
+    public void readyForJoins(Connection connection, TableDefinition table, List<TableColumn> key) throws SQLException {
+        Statements.execute(connection, "ANALYZE %s (%s, dataflow_kind)".formatted(table.sql(), TableColumn.list(key)));
+    }
 }

@@ -122,8 +122,9 @@ final class PostgresTypes implements TypeSystem {
                 && column.definition().baseName().equals("bpchar");
     }
 
-@Override public String mayDiffer(TableColumn column, String stored, String gathered) {
-// The gathered column has the base type of a domain, and so has a CASE.
-return TypeSystem.super.mayDiffer(column, "CASE WHEN true THEN %s END".formatted(stored), gathered);
-}
+    @Override
+    public String mayDiffer(TableColumn column, String stored, String gathered) {
+        // The gathered column has the base type of a domain, and so has a CASE.
+        return TypeSystem.super.mayDiffer(column, "CASE WHEN true THEN %s END".formatted(stored), gathered);
+    }
 }

@@ -48,7 +48,8 @@ final class ChildTables {
         TableOptions options = keyed(
                         given, table, inherited, parentTarget.options().mode())
                 .supplied(supply -> supply.inheriting(inherited))
-                .as(parentTarget.options().role()).inZone(given.zone() == null ? parentTarget.options().zone() : given.zone());
+                .as(parentTarget.options().role())
+                .inZone(given.zone() == null ? parentTarget.options().zone() : given.zone());
         boolean indexed = target.database().look((connection, dialect) -> isIndexed(connection, table, inherited));
         return new TableTree.Branch(
                 list, new TableTree(target.with(options), table, context), key.referencedIn(parent), foreign, indexed);

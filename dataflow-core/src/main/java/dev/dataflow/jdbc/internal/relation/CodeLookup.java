@@ -46,8 +46,8 @@ final class CodeLookup {
 
     final ParentTable parent;
 
-/** Whether a row with an unknown code is to keep that, since its parent may be there when the row is applied. */
-boolean awaits;
+    /** Whether a row with an unknown code is to keep that, since its parent may be there when the row is applied. */
+    boolean awaits;
 
     private final int number;
     private final RowLayouts layouts;
@@ -105,10 +105,10 @@ boolean awaits;
         this.layouts = new RowLayouts(target.options(), context);
         TableOptions insert =
                 TableOptions.of(parent.table().name(), TableOptions.Mode.IGNORE, TableColumn.names(parent.by()));
-        boolean creates = parent.creates() && target.options().role().writes() && (context == null || !context.isDryRun());
-        this.creation = creates
-                ? new TableLoad(new TargetTable(target.database(), insert), parent.table(), null)
-                : null;
+        boolean creates =
+                parent.creates() && target.options().role().writes() && (context == null || !context.isDryRun());
+        this.creation =
+                creates ? new TableLoad(new TargetTable(target.database(), insert), parent.table(), null) : null;
     }
 
     /**
@@ -252,7 +252,9 @@ boolean awaits;
     private static @Nullable Object[] typed(@Nullable Object[] given, Reading reading) {
         @Nullable Object[] values = new Object[given.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = given[i] == null || given[i] instanceof AwaitedCode ? null : reading.converters.get(i).of(given[i]);
+            values[i] = given[i] == null || given[i] instanceof AwaitedCode
+                    ? null
+                    : reading.converters.get(i).of(given[i]);
         }
         return values;
     }
@@ -345,8 +347,10 @@ boolean awaits;
             rejections.reject(index, code.fault, Batch.Cause.INVALID);
             return null;
         }
-        if (code.isUnknown() && awaits) { return awaiting(row, reading, index, rejections); }
-if (code.isUnknown() && parent.lookup().unknown() == Lookup.Unknown.NULL) {
+        if (code.isUnknown() && awaits) {
+            return awaiting(row, reading, index, rejections);
+        }
+        if (code.isUnknown() && parent.lookup().unknown() == Lookup.Unknown.NULL) {
             tell(code, "The table '%s' lacks codes of %s, for which null was written: %s.");
         } else if (code.isUnknown() && parent.creates() && creation == null && code.typed != null) {
             tell(code, "Dry run: rows would be added to the table '%s' for codes of %s that it lacks: %s.");
@@ -377,18 +381,21 @@ if (code.isUnknown() && parent.lookup().unknown() == Lookup.Unknown.NULL) {
     }
 
     private @Nullable TypedRow awaiting(TypedRow row, Reading reading, int index, RowRejections rejections) {
-try {
-AwaitedCode code = AwaitedCode.of(parent, number, typed(inputsOf(row, reading, parent.inputs().size()), reading));
-@Nullable Object[] late = requireNonNull(row.late).clone();
-for (int place : reading.places) { late[row.layout.lateIndex(place)] = code; }
-return row.withLate(late);
-} catch (RejectedItemException e) {
-rejections.reject(index, requireNonNull(e.getMessage()), Batch.Cause.INVALID);
-return null;
-}
-}
+        try {
+            AwaitedCode code = AwaitedCode.of(
+                    parent, number, typed(inputsOf(row, reading, parent.inputs().size()), reading));
+            @Nullable Object[] late = requireNonNull(row.late).clone();
+            for (int place : reading.places) {
+                late[row.layout.lateIndex(place)] = code;
+            }
+            return row.withLate(late);
+        } catch (RejectedItemException e) {
+            rejections.reject(index, requireNonNull(e.getMessage()), Batch.Cause.INVALID);
+            return null;
+        }
+    }
 
-private static String describe(Code code) {
+    private static String describe(Code code) {
         return "Column '%s': %s"
                 .formatted(String.join("', '", code.titles), RejectionReasons.tidy(code.given.toString()));
     }

@@ -129,7 +129,10 @@ final class SqliteTypes implements TypeSystem {
         return true;
     }
 
-@Override public Object toKeep(TableColumn column, Object written) {
-return column.type() == ColumnType.DECIMAL && written instanceof Double number && Double.isFinite(number) ? BigDecimal.valueOf(number) : written;
-}
+    @Override
+    public Object toKeep(TableColumn column, Object written) {
+        return column.type() == ColumnType.DECIMAL && written instanceof Double number && Double.isFinite(number)
+                ? BigDecimal.valueOf(number)
+                : written;
+    }
 }

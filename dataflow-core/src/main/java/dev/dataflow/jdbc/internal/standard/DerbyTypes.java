@@ -84,5 +84,8 @@ final class DerbyTypes implements TypeSystem {
         return GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
     }
 
-@Override public String longText() { return "CLOB"; }
+    @Override
+    public String longText() {
+        return "CLOB";
+    }
 }

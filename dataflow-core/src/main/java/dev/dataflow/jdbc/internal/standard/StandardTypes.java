@@ -77,5 +77,8 @@ record StandardTypes(Vendor vendor) implements TypeSystem {
                 && time.get(ChronoField.YEAR) <= LAST_JULIAN_YEAR;
     }
 
-@Override public String longText() { return vendor == Vendor.SQL_SERVER ? "NVARCHAR(MAX)" : "CLOB"; }
+    @Override
+    public String longText() {
+        return vendor == Vendor.SQL_SERVER ? "NVARCHAR(MAX)" : "CLOB";
+    }
 }
