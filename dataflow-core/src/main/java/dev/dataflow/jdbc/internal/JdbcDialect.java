@@ -255,4 +255,7 @@ public interface JdbcDialect {
     default boolean mayRefuseOwnId(TableColumn column) {
         return column.fill() == TableColumn.Fill.COUNTER_ALWAYS;
     }
+
+    /** Readies the transaction for joins that each read whole tables once. */
+    default void beginLargeJoins(Connection connection) throws SQLException {}
 }

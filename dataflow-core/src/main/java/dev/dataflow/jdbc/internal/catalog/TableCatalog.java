@@ -43,6 +43,11 @@ public interface TableCatalog {
             List<String> own)
             throws SQLException;
 
+    /** The SQL for a positive number for each row of such a table that is not indexed. It is still a key unless the database is known. */
+    default String unindexedNumber() {
+        return "ROW_NUMBER() OVER ()";
+    }
+
     /** A text that is cheap to get, and changes when the table does in a way that matters to a load. */
     String shape(Connection connection, TableName name) throws SQLException;
 

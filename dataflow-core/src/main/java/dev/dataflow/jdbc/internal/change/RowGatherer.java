@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Converts a run's items as the table would take them, and stores them beside it. */
 final class RowGatherer implements BulkLoad<Object, RowNode> {
     private final TableChanges set;
+    private final WorkTables work;
     private final RunContext context;
     private final TreeLoad load;
     private final RowTree tree;
@@ -38,20 +39,25 @@ final class RowGatherer implements BulkLoad<Object, RowNode> {
     private Header header = Header.of();
     private @Nullable RowLayout lastLayout;
 
-    /** Where the last layout's rows have the usual columns; null if they have others. */
-    private int @Nullable [] places;
+    /** For the last layout's rows, if they have the usual columns. */
+    private @Nullable UsualRows usual;
+
+    /** For the first layout that was converted ahead of its batch. */
+    private volatile @Nullable UsualRows ahead;
 
     private long lastRow;
     private long lastItem = -1;
 
     RowGatherer(
             TableChanges set,
+            WorkTables work,
             RunContext context,
             TreeLoad load,
             RowTree tree,
             @Nullable RejectedKeys rejectedKeys,
             long lastRow) {
         this.set = set;
+        this.work = work;
         this.context = context;
         this.load = load;
         this.tree = tree;
@@ -61,8 +67,17 @@ final class RowGatherer implements BulkLoad<Object, RowNode> {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public RowNode convert(Object item) {
-        return load.convert(item);
+        RowNode node = load.convert(item);
+        UsualRows rows = ahead;
+        if (rows == null) {
+            rows = new UsualRows(KeptRows.layoutOf(node), work);
+            ahead = rows;
+        }
+        return rows.layout == KeptRows.layoutOf(node) && tree.branches().isEmpty()
+                ? KeptRows.retyped(node, rows::packed)
+                : node;
     }
 
     @Override
@@ -78,7 +93,7 @@ final class RowGatherer implements BulkLoad<Object, RowNode> {
         Connection connection = batch.connection(set.dataSource());
         load.judge();
         List<RowNode> items = new ArrayList<>();
-        List<Row> rows = new ArrayList<>();
+        List<TypedRow> rows = new ArrayList<>();
         for (RowNode node : load.lookUp(connection, all, batch::reject)) {
             try {
                 rows.add(rowOf(node, batch));
@@ -94,50 +109,38 @@ final class RowGatherer implements BulkLoad<Object, RowNode> {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Row rowOf(RowNode node, Batch<?> batch) {
+    private TypedRow rowOf(RowNode node, Batch<?> batch) {
         if (KeptRows.layoutOf(node) != lastLayout) {
             meet(node);
         }
         GatheredColumns known = requireNonNull(columns);
-        int first = WorkTables.OWN.size();
-        @Nullable Object[] values = new Object[header.size()];
         TypedRow plain = KeptRows.plain(node);
         String receipt = gathering.receiptOf(batch, node.index());
-        long size = receipt.length();
-        if (plain != null && places != null) {
-            for (int i = 0; i < places.length; i++) {
-                Object value = plain.value(places[i]);
-                values[first + i] = value;
-                size += value instanceof String text
-                        ? text.length()
-                        : value instanceof byte[] bytes ? bytes.length : Long.BYTES;
-            }
-            values[3] = known.key().isEmpty() ? WorkTables.FRESH : WorkTables.USUAL;
-        } else {
-            Map<String, @Nullable Object> map = KeptRows.toMap(tree, node);
-            known.key().forEach(part -> values[first + known.usual().indexOf(part)] = map.get(part.name()));
-            String whole = KeptJson.write(map);
-            size += whole.length();
-            values[3] = WorkTables.IRREGULAR;
-            values[5] = whole;
-        }
         long item = Gathering.numberOf(batch, node.index());
         if (item == lastItem) {
             gathering.noteElements();
         }
         lastItem = item;
-        values[0] = ++lastRow;
-        values[1] = item;
-        values[2] = size;
-        values[4] = receipt;
-        return header.row(values);
+        if (plain != null && usual != null) {
+            long kind = known.key().isEmpty() ? WorkTables.FRESH : WorkTables.USUAL;
+            return usual.gathered(plain, new @Nullable Object[] {
+                ++lastRow, item, receipt.length() + usual.sizeOf(plain), kind, receipt, null
+            });
+        }
+        Map<String, @Nullable Object> map = KeptRows.toMap(tree, node);
+        String whole = KeptJson.write(map);
+        List<@Nullable Object> values = new ArrayList<>(List.of(
+                ++lastRow, item, (long) receipt.length() + whole.length(), WorkTables.IRREGULAR, receipt, whole));
+        known.key().forEach(part -> values.add(map.get(part.name())));
+        return work.rows.typed(List.of(header.row(values.toArray()))).get(0);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void meet(RowNode node) {
         RowLayout layout = KeptRows.layoutOf(node);
         if (columns == null) {
             columns = GatheredColumns.settle(context, set.id(), layout);
-            header = WorkTables.headerWith(columns.usual());
+            header = WorkTables.headerWith(columns.key());
             if (rejectedKeys != null) {
                 rejectedKeys.learnTitles(layout.header);
             }
@@ -146,9 +149,10 @@ final class RowGatherer implements BulkLoad<Object, RowNode> {
             throw new RejectedItemException("It has the key %s, and the first item has %s. Name the key."
                     .formatted(TableColumn.names(layout.load().key()), TableColumn.names(columns.key())));
         }
-        places = Set.copyOf(KeptRows.given(layout)).equals(Set.copyOf(columns.usual()))
-                ? layout.load().placesOf(columns.usual())
-                : null;
+        UsualRows first = ahead;
+        usual = !Set.copyOf(KeptRows.given(layout)).equals(Set.copyOf(columns.usual()))
+                ? null
+                : first != null && first.layout == layout ? first : new UsualRows(layout, work);
         lastLayout = layout;
     }
 
@@ -158,8 +162,10 @@ final class RowGatherer implements BulkLoad<Object, RowNode> {
             List<Row> rows = rejectedKeys.rowsOf(connection, items, () -> ++lastRow);
             List<Row> refused = new ArrayList<>();
             set.store(
-                    connection, rows, (index, reason, cause) -> refused.add(RejectedKeys.unreadable(rows.get(index))));
-            set.store(connection, refused, (index, reason, cause) -> {
+                    connection,
+                    work.rows.typed(rows),
+                    (index, reason, cause) -> refused.add(RejectedKeys.unreadable(rows.get(index))));
+            set.store(connection, work.rows.typed(refused), (index, reason, cause) -> {
                 throw new DataflowException(reason);
             });
         }

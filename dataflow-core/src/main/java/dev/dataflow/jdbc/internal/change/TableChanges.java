@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.Counts;
 import dev.dataflow.DataflowException;
-import dev.dataflow.Row;
 import dev.dataflow.RowCounts;
 import dev.dataflow.RunContext;
 import dev.dataflow.SourceObserver;
@@ -19,6 +18,7 @@ import dev.dataflow.jdbc.internal.history.ChangeTally;
 import dev.dataflow.jdbc.internal.history.RecordedChanges;
 import dev.dataflow.jdbc.internal.history.TreeOutline;
 import dev.dataflow.jdbc.internal.load.TargetTable;
+import dev.dataflow.jdbc.internal.load.TypedRow;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.jdbc.internal.relation.TreeLoad;
 import java.sql.Connection;
@@ -102,6 +102,7 @@ final class TableChanges extends RecordedChanges {
                 comparison,
                 new RowGatherer(
                         this,
+                        work,
                         context,
                         new TreeLoad(target.tables(), database, context),
                         target.tree(),
@@ -150,7 +151,7 @@ final class TableChanges extends RecordedChanges {
     }
 
     /** Adds rows to the gathering table, unless an earlier attempt has applied them all. */
-    void store(Connection connection, List<Row> rows, RowRejections rejections) throws Exception {
+    void store(Connection connection, List<TypedRow> rows, RowRejections rejections) throws Exception {
         if (!isApplied() && !rows.isEmpty()) {
             staged(connection, requireNonNull(opened).work.rows.add(connection, rows, rejections));
         }

@@ -44,10 +44,11 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
                 target.dialect().enter(connection, target, target.columns(), /* writing= */ false)) {
             return run(
                     connection,
-                    "INSERT INTO %s (dataflow_row, dataflow_kind, %s) SELECT ROW_NUMBER() OVER (), %d, %s FROM %s t WHERE %s AND %s"
+                    "INSERT INTO %s (dataflow_row, dataflow_kind, %s) SELECT %s, %d, %s FROM %s t WHERE %s AND %s"
                             .formatted(
                                     work.keys.table.sql(),
                                     TableColumn.list(key),
+                                    target.dialect().catalog().unindexedNumber(),
                                     STORED,
                                     list("t", key),
                                     target.sql(),
@@ -81,6 +82,7 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
      * @param removes whether missing rows are to be found
      */
     Findings compare(Connection connection, GatheredColumns columns, long staged, boolean removes) throws SQLException {
+        target.dialect().beginLargeJoins(connection);
         Map<Long, Long> kinds = new HashMap<>();
         Statements.query(
                 connection,
@@ -101,7 +103,10 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
         }
         try (ConnectionReset session =
                 target.dialect().enter(connection, target, target.columns(), /* writing= */ false)) {
-            Statements.execute(connection, "DELETE FROM " + work.diff.table.sql());
+            if (Statements.update(connection, "DELETE FROM " + work.diff.table.sql()) > 0) {
+                Statements.execute(
+                        connection, "DELETE FROM %s WHERE dataflow_row < 0".formatted(work.keys.table.sql()));
+            }
             long repeated = findChanged(connection, columns) == 0 ? 0 : findRepeated(connection, columns);
             long unreadable = kinds.getOrDefault(UNREADABLE, 0L)
                     + (!kinds.containsKey(GUESSED)
@@ -163,7 +168,7 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
         String rows = work.rows.table.sql();
         String diff = work.diff.table.sql();
         String collated = TableColumn.join(key, ", ", part -> collated("s", part));
-        Statements.execute(connection, "DELETE FROM %s WHERE dataflow_row < 0".formatted(keys));
+
         long repeated = Statements.update(
                 connection,
                 "INSERT INTO %s (dataflow_row, dataflow_kind, %s) SELECT -max(s.dataflow_row), %d + max(s.dataflow_kind), %s FROM (SELECT DISTINCT %s FROM %s s) d JOIN %s s ON %s WHERE s.dataflow_kind <= %d GROUP BY %4$s HAVING count(*) > 1"
@@ -198,7 +203,7 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
         String diff = work.diff.table.sql();
         long missing = Statements.update(
                 connection,
-                "INSERT INTO %s (dataflow_row, dataflow_size, dataflow_kind, %s) SELECT -k.dataflow_row, 0, %d, %s FROM %s k WHERE k.dataflow_row > 0 AND NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"
+                "INSERT INTO %s (dataflow_row, dataflow_size, dataflow_kind, %s) SELECT -ROW_NUMBER() OVER (), 0, %d, %s FROM %s k WHERE k.dataflow_row > 0 AND NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"
                         .formatted(
                                 diff,
                                 TableColumn.list(key),

@@ -8,6 +8,7 @@ import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.history.ChangeSetRegister;
 import dev.dataflow.jdbc.internal.history.OwnTable;
+import dev.dataflow.jdbc.internal.mapping.RowLayout;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,27 +58,42 @@ final class WorkTables {
     /** The rows that are new or may have changed, and below 0 the missing keys. */
     final OwnTable diff;
 
+    private final DatabaseAccess database;
     private final TableDefinition target;
 
     WorkTables(DatabaseAccess database, TableDefinition target, long id) {
         List<TableColumn> columns = new ArrayList<>(OWN);
-        for (TableColumn column : target.writable()) {
-            columns.add(new TableColumn(
-                    column.name(),
-                    column.sql(),
-                    column.type(),
-                    column.typeName(),
-                    column.size(),
-                    column.scale(),
-                    true,
-                    TableColumn.Fill.NOTHING,
-                    false,
-                    column.definition()));
-        }
+        target.writable().forEach(column -> columns.add(plain(column)));
+        this.database = database;
         this.target = target;
         this.rows = new OwnTable(database, target, ChangeSetRegister.workTable(id, "rows"), columns);
         this.keys = new OwnTable(database, target, ChangeSetRegister.workTable(id, "keys"), columns);
         this.diff = new OwnTable(database, target, ChangeSetRegister.workTable(id, "diff"), columns);
+    }
+
+    private static TableColumn plain(TableColumn column) {
+        return new TableColumn(
+                column.name(),
+                column.sql(),
+                column.type(),
+                column.typeName(),
+                column.size(),
+                column.scale(),
+                true,
+                TableColumn.Fill.NOTHING,
+                false,
+                column.definition());
+    }
+
+    /** The layout of gathered rows that have these of the target's columns, and then our own. */
+    RowLayout layoutWith(List<TableColumn> columns) {
+        return new OwnTable(
+                        database,
+                        target,
+                        rows.table.name().table(),
+                        Stream.concat(columns.stream().map(WorkTables::plain), OWN.stream())
+                                .toList())
+                .layout();
     }
 
     /** @param keyed false for a plain insert, which has nothing to compare */

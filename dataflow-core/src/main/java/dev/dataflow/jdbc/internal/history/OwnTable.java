@@ -1,6 +1,7 @@
 package dev.dataflow.jdbc.internal.history;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
@@ -14,6 +15,7 @@ import dev.dataflow.jdbc.internal.load.TableLoad;
 import dev.dataflow.jdbc.internal.load.TargetTable;
 import dev.dataflow.jdbc.internal.load.TypedBatch;
 import dev.dataflow.jdbc.internal.load.TypedRow;
+import dev.dataflow.jdbc.internal.mapping.RowLayout;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import java.sql.Connection;
 import java.util.Arrays;
@@ -71,16 +73,24 @@ public final class OwnTable {
                         : dialect.types().typeToCreate(column.type(), 0));
     }
 
+    public List<TypedRow> typed(List<Row> rows) {
+        return rows.stream().map(load.typer::type).toList();
+    }
+
+    /** That of rows with all its columns. */
+    public RowLayout layout() {
+        return load.typer.layoutOf(Header.of(TableColumn.names(table.columns())));
+    }
+
     /** Gives the number of rows that were stored. */
-    public int add(Connection connection, List<Row> rows, RowRejections rejections) throws Exception {
-        RowFate[] fates = load.store(
-                connection, new TypedBatch(rows.stream().map(load.typer::type).toArray(TypedRow[]::new)), rejections);
+    public int add(Connection connection, List<TypedRow> rows, RowRejections rejections) throws Exception {
+        RowFate[] fates = load.store(connection, new TypedBatch(rows.toArray(TypedRow[]::new)), rejections);
         return (int) Arrays.stream(fates).filter(RowFate::isStored).count();
     }
 
     /** For rows whose loss would be no item's fault. */
     public void addAll(Connection connection, List<Row> rows) throws Exception {
-        add(connection, rows, (index, reason, cause) -> {
+        add(connection, typed(rows), (index, reason, cause) -> {
             throw new DataflowException("The table '%s' has refused a row: %s".formatted(table, reason));
         });
     }

@@ -101,6 +101,10 @@ public final class RowTyper {
         return type(item, toRow.apply(item), NONE_ELSEWHERE);
     }
 
+    public RowLayout layoutOf(Header header) {
+        return prepared(header).layout;
+    }
+
     /** The indexes of the header's columns that have a place in the table, or are ignored by name. */
     public Set<Integer> placed(Header header) {
         Set<Integer> placed = IntStream.range(0, header.size()).boxed().collect(Collectors.toSet());

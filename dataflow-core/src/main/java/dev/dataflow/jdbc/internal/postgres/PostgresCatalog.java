@@ -171,4 +171,10 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
                 : "LOCK TABLE ONLY %s IN ROW EXCLUSIVE MODE;";
         return Statements.textAfter(connection, lock.formatted(table.sql()) + SHAPE, table.sql());
     }
+
+    /** Numbering the rows would double the time that it takes to copy them. */
+    @Override
+    public String unindexedNumber() {
+        return "1";
+    }
 }

@@ -201,6 +201,15 @@ public final class PostgresDialect implements JdbcDialect {
 
     @Override
     public void readyForJoins(Connection connection, TableDefinition table, List<TableColumn> key) throws SQLException {
-        Statements.execute(connection, "ANALYZE %s (%s, dataflow_kind)".formatted(table.sql(), TableColumn.list(key)));
+        Statements.execute(
+                connection,
+                "SET LOCAL default_statistics_target TO 10; ANALYZE %s (%s, dataflow_kind)"
+                        .formatted(table.sql(), TableColumn.list(key)));
+    }
+
+    /** Compiling them takes longer than it saves. */
+    @Override
+    public void beginLargeJoins(Connection connection) throws SQLException {
+        Statements.execute(connection, "SET LOCAL jit TO off");
     }
 }

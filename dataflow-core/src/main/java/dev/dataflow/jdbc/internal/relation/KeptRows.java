@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,5 +144,10 @@ public final class KeptRows {
                     AwaitedCode.titleOf(name).equals(name) ? header : header.withTitle(name, AwaitedCode.titleOf(name));
         }
         return header.sparse();
+    }
+
+    /** The item with its own row in another form. */
+    public static RowNode retyped(RowNode node, UnaryOperator<TypedRow> change) {
+        return new RowNode(change.apply(node.typed), node.lists);
     }
 }
