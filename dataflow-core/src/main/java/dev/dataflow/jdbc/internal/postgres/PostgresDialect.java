@@ -207,9 +207,11 @@ public final class PostgresDialect implements JdbcDialect {
                         .formatted(table.sql(), TableColumn.list(key)));
     }
 
-    /** Compiling them takes longer than it saves. */
+    /** Compiling them takes longer than it saves, and with the default 4 MB both sides of a join are written to disk. */
     @Override
     public void beginLargeJoins(Connection connection) throws SQLException {
-        Statements.execute(connection, "SET LOCAL jit TO off");
+        Statements.execute(connection, """
+    SELECT set_config('jit', 'off', true), set_config('work_mem', greatest(setting::int, 65536)::text, true)
+    FROM pg_settings WHERE name = 'work_mem'""");
     }
 }
