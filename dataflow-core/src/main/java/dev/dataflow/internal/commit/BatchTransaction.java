@@ -5,6 +5,7 @@ import dev.dataflow.Journal;
 import dev.dataflow.Rejection;
 import dev.dataflow.RowCounts;
 import dev.dataflow.internal.HeldConnections;
+import dev.dataflow.internal.OwnConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -41,7 +42,7 @@ final class BatchTransaction implements AutoCloseable {
         Lent lent = others.get(dataSource);
         if (lent == null) {
             HeldConnections.requireSpare(dataSource);
-            Connection connection = dataSource.getConnection();
+            Connection connection = OwnConnection.from(dataSource);
             try {
                 lent = new Lent(connection, connection.getAutoCommit());
                 connection.setAutoCommit(false);

@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal;
 
 import dev.dataflow.Batch;
 import dev.dataflow.DataflowException;
+import dev.dataflow.internal.OwnConnection;
 import dev.dataflow.internal.Passwords;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,7 +26,7 @@ public record DatabaseAccess(DataSource dataSource) {
 
     public Connection connect() {
         try {
-            return dataSource.getConnection();
+            return OwnConnection.from(dataSource);
         } catch (SQLException e) {
             throw unreachable(e);
         }
