@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Rereadable<T> extends Reader<T> {
     /**
-     * Another reader of this open one's source, or null if that can be read only once.
+     * Another reader of this open one's whole source, or null if that can be read only once.
      *
      * @param likeLast says of each row whether the item of the row before will do for it, which saves converting it
      */

@@ -11,9 +11,14 @@ import dev.dataflow.DataflowBuilder;
 import dev.dataflow.Guarantee;
 import dev.dataflow.Result;
 import dev.dataflow.Row;
+import dev.dataflow.RowCounts;
+import dev.dataflow.RunHeldException;
 import dev.dataflow.RunOptions;
 import dev.dataflow.csv.Csv;
+import dev.dataflow.jdbc.Guard;
 import dev.dataflow.jdbc.Jdbc;
+import dev.dataflow.jdbc.JdbcWriter;
+import dev.dataflow.jdbc.Missing;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
 import dev.dataflow.json.JsonLines;
@@ -126,6 +131,43 @@ abstract class RabbitConnectorsContract {
         assertThatThrownBy(orders().writer(failing).batchSize(1).build()::run).hasMessageContaining("disk is full");
 
         assertThat(drain()).containsExactlyInAnyOrder(7L, 8L, 9L, 10L);
+    }
+
+    @Test
+    void messagesStayUntilTheirRowsAreAppliedAndCannotBeSynced() throws IOException {
+        fill(10);
+        try (TestDatabase shop = TestDatabase.create(TestDatabase.Kind.H2)) {
+            shop.execute("CREATE TABLE orders (id INT PRIMARY KEY, country VARCHAR(2), total DECIMAL(5, 2))");
+            JdbcWriter table = Jdbc.upsert(shop, "orders", "id");
+
+            assertThatThrownBy(orders().writer(table.whenMissing(Missing.delete()))::run)
+                    .hasMessageContaining("Upsert instead");
+            assertThatThrownBy(orders().writer(table.holdingIf(Guard.matches("any", change -> true)))
+                            .batchSize(2)::run)
+                    .isInstanceOf(RunHeldException.class);
+            assertThatThrownBy(orders().writer(table).batchSize(2).minItems(11)::run)
+                    .hasMessageContaining("had 10 items");
+            assertThat(shop.count("orders")).isZero();
+
+            assertThat(orders().writer(table.atomic()).batchSize(2).run().rows())
+                    .isEqualTo(new RowCounts(10, 0, 0, 0));
+            assertThat(drain()).isEmpty();
+        }
+    }
+
+    @Test
+    void messagesThatWaitedForMinItemsAreAcknowledgedAsTheyAreCommitted() {
+        fill(10);
+        BatchWriter<Order> failing = batch -> {
+            if (batch.items().get(0).id() == 4) {
+                throw new IOException("The disk is full");
+            }
+        };
+
+        assertThatThrownBy(orders().writer(failing).batchSize(1).minItems(8)::run)
+                .hasMessageContaining("disk is full");
+
+        assertThat(drain()).containsExactlyInAnyOrderElementsOf(ids(4, 10));
     }
 
     @Test

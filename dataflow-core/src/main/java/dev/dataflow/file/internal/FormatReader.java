@@ -222,7 +222,7 @@ public final class FormatReader<T> implements Rereadable<T> {
 
     @Override
     public @Nullable Reader<T> reread(Predicate<Row> test) {
-        if (fingerprint == null || slice != null) {
+        if (fingerprint == null) {
             return null;
         }
         // The files as they were listed, which fail once they change.

@@ -2,6 +2,7 @@ package dev.dataflow.folder.internal;
 
 import dev.dataflow.file.internal.FileColumn;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 
@@ -14,6 +15,29 @@ import java.util.regex.Matcher;
  * @param name the name that it was dropped under
  */
 record ClaimedFile(String owner, long number, String name) {
+
+    /** Why a file waits in the quarantine. The text takes its name and its job. */
+    enum Note {
+        UNFINISHED("""
+    %s was being imported by %s, which ended before it could archive the file.
+    None, some or all of its rows are written. To go on exactly where the job stopped, leave the file here and
+    retry that job, unless it resumes by itself. Drop the file again only if its rows may be written twice.
+    """),
+        HELD("""
+    A guard holds the changes that %s would make, and none of them is written. If its job, %s, is approved, it
+    archives the file. If the job is cancelled, the file stays here: mend it and drop it again, or delete it.
+    """),
+        OVERTAKEN("""
+    %s was held or left unfinished by %s, and a sync has since taken a newer file.
+    That job will not read it anew. Drop it again only if it is to take the newer file's place.
+    """);
+
+        final String text;
+
+        Note(String text) {
+            this.text = text;
+        }
+    }
 
     static Optional<ClaimedFile> parse(Path file) {
         Matcher parts = FileColumn.CLAIMED_NAME.matcher(file.getFileName().toString());
@@ -31,9 +55,9 @@ record ClaimedFile(String owner, long number, String name) {
         return note(folder, ".unreadable.txt");
     }
 
-    /** The note that says that its job left it unfinished. */
-    Path unfinishedNote(Path folder) {
-        return note(folder, ".unfinished.txt");
+    /** The note that says why its job has left it, for a file that the job may take back. */
+    Path note(Path folder, Note why) {
+        return note(folder, "." + why.name().toLowerCase(Locale.ROOT) + ".txt");
     }
 
     private Path note(Path folder, String ending) {

@@ -2,9 +2,11 @@ package dev.dataflow.folder.internal;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import dev.dataflow.DataflowException;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.internal.DraftFile;
 import dev.dataflow.file.internal.FileColumn;
+import dev.dataflow.folder.internal.ClaimedFile.Note;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +31,13 @@ import org.jspecify.annotations.Nullable;
  * that had merely stalled.
  */
 final class ClaimedFiles implements Closeable {
-    private static final String UNFINISHED = """
-            %s was being imported by %s, which ended before it could archive the file.
-            None, some or all of its rows are written. To go on exactly where the job stopped, leave the file here and
-            retry that job, unless it resumes by itself. Drop the file again only if its rows may be written twice.
-            """;
 
     private final DropSettings drop;
     private final String owner;
     private final Path path;
     private final FolderLock presence;
+    private boolean wasHeld;
+    private @Nullable ClaimedFile rival;
 
     ClaimedFiles(DropSettings drop, String owner) throws IOException {
         this.drop = drop;
@@ -61,26 +61,80 @@ final class ClaimedFiles implements Closeable {
         }
         Files.createDirectories(path);
         for (ClaimedFile file : takenIn(drop.quarantine())) {
-            if (file.owner().equals(owner) && Files.exists(file.unfinishedNote(drop.quarantine()))) {
-                move(file.in(drop.quarantine()), file.in(path));
-                Files.deleteIfExists(file.unfinishedNote(drop.quarantine()));
+            if (file.owner().equals(owner)) {
+                takeBack(file, context);
             }
         }
         return takenIn(path);
     }
 
+    private void takeBack(ClaimedFile file, RunContext context) throws IOException {
+        for (Note why : Note.values()) {
+            if (Files.exists(file.note(drop.quarantine(), why))) {
+                // A job that resumes learns from the table's change sets whether its rows are obsolete.
+                if (why == Note.OVERTAKEN && context.resumeFrom().isEmpty()) {
+                    throw new DataflowException(
+                            "A later job has taken a newer file than %s, which therefore stays in %s. Drop it again if it is to take that one's place."
+                                    .formatted(file.name(), drop.quarantine()));
+                }
+                wasHeld |= why == Note.HELD;
+                move(file.in(drop.quarantine()), file.in(path));
+                Files.deleteIfExists(file.note(drop.quarantine(), why));
+            }
+        }
+    }
+
+    /** Whether this attempt has taken back files whose changes were held. */
+    boolean wasHeld() {
+        return wasHeld;
+    }
+
+    /** A file like this job's that a running job was working on when this one began. */
+    Optional<ClaimedFile> rival() {
+        return Optional.ofNullable(rival);
+    }
+
+    /** Keeps the jobs that have left older files from reading them anew, and so from putting old data over new. */
+    void overtake() throws IOException {
+        for (ClaimedFile file : takenIn(drop.quarantine())) {
+            for (Note why : List.of(Note.UNFINISHED, Note.HELD)) {
+                if (drop.matches(file.name()) && Files.exists(file.note(drop.quarantine(), why))) {
+                    write(Note.OVERTAKEN, file);
+                    Files.deleteIfExists(file.note(drop.quarantine(), why));
+                }
+            }
+        }
+    }
+
+    /** Moves a file that is not imported to the quarantine, where no other job reads it. */
+    void setAside(ClaimedFile file, Note why) throws IOException {
+        setAside(file, path, why);
+    }
+
+    private void setAside(ClaimedFile file, Path folder, Note why) throws IOException {
+        if (!quarantineIfUnreadable(file, folder)) {
+            write(why, file);
+            move(file.in(folder), file.in(drop.quarantine()));
+        }
+    }
+
+    private void write(Note why, ClaimedFile file) throws IOException {
+        Files.writeString(
+                file.note(Files.createDirectories(drop.quarantine()), why),
+                why.text.formatted(file.name(), file.owner()));
+    }
+
     private void clearAway(Path other, RunContext context) throws IOException {
         try (FolderLock alone = FolderLock.at(other)) {
             if (alone == null) {
+                takenIn(other).stream()
+                        .filter(file -> drop.matches(file.name()))
+                        .findFirst()
+                        .ifPresent(file -> rival = file);
                 return;
             }
             for (ClaimedFile file : takenIn(other)) {
-                if (!quarantineIfUnreadable(file, other)) {
-                    Files.createDirectories(drop.quarantine());
-                    Files.writeString(
-                            file.unfinishedNote(drop.quarantine()), UNFINISHED.formatted(file.name(), file.owner()));
-                    move(file.in(other), file.in(drop.quarantine()));
-                }
+                setAside(file, other, Note.UNFINISHED);
                 context.notice(
                         "An earlier job left %s unfinished, and this one does not read it. See the note beside %s."
                                 .formatted(file.name(), file.in(drop.quarantine())));

@@ -12,6 +12,9 @@ import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.file.internal.WatchedFile;
 import dev.dataflow.internal.FilePosition;
+import dev.dataflow.internal.engine.RunState;
+import dev.dataflow.internal.gather.Conclusion;
+import dev.dataflow.internal.gather.Gathering;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -21,11 +24,15 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a drop folder's files one after another, and puts each away when the commits have passed its end. */
+/**
+ * Reads a drop folder's files one after another, and puts each away when the commits have passed its end. Rows that are only gathered are not
+ * yet written, so then the files wait for the run's end. A sync gets one file, since each says what the whole table is to hold.
+ */
 @SuppressWarnings("NullAway.Init") // Set by open, which the engine calls first.
 public final class DropFolderReader<T> implements Reader<T> {
     private static final Header UNREADABLE = Header.of("unreadable_file");
@@ -46,6 +53,12 @@ public final class DropFolderReader<T> implements Reader<T> {
     private DropFolderPosition place;
     private DropFolderPosition acknowledged;
     private long lastNumber;
+
+    /** Null unless the run's rows are gathered first. */
+    private @Nullable Gathering gathering;
+
+    private boolean syncs;
+    private boolean unreadable;
 
     /** Null in a dry run, which reads the files where they are. */
     private @Nullable ClaimedFiles claimed;
@@ -74,12 +87,54 @@ public final class DropFolderReader<T> implements Reader<T> {
                 .map(DropFolderPosition::decode)
                 .orElseGet(() -> DropFolderPosition.start(ownerFor(run.job())));
         lastNumber = place.file();
-        arrivals.addAll(ArrivalCheck.in(drop, run));
+        gathering = run instanceof RunState state && state.run().gathering.writes() > 0 ? state.run().gathering : null;
+        syncs = gathering != null && gathering.syncs();
+        boolean gathered = run instanceof RunState state && Conclusion.isGathered(state);
+        // Before the look at other jobs' files, so that a file that one of them takes meanwhile is seen in one place or
+        // the other.
+        arrivals.addAll(gathered ? List.of() : ArrivalCheck.in(drop, run));
         if (!run.isDryRun()) {
             claimed = new ClaimedFiles(drop, place.owner());
             inherit(claimed.open(run));
+            if (claimed.wasHeld()) {
+                arrivals.clear();
+            }
         }
-        advance();
+        if (gathered) {
+            uncommitted.addAll(inherited);
+            return;
+        }
+        boolean goesOn = lastNumber > 0;
+        if (syncs) {
+            openOnlyFile();
+        } else {
+            advance();
+        }
+        if (gathering != null && !goesOn && uncommitted.isEmpty()) {
+            gathering.noteIdle();
+        }
+    }
+
+    private void openOnlyFile() throws Exception {
+        Optional<ClaimedFile> rival = claimed == null ? Optional.empty() : claimed.rival();
+        if (!inherited.isEmpty()) {
+            openNext();
+        } else if (lastNumber == 0 && rival.isEmpty() && !arrivals.isEmpty()) {
+            openNext();
+            if (current != null && claimed != null) {
+                claimed.overtake();
+            }
+        }
+        if (!arrivals.isEmpty()) {
+            context.notice(
+                    "waiting in " + drop.folder(),
+                    "A sync takes one file, the oldest, and only when no other job is at work on one. Left in %s for later jobs: %d, beginning with %s."
+                            .formatted(
+                                    drop.folder(),
+                                    arrivals.size(),
+                                    arrivals.element().getFileName()));
+        }
+        arrivals.clear();
     }
 
     /** The slot tells apart the jobs of two stores, and those of a store that was set up anew. */
@@ -95,7 +150,9 @@ public final class DropFolderReader<T> implements Reader<T> {
             lastNumber = Math.max(lastNumber, file.number());
         }
         stamps.put(place.file(), place.stamp());
-        committed(place);
+        if (gathering == null) {
+            committed(place);
+        }
         if (!place.atEnd() && (inherited.isEmpty() || inherited.element().number() != place.file())) {
             throw notAsLeft();
         }
@@ -140,6 +197,7 @@ public final class DropFolderReader<T> implements Reader<T> {
         current = new OpenDropFile<>(file, claimed == null ? path : claimed.pathOf(file), readers, context);
         boolean resumes = file.number() == place.file();
         String fault = current.fault();
+        unreadable = fault != null;
         if (resumes && !current.stamp.equals(place.stamp())) {
             throw notAsLeft();
         } else if (resumes && fault != null) {
@@ -188,7 +246,7 @@ public final class DropFolderReader<T> implements Reader<T> {
 
     @Override
     public void finish() throws IOException {
-        if (!place.equals(acknowledged)) {
+        if (!place.equals(acknowledged) && (gathering == null || !gathering.isAll())) {
             // The target may be a file. Another attempt would replace it with one that lacks the archived files' rows.
             context.forbidRerun();
         }
@@ -275,6 +333,10 @@ public final class DropFolderReader<T> implements Reader<T> {
             }
             if (open != null && untouched != null) {
                 open.putBack(untouched);
+            } else if (open != null && gathering != null && (gathering.isHeld() || (syncs && unreadable))) {
+                for (ClaimedFile file : uncommitted) {
+                    open.setAside(file, ClaimedFile.Note.HELD);
+                }
             }
         }
     }

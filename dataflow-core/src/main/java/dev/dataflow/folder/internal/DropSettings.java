@@ -1,5 +1,6 @@
 package dev.dataflow.folder.internal;
 
+import java.nio.file.FileSystem;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -14,5 +15,10 @@ public record DropSettings(Path folder, String glob, Duration quiet, Path archiv
         if (quiet.isNegative()) {
             throw new IllegalArgumentException("The quiet time %s is negative. Give zero or more.".formatted(quiet));
         }
+    }
+
+    boolean matches(String name) {
+        FileSystem files = folder.getFileSystem();
+        return files.getPathMatcher("glob:" + glob).matches(files.getPath(name));
     }
 }

@@ -158,12 +158,6 @@ public final class ProgressRecorder {
         safety = CrashSafety.GATHERED;
     }
 
-    /** Commits that a later attempt has nothing more to do with the reader. */
-    public void resumeWithoutReader(String mark) {
-        position = () -> mark;
-        confirm();
-    }
-
     /** Commits that the next attempt must begin anew, since nothing of this one is kept. */
     public void startOver() {
         safety = new CrashSafety(effects ? Guarantee.NEVER_RERUN : Guarantee.ALL_OR_NOTHING, false, true);

@@ -9,8 +9,10 @@ import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
 import dev.dataflow.RunHeldException;
 import dev.dataflow.RunOptions;
+import dev.dataflow.UsageException;
 import dev.dataflow.Writer;
 import dev.dataflow.internal.Faults;
+import dev.dataflow.internal.FilePosition;
 import dev.dataflow.internal.RowPacker;
 import dev.dataflow.internal.commit.Batcher;
 import dev.dataflow.internal.commit.BulkLoad;
@@ -20,13 +22,16 @@ import dev.dataflow.internal.commit.ItemKeys;
 import dev.dataflow.internal.commit.ProgressRecorder;
 import dev.dataflow.internal.commit.WriterPlan;
 import dev.dataflow.internal.gather.Conclusion;
+import dev.dataflow.internal.gather.Gathering;
 import dev.dataflow.internal.group.GroupStage;
 import dev.dataflow.internal.group.GroupedRun;
 import dev.dataflow.internal.group.Grouping;
+import dev.dataflow.internal.group.MinItemsStage;
 import dev.dataflow.internal.parts.CompositeWriter;
 import dev.dataflow.internal.parts.PartLock;
 import dev.dataflow.internal.parts.PreparedWriters;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -34,6 +39,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a dataflow: opens its parts, moves the items, and ends each part whatever happens. */
@@ -114,15 +120,25 @@ public final class DataflowRun {
             concludeOnly(writers);
             return;
         }
+        Gathering gathering = state.run().gathering;
+        if (gathering.syncs() && !state.isPartial() && reader.traits().mayRepeat()) {
+            throw new UsageException(
+                    "'%s' gives only what has arrived since the last job, so a sync would take all other rows for missing. Upsert instead."
+                            .formatted(reader.traits().name()));
+        }
         if (reader.traits().hasEffects() && !options.dryRun()) {
             state.forbidRerun();
         }
         reader.open(state);
+        if (gathering.isIdle() && reader.position() instanceof FilePosition) {
+            // The folder is the whole source, so no table need be looked at.
+            checkEnough(0);
+            return;
+        }
         state.run().header = plan.onlyFilters() ? reader.traits().header() : null;
 
-        CrashSafety safety = options.dryRun()
-                ? CrashSafety.DRY
-                : CrashSafety.of(plan, writers, options.journal(), state.run().gathering);
+        CrashSafety safety =
+                options.dryRun() ? CrashSafety.DRY : CrashSafety.of(plan, writers, options.journal(), gathering);
         if (state.resumeFrom().isPresent() && !safety.resumable()) {
             throw new DataflowException("The job has a checkpoint, but its dataflow can no longer resume from one."
                     + " Look at what it has written, then retry it from the start.");
@@ -141,7 +157,7 @@ public final class DataflowRun {
         if (plan.isRetry() && ItemKeys.of(plan, writers) == null) {
             throw new DataflowException("The dataflow no longer only upserts by key.");
         }
-        moveItems(writers, recorder);
+        moveItems(writers, recorder, MinItemsStage.isNeeded(plan, writers, state));
         finish(prepared, recorder, safety);
     }
 
@@ -166,18 +182,20 @@ public final class DataflowRun {
             throw new DataflowException(
                     "The job has gathered its rows, but its dataflow now has other writers. Retry it from the start.");
         }
-        ProgressRecorder recorder = record(CrashSafety.GATHERED);
+        record(CrashSafety.GATHERED);
         PreparedWriters prepared = prepare(writers);
         if (Conclusion.isDone(state)) {
             requireNonNull(conclusion).end(/* held= */ false);
         } else {
             conclude(prepared);
         }
-        if (!state.isPartial() && !state.resumeFrom().orElseThrow().equals(Conclusion.NO_POSITION)) {
+        if (held.isEmpty()
+                && !state.isPartial()
+                && !state.resumeFrom().orElseThrow().equals(Conclusion.NO_POSITION)) {
             try {
                 plan.reader().open(state);
-                finishReader(recorder);
-            } catch (DataflowException | IOException e) {
+                plan.reader().finish();
+            } catch (IOException | SQLException | RuntimeException e) {
                 state.job().log().info("The source was not told that it has been read: {}", Faults.describe(e));
             }
         }
@@ -194,13 +212,6 @@ public final class DataflowRun {
             writers.finish();
         }
         meters.addToWriters(System.nanoTime() - start);
-    }
-
-    private void finishReader(ProgressRecorder recorder) throws Exception {
-        plan.reader().finish();
-        if (held.isPresent()) {
-            recorder.resumeWithoutReader(Conclusion.NO_POSITION);
-        }
     }
 
     private void abandon(boolean mayGoOn) {
@@ -245,12 +256,13 @@ public final class DataflowRun {
         return running;
     }
 
-    private void moveItems(List<WriterPlan> writers, ProgressRecorder recorder) {
+    private void moveItems(List<WriterPlan> writers, ProgressRecorder recorder, boolean mayBeShort) {
         RunTicker ticker = new RunTicker(options.stop(), meters);
         opened.push(ticker);
         RowPacker packer = new RowPacker();
+        // A dry run shows its items, and so has no load convert them.
         @SuppressWarnings("unchecked") // It is given only what it has converted itself.
-        BulkLoad<Object, Object> load = writers.size() == 1
+        BulkLoad<Object, Object> load = writers.size() == 1 && !options.dryRun()
                 ? (BulkLoad<Object, Object>) BulkLoad.of(writers.get(0).writer(), packer)
                 : null;
         Committer committer = new Committer(plan, writers, load, recorder, meters);
@@ -263,18 +275,26 @@ public final class DataflowRun {
                 : new ConversionStage(load, packer, committer.firstWriter(), meters.writer(0), batcher);
         Grouping grouping = plan.grouping();
         int steps = plan.steps().size();
-        long readBefore = state.run().start.counts().read();
+
         long limit = options.limit();
         try {
             if (grouping == null) {
-                new SourceStage(plan, ticker, chain(0, steps, ticker, last), recorder.keys != null)
-                        .feed(readBefore, position -> position <= limit);
+                feed(
+                        chain(0, steps, ticker, last),
+                        ticker,
+                        recorder.keys != null,
+                        mayBeShort,
+                        position -> position <= limit);
             } else {
                 GroupedRun groups = new GroupedRun(plan, grouping, state, ticker, limit);
                 opened.push(groups);
                 GroupStage stage = groups.open(writers, chain(grouping.step(), steps, ticker, last));
-                new SourceStage(plan, ticker, chain(0, grouping.step(), ticker, stage), false)
-                        .feed(readBefore, position -> stage.wantsMore());
+                feed(
+                        chain(0, grouping.step(), ticker, stage),
+                        ticker,
+                        false,
+                        mayBeShort,
+                        position -> stage.wantsMore());
                 stage.end();
             }
         } catch (StageFailure failure) {
@@ -286,6 +306,18 @@ public final class DataflowRun {
                 batcher.drain();
             }
             throw failure;
+        }
+    }
+
+    private void feed(Stage first, RunTicker ticker, boolean followsKeys, boolean mayBeShort, LongPredicate wanted) {
+        MinItemsStage gate = mayBeShort ? new MinItemsStage(plan, ticker, first) : null;
+        if (gate != null) {
+            opened.push(gate);
+        }
+        new SourceStage(plan, ticker, gate == null ? first : gate, followsKeys)
+                .feed(state.run().start.counts().read(), wanted);
+        if (gate != null) {
+            gate.end();
         }
     }
 
@@ -328,10 +360,10 @@ public final class DataflowRun {
         if (safety.publishesAtEnd()) {
             recorder.confirm();
         }
-        // To leave out its effects, a reader may have to leave out its items too, as staging does.
-        boolean mayBeCutShort = options.dryRun() && plan.reader().traits().hasEffects();
-        if (!state.isPartial() && !mayBeCutShort) {
-            plan.limits().checkEnough(recorder.counts().read());
+        checkEnough(recorder.counts().read());
+        if (state.run().gathering.isIdle() && recorder.counts().read() == 0) {
+            requireNonNull(conclusion).end(/* held= */ false);
+            return;
         }
         RejectionLimiter.checkAtEnd(
                 plan.limits(),
@@ -341,9 +373,20 @@ public final class DataflowRun {
         conclude(writers);
         if (options.dryRun()) {
             state.notice("dry run", dryOutcome(recorder.previewed()));
-        } else if (!state.isPartial()
-                && (held.isEmpty() || state.run().gathering.isAll())) {
-            finishReader(recorder);
+        } else if (held.isPresent() && plan.reader().traits().mayRepeat()) {
+            state.notice(
+                    "The items stay in '%s', and the next job reads them again, even if this one is approved. To write them once, cancel it and mend the cause."
+                            .formatted(plan.reader().traits().name()));
+        } else if (held.isEmpty() && !state.isPartial()) {
+            plan.reader().finish();
+        }
+    }
+
+    private void checkEnough(long read) {
+        // To leave out its effects, a reader may have to leave out its items too, as staging does.
+        boolean mayBeCutShort = options.dryRun() && plan.reader().traits().hasEffects();
+        if (!state.isPartial() && !mayBeCutShort) {
+            plan.limits().checkEnough(read);
         }
     }
 

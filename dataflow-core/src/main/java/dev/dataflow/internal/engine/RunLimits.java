@@ -44,7 +44,7 @@ public record RunLimits(int batchSize, long rejections, double rejectedShare, in
     }
 
     /** Fails a whole run whose source was shorter than expected. */
-    void checkEnough(long read) {
+    public void checkEnough(long read) {
         if (read < minItems) {
             throw new DataflowException(
                     "The source had %d items, but at least %d are expected. See whether it is missing, empty or cut short."

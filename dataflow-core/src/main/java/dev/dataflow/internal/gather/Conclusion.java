@@ -164,6 +164,7 @@ public final class Conclusion {
         String why = String.join(" ", objections.values());
         if (!objections.isEmpty() && !state.isDryRun()) {
             recorder.amend(moved(recorder.counts(), -recorder.counts().written(), 0), rows, List.of());
+            gathering.noteHeld();
             return Optional.of(why);
         }
         if (!objections.isEmpty()) {

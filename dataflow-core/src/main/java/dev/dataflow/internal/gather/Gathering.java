@@ -1,6 +1,7 @@
 package dev.dataflow.internal.gather;
 
 import dev.dataflow.Batch;
+import dev.dataflow.ChangeSet;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
 import dev.dataflow.Step;
@@ -41,6 +42,11 @@ public final class Gathering {
 
     private @Nullable String early;
     private int firstFinalStep;
+    private boolean idle;
+    private boolean held;
+
+    /** Marks the target of a sync, which takes its source for the whole of what the table is to hold. */
+    public interface OfSync extends ChangeSet.Finder {}
 
     /** @param route null unless it is known what becomes of an item between the last step and its writer */
     record Member(GatheredChanges changes, @Nullable List<Step<Object, ?>> route) {}
@@ -96,6 +102,28 @@ public final class Gathering {
     /** Whether the run writes to nothing else, so that once its rows are gathered it needs its source no more. */
     public boolean isAll() {
         return !targets.isEmpty() && writes() == targets.size();
+    }
+
+    public boolean syncs() {
+        return targets.stream().anyMatch(target -> target.changeSets() instanceof OfSync);
+    }
+
+    /** Notes that no source has arrived, as opposed to an empty one. */
+    public void noteIdle() {
+        idle = writes() > 0;
+    }
+
+    public boolean isIdle() {
+        return idle;
+    }
+
+    void noteHeld() {
+        held = true;
+    }
+
+    /** Whether the run has ended with its changes held. */
+    public boolean isHeld() {
+        return held;
     }
 
     /** Fails if another writer would publish items while this table's may yet be held back. */

@@ -12,9 +12,10 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a run's groups back until their keys have been checked: the first in memory, and the others in a temporary file. */
+/** Holds a run's items or groups back until its source has been checked: the first in memory, and the others in a temporary file. */
 final class GroupSpool implements AutoCloseable {
     private static final int LEAST_BYTES = 100;
     private static final int BYTES_PER_RESET = 1 << 16;
@@ -63,19 +64,24 @@ final class GroupSpool implements AutoCloseable {
 
     /** Hands on all that it holds, in order. */
     void release(Stage next) {
+        release(next, outcome -> {});
+    }
+
+    /** @param complete is shown each before it goes on */
+    void release(Stage next, Consumer<Outcome> complete) {
         while (!first.isEmpty()) {
-            handOn(first.remove(), next);
+            handOn(first.remove(), complete, next);
         }
         try {
             if (out != null) {
                 out.flush();
                 ObjectInputStream in = codec.new Input(new BufferedInputStream(file.from(0), BYTES_PER_RESET));
                 for (long i = 0; i < spilled; i++) {
-                    handOn((Outcome) in.readObject(), next);
+                    handOn((Outcome) in.readObject(), complete, next);
                 }
             }
             if (last != null) {
-                handOn(last, next);
+                handOn(last, complete, next);
             }
             close();
         } catch (IOException | ClassNotFoundException e) {
@@ -83,10 +89,11 @@ final class GroupSpool implements AutoCloseable {
         }
     }
 
-    private void handOn(Outcome outcome, Stage next) {
+    private void handOn(Outcome outcome, Consumer<Outcome> complete, Stage next) {
         if (ticker.isStopping() || Thread.currentThread().isInterrupted()) {
             throw StageFailure.stopped(next);
         }
+        complete.accept(outcome);
         next.accept(outcome);
     }
 

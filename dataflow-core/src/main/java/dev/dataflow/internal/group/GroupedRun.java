@@ -56,7 +56,7 @@ public final class GroupedRun implements AutoCloseable {
                     "'%s' may give a line twice and ends wherever its job does, so its lines cannot be grouped. Send each group as one message, or load the lines into a table first."
                             .formatted(plan.reader().traits().name()));
         }
-        if (storesNothingBeforeItsEnd(writers)) {
+        if (storesNothingBeforeItsEnd(plan, writers, state)) {
             return new GroupStage(plan, state, allowed, keys, null, next);
         }
         if (wasChecked() || scan()) {
@@ -65,7 +65,7 @@ public final class GroupedRun implements AutoCloseable {
         return new GroupStage(plan, state, allowed, keys, spool, next);
     }
 
-    private boolean storesNothingBeforeItsEnd(List<WriterPlan> writers) {
+    static boolean storesNothingBeforeItsEnd(DataflowPlan plan, List<WriterPlan> writers, RunState state) {
         return state.isDryRun()
                 || (!plan.hasEffects()
                         && writers.stream()

@@ -73,7 +73,7 @@ final class ScratchFile extends OutputStream {
 
     static DataflowException failure(Exception cause) {
         return new DataflowException(
-                "The groups could not be kept in a temporary file in %s (%s). Make room there, or set java.io.tmpdir."
+                "The items could not be kept in a temporary file in %s (%s). Make room there, or set java.io.tmpdir."
                         .formatted(System.getProperty("java.io.tmpdir"), Faults.describe(cause)),
                 cause);
     }

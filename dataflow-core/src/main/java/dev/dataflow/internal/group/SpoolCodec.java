@@ -4,6 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.Position;
 import dev.dataflow.Row;
+import dev.dataflow.internal.FilePosition;
 import dev.dataflow.internal.commit.BatchWeigher;
 import dev.dataflow.internal.engine.Outcome;
 import java.io.IOException;
@@ -51,6 +52,7 @@ final class SpoolCodec {
         RECORD,
         LINE,
         POSITION,
+        FILE_POSITION,
         PINNED,
         SERIALIZED
     }
@@ -101,6 +103,11 @@ final class SpoolCodec {
                 tag(Tag.OPTIONAL).put(optional.orElse(null));
             } else if (value instanceof Row row) {
                 putRow(row);
+            } else if (value instanceof FilePosition place) {
+                tag(Tag.FILE_POSITION).put(place.encode());
+                put(place.file());
+                writeBoolean(place.standsAlone());
+                writeBoolean(place.endsFile());
             } else if (value instanceof Position position) {
                 tag(Tag.POSITION).put(position.encode());
             } else if (value instanceof Outcome outcome && outcome.isGoodLine()) {
@@ -183,6 +190,7 @@ final class SpoolCodec {
                 case RECORD -> ((RecordShape) pinned.get(readInt())).make(takeAll());
                 case LINE -> take(Outcome.GoodLine.class).toOutcome();
                 case POSITION -> (Position) take(String.class)::toString;
+                case FILE_POSITION -> new Place(take(String.class), take(String.class), readBoolean(), readBoolean());
                 case PINNED -> pinned.get(readInt());
                 case SERIALIZED -> readObject();
             };
@@ -200,6 +208,12 @@ final class SpoolCodec {
             return values;
         }
     }
+
+    private record Place(
+            @Override String encode,
+            @Override String file,
+            @Override boolean standsAlone,
+            @Override boolean endsFile) implements FilePosition {}
 
     /** Stands for an object that Java's serialization meets and cannot write. */
     private static final class ShortForm implements Serializable {
@@ -234,7 +248,7 @@ final class SpoolCodec {
                             : ofClass ? 0 : BatchWeigher.weighAlone(object));
             if (pinnedBytes > MAX_PINNED_BYTES) {
                 throw new DataflowException(
-                        "The lines must wait in a temporary file until their keys are checked, and a %s cannot be written there. Use rows, records that keep their values as given, or Serializable classes; or group straight after a file's reader."
+                        "The items must wait in a temporary file until minItems or the keys of groups are checked, and a %s cannot be written there. Use rows, records that keep their values as given, or Serializable classes; or lower minItems, or group straight after a file's reader."
                                 .formatted(object.getClass().getName()));
             }
             number = pinned.size();

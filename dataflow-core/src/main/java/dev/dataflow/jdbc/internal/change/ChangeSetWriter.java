@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.change;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.Batch;
+import dev.dataflow.ChangeSet;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Guarantee;
 import dev.dataflow.RunContext;
@@ -35,11 +36,12 @@ public final class ChangeSetWriter extends ConfiguredWriter implements BulkLoad.
     public WriterTraits<Object> traits() throws Exception {
         TargetTable looked = new TargetTable(database, options);
         latest = looked;
+        ChangeSet.Finder finder = StoredChangeSet.finder(database, options.table());
         WriterTraits<Object> traits = looked.describe(super.traits())
                 .withTargets(List.of(new WriterTraits.Target(
                         Guarantee.EXACTLY_ONCE,
                         database.dataSource(),
-                        StoredChangeSet.finder(database, options.table()))));
+                        changes.missing() == null ? finder : (Gathering.OfSync) finder::of)));
         // Neither has changes to show that its items would not.
         return changes.replacing() != null || looked.find().isEmpty()
                 ? traits
