@@ -21,7 +21,7 @@ class PriceList implements DataflowType<PriceList.Options> {
     public Dataflow build(Options options, JobContext job) {
         return DataflowBuilder.from(Csv.read(options.from(), Product.class))
                 .filter(product -> product.quantity() > 0)
-                .writer(Jdbc.upsert(job.dataSource(), "products", "sku").creatingTable())
+                .writer(Jdbc.sync(job.dataSource(), "products", "sku"))
                 .build();
     }
 }

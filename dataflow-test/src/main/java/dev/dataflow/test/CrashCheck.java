@@ -38,13 +38,16 @@ public final class CrashCheck {
     private final TestRun unbroken;
     private final List<?> expected;
     private final Guarantee guarantee;
+    private final boolean atomic;
 
     private CrashCheck(TestJob given, Reset reset, Callable<? extends List<?>> snapshot) throws Exception {
         this.reset = reset;
         this.snapshot = snapshot;
         reset.run();
         untouched = snapshotIfThere();
-        unbroken = given.run();
+        SimulatedJob first = given.start(Checkpoint.START);
+        unbroken = given.attempt(first);
+        atomic = !given.changeSets(first).isEmpty();
         expected = takeSnapshot();
         Guarantee declared = unbroken.checkpoint().guarantee();
         if (declared == null || unbroken.counts().read() == 0) {
@@ -94,7 +97,7 @@ public final class CrashCheck {
                         guarantee,
                         crash.moment(),
                         crashed.journal().last().counts().read());
-        if (guarantee == Guarantee.ALL_OR_NOTHING) {
+        if (atomic || guarantee == Guarantee.ALL_OR_NOTHING) {
             requireAllOrNothing(place);
         }
         if (crash.recovery() == Recovery.MANUAL) {

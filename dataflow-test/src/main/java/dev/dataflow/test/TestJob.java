@@ -1,5 +1,6 @@
 package dev.dataflow.test;
 
+import dev.dataflow.ChangeSet;
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowType;
@@ -7,6 +8,7 @@ import dev.dataflow.JobContext;
 import dev.dataflow.Rejection;
 import dev.dataflow.Result;
 import dev.dataflow.RunFailedException;
+import dev.dataflow.RunHeldException;
 import dev.dataflow.RunOptions;
 import dev.dataflow.job.internal.DataflowTypes;
 import dev.dataflow.test.internal.CrashingJournal;
@@ -115,9 +117,27 @@ public final class TestJob {
         return with(copy -> copy.batchSize = items);
     }
 
-    /** @throws RunFailedException if the run fails; rejected items alone do not fail it */
+    /**
+     * @throws RunFailedException if the run fails; rejected items alone do not fail it
+     * @throws RunHeldException if a guard holds its changes back
+     */
     public TestRun run() throws Exception {
         return attempt(start(Checkpoint.START));
+    }
+
+    /**
+     * Runs a job that a guard is expected to hold.
+     *
+     * @throws AssertionError if none does
+     */
+    public HeldRun runUntilHeld() throws Exception {
+        SimulatedJob job = start(Checkpoint.START);
+        try {
+            throw new AssertionError("No guard held the job. It ended with %s."
+                    .formatted(attempt(job).rows()));
+        } catch (RunHeldException e) {
+            return new HeldRun(this, job, String.valueOf(e.getMessage()));
+        }
     }
 
     /** Replays the rejections of an earlier run in place of the source. */
@@ -137,6 +157,10 @@ public final class TestJob {
 
     SimulatedJob start(Checkpoint first) {
         return new SimulatedJob(new CrashingJournal(first, dataSource), times, previousSlot, secrets, beans, watermark);
+    }
+
+    List<ChangeSet> changeSets(SimulatedJob job) throws Exception {
+        return factory.build(job).changeSets(job.id(), job.slot().toInstant());
     }
 
     TestRun attempt(SimulatedJob job) throws Exception {

@@ -4,6 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.JobContext;
 import dev.dataflow.Secret;
 import dev.dataflow.Watermark;
+import java.security.SecureRandom;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Map;
@@ -15,8 +16,11 @@ import org.slf4j.Logger;
 
 /** The context of one job in a test, which stays the same for all its attempts. */
 public final class SimulatedJob implements JobContext {
-    /** Parts tell their own job's leftovers from another's by the id, as a drop folder does. */
-    private static final AtomicLong IDS = new AtomicLong();
+    /**
+     * Parts tell their own job's leftovers from another's by the id. A database may outlive the test's process, and a sync would then take an
+     * earlier test's change set for its own, and apply nothing.
+     */
+    private static final AtomicLong IDS = new AtomicLong(new SecureRandom().nextInt(1_000_000_000));
 
     private final long id = IDS.incrementAndGet();
     private final CrashingJournal journal;
