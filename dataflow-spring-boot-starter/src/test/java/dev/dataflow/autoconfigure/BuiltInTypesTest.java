@@ -221,4 +221,33 @@ class BuiltInTypesTest {
                             .hasMessageContaining(message));
         });
     }
+
+    @Test
+    void aHeldPipelineMovesNoWatermarkAndIsApprovedAndUndoneWithoutItsFile() throws IOException {
+        Path file = Files.writeString(folder.resolve("in.csv"), "id,price\n1,100\n2,20\n");
+        Files.writeString(folder.resolve("prices.yaml"), """
+                watermark: {start: 0, next: "{{ in.id }}"}
+                handlers:
+                  in: {type: file, file: {path: '%s'}}
+                  fresh: {type: filter, filter: {expression: "{{ in.id }} > {{ watermark }}"}}
+                  out:
+                    type: jdbc
+                    jdbc: {table: goods, key: id, history: 1d, hold_if: {matches: {dearer: "{{ after.price }} > {{ before.price }}"}}}
+                """.formatted(file));
+        store.execute("CREATE TABLE goods (id INT PRIMARY KEY, price INT)", "INSERT INTO goods VALUES (1, 10)");
+
+        application("dataflow.pipelines.locations=" + folder).run(context -> {
+            Jobs jobs = context.getBean(Jobs.class);
+            assertThat(jobs.execute(request("prices", "{}")).status()).isEqualTo(Job.Status.HELD);
+            Job again = jobs.execute(request("prices", "{}"));
+            assertThat(again.rows()).isEqualTo(new RowCounts(1, 1, 0, 0));
+            Files.delete(file);
+
+            assertThat(jobs.approve(again.id()).status()).isEqualTo(Job.Status.COMPLETED);
+            assertThat(store.query("SELECT price FROM goods ORDER BY id"))
+                    .containsExactly(List.of("100"), List.of("20"));
+            jobs.undo(again.id());
+            assertThat(store.query("SELECT price FROM goods")).containsExactly(List.of("10"));
+        });
+    }
 }
