@@ -42,7 +42,8 @@ class CronTest {
             Ended pending =
                     app.startIn(elsewhere, "run-pending", "--json").end().expect(0);
 
-            assertThat(pending.out()).isEqualToIgnoringNewLines("{\"created\":1,\"completed\":1,\"failed\":0}");
+            assertThat(pending.out())
+                    .isEqualToIgnoringNewLines("{\"created\":1,\"completed\":1,\"failed\":0,\"held\":0}");
             assertThat(pending.err()).isEmpty();
             Map<String, Object> job =
                     app.run("job:show", "--schedule-id", id, "--json").expect(0).object();

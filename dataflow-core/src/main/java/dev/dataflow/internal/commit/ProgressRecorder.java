@@ -45,6 +45,7 @@ public final class ProgressRecorder {
     final Journal journal;
     private final Gathering gathering;
     private CrashSafety safety;
+    private boolean rerunForbidden;
     private final Map<String, String> settled;
     private final RejectionLimiter watch;
     private final List<Rejection> firstRejections = new ArrayList<>();
@@ -156,6 +157,7 @@ public final class ProgressRecorder {
     public void resumeAtEnd(String unlessKnown) {
         position = canResume() ? position : () -> unlessKnown;
         safety = CrashSafety.GATHERED;
+        rerunForbidden = false;
     }
 
     /** Commits that the next attempt must begin anew, since nothing of this one is kept. */
@@ -165,7 +167,7 @@ public final class ProgressRecorder {
     }
 
     public boolean canResume() {
-        return safety.resumable() && position != null;
+        return safety.resumable() && position != null && !rerunForbidden;
     }
 
     /** Whether a later attempt can find what is recorded. */
@@ -196,6 +198,9 @@ public final class ProgressRecorder {
     }
 
     private Checkpoint checkpoint(Counts total, @Nullable RowCounts totalRows, @Nullable Position reached) {
+        if (rerunForbidden) {
+            return new Checkpoint(total, null, Recovery.MANUAL, safety.guarantee(), settled, totalRows);
+        }
         String encoded = reached != null && safety.resumable() ? reached.encode() : null;
         return new Checkpoint(
                 total, encoded, safety.recovery(total, encoded != null), safety.guarantee(), settled, totalRows);
@@ -206,9 +211,10 @@ public final class ProgressRecorder {
         store(checkpoint(counts, rows, position), journal);
     }
 
+    /** Holds for all later checkpoints too. The dataflow's guarantee stays what its parts declare. */
     public void forbidRerun() {
-        safety = new CrashSafety(Guarantee.NEVER_RERUN, false, safety.publishesAtEnd());
-        store(new Checkpoint(counts, null, Recovery.MANUAL, safety.guarantee(), settled, rows), journal);
+        rerunForbidden = true;
+        confirm();
     }
 
     public static void store(Checkpoint checkpoint, Journal journal) {
