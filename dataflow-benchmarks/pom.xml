@@ -22,7 +22,6 @@
         <module>shipper</module>
         <module>bulk-loop</module>
         <module>spring-batch</module>
-        <module>easy-batch</module>
         <module>db-scheduler</module>
         <module>engine</module>
         <module>harness</module>
@@ -31,13 +30,30 @@
     <properties>
         <module.name>dev.dataflow.benchmarks</module.name>
         <main.class/>
+        <plain.jar>true</plain.jar>
         <maven.install.skip>true</maven.install.skip>
         <maven.deploy.skip>true</maven.deploy.skip>
     </properties>
 
     <build>
-        <!-- Each is a plain jar beside its libraries, as the example application is. -->
+        <!-- A plain jar beside its libraries, or a fat jar where the module names Spring Boot's plugin. -->
         <finalName>${project.artifactId}</finalName>
+        <pluginManagement>
+            <plugins>
+                <plugin>
+                    <groupId>org.springframework.boot</groupId>
+                    <artifactId>spring-boot-maven-plugin</artifactId>
+                    <version>${spring-boot.version}</version>
+                    <executions>
+                        <execution>
+                            <goals>
+                                <goal>repackage</goal>
+                            </goals>
+                        </execution>
+                    </executions>
+                </plugin>
+            </plugins>
+        </pluginManagement>
         <plugins>
             <plugin>
                 <artifactId>maven-jar-plugin</artifactId>
@@ -45,7 +61,7 @@
                     <archive>
                         <manifest>
                             <mainClass>${main.class}</mainClass>
-                            <addClasspath>true</addClasspath>
+                            <addClasspath>${plain.jar}</addClasspath>
                             <classpathPrefix>lib/</classpathPrefix>
                             <useUniqueVersions>false</useUniqueVersions>
                         </manifest>

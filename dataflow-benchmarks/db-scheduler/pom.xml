@@ -12,7 +12,7 @@
     <artifactId>benchmark-db-scheduler</artifactId>
 
     <properties>
-        <main.class>dev.dataflow.benchmarks.dbscheduler.EmptyTasks</main.class>
+        <main.class>dev.dataflow.benchmarks.dbscheduler.EventTasks</main.class>
     </properties>
 
     <dependencies>

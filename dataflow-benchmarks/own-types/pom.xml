@@ -13,6 +13,7 @@
 
     <properties>
         <main.class>dev.dataflow.benchmarks.own.OwnApplication</main.class>
+        <plain.jar>false</plain.jar>
     </properties>
 
     <dependencies>
@@ -34,4 +35,13 @@
             <artifactId>mariadb-java-client</artifactId>
         </dependency>
     </dependencies>
+
+    <build>
+        <plugins>
+            <plugin>
+                <groupId>org.springframework.boot</groupId>
+                <artifactId>spring-boot-maven-plugin</artifactId>
+            </plugin>
+        </plugins>
+    </build>
 </project>

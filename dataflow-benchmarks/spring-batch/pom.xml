@@ -13,6 +13,7 @@
 
     <properties>
         <main.class>dev.dataflow.benchmarks.springbatch.BatchApplication</main.class>
+        <plain.jar>false</plain.jar>
     </properties>
 
     <dependencies>
@@ -42,4 +43,13 @@
             <artifactId>jackson-databind</artifactId>
         </dependency>
     </dependencies>
+
+    <build>
+        <plugins>
+            <plugin>
+                <groupId>org.springframework.boot</groupId>
+                <artifactId>spring-boot-maven-plugin</artifactId>
+            </plugin>
+        </plugins>
+    </build>
 </project>

@@ -3,7 +3,7 @@ package dev.dataflow.benchmarks.harness;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** A runnable jar, whose manifest lists its own libraries and no others. */
+/** A runnable jar, with its own libraries and no others. */
 enum App {
     EXAMPLES,
     OWN_TYPES,
@@ -11,7 +11,7 @@ enum App {
     SHIPPER,
     BULK_LOOP,
     SPRING_BATCH,
-    EASY_BATCH,
+
     DB_SCHEDULER;
 
     static final Path ROOT = Path.of(System.getProperty("project.root", ".")).toAbsolutePath();

@@ -31,6 +31,8 @@ final class Arena implements AutoCloseable {
     private final Path log;
     private final Thread onInterrupt = new Thread(this::clearAway);
     private volatile @Nullable Process process;
+    private volatile @Nullable Database source;
+    private Duration cpu = Duration.ZERO;
 
     Arena(String name, Server server, long rows, Inputs inputs, Path work, List<String> jvmFlags)
             throws IOException, SQLException {
@@ -43,6 +45,30 @@ final class Arena implements AutoCloseable {
         output = folder.resolve("stdout");
         database = new Database(server, folder);
         Runtime.getRuntime().addShutdownHook(onInterrupt);
+    }
+
+    /** A second database, made when first asked for. */
+    Database source() throws SQLException {
+        Database made = source;
+        if (made == null) {
+            made = new Database(database.server, folder);
+            source = made;
+        }
+        return made;
+    }
+
+    /** The user and system time of the last process, without the database's. Zero but on Linux. */
+    Duration cpu() {
+        return cpu;
+    }
+
+    private static Duration cpuOfChildren() throws IOException {
+        Path stat = Path.of("/proc/self/stat");
+        if (Files.notExists(stat)) {
+            return Duration.ZERO;
+        }
+        String[] fields = Files.readString(stat).split(" ", -1);
+        return Duration.ofMillis(10 * (Long.parseLong(fields[15]) + Long.parseLong(fields[16])));
     }
 
     /** Runs a JVM that prepares a turn. */
@@ -97,6 +123,7 @@ final class Arena implements AutoCloseable {
     private Duration run(List<String> command, Map<String, String> environment)
             throws IOException, InterruptedException {
 
+        Duration cpuBefore = cpuOfChildren();
         long start = System.nanoTime();
         Process started = start(command, environment);
         if (!started.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
@@ -104,6 +131,7 @@ final class Arena implements AutoCloseable {
             throw new IllegalStateException("Not done after %d minutes.".formatted(PATIENCE.toMinutes()));
         }
         Duration took = Duration.ofNanos(System.nanoTime() - start);
+        cpu = cpuOfChildren().minus(cpuBefore);
         Files.write(log, Files.readAllBytes(output), StandardOpenOption.APPEND);
         if (started.exitValue() != 0 && started.exitValue() != REJECTIONS) {
             throw new IllegalStateException("Exit code %d: see %s".formatted(started.exitValue(), log));
@@ -126,7 +154,9 @@ final class Arena implements AutoCloseable {
         if (last != null) {
             last.destroyForcibly().onExit().join();
         }
+        Database second = source;
         try (database;
+                second;
                 Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);

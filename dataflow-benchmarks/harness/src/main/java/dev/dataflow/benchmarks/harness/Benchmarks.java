@@ -4,9 +4,12 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,16 +23,15 @@ import picocli.CommandLine.Parameters;
         description =
                 "Times Dataflow beside its peers and the floors. Exits with 1 if a turn failed or a server is missing.",
         footer =
-                "%n  dataflow-benchmarks/run load export-own --only dataflow --rounds 1 --jfr%n  dataflow-benchmarks/run engine")
+                "%n  dataflow-benchmarks/run load csv-csv --only dataflow --rounds 1 --jfr%n  dataflow-benchmarks/run engine")
 public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "CASE",
-            description = "Names of cases, in which * is any text, or the suites peers and wide.")
-    private List<String> names = List.of("peers");
+            description = "Names of cases, in which * is any text, or the suites main, more and wide.")
+    private List<String> names = List.of("main");
 
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "The contestants to run.")
-    private List<String> only =
-            List.of("dataflow", "spring-batch", "easy-batch", "db-scheduler", "one-by-one", "floor");
+    private List<String> only = List.of("dataflow", "spring-batch", "duckdb", "db-scheduler", "one-by-one", "floor");
 
     @Option(names = "--rows", description = "Rows or jobs, instead of each case's own number.")
     private @Nullable Long rows;
@@ -67,22 +69,29 @@ public final class Benchmarks implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<Case> all = Stream.concat(PeerCases.all().stream(), WideCases.all().stream())
-                .toList();
+        Map<String, List<Case>> suites =
+                new TreeMap<>(Map.of("main", MainCases.all(), "more", MoreCases.all(), "wide", WideCases.all()));
         if (list) {
-            all.forEach(each -> System.out.printf(
+            suites.forEach((suite, cases) -> cases.forEach(each -> System.out.printf(
                     "%-6s %-20s %,10d  %s%n",
-                    each.suite(),
+                    suite,
                     each.name(),
                     each.rows(),
-                    each.contestants().stream().map(Contestant::name).toList()));
+                    each.contestants().stream().map(Contestant::name).toList())));
             return 0;
         }
+        Set<Case> chosen = new LinkedHashSet<>();
         for (String name : names) {
-            if (all.stream().noneMatch(each -> chosen(each, name))) {
+            List<Case> named = suites.entrySet().stream()
+                    .flatMap(suite -> suite.getValue().stream()
+                            .filter(each -> suite.getKey().equals(name) || matches(each, name)))
+                    .filter(each -> !contestants(each).isEmpty())
+                    .toList();
+            if (named.isEmpty()) {
                 System.err.printf("No case '%s' has one of the contestants %s. See --list.%n", name, only);
                 return 2;
             }
+            chosen.addAll(named);
         }
         if (rounds < 1) {
             System.err.println("Give --rounds 1 or more.");
@@ -90,10 +99,8 @@ public final class Benchmarks implements Callable<Integer> {
         }
         work = work.toAbsolutePath();
         Tables tables = new Tables();
-        for (Case each : all) {
-            if (names.stream().anyMatch(name -> chosen(each, name))) {
-                run(each, tables);
-            }
+        for (Case each : chosen) {
+            run(each, tables);
         }
         System.out.printf(
                 "Java %s on %d cores, %s %s. Medians of %d.%n",
@@ -106,9 +113,8 @@ public final class Benchmarks implements Callable<Integer> {
         return failed ? 1 : 0;
     }
 
-    private boolean chosen(Case each, String name) {
-        boolean named = each.suite().equals(name) || each.name().matches("\\Q" + name.replace("*", "\\E.*\\Q") + "\\E");
-        return named && !contestants(each).isEmpty();
+    private static boolean matches(Case each, String name) {
+        return each.name().matches("\\Q" + name.replace("*", "\\E.*\\Q") + "\\E");
     }
 
     private List<Contestant> contestants(Case each) {
@@ -133,11 +139,11 @@ public final class Benchmarks implements Callable<Integer> {
                     play(each, size, "-Xmx128m").get(0),
                     play(each, size * 10, "-Xmx128m").get(0));
         } else {
-            tables.compare(each.name(), target, play(each, size, "-Xmx1g"));
+            tables.compare(each.name(), target, play(each, size));
         }
     }
 
-    private List<Score> play(Case each, long size, String heap) throws Exception {
+    private List<Score> play(Case each, long size, String... heap) throws Exception {
         List<String> flags = new ArrayList<>(List.of(heap));
         if (jfr) {
             flags.add("-XX:StartFlightRecording=settings=profile,filename=" + work.resolve("logs/{name}.jfr"));

@@ -36,8 +36,4 @@ record Case(
             return Double.isFinite(overFloor);
         }
     }
-
-    String suite() {
-        return target == null ? "wide" : "peers";
-    }
 }

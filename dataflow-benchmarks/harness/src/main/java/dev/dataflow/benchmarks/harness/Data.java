@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Generated rows, of any number. */
 record Data(Shape shape, List<Edit> edits) {
     static final Data ORDERS = of(Shape.ORDERS);
+    static final Data SALES = of(Shape.SALES);
     static final Data PRODUCTS = of(Shape.PRODUCTS);
 
     static Data of(Shape shape) {

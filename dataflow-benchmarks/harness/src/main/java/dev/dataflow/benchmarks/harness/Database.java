@@ -109,15 +109,18 @@ final class Database implements AutoCloseable {
         return server == Server.MARIADB && kind == Kind.TIME ? "DATETIME" : kind.sql;
     }
 
-    void fillOrders(Path csv) throws SQLException, IOException {
+    void fill(String table, Shape shape, Path csv) throws SQLException, IOException {
         try (Connection connection = DriverManager.getConnection(url);
                 InputStream in = Files.newInputStream(csv)) {
             connection
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyIn("COPY orders FROM STDIN (FORMAT csv, HEADER)", in);
+                    .copyIn(
+                            "COPY %s (%s) FROM STDIN (FORMAT csv, HEADER)"
+                                    .formatted(table, String.join(", ", shape.names())),
+                            in);
         }
-        execute("VACUUM ANALYZE orders");
+        execute("VACUUM ANALYZE " + table);
     }
 
     /** The type of a primary key that the database generates. */

@@ -1,5 +1,6 @@
 package dev.dataflow.benchmarks.harness;
 
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,19 +11,34 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The databases' own clients, on one connection. They store no job, so they have one time only. */
+/** The databases' own clients. They store no job, so they have one time only. */
 final class Floors {
-    private static final int CLAIM = 1_000;
-    private static final String STAGE = "BEGIN;\nCREATE TEMP TABLE stage (LIKE orders);\n" + copyInto("stage");
-    private static final String ON_CONFLICT = " ON CONFLICT (id) DO UPDATE SET (%s) = ROW(excluded.*);\nCOMMIT;"
-            .formatted(String.join(", ", Shape.ORDERS.names()));
 
     static final Contestant COPY_IN = psql(copyInto("orders"));
     static final Contestant COPY_OUT = psql("\\copy orders TO '{file}' (FORMAT csv, HEADER)");
-    static final Contestant UPSERT_ALL = psql(STAGE + "INSERT INTO orders SELECT * FROM stage" + ON_CONFLICT);
-    static final Contestant UPSERT_CHANGED = psql(STAGE
-            + "INSERT INTO orders SELECT s.* FROM stage s LEFT JOIN orders o USING (id) WHERE (s.*) IS DISTINCT FROM (o.*)"
-            + ON_CONFLICT);
+
+    static final Contestant COPY_SALES_TWICE = floor((arena, file) -> shell(
+            arena,
+            "psql -X -c '\\timing' -c \"$2\" \"$1\" & psql -X -c '\\timing' -c \"$3\" \"$1\"; wait",
+            Inputs.halves(file, arena.rows).stream()
+                    .map(half -> copyInto("sales (" + SaleLoad.COLUMNS + ")")
+                            .strip()
+                            .replace("{file}", half.replace("'", "''")))
+                    .toList()));
+    static final Contestant PIPE = floor((arena, file) -> shell(
+            arena,
+            "psql -X -c 'COPY orders TO STDOUT' \"$2\" | psql -X -c '\\timing' -c 'COPY orders FROM STDIN' \"$1\"",
+            List.of(arena.source().address().toString())));
+    static final Contestant UPSERT_SALES = psql("""
+    BEGIN;
+    CREATE TEMP TABLE stage AS SELECT %1$s FROM sales LIMIT 0;
+    %2$sINSERT INTO sales (%1$s) SELECT s.* FROM stage s LEFT JOIN sales o USING (reference) WHERE (s.*) IS DISTINCT FROM (%3$s)
+        ON CONFLICT (reference) DO UPDATE SET (%1$s) = (%4$s);
+    COMMIT;""".formatted(
+                    SaleLoad.COLUMNS,
+                    copyInto("stage"),
+                    each(Shape.SALES.names(), "o.%s", ", "),
+                    each(Shape.SALES.names(), "excluded.%s", ", ")));
     static final Contestant COPY_ORDERS = new Contestant(
             "floor",
             Contestant.Role.FLOOR,
@@ -34,7 +50,7 @@ final class Floors {
     \\copy order_lines (order_id, line_no, sku, quantity, price) FROM lines.csv (FORMAT csv)
     COMMIT;""").turn());
     static final Contestant SYNC = floor(Floors::sync);
-    static final Contestant BATCHED_JOBS = floor(Floors::runJobs);
+
     static final Contestant LOAD_DATA = floor(Floors::loadData);
     static final Contestant SQLITE_IMPORT = floor(Floors::sqliteImport);
 
@@ -73,11 +89,22 @@ final class Floors {
                         file.toString(),
                         arena.database.address().toString()),
                 Map.of());
-        double millis = Files.readAllLines(arena.output).stream()
+        return timings(arena).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** Runs several psql at once, and gives the time of the slowest. The script's first argument is the database. */
+    private static Duration shell(Arena arena, String script, List<String> arguments) throws Exception {
+        List<String> command = new ArrayList<>(
+                List.of("sh", "-c", script, "sh", arena.database.address().toString()));
+        command.addAll(arguments);
+        arena.time(command, Map.of());
+        return timings(arena).max(Duration::compareTo).orElseThrow();
+    }
+
+    private static Stream<Duration> timings(Arena arena) throws IOException {
+        return Files.readAllLines(arena.output).stream()
                 .filter(line -> line.startsWith("Time: "))
-                .mapToDouble(line -> Double.parseDouble(line.split(" ", -1)[1]))
-                .sum();
-        return Duration.ofNanos(Math.round(millis * 1e6));
+                .map(line -> Duration.ofNanos(Math.round(Double.parseDouble(line.split(" ", -1)[1]) * 1e6)));
     }
 
     /** Makes a file for each table. The orders get their ids in the file's order, so the lines can be given them. */
@@ -130,24 +157,6 @@ final class Floors {
 
     private static String each(List<String> columns, String format, String separator) {
         return columns.stream().map(column -> String.format(format, column)).collect(Collectors.joining(separator));
-    }
-
-    private static Duration runJobs(Arena arena, String unused) throws Exception {
-        arena.database.execute("""
-                DROP TABLE IF EXISTS jobs CASCADE;
-                CREATE TABLE jobs AS SELECT id, 'PENDING' AS status, NULL::timestamptz AS started_at,
-                    NULL::timestamptz AS ended_at FROM generate_series(1, %d) id;
-                ALTER TABLE jobs ADD PRIMARY KEY (id);
-                CREATE INDEX ON jobs (status, id) WHERE status <> 'COMPLETED';
-                CREATE VIEW history AS SELECT * FROM jobs WHERE status = 'COMPLETED';
-                ANALYZE jobs""".formatted(arena.rows));
-        String batch = """
-                WITH claimed AS (UPDATE jobs SET status = 'RUNNING', started_at = now() WHERE id = ANY (ARRAY(
-                    SELECT id FROM jobs WHERE status = 'PENDING' ORDER BY id LIMIT %d FOR UPDATE SKIP LOCKED)) RETURNING id)
-                SELECT array_agg(id) AS ids FROM claimed \\gset
-                UPDATE jobs SET status = 'COMPLETED', ended_at = now() WHERE id = ANY (:'ids');
-                """.formatted(CLAIM);
-        return psql(arena, batch.repeat(Math.toIntExact((arena.rows + CLAIM - 1) / CLAIM)));
     }
 
     private static Duration loadData(Arena arena, String file) throws Exception {

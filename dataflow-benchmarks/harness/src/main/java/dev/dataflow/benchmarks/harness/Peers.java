@@ -3,21 +3,35 @@ package dev.dataflow.benchmarks.harness;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Starts the other libraries. Their tuning is in their own modules, but for what a URL or a property sets. */
 final class Peers {
     private Peers() {}
 
-    static Contestant springBatch(boolean own, String... more) {
+    /** With a thread for each half of the file, which is cut beforehand. */
+    static Contestant springBatchOnTwoThreads() {
+        Contestant batch = springBatch();
+        return new Contestant(batch.name(), batch.role(), batch.step(), batch.install(), (arena, options) -> {
+            Map<String, String> halves = new HashMap<>(options);
+            halves.put(
+                    "from", String.join(",", Inputs.halves(Objects.requireNonNull(options.get("from")), arena.rows)));
+            return batch.turn().take(arena, halves);
+        });
+    }
+
+    static Contestant springBatch(String... more) {
         Contestant.Install schema = arena -> arena.setUp(
                 App.SPRING_BATCH,
                 "--work.from=none",
                 "--spring.batch.job.enabled=false",
                 "--spring.batch.jdbc.initialize-schema=always");
-        return new Contestant("spring-batch", Contestant.Role.PEER, step(own), schema, (arena, options) -> {
-            List<String> arguments = new ArrayList<>(
-                    List.of("--work.own=" + own, "--spring.main.banner-mode=off", "--logging.level.root=error"));
+        return new Contestant("spring-batch", Contestant.Role.PEER, Edit.NONE, schema, (arena, options) -> {
+            List<String> arguments =
+                    new ArrayList<>(List.of("--spring.main.banner-mode=off", "--logging.level.root=error"));
             options.forEach((name, value) -> arguments.add("--work.%s=%s".formatted(name, value)));
             arguments.addAll(List.of(more));
             Duration process = arena.time(App.SPRING_BATCH, batching(arena.database), arguments);
@@ -33,19 +47,19 @@ final class Peers {
         });
     }
 
-    static Contestant easyBatch(boolean own) {
+    /** Its job is the statement, by its own timer. Like the product, it finds the file's dialect and columns itself, and keeps the order. */
+    static Contestant duckDb() {
         return new Contestant(
-                "easy-batch", Contestant.Role.PEER, step(own), Contestant.Install.NOTHING, (arena, options) -> {
-                    List<String> arguments = List.of(
-                            String.valueOf(options.get("from")),
-                            String.valueOf(options.get("to")),
-                            String.valueOf(own));
-                    Duration process = arena.time(App.EASY_BATCH, arena.database.url, arguments);
-                    String millis = Files.readAllLines(arena.output).stream()
-                            .filter(line -> line.matches("\\d+"))
-                            .findFirst()
-                            .orElseThrow();
-                    return new Timing(Duration.ofMillis(Long.parseLong(millis)), process);
+                "duckdb", Contestant.Role.PEER, Edit.NONE, Contestant.Install.NOTHING, (arena, options) -> {
+                    String from = String.valueOf(options.get("from")).replace("'", "''");
+                    String source = from.endsWith(".csv") ? "read_csv('%s', all_varchar = true)" : "read_ndjson('%s')";
+                    String copy = "COPY (FROM %s) TO '%s'"
+                            .formatted(
+                                    source.formatted(from),
+                                    String.valueOf(options.get("to")).replace("'", "''"));
+                    Duration process = arena.time(List.of("duckdb", "-bail", "-c", ".timer on", "-c", copy), Map.of());
+                    String seconds = Files.readString(arena.output).replaceFirst("(?s).*real ([\\d.]+).*", "$1");
+                    return new Timing(Duration.parse("PT" + seconds + "S"), process);
                 });
     }
 
@@ -63,16 +77,12 @@ final class Peers {
                     CREATE INDEX ON scheduled_tasks (execution_time);
                     CREATE INDEX ON scheduled_tasks (last_heartbeat);
                     INSERT INTO scheduled_tasks (task_name, task_instance, execution_time, picked, version)
-                        SELECT 'noop', n, now(), FALSE, 1 FROM generate_series(1, %d) n;
+                        SELECT 'write-event', n, now(), FALSE, 1 FROM generate_series(1, %d) n;
                     ANALYZE scheduled_tasks""".formatted(arena.rows));
                     Duration process =
                             arena.time(App.DB_SCHEDULER, batching(arena.database), List.of(Long.toString(arena.rows)));
-                    return new Timing(Duration.ofMillis(arena.database.number(EmptyJobs.SPAN)), process);
+                    return new Timing(Duration.ofMillis(arena.database.number(ManyJobs.SPAN)), process);
                 });
-    }
-
-    private static Edit step(boolean own) {
-        return own ? Edit.CAPITALS : Edit.NONE;
     }
 
     /** MariaDB's driver sends a batch of inserts in bulk by default. */

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Dataflow as its users run it: by its commands, with default settings and the job store in the target database. */
@@ -18,9 +19,36 @@ final class Product {
 
     private Product() {}
 
-    /** An example type, or the user's own type that does the same with records and a step. */
-    static Contestant type(String type, boolean own) {
-        return own ? executing(App.OWN_TYPES, "own-" + type, Edit.CAPITALS) : executing(App.EXAMPLES, type, Edit.NONE);
+    static Contestant type(String type) {
+        return executing(App.EXAMPLES, type, Edit.NONE);
+    }
+
+    static Contestant importingSales() {
+        return of(App.OWN_TYPES, Edit.NONE, Product::importSales);
+    }
+
+    /** The floor of a load with broken rows: the same load without them. */
+    static Contestant withCleanSales() {
+        return new Contestant(
+                "floor",
+                Contestant.Role.FLOOR,
+                Edit.UNBROKEN,
+                arena -> createTables(arena, App.OWN_TYPES),
+                (arena, options) -> importSales(
+                        arena,
+                        Map.of(
+                                "from",
+                                arena.inputs
+                                        .file(Data.SALES, FileKind.CSV, arena.rows)
+                                        .toString(),
+                                "table",
+                                "sales")));
+    }
+
+    private static Timing importSales(Arena arena, Map<String, String> options) throws Exception {
+        Timing timing = execute(arena, App.OWN_TYPES, arena.database.url, "sale-import", options);
+        SaleLoad.requireIdsInOrder(arena.database);
+        return timing;
     }
 
     static Contestant executing(App app, String type, Edit step, String... more) {
@@ -92,7 +120,7 @@ final class Product {
     /** Imports under a CHECK that refuses the broken rows, drops it, and times the replay of those rows. */
     static Contestant replaying() {
         return of(App.EXAMPLES, Edit.NONE, (arena, options) -> {
-            arena.database.execute(Load.CHECK);
+            arena.database.execute("ALTER TABLE orders ADD CONSTRAINT positive CHECK (quantity > 0)");
             arena.setUp(App.EXAMPLES, command("import", options).toArray(String[]::new));
             arena.database.execute("ALTER TABLE orders DROP CONSTRAINT positive");
             long job = arena.database.number("SELECT max(id) FROM dataflow_job");
@@ -101,17 +129,20 @@ final class Product {
     }
 
     static Contestant queue() {
-        return runningPending("id", arena -> {
-            Path lines =
-                    Files.writeString(arena.folder.resolve("jobs.jsonl"), "{}\n".repeat(Math.toIntExact(arena.rows)));
-            arena.setUp(App.EXAMPLES, "job:add", "noop", "--each", lines.toString());
+        return runningPending(App.OWN_TYPES, "id", arena -> {
+            Path lines = Files.write(
+                    arena.folder.resolve("jobs.jsonl"),
+                    LongStream.rangeClosed(1, arena.rows)
+                            .mapToObj(id -> "{\"id\": " + id + "}")
+                            .toList());
+            arena.setUp(App.OWN_TYPES, "job:add", "write-event", "--each", lines.toString());
         });
     }
 
     /** Adds a schedule that is due, and copies its row: a command for each would take an hour. */
     static Contestant schedules() {
         String columns = "label, type, options, frequency, zone, missed, enabled, first_run, next_run";
-        return runningPending("schedule_id", arena -> {
+        return runningPending(App.EXAMPLES, "schedule_id", arena -> {
             arena.setUp(
                     App.EXAMPLES,
                     "schedule:add",
@@ -127,15 +158,15 @@ final class Product {
         });
     }
 
-    private static Contestant runningPending(String id, Contestant.Install work) {
-        return of(App.EXAMPLES, Edit.NONE, (arena, options) -> {
+    private static Contestant runningPending(App app, String id, Contestant.Install work) {
+        return of(app, Edit.NONE, (arena, options) -> {
             arena.database.execute(
                     "TRUNCATE dataflow_job, dataflow_log, dataflow_schedule RESTART IDENTITY",
                     "CREATE OR REPLACE VIEW history AS SELECT %s AS id, started_at, ended_at FROM dataflow_job WHERE status = 'COMPLETED'"
                             .formatted(id));
             work.in(arena);
             arena.database.execute("ANALYZE dataflow_job, dataflow_schedule");
-            return timed(arena, App.EXAMPLES, arena.database.url, List.of("run-pending"), EmptyJobs.SPAN);
+            return timed(arena, app, arena.database.url, List.of("run-pending"), ManyJobs.SPAN);
         });
     }
 

@@ -18,7 +18,7 @@ final class ProductTables {
         FOREIGN KEY (category_id) REFERENCES categories (id), FOREIGN KEY (supplier_id) REFERENCES suppliers (id))""".formatted(database.generatedId()));
     }
 
-    private static void createParent(Database database, String table, String prefix, int count) throws SQLException {
+    static void createParent(Database database, String table, String prefix, int count) throws SQLException {
         database.execute("CREATE TABLE %s (id %s, code VARCHAR(20) NOT NULL UNIQUE, name TEXT)"
                 .formatted(table, database.generatedId()));
         database.fill(

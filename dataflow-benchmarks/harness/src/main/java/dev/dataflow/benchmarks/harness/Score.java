@@ -28,8 +28,11 @@ final class Score {
             Timing timing = contestant.turn().take(arena, task.prepare(arena));
             task.check(arena, contestant.step());
             timings.add(timing);
-            return "job %d ms, process %d ms"
-                    .formatted(timing.job().toMillis(), timing.process().toMillis());
+            return "job %d ms, process %d ms, its CPU %d ms"
+                    .formatted(
+                            timing.job().toMillis(),
+                            timing.process().toMillis(),
+                            arena.cpu().toMillis());
         } catch (Exception e) {
             failure = "FAILED: " + e;
             return failure;

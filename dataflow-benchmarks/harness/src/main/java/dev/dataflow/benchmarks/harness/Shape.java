@@ -13,6 +13,7 @@ record Shape(String name, List<Field> fields) {
     /** In {@link #ORDER_LINES}. The columns before it are the order's. */
     static final int LINE_NO = 3;
 
+    static final int CUSTOMERS = 10_000;
     static final int CATEGORIES = 200;
     static final int SUPPLIERS = 100_000;
 
@@ -40,6 +41,16 @@ record Shape(String name, List<Field> fields) {
                     Field.reference("sku", "A-", 100_000),
                     Field.of("quantity", Kind.SMALL),
                     Field.of("price", Kind.DECIMAL)));
+    static final Shape SALES = new Shape(
+            "sales",
+            List.of(
+                    Field.of("reference", Kind.TEXT),
+                    Field.reference("customer_id", "", CUSTOMERS),
+                    Field.of("quantity", Kind.SMALL),
+                    Field.name("product", Field.LATIN),
+                    Field.of("price", Kind.DECIMAL),
+                    Field.of("sold_on", Kind.DATE),
+                    Field.note("note", Field.LATIN, 4)));
     static final Shape IDS = new Shape("ids", List.of(ID));
 
     private static Shape orders(String name, List<String> words, int noteLength) {

@@ -6,25 +6,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The table, or else a CSV file, into a file. */
-record ToFile(Data data, boolean fromTable, FileKind format) implements Task {
+/** @param from the kind of file that is read; null for the table */
+record ToFile(Data data, @Nullable FileKind from, FileKind format) implements Task {
     static ToFile export(Data data, FileKind format) {
-        return new ToFile(data, true, format);
+        return new ToFile(data, null, format);
     }
 
     static ToFile copy(Data data) {
-        return new ToFile(data, false, FileKind.CSV);
+        return new ToFile(data, FileKind.CSV, FileKind.CSV);
     }
 
     @Override
     public Map<String, String> prepare(Arena arena) throws Exception {
-        Path csv = arena.inputs.file(data, FileKind.CSV, arena.rows);
-        if (!fromTable) {
-            return Map.of("from", csv.toString(), "to", result(arena).toString());
+        if (from != null) {
+            return Map.of(
+                    "from",
+                    arena.inputs.file(data, from, arena.rows).toString(),
+                    "to",
+                    result(arena).toString());
         }
         arena.database.createOrders(data.shape());
-        arena.database.fillOrders(csv);
+        arena.database.fill("orders", data.shape(), arena.inputs.file(data, FileKind.CSV, arena.rows));
         return Map.of("table", "orders", "to", result(arena).toString());
     }
 

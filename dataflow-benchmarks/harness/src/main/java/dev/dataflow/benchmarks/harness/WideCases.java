@@ -10,8 +10,8 @@ final class WideCases {
     private WideCases() {}
 
     static List<Case> all() {
-        Contestant importing = Product.type("import", false);
-        Contestant exporting = Product.type("export", false);
+        Contestant importing = Product.type("import");
+        Contestant exporting = Product.type("export");
         Task load = Load.of(Data.ORDERS);
         Task filter = ToFile.copy(Data.ORDERS.then(Edit.ONE_IN_1000_BROKEN));
         List<Case> cases = new ArrayList<>();
@@ -46,7 +46,7 @@ final class WideCases {
                 of("web-load", USUAL, load, Product.throughWeb("import")),
                 of("jpa", 20_000, load, Product.persisting()),
                 of("replay", 5_000, Load.of(Data.ORDERS.then(Edit.HALF_BROKEN)), Product.replaying()),
-                of("schedules", 1_000, new EmptyJobs(), Product.schedules()),
+                of("schedules", 1_000, new ManyJobs(false), Product.schedules()),
                 of("far-load", USUAL, load, Product.afar("import")),
                 of(
                         "far-upsert",

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A row of the usual eight columns, with the hand-written mapping that the peers use. */
@@ -32,23 +31,6 @@ public record Order(
                 LocalDateTime.parse(cells.get(5)),
                 Boolean.parseBoolean(cells.get(6)),
                 note.isEmpty() ? null : note);
-    }
-
-    public List<String> cells() {
-        return List.of(
-                Long.toString(id),
-                customer,
-                Integer.toString(quantity),
-                price.toPlainString(),
-                orderedOn.toString(),
-                updatedAt.toString(),
-                Boolean.toString(paid),
-                note == null ? "" : note);
-    }
-
-    /** The step between reader and writer. It changes every row, so the check shows that it ran. */
-    public Order inCapitals() {
-        return withCustomer(customer.toUpperCase(Locale.ROOT));
     }
 
     public Order withCustomer(String other) {

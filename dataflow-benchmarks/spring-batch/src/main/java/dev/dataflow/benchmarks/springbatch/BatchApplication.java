@@ -1,12 +1,10 @@
 package dev.dataflow.benchmarks.springbatch;
 
-import java.util.List;
 import javax.sql.DataSource;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.job.parameters.RunIdIncrementer;
 import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.batch.core.step.Step;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -23,11 +21,10 @@ public final class BatchApplication {
 
     @Bean
     Job job(Work work, JobRepository repository, PlatformTransactionManager transactions, DataSource database) {
-        List<Step> steps = new Steps(work, repository, transactions, database).all();
-        var job = new JobBuilder("benchmark", repository)
+        return new JobBuilder("benchmark", repository)
                 .incrementer(new RunIdIncrementer())
-                .start(steps.get(0));
-        steps.stream().skip(1).forEach(job::next);
-        return job.build();
+                .start(new Steps(work, repository, transactions, database).flow())
+                .end()
+                .build();
     }
 }

@@ -35,12 +35,12 @@ final class CsvFiles {
                 .build();
     }
 
-    static <T> FlatFileItemWriter<T> writer(String file, Function<T, List<String>> cells) {
-        return new FlatFileItemWriterBuilder<T>()
+    static FlatFileItemWriter<List<String>> writer(String file) {
+        return new FlatFileItemWriterBuilder<List<String>>()
                 .name("out")
                 .resource(new FileSystemResource(file))
                 .headerCallback(out -> out.write(line(Order.COLUMNS)))
-                .lineAggregator(item -> line(cells.apply(item)))
+                .lineAggregator(CsvFiles::line)
                 .build();
     }
 

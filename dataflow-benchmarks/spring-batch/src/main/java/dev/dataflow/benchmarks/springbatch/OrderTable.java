@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.database.JdbcBatchItemWriter;
 import org.springframework.batch.infrastructure.item.database.JdbcCursorItemReader;
 import org.springframework.batch.infrastructure.item.database.builder.JdbcBatchItemWriterBuilder;
@@ -19,16 +18,15 @@ import org.springframework.jdbc.core.RowMapper;
 
 /** Spring Batch's JDBC reader and writer, with hand-written mapping. */
 final class OrderTable {
-    private static final String INSERT = "INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 
     private OrderTable() {}
 
     /** Reads in the key's order, which a restart needs. */
-    static <T> JdbcCursorItemReader<T> reader(DataSource database, RowMapper<T> mapping) {
+    static <T> JdbcCursorItemReader<T> reader(DataSource database, String condition, RowMapper<T> mapping) {
         return new JdbcCursorItemReaderBuilder<T>()
                 .name("in")
                 .dataSource(database)
-                .sql("SELECT * FROM orders ORDER BY id")
+                .sql("SELECT * FROM orders WHERE " + condition + " ORDER BY id")
                 .connectionAutoCommit(false)
                 .fetchSize(10_000)
                 .verifyCursorPosition(false)
@@ -56,18 +54,13 @@ final class OrderTable {
         return Arrays.asList(cells);
     }
 
-    static JdbcBatchItemWriter<Order> writer(DataSource database, @Nullable String key) {
+    static JdbcBatchItemWriter<Order> writer(DataSource database) {
         return new JdbcBatchItemWriterBuilder<Order>()
                 .dataSource(database)
-                .sql(key == null ? INSERT : upsert(key))
+                .sql("INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
                 .assertUpdates(false)
                 .itemPreparedStatementSetter(OrderTable::bind)
                 .build();
-    }
-
-    private static String upsert(String key) {
-        return "%s ON CONFLICT (%s) DO UPDATE SET (%s) = ROW(excluded.*) WHERE (orders.*) IS DISTINCT FROM (excluded.*)"
-                .formatted(INSERT, key, String.join(", ", Order.COLUMNS));
     }
 
     private static void bind(Order order, PreparedStatement insert) throws SQLException {

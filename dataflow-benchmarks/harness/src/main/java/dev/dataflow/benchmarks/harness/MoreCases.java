@@ -2,15 +2,39 @@ package dev.dataflow.benchmarks.harness;
 
 import dev.dataflow.benchmarks.harness.Case.Target;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The cases with tables as applications have them: generated ids, a unique key from the file, and foreign keys. */
-final class SchemaCases {
+/** The other cases that have a peer or a floor. */
+final class MoreCases {
     private static final long MILLION = 1_000_000;
 
-    private SchemaCases() {}
+    private MoreCases() {}
 
     static List<Case> all() {
-        return List.of(
+        Task load = Load.of(Data.ORDERS);
+        Contestant importing = Product.type("import");
+        List<Case> tables = List.of(
+                new Case(
+                        "upsert-all",
+                        Server.POSTGRES,
+                        MILLION,
+                        new SaleLoad(Edit.ALL_CHANGED, true),
+                        Target.NONE,
+                        List.of(Product.importingSales(), Peers.springBatchOnTwoThreads(), Floors.UPSERT_SALES)),
+                new Case(
+                        "mariadb",
+                        Server.MARIADB,
+                        MILLION,
+                        load,
+                        Target.times(2),
+                        List.of(importing, Peers.springBatchOnTwoThreads(), Floors.LOAD_DATA)),
+                new Case(
+                        "sqlite",
+                        Server.SQLITE,
+                        MILLION,
+                        load,
+                        Target.times(2),
+                        List.of(importing, Peers.springBatch(), Floors.SQLITE_IMPORT)),
                 new Case(
                         "lookups",
                         Server.POSTGRES,
@@ -26,6 +50,7 @@ final class SchemaCases {
                 sync("sync", Server.POSTGRES, new Target(3, 1.25, false)),
                 sync("sync-mariadb", Server.MARIADB, Target.NONE),
                 sync("sync-sqlite", Server.SQLITE, Target.NONE));
+        return Stream.concat(tables.stream(), ShipperCases.all().stream()).toList();
     }
 
     private static Case orders(String name, InputKind format, String... more) {
@@ -37,7 +62,7 @@ final class SchemaCases {
                 more.length == 0 ? Target.ofFloor(1.3) : Target.NONE,
                 List.of(
                         Product.executing(App.OWN_TYPES, "order-import", Edit.NONE, more),
-                        Peers.springBatch(false, "--work.lines=true", "--work.chunk=2000"),
+                        Peers.springBatch("--work.lines=true", "--work.chunk=2000"),
                         Floors.COPY_ORDERS));
     }
 
@@ -48,6 +73,6 @@ final class SchemaCases {
                 MILLION,
                 new Sync(),
                 target,
-                List.of(Product.type("import", false), Peers.springBatch(false), Floors.SYNC));
+                List.of(Product.type("import"), Peers.springBatch(), Floors.SYNC));
     }
 }

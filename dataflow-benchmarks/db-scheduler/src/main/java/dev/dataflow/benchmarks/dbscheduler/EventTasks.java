@@ -14,11 +14,11 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import javax.sql.DataSource;
 
-/** Runs the COUNT tasks that are due, and exits when their history is stored. */
-public final class EmptyTasks {
+/** Runs the COUNT tasks that are due, each of which inserts a row, and exits when their history is stored. */
+public final class EventTasks {
     private static final int THREADS = 20;
 
-    private EmptyTasks() {}
+    private EventTasks() {}
 
     public static void main(String[] args) throws InterruptedException, SQLException {
         BlockingQueue<ExecutionComplete> completed = new LinkedBlockingQueue<>();
@@ -26,7 +26,9 @@ public final class EmptyTasks {
             database.setJdbcUrl(System.getenv("SPRING_DATASOURCE_URL"));
             database.setMaximumPoolSize(THREADS + 2);
             Scheduler scheduler = Scheduler.create(
-                            database, Tasks.oneTime("noop").execute((task, context) -> {}))
+                            database,
+                            Tasks.oneTime("write-event")
+                                    .execute((task, context) -> write(database, Long.parseLong(task.getId()))))
                     .threads(THREADS)
                     .pollUsingLockAndFetch(4.0, 20.0)
                     .addSchedulerListener(new AbstractSchedulerListener() {
@@ -42,6 +44,16 @@ public final class EmptyTasks {
             } finally {
                 scheduler.stop();
             }
+        }
+    }
+
+    private static void write(DataSource database, long id) {
+        try (Connection connection = database.getConnection();
+                PreparedStatement insert = connection.prepareStatement("INSERT INTO events (id) VALUES (?)")) {
+            insert.setLong(1, id);
+            insert.executeUpdate();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 
