@@ -45,7 +45,7 @@ class OverlapTest {
             @Override
             public Overlap<Integer> overlap() {
                 return (batch, earlier) -> {
-                    events.add(batch.items() + " beside " + earlier.get());
+                    events.add(batch.items() + " beside " + earlier.items());
                     try {
                         return second.write(batch, earlier);
                     } finally {

@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -26,7 +27,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -106,10 +106,21 @@ class SecondConnectionTest {
                                 ? null
                                 : new Overlap<>() {
                                     @Override
-                                    public boolean write(Batch<R> batch, Supplier<List<R>> earlier) throws Exception {
+                                    public boolean write(Batch<R> batch, Earlier<R> earlier) throws Exception {
                                         try {
                                             awaitFirst();
-                                            boolean written = real.write(batch, earlier);
+                                            boolean written = real.write(batch, new Earlier<>() {
+                                                @Override
+                                                public List<R> items() {
+                                                    return earlier.items();
+                                                }
+
+                                                @Override
+                                                public void awaitCommit() {
+                                                    offered.release();
+                                                    earlier.awaitCommit();
+                                                }
+                                            });
                                             writtenBeside.addAndGet(written ? 1 : 0);
                                             return written;
                                         } finally {
@@ -160,6 +171,49 @@ class SecondConnectionTest {
         assertThat(writtenBeside).hasPositiveValue();
         assertThat(Flows.rejected(result)).isEqualTo(refused).isNotEmpty();
         assertThat(Flows.lines(db, "SELECT * FROM t ORDER BY id"))
+                .isEqualTo(expected.entrySet().stream()
+                        .map(row -> row.getKey() + "," + row.getValue())
+                        .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, false, bigserial", "2, false, int GENERATED ALWAYS AS IDENTITY", "3, true, bigserial"})
+    void anApplicationsTableEndsAsInTurnAndGetsItsIdsInOrder(int seed, boolean upsert, String counter) {
+        boolean postgres = db.kind() == TestDatabase.Kind.POSTGRES;
+        db.execute(
+                "CREATE TABLE kinds (id INT PRIMARY KEY, code VARCHAR(9) UNIQUE)",
+                "INSERT INTO kinds VALUES (1, 'a')",
+                "CREATE TABLE t (%s, sku VARCHAR(9) NOT NULL UNIQUE, ean INT %s, v INT CHECK (v > 0), kind_id INT, created_at TIMESTAMP DEFAULT now(), FOREIGN KEY (kind_id) REFERENCES kinds (id))"
+                        .formatted(
+                                postgres ? "id %s PRIMARY KEY".formatted(counter) : generatedId(),
+                                upsert ? "" : "UNIQUE"));
+        Random random = new Random(seed);
+        Map<Integer, Integer> expected = new LinkedHashMap<>();
+        Set<Integer> eans = new HashSet<>();
+        List<Long> refused = new ArrayList<>();
+        List<Row> rows = Flows.rows("sku,ean,v,kind", 30 * BATCH, n -> {
+            int fault = n > 3 * BATCH ? random.nextInt(600) : -1;
+            int earlier = n - 1 - random.nextInt(2 * BATCH);
+            int sku = fault == 0 ? earlier : n;
+            int ean = fault == 1 ? earlier : n;
+            if (fault == 2
+                    || fault == 3
+                    || (!upsert && (expected.containsKey(sku) || (ean % 3 > 0 && eans.contains(ean))))) {
+                refused.add((long) n);
+            } else {
+                expected.put(sku, n);
+                eans.add(ean);
+            }
+            return "%d,%s,%d,%s".formatted(sku, ean % 3 > 0 ? ean : "", fault == 2 ? 0 : n, fault == 3 ? "b" : "a");
+        });
+
+        Result result = write(
+                rows,
+                (upsert ? Jdbc.upsert(db, "t", "sku") : Jdbc.insert(db, "t")).lookingUp("kind_id", "kind", "code"));
+
+        assertThat(writtenBeside.get() > 0).isEqualTo(postgres);
+        assertThat(Flows.rejected(result)).isEqualTo(refused).isNotEmpty();
+        assertThat(Flows.lines(db, "SELECT sku, v FROM t ORDER BY id"))
                 .isEqualTo(expected.entrySet().stream()
                         .map(row -> row.getKey() + "," + row.getValue())
                         .toList());
@@ -284,10 +338,8 @@ class SecondConnectionTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "id BIGINT PRIMARY KEY, v INT UNIQUE",
                 "id BIGINT PRIMARY KEY, v BIGINT, FOREIGN KEY (v) REFERENCES t (id)",
-                "id BIGINT PRIMARY KEY, v INT, arrival BIGINT DEFAULT {next}",
-                "id BIGINT PRIMARY KEY, v INT, stamp TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6)",
+                "id BIGINT PRIMARY KEY, v INT, arrival BIGINT DEFAULT (1 + {next})",
                 "id BIGINT, v INT"
             })
     void aTableThatCanTellTheOrderOfItsRowsGetsThemInOrder(String columns) {

@@ -1,7 +1,10 @@
 package dev.dataflow.internal.commit;
 
 import dev.dataflow.DataflowException;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Lets a batch be written, in a transaction of its own, while the one before it still is. It commits only after that one.
@@ -46,13 +49,32 @@ final class BatchOverlap {
 
     private boolean write(WriterBatch<Object> batch, BackgroundCommit earlier) {
         long start = System.nanoTime();
+        BulkLoad.Earlier<Object> before = new BulkLoad.Earlier<>() {
+            @Override
+            public List<Object> items() {
+                return earlier.items();
+            }
+
+            @Override
+            public void awaitCommit() {
+                try {
+                    earlier.done.get(
+                            Math.min(LEAST_PATIENCE_NANOS + System.nanoTime() - start, MOST_PATIENCE_NANOS),
+                            TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                    throw new OutOfTurn();
+                } catch (ExecutionException | TimeoutException e) {
+                    throw new OutOfTurn();
+                }
+            }
+        };
         try {
-            if (!overlap.write(batch, earlier::items)) {
+            if (!overlap.write(batch, before)) {
                 return false;
             }
             long written = System.nanoTime();
-            earlier.done.get(
-                    Math.min(LEAST_PATIENCE_NANOS + written - start, MOST_PATIENCE_NANOS), TimeUnit.NANOSECONDS);
+            before.awaitCommit();
             if (System.nanoTime() - written > HARMLESS_WAIT_NANOS) {
                 batch.transaction().requireAlive();
             }

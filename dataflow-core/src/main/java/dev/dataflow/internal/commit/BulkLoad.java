@@ -4,7 +4,6 @@ import dev.dataflow.Batch;
 import dev.dataflow.Writer;
 import dev.dataflow.internal.RowPacker;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,14 +55,27 @@ public interface BulkLoad<T, R> {
          * Does what {@link BulkLoad#write} does, through {@link Batch#connection} alone. The engine commits the batch after
          * the earlier one. After false, an exception or a long wait, it undoes the rows and the rejections, and writes the batch in its turn.
          *
-         * @param earlier gives the items of the batch before, or none once that has ended
+         *
          * @return false if the result could differ from that of writing the two in turn
          */
-        boolean write(Batch<R> batch, Supplier<List<R>> earlier) throws Exception;
+        boolean write(Batch<R> batch, Earlier<R> earlier) throws Exception;
 
         /** Asked last, once the earlier batch has committed: whether what was written beside it may stay. */
         default boolean mayCommit(Batch<R> batch) {
             return true;
         }
+    }
+
+    /**
+     * The batch before one that is written beside it.
+     *
+     * @param <R> the type of a converted item
+     */
+    interface Earlier<R> {
+        /** None once it has ended. */
+        List<R> items();
+
+        /** Throws if it fails or takes too long. */
+        void awaitCommit();
     }
 }

@@ -95,6 +95,11 @@ public final class ConvertingWriter<T, U> extends CompositeWriter<T> implements 
             }
 
             @Override
+            public void readAhead(List<R> items) {
+                load.readAhead(items);
+            }
+
+            @Override
             public @Nullable Overlap<R> overlap() {
                 return load.overlap();
             }

@@ -33,6 +33,11 @@ public final class RefusalSearch {
             return false;
         }
 
+        /** Says whether the failure has taught it to leave out such items by itself, so that the same write is worth another try. */
+        default boolean learn(Exception failure) throws SQLException {
+            return false;
+        }
+
         /** The index of the item that the failure of a write that began at {@code from} names, or -1. */
         default int culprit(Exception failure, int from) {
             return -1;
@@ -86,6 +91,9 @@ public final class RefusalSearch {
                 }
                 passed(to - from);
                 from = to;
+                continue;
+            }
+            if (attempt.learn(failure)) {
                 continue;
             }
             int culprit = to - from == 1 ? from : attempt.culprit(failure, from);

@@ -16,6 +16,8 @@ public final class RejectionReasons {
     private static final Pattern NOISE = Pattern.compile(
             "(?s)^(ERROR: |\\(conn=\\d+\\) |Data truncation: |\\[SQLITE_\\w+] [^(]*\\((?=.*\\)$))|; SQL statement:.*| at row \\d+$");
 
+    private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Cntrl}]+");
+
     private RejectionReasons() {}
 
     public static String oneLine(Throwable failure) {
@@ -28,19 +30,20 @@ public final class RejectionReasons {
     }
 
     public static String tidy(String message) {
-        return Faults.shorten(message.strip().replaceAll("[\\s\\p{Cntrl}]+", " "), LONGEST);
+        return Faults.shorten(BLANKS.matcher(message.strip()).replaceAll(" "), LONGEST);
     }
 
     /** Rejects an item for this failure, in the database's words where it is the database's. */
     public static void reject(RowRejections rejections, int index, Exception failure, JdbcDialect dialect)
             throws Exception {
+        if (failure instanceof ForeseenRefusal foreseen) {
+            rejections.reject(index, String.valueOf(foreseen.getMessage()), foreseen.kind);
+            return;
+        }
         Optional<SQLException> refusal =
                 failure instanceof RejectedItemException ? Optional.empty() : sqlCause(failure);
         if (refusal.isPresent()) {
-            Batch.Cause cause = dialect.isMissingParent(refusal.get())
-                    ? Batch.Cause.MISSING_PARENT
-                    : SqlFaultClassifier.isAboutValues(refusal.get()) ? Batch.Cause.INVALID : Batch.Cause.CONFLICT;
-            rejections.reject(index, dialect.reason(refusal.get()), cause);
+            rejections.reject(index, dialect.reason(refusal.get()), causeOf(refusal.get(), dialect));
         } else if (Batch.isItemFault(failure)) {
             rejections.reject(
                     index,
@@ -57,5 +60,11 @@ public final class RejectionReasons {
                 .map(sql -> sql instanceof BatchUpdateException && sql.getNextException() != null
                         ? sql.getNextException()
                         : sql);
+    }
+
+    public static Batch.Cause causeOf(SQLException refusal, JdbcDialect dialect) {
+        return dialect.isMissingParent(refusal)
+                ? Batch.Cause.MISSING_PARENT
+                : SqlFaultClassifier.isAboutValues(refusal) ? Batch.Cause.INVALID : Batch.Cause.CONFLICT;
     }
 }

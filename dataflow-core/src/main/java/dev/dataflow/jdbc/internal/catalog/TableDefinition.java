@@ -104,12 +104,7 @@ public record TableDefinition(
         return traits.contains(trait);
     }
 
-    /** Whether it has one key, and nothing else by which one row's fate could depend on another's. */
-    public boolean relatesRowsByKeyAlone() {
-        return keys.size() == 1 && relatesRowsByKeysAlone();
-    }
-
-    /** The same, with any number of keys. */
+    /** Whether it has nothing but its keys by which one row's fate could depend on another's. */
     public boolean relatesRowsByKeysAlone() {
         return has(Trait.SEPARATE_ROWS)
                 && !has(Trait.OTHER_UNIQUE_INDEX)

@@ -1,10 +1,12 @@
 package dev.dataflow.jdbc.internal.load;
 
+import java.util.Arrays;
+
 /** The keys of some rows, known by their hashes: two that differ may be taken for the same, but never the reverse. */
 public final class KeyHashes {
     private static final long SCATTER = 0x9E3779B97F4A7C15L;
 
-    private final long[] hashes;
+    private long[] hashes;
     private int count;
     private boolean rising = true;
     private long least = Long.MAX_VALUE;
@@ -18,7 +20,19 @@ public final class KeyHashes {
         hashes = new long[most];
     }
 
+    /** Among the codes of two batches, some would have the same {@link String#hashCode}. */
+    public static long of(String text) {
+        long hash = 0;
+        for (int i = 0; i < text.length(); i++) {
+            hash = hash * 1_000_003 + text.charAt(i);
+        }
+        return hash;
+    }
+
     void add(long hash) {
+        if (count == hashes.length) {
+            hashes = Arrays.copyOf(hashes, 2 * count + 16);
+        }
         hashes[count++] = hash;
         rising &= hash > greatest;
         least = Math.min(least, hash);

@@ -3,6 +3,7 @@ package dev.dataflow.jdbc.internal.load;
 import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import java.util.List;
@@ -80,18 +81,41 @@ public record LoadPlan(
                                 !other.containsAll(key) && other.stream().noneMatch(alwaysNew));
     }
 
-    /** Whether nothing but the table's one key relates a row to another, or shows which came first. */
-    public boolean dependsOnKeyAlone() {
-        return table.relatesRowsByKeyAlone()
-                && table.columns().stream()
-                        .noneMatch(column -> column.fill().showsOrder() && !columns.contains(column));
+    /** The columns that the database fills with a value that shows which row came first. */
+    public List<TableColumn> counted() {
+        return table.columns().stream()
+                .filter(column -> column.fill().showsOrder() && !columns.contains(column))
+                .toList();
     }
 
-    /** Whether the database stamps the rows, so that whoever polls by that time relies on the order of transactions. */
-    public boolean isStamped() {
-        return !touched.isEmpty()
-                || table.columns().stream()
-                        .anyMatch(column -> column.fill() == TableColumn.Fill.CLOCK && !columns.contains(column));
+    /** The unique keys on which two rows could meet, unlike those that hold a generated id. An upsert's own comes first. */
+    public List<List<TableColumn>> contestedKeys() {
+        Predicate<TableColumn> generated = column -> !columns.contains(column)
+                && (column.fill().showsOrder()
+                        || (column.type() == ColumnType.UUID && column.fill() == TableColumn.Fill.DEFAULT));
+        Stream<List<TableColumn>> others = table.keys().stream()
+                .filter(other -> other.stream().noneMatch(generated) && (key.isEmpty() || !other.containsAll(key)));
+        return Stream.concat(key.isEmpty() ? Stream.empty() : Stream.of(key), others)
+                .toList();
+    }
+
+    /** Whether nothing but the table's one key relates a row to another, or shows which came first. */
+    public boolean dependsOnKeyAlone() {
+        return table.relatesRowsByKeysAlone()
+                && table.keys().size() == 1
+                && counted().isEmpty();
+    }
+
+    /** Whether two transactions whose rows share no {@link #contestedKeys key} leave what they would in turn, if their ids are drawn in order. */
+    public boolean allowsOverlap() {
+        if (dialect().locksGaps()) {
+            return dependsOnKeyAlone();
+        }
+        // An update may free a value of another key, which no look at the new rows shows.
+        return table.relatesRowsByKeysAlone()
+                && !table.keys().isEmpty()
+                && (key.isEmpty() || contestedKeys().size() == 1)
+                && counted().stream().noneMatch(column -> column.fill() == TableColumn.Fill.CALL);
     }
 
     public String insertInto() {

@@ -78,17 +78,16 @@ public final class TableLoad {
 
     /** Types and writes a batch. */
     void writeAll(Batch<?> batch) throws Exception {
-        write(
-                batch,
-                typed(batch.size(), index -> typer.type(batch.items().get(index)), batch::reject),
-                database.connect(batch));
+        TypedBatch typed = typed(batch.size(), index -> typer.type(batch.items().get(index)), batch::reject);
+        Connection connection = database.connect(batch);
+        write(batch, current(connection, typed, batch::reject), connection);
     }
 
     /** @param overlapping whether two batches may be written at once */
     BulkLoad<Object, TypedRow> bulkLoad(RowPacker packer, boolean overlapping) {
         typer.packSourcesWith(packer);
         SpareConnection spare = new SpareConnection(database, dialect);
-        SecondConnection second = overlapping ? new SecondConnection(database, spare, this) : null;
+        SecondConnection second = overlapping ? new SecondConnection(database, spare, this, destination) : null;
         return new BulkLoad<>() {
             @Override
             public TypedRow convert(Object item) {
@@ -102,10 +101,11 @@ public final class TableLoad {
                 if (second != null || late.looksUpAhead()) {
                     spare.noteUsed(connection);
                 }
+                TypedBatch now = current(connection, typed, batch::reject);
                 if (second != null) {
-                    second.noteInTurn(batch, typed);
+                    second.prepareInTurn(batch, now, connection);
                 }
-                TableLoad.this.write(batch, typed, connection);
+                TableLoad.this.write(batch, now, connection);
             }
 
             @Override
@@ -133,8 +133,10 @@ public final class TableLoad {
         });
     }
 
-    private void write(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
-        RowFate.report(load(connection, current(connection, typed, batch::reject), batch::reject), batch);
+    /** Writes rows that are known to be for the table as it is now. */
+    void write(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
+        typed.screened = true;
+        RowFate.report(load(connection, typed, batch::reject), batch);
     }
 
     /** Writes rows that belong to no batch of the run. */
@@ -160,16 +162,7 @@ public final class TableLoad {
                         rejections);
     }
 
-    /** Writes the rows beside another batch, unless the table has been altered: it might then tell their order. */
-    boolean writeIfUnaltered(Batch<?> batch, TypedBatch typed, Connection connection) throws Exception {
-        boolean unaltered = lockUnaltered(connection, typed);
-        if (unaltered) {
-            RowFate.report(load(connection, typed, batch::reject), batch);
-        }
-        return unaltered;
-    }
-
-    /** As {@link #current}, for rows that are written beside another batch: says whether the table is as the run first found it. */
+    /** As {@link #current}, for rows that are written beside another batch: says whether the table is as the run first found it. Otherwise it might tell their order. */
     public boolean lockUnaltered(Connection connection, TypedBatch typed) throws SQLException {
         typer.rule().judge();
         return altered == null && lockUnchanged(connection, typed) && altered == null;
@@ -200,12 +193,13 @@ public final class TableLoad {
             return store(connection, typed, rejections);
         }
         late.lookUp(connection, typed.rows, rejections);
-        return completeAndStore(connection, typed.rows, rejections);
+        return completeAndStore(connection, typed, rejections);
     }
 
     /** Writes rows without a parent whose {@link LateValues#lookUp first lookups} are done, and leaves them complete. */
-    public RowFate[] completeAndStore(Connection connection, @Nullable TypedRow[] rows, RowRejections rejections)
+    public RowFate[] completeAndStore(Connection connection, TypedBatch typed, RowRejections rejections)
             throws Exception {
+        @Nullable TypedRow[] rows = typed.rows;
         RowFate[] fates = new RowFate[rows.length];
         int window = late.refersToOwnRows() ? LEAST_WINDOW : rows.length;
         for (int from = 0; from < rows.length; ) {
@@ -215,8 +209,7 @@ public final class TableLoad {
             int ready = late.complete(connection, some, null, shifted);
             // Also those that wait, since some of them may have been rejected.
             System.arraycopy(some, 0, rows, from, some.length);
-            System.arraycopy(
-                    store(connection, new TypedBatch(Arrays.copyOf(some, ready)), shifted), 0, fates, from, ready);
+            System.arraycopy(store(connection, typed.with(Arrays.copyOf(some, ready)), shifted), 0, fates, from, ready);
             from += ready;
             window = Math.max(LEAST_WINDOW, 2 * ready);
         }

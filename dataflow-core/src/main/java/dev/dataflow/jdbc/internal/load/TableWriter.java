@@ -16,6 +16,7 @@ import dev.dataflow.jdbc.internal.relation.TableTree;
 import dev.dataflow.jdbc.internal.relation.TreeLoad;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts or upserts the batches of a run into a table, which it may first create. */
@@ -72,8 +73,9 @@ public final class TableWriter extends ConfiguredWriter implements BulkLoad.Prov
             feed = new TableLoad(target, table.get(), run);
             run.header().ifPresent(feed.typer::expect);
             // Partitions already write side by side.
-            overlapping =
-                    table.get().relatesRowsByKeyAlone() && run.job().partition().isEmpty();
+            overlapping = table.get().relatesRowsByKeysAlone()
+                    && feed.late.isApartFrom(Set.of(table.get().sql()))
+                    && run.job().partition().isEmpty();
         }
     }
 

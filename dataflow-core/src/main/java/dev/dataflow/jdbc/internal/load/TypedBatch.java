@@ -26,7 +26,17 @@ public final class TypedBatch {
     private boolean orderFree = true;
     private boolean overlaps = true;
     private boolean late;
-    private @Nullable Ids ids;
+    private boolean counted;
+    private final KeyHashes otherKeys = new KeyHashes(0);
+
+    @Nullable
+    Ids ids;
+
+    /** Returns once the database may give the rows ids. */
+    Runnable turn = () -> {};
+
+    /** Whether it pays to find many refused rows at once. It does not where the first ends the write. */
+    boolean screened;
 
     /** Values for a column that the rows lack, one for each. */
     public record Ids(TableColumn column, List<?> values) {}
@@ -48,7 +58,12 @@ public final class TypedBatch {
                 runs++;
                 continue;
             }
-            keys.add(row.keyHash);
+            if (row.layout.knowsKeys()) {
+                keys.add(row.keyHash);
+            }
+            for (int i = 0; row.otherKeys != null && i < row.otherKeys.length; i++) {
+                otherKeys.add(row.otherKeys[i]);
+            }
             if (row.layout != last) {
                 runs += last == null || last.loader() != row.layout.loader() ? 1 : 0;
                 last = row.layout;
@@ -56,6 +71,7 @@ public final class TypedBatch {
                 orderFree &= last.isOrderFree();
                 overlaps &= last.overlaps();
                 late |= row.late != null;
+                counted |= last.isCounted();
             }
         }
     }
@@ -74,11 +90,32 @@ public final class TypedBatch {
         return Arrays.stream(rows).filter(Objects::nonNull).findFirst().map(row -> row.layout.load());
     }
 
-    /** Their keys, if the rows may be written beside others whose keys differ. */
-    Optional<KeyHashes> keysIfOverlapping() {
-        // Undoing a row whose key came twice leaves InnoDB with a lock on the gap, for which the other batch
-        // might wait.
-        return overlaps && keys.areDistinct() ? Optional.of(keys) : Optional.empty();
+    /** These rows in another form, each in its place. */
+    TypedBatch with(@Nullable TypedRow[] others) {
+        TypedBatch copy = new TypedBatch(others);
+        copy.ids = ids;
+        copy.turn = turn;
+        copy.screened = screened;
+        return copy;
+    }
+
+    boolean isCounted() {
+        return counted;
+    }
+
+    /** The keys of rows that may be written beside others. */
+    record Keys(KeyHashes first, KeyHashes others) {
+        boolean areApartFrom(Keys earlier) {
+            return first.areApartFrom(earlier.first) && others.areApartFrom(earlier.others);
+        }
+    }
+
+    Optional<Keys> keysIfOverlapping() {
+        // Undoing a row whose key came twice may leave a lock on the gap, for which the other batch might wait.
+        boolean safe = anyLoad()
+                .filter(load -> !load.dialect().locksGaps() || keys.areDistinct())
+                .isPresent();
+        return overlaps && safe ? Optional.of(new Keys(keys, otherKeys)) : Optional.empty();
     }
 
     /**
@@ -91,7 +128,7 @@ public final class TypedBatch {
     List<TypedRows> groups(RefusalSearch.Refusals refusals) {
         KeyHashes distinct = knowsKeys && keys.areDistinct() ? keys : null;
         if (runs == 1 && rows[0] != null) {
-            return List.of(new TypedRows(rows, distinct, ids, index -> index, refusals));
+            return List.of(new TypedRows(rows, distinct, this, index -> index, refusals));
         }
         boolean gather = orderFree && distinct != null;
         List<List<Integer>> groups = new ArrayList<>();
@@ -116,7 +153,7 @@ public final class TypedBatch {
                 .map(places -> new TypedRows(
                         places.stream().map(place -> rows[place]).toArray(TypedRow[]::new),
                         distinct,
-                        ids,
+                        this,
                         places::get,
                         refusals))
                 .toList();

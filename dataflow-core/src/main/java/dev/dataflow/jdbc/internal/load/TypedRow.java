@@ -27,6 +27,9 @@ public final class TypedRow {
     /** The source's cells that its lookups go by, and then the values that are {@link RowLayout#lateColumns set late}. */
     public final @Nullable Object @Nullable [] late;
 
+    /** The hashes of its further keys, if it has any and may be written beside other rows. */
+    public long @Nullable [] otherKeys;
+
     /** What the database has generated for it, where that was asked for. */
     public transient @Nullable RowKey generated;
 

@@ -33,7 +33,7 @@ public final class TypedRows {
     private final RowLayout layout;
     private final @Nullable TypedRow[] rows;
     private final @Nullable KeyHashes distinctKeys;
-    private final TypedBatch.@Nullable Ids ids;
+    private final TypedBatch batch;
     private final RowFate[] fates;
 
     /** The rows that need not be sent, since the table holds them already. */
@@ -44,11 +44,11 @@ public final class TypedRows {
     TypedRows(
             @Nullable TypedRow[] rows,
             @Nullable KeyHashes distinctKeys,
-            TypedBatch.@Nullable Ids ids,
+            TypedBatch batch,
             IntUnaryOperator places,
             RefusalSearch.Refusals refusals) {
         this.places = places;
-        this.ids = ids;
+        this.batch = batch;
         this.distinctKeys = distinctKeys;
         this.refusals = refusals;
         this.layout = Objects.requireNonNull(rows[0]).layout;
@@ -82,11 +82,26 @@ public final class TypedRows {
 
     /** The column for which ids have been reserved, if any were. */
     public @Nullable TableColumn idColumn() {
-        return ids == null ? null : ids.column();
+        return batch.ids == null ? null : batch.ids.column();
     }
 
     public Object id(int index) {
-        return requireNonNull(ids).values().get(places.applyAsInt(index));
+        return requireNonNull(batch.ids).values().get(places.applyAsInt(index));
+    }
+
+    /** To be called before the database gives any of the rows an id. */
+    public void awaitTurn() {
+        batch.turn.run();
+    }
+
+    /** Whether it pays to find many refused rows at once. */
+    public boolean isScreened() {
+        return batch.screened;
+    }
+
+    /** Null if the row is rejected, or is not to be sent. */
+    public @Nullable TypedRow toSend(int index) {
+        return skipped.get(index) ? null : rows[index];
     }
 
     /** Null if the row is rejected. */
@@ -151,7 +166,7 @@ public final class TypedRows {
     /** The index of the nth row, from 1, of those that were sent beginning at {@code from}; -1 if there is none. */
     public int nth(int from, int n) {
         for (int index = from, seen = 0; index < rows.length && seen < n; index++) {
-            if (get(index) != null && ++seen == n) {
+            if (toSend(index) != null && ++seen == n) {
                 return index;
             }
         }
@@ -191,6 +206,11 @@ public final class TypedRows {
             }
 
             @Override
+            public boolean learn(Exception failure) throws SQLException {
+                return attempt.learn(failure);
+            }
+
+            @Override
             public int culprit(Exception failure, int from) {
                 return attempt.culprit(failure, from);
             }
@@ -209,7 +229,7 @@ public final class TypedRows {
         search.write(connection, size(), checked, this::refuse);
     }
 
-    private void refuse(int index, Exception failure) throws Exception {
+    public void refuse(int index, Exception failure) throws Exception {
         rows[index] = null;
         accepted--;
         fates[index] = RowFate.REJECTED;

@@ -9,10 +9,12 @@ import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.load.CopyBuffer;
+import dev.dataflow.jdbc.internal.load.KeyHashes;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.RowLoader;
 import dev.dataflow.jdbc.internal.load.TypedRow;
 import dev.dataflow.value.Values;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +29,8 @@ public final class RowLayout {
     private final int[] sources;
     private final ColumnConverter[] values;
     private final int[] keyPlaces;
+    private final List<int[]> otherKeys;
+    private final boolean counted;
     private final boolean orderFree;
     private final boolean overlaps;
     private final @Nullable Object[] constants;
@@ -44,14 +48,21 @@ public final class RowLayout {
 
     /** @param values one for each of the load's columns but those that are set late */
     RowLayout(LoadPlan load, RowLoader loader, Header header, ColumnMapping mapping, List<ColumnConverter> values) {
-        List<TableColumn> key = load.key().isEmpty() && !load.table().keys().isEmpty()
-                ? load.table().keys().get(0)
-                : load.key();
-        boolean known = load.columns().subList(0, values.size()).containsAll(key)
-                && key.stream().allMatch(load.dialect().types()::isEqualOnlyIfSame);
-        this.keyPlaces = known ? load.placesOf(key) : new int[0];
+        List<TableColumn> early = load.columns().subList(0, values.size());
+        // Rows that differ in a part of a key differ in the whole.
+        List<int[]> keys = load.contestedKeys().stream()
+                .map(key -> load.placesOf(key.stream()
+                        .filter(part -> early.contains(part)
+                                && load.dialect().types().isEqualOnlyIfSame(part)
+                                && !load.table().looseColumns().containsKey(part.name()))
+                        .toList()))
+                .toList();
+        this.keyPlaces = keys.isEmpty() ? new int[0] : keys.get(0);
         this.orderFree = knowsKeys() && load.dependsOnKeyAlone();
-        this.overlaps = orderFree && loader.overlaps() && !load.isStamped();
+        this.overlaps =
+                loader.overlaps() && load.allowsOverlap() && keys.stream().allMatch(places -> places.length > 0);
+        this.otherKeys = overlaps ? keys.stream().skip(1).toList() : List.of();
+        this.counted = !load.counted().isEmpty();
 
         // A row that exists keeps what is not updated.
         this.required = load.placesOf(load.columns().subList(0, values.size()).stream()
@@ -114,7 +125,12 @@ public final class RowLayout {
         return orderFree;
     }
 
-    /** Whether they also do in two transactions at once. */
+    /** Whether the database gives the rows ids. */
+    public boolean isCounted() {
+        return counted;
+    }
+
+    /** Whether it {@link LoadPlan#allowsOverlap allows overlap}, and the rows have hashes of all their keys. */
     public boolean overlaps() {
         return overlaps;
     }
@@ -160,13 +176,41 @@ public final class RowLayout {
             return latest().type(row, kept, packing);
         }
         @Nullable Object[] typed = valuesOf(row);
-        long keyHash = 0;
-        for (int place : keyPlaces) {
-            keyHash = keyHash * 1_000_000_007
-                    + (typed[place] instanceof Long whole ? whole : Objects.hashCode(typed[place]));
-        }
         loader.pack(typed, 0, values.length, packing);
-        return new TypedRow(this, kept, typed, lateSize == 0 ? null : cellsOf(row), packing.take(), keyHash);
+        TypedRow result = new TypedRow(
+                this, kept, typed, lateSize == 0 ? null : cellsOf(row), packing.take(), hashOf(typed, keyPlaces));
+        if (!otherKeys.isEmpty()) {
+            result.otherKeys = otherHashes(typed);
+        }
+        return result;
+    }
+
+    private static long hashOf(@Nullable Object[] typed, int[] places) {
+        long hash = 0;
+        for (int place : places) {
+            Object value = typed[place];
+            hash = hash * 1_000_000_007
+                    + (value instanceof Long whole
+                            ? whole
+                            : value instanceof String text ? KeyHashes.of(text) : Objects.hashCode(value));
+        }
+        return hash;
+    }
+
+    /** A key with a null meets no other. */
+    private long[] otherHashes(@Nullable Object[] typed) {
+        long[] hashes = new long[otherKeys.size()];
+        int count = 0;
+        for (int key = 0; key < hashes.length; key++) {
+            boolean whole = true;
+            for (int place : otherKeys.get(key)) {
+                whole &= typed[place] != null;
+            }
+            if (whole) {
+                hashes[count++] = hashOf(typed, otherKeys.get(key)) + ((long) key << 56);
+            }
+        }
+        return count == hashes.length ? hashes : Arrays.copyOf(hashes, count);
     }
 
     private @Nullable Object[] cellsOf(Row row) {

@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal.postgres;
 
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.RefusalSearch;
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableName;
 import dev.dataflow.jdbc.internal.load.CopyBuffer;
@@ -22,6 +23,11 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Loads by COPY, sending each few rows at once so that the server works at the same time. */
 final class CopyIntoTable implements RowLoader {
+    /** The last column of a {@link #numbered} table. */
+    static final String INDEX = "dataflow_index";
+
+    private static final TableColumn NUMBER = new TableColumn(
+            INDEX, INDEX, ColumnType.INTEGER, "integer", TableColumn.UNLIMITED, 0, false, TableColumn.Fill.NOTHING);
     private static final int SEND_AT = 128 * 1024;
 
     /** The last line of an error's context, in any language: "COPY products, line 7, column price". */
@@ -33,18 +39,40 @@ final class CopyIntoTable implements RowLoader {
     private final boolean numbered;
     private final boolean binary;
     private final @Nullable DroppedRows dropped;
+    private final @Nullable ConstraintScreen screen;
 
     CopyIntoTable(LoadPlan load) {
-        this(load.table().name(), load.table().sql(), load.columns(), new DroppedRows(load, false));
+        this(
+                load.table().name(),
+                load.table().sql(),
+                load.columns(),
+                new DroppedRows(load, false),
+                new ConstraintScreen(load));
     }
 
     /** Into a table of our own, which has just these columns and then one for each row's index. */
     static CopyIntoTable numbered(TableName name, List<TableColumn> columns) {
-        return new CopyIntoTable(name, name.toString(), columns, null);
+        return new CopyIntoTable(name, name.toString(), columns, null, null);
     }
 
-    private CopyIntoTable(TableName name, String table, List<TableColumn> columns, @Nullable DroppedRows dropped) {
+    /** The statement that creates such a table for the rest of the transaction. */
+    static String createNumbered(TableName name, LoadPlan load) {
+        return "CREATE TEMPORARY TABLE %s ON COMMIT DROP AS SELECT %s, 0 AS %s FROM %s WITH NO DATA;"
+                .formatted(
+                        name,
+                        TableColumn.list(load.columns()),
+                        INDEX,
+                        load.table().sql());
+    }
+
+    private CopyIntoTable(
+            TableName name,
+            String table,
+            List<TableColumn> columns,
+            @Nullable DroppedRows dropped,
+            @Nullable ConstraintScreen screen) {
         this.dropped = dropped;
+        this.screen = screen;
         this.table = name.table();
         this.columns = columns.toArray(TableColumn[]::new);
         this.numbered = dropped == null;
@@ -56,15 +84,14 @@ final class CopyIntoTable implements RowLoader {
     @Override
     public void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {
         if (binary && from == 0 && to > 0) {
-            into.putShort(numbered ? values.length + 1 : values.length);
+            into.putShort(values.length);
         }
         for (int i = from; i < to; i++) {
             Object value = values[i];
             if (binary) {
                 PostgresBinary.put(into, columns[i], value);
             } else {
-                into.putField(
-                        value == null ? null : PostgresText.of(value), numbered || i < values.length - 1 ? '\t' : '\n');
+                into.putField(value == null ? null : PostgresText.of(value), i < values.length - 1 ? '\t' : '\n');
             }
         }
     }
@@ -81,7 +108,7 @@ final class CopyIntoTable implements RowLoader {
 
     @Override
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
-        rows.write(connection, search, new RefusalSearch.Attempt() {
+        RefusalSearch.Attempt attempt = new RefusalSearch.Attempt() {
             @Override
             public void write(int from, int to) throws SQLException {
                 if (dropped == null) {
@@ -98,7 +125,12 @@ final class CopyIntoTable implements RowLoader {
                         .map(context -> rows.nth(from, line(context)))
                         .orElse(-1);
             }
-        });
+        };
+        if (screen == null) {
+            rows.write(connection, search, attempt);
+        } else {
+            screen.write(connection, rows, search, attempt);
+        }
     }
 
     private int line(String context) {
@@ -118,7 +150,7 @@ final class CopyIntoTable implements RowLoader {
                 .formatted(target, numbered ? "" : "(" + names + ")", binary ? "binary" : "text");
     }
 
-    private long copy(Connection connection, TypedRows rows, int from, int to) throws SQLException {
+    long copy(Connection connection, TypedRows rows, int from, int to) throws SQLException {
         CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql(rows.idColumn()));
         try (ConnectionReset cancel = () -> {
             if (copy.isActive()) {
@@ -147,16 +179,14 @@ final class CopyIntoTable implements RowLoader {
         TableColumn id = rows.idColumn();
         int index = from;
         for (; index < to && buffer.size() < SEND_AT; index++) {
-            TypedRow row = rows.get(index);
+            TypedRow row = numbered ? rows.get(index) : rows.toSend(index);
             if (row != null) {
                 int start = buffer.size();
                 buffer.put(row.packed);
-                if (id != null) {
-                    addId(buffer, start, id, rows.id(index));
-                } else if (numbered && binary) {
-                    buffer.putInt(4).putInt(index);
-                } else if (numbered) {
-                    buffer.putField(Integer.toString(index), '\n');
+                if (numbered) {
+                    addField(buffer, start, NUMBER, index);
+                } else if (id != null) {
+                    addField(buffer, start, id, rows.id(index));
                 }
             }
         }
@@ -164,7 +194,7 @@ final class CopyIntoTable implements RowLoader {
     }
 
     /** Gives the row that ends the buffer one more field. */
-    private void addId(CopyBuffer buffer, int start, TableColumn column, Object id) {
+    private void addField(CopyBuffer buffer, int start, TableColumn column, Object id) {
         byte[] bytes = buffer.array();
         if (binary) {
             bytes[start] = (byte) ((columns.length + 1) >> 8);

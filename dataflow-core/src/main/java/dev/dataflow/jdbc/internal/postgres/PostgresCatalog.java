@@ -56,7 +56,9 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
                 ('SEPARATE_ROWS', relkind = 'r' AND NOT relhassubclass AND NOT EXISTS (
                   SELECT FROM pg_constraint WHERE conrelid = c.oid AND (contype = 'x' OR confrelid = c.oid))
                 AND NOT EXISTS (SELECT FROM pg_index JOIN pg_collation l ON l.oid = ANY (indcollation::oid[])
-                  WHERE indrelid = c.oid AND indisunique AND NOT collisdeterministic)),
+                  WHERE indrelid = c.oid AND indisunique AND NOT collisdeterministic)
+                    AND NOT EXISTS (SELECT FROM pg_index
+                        WHERE indrelid = c.oid AND pg_get_indexdef(indexrelid) LIKE '%NULLS NOT DISTINCT%')),
               ('NO_TEMPORARY_TABLES', NOT has_database_privilege(current_database(), 'TEMP'))) AS traits(trait, holds)
             WHERE c.oid = ?::regclass AND holds""";
 

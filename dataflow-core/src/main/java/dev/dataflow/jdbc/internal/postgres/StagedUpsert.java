@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class StagedUpsert implements RowLoader {
     private static final TableName STAGE_NAME = new TableName("pg_temp", "dataflow_upsert");
     private static final String STAGE = STAGE_NAME.toString();
-    private static final String INDEX = "dataflow_index";
+    private static final String INDEX = CopyIntoTable.INDEX;
 
     /** Any other join would read the whole target for each batch, and compiling takes longer than running. */
     private static final List<String> PLANNER_SETTINGS = List.of("enable_hashjoin", "enable_mergejoin", "jit");
@@ -43,11 +43,13 @@ final class StagedUpsert implements RowLoader {
     private final CopyIntoTable copy;
     private final RefusalSearch copySearch;
     private final DroppedRows dropped;
+    private final ConstraintScreen screen;
     private volatile boolean mostlyChanged;
 
     StagedUpsert(LoadPlan load, boolean onConflict, RowLoader few) {
 
         this.few = few;
+        this.screen = new ConstraintScreen(load);
         this.load = load;
         this.onConflict = onConflict;
         this.copy = CopyIntoTable.numbered(STAGE_NAME, load.columns());
@@ -68,19 +70,16 @@ final class StagedUpsert implements RowLoader {
     @Override
     public void load(Connection connection, TypedRows rows, RefusalSearch search) throws Exception {
         if (rows.size() < FEWEST_ROWS) {
+            rows.awaitTurn();
             few.load(connection, rows, search);
             return;
         }
-        String create = "CREATE TEMPORARY TABLE %s ON COMMIT DROP AS SELECT %s, 0 AS %s FROM %s WITH NO DATA;"
-                .formatted(
-                        STAGE,
-                        TableColumn.list(load.columns()),
-                        INDEX,
-                        load.table().sql());
-        Statements.execute(connection, create + PostgresKeys.setting(PLANNER_SETTINGS, "off"));
+        Statements.execute(
+                connection,
+                CopyIntoTable.createNumbered(STAGE_NAME, load) + PostgresKeys.setting(PLANNER_SETTINGS, "off"));
         copy.load(connection, rows, copySearch);
         int[] previous = previousWithSameKey(connection, rows);
-        rows.write(connection, search, new RefusalSearch.Attempt() {
+        screen.write(connection, rows, search, new RefusalSearch.Attempt() {
             private boolean indexed;
 
             @Override
@@ -141,6 +140,9 @@ final class StagedUpsert implements RowLoader {
 
     private void merge(Connection connection, TypedRows rows, int from, int to) throws SQLException {
         List<Integer> all = rows.indexes(from, to).boxed().toList();
+        if (all.isEmpty()) {
+            return;
+        }
         // A trigger that tidies what is inserted must see the updates too, as it does under ON CONFLICT.
         boolean updates =
                 !load.updated().isEmpty() && !(onConflict && load.table().has(TableDefinition.Trait.TRIGGERS));
@@ -166,7 +168,11 @@ final class StagedUpsert implements RowLoader {
             long count = updates && !changed.isEmpty() ? Statements.update(connection, update(changed)) : 0;
             // A row that was not updated may have been deleted meanwhile.
             List<Integer> rest = count == changed.size() ? fresh : List.copyOf(pending.keySet());
-            return count + (rest.isEmpty() ? 0 : Statements.update(connection, insert(rest)));
+            if (rest.isEmpty()) {
+                return count;
+            }
+            rows.awaitTurn();
+            return count + Statements.update(connection, insert(rest));
         });
     }
 

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Takes the ids of a table's new rows from their sequence before they are inserted. Parents need then not be read back. And
  * the next batch need not wait for the insert of children, yet commits only later ids, which those who read by ids rely on.
  */
-final class IdReservation {
+public final class IdReservation {
     private final TableDefinition table;
     private final List<TableColumn> counters;
     // Not under a lock: a batch that held one while it waited in the database could stop the other for good.
     private volatile @Nullable List<IdSequence> known;
 
-    private IdReservation(TableDefinition table) {
+    public IdReservation(TableDefinition table) {
         this.table = table;
         this.counters = table.columns().stream()
                 .filter(column -> column.fill().showsOrder())
@@ -46,8 +46,8 @@ final class IdReservation {
     }
 
     /** Gives the rows their ids, and returns those. None if the database must number them as it inserts them. */
-    List<?> reserve(Connection connection, TypedBatch typed) throws SQLException {
-        if (counters.size() != 1 || table.has(TableDefinition.Trait.NOT_LOCKABLE) || !takeIds(typed)) {
+    public List<?> reserve(Connection connection, TypedBatch typed) throws SQLException {
+        if (counters.size() != 1 || table.has(TableDefinition.Trait.NOT_LOCKABLE) || !fits(typed)) {
             return List.of();
         }
         List<IdSequence> sequences = known;
@@ -67,11 +67,12 @@ final class IdReservation {
 
     /** Reserves what ids the rows need, and says whether the next batch may then insert its own beside them. */
     boolean makeIndependent(Connection connection, TypedBatch typed) throws SQLException {
-        return counters.isEmpty() ? takeIds(typed) : !reserve(connection, typed).isEmpty();
+        return counters.isEmpty() ? fits(typed) : !reserve(connection, typed).isEmpty();
     }
 
+    /** Whether the rows can be sent with reserved ids. */
     @SuppressWarnings("ReferenceEquality")
-    private boolean takeIds(TypedBatch typed) {
+    public boolean fits(TypedBatch typed) {
         RowLayout seen = null;
         for (TypedRow row : typed.rows) {
             if (row != null && row.layout != seen) {

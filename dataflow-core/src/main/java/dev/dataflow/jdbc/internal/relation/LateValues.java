@@ -105,7 +105,7 @@ public final class LateValues {
     }
 
     /** Whether no lookup writes, or reads one of these tables. */
-    boolean isApartFrom(Set<String> tables) {
+    public boolean isApartFrom(Set<String> tables) {
         return inTurn.isEmpty()
                 && !readsViews()
                 && ahead.stream()

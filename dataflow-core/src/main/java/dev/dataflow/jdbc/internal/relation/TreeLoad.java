@@ -30,7 +30,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,10 +119,10 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
     /** Inserts a batch a step behind the one before. If the database refuses any row, it is written again in its turn. */
     private final class Following implements Overlap<RowNode> {
         @Override
-        public boolean write(Batch<RowNode> batch, Supplier<List<RowNode>> earlier) throws Exception {
+        public boolean write(Batch<RowNode> batch, Earlier<RowNode> earlier) throws Exception {
             RowNode first = batch.items().get(0);
             TreeProgress ahead =
-                    earlier.get().stream().findFirst().map(RowNode::progress).orElse(null);
+                    earlier.items().stream().findFirst().map(RowNode::progress).orElse(null);
             first.followed = ahead;
             // Before the transaction begins, so that its clock is later than the other's.
             if (ahead == null || !spare.exists() || !ahead.follow(Inserted.PARENTS)) {
@@ -345,7 +344,7 @@ public final class TreeLoad implements BulkLoad<Object, RowNode> {
         List<?> ids = List.of();
         RowFate[] fates;
         if (parentIds == null) {
-            fates = root.load.completeAndStore(connection, rows, rejections);
+            fates = root.load.completeAndStore(connection, new TypedBatch(rows), rejections);
         } else {
             root.load.late.complete(connection, rows, null, rejections);
             TypedBatch typed = new TypedBatch(rows);
