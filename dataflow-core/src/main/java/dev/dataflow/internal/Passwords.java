@@ -11,6 +11,8 @@ public final class Passwords {
     private Passwords() {}
 
     public static String hide(String text) {
-        return PASSWORD.matcher(text).replaceAll("$1$2***");
+        // The reason of each rejection passes through here.
+        boolean possible = text.contains("d=") || text.contains("D=") || text.contains("://");
+        return possible ? PASSWORD.matcher(text).replaceAll("$1$2***") : text;
     }
 }

@@ -15,7 +15,19 @@ public final class ItemJson {
     // A step that is replayed must find the zone that it had, not only its offset.
     private static final ObjectWriter WRITER = JsonText.MAPPER.writer().with(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID);
 
+    private static volatile Map.@Nullable Entry<ReplayRoute, String> lastRoute;
+
     private ItemJson() {}
+
+    /** Most of a job's rejections have the same. */
+    static String ofRoute(ReplayRoute route) {
+        Map.Entry<ReplayRoute, String> known = lastRoute;
+        if (known == null || !known.getKey().equals(route)) {
+            known = Map.entry(route, write(route));
+            lastRoute = known;
+        }
+        return known.getValue();
+    }
 
     /** An item that is JSON already. */
     record Raw(String json) {}

@@ -415,7 +415,7 @@ public final class Outcome implements Serializable {
                 refused.stage,
                 refused.reason,
                 ItemJson.write(input()),
-                ItemJson.write(replayed == null ? route : replayed.then(route)));
+                ItemJson.ofRoute(replayed == null ? route : replayed.then(route)));
     }
 
     private String storedType() {

@@ -105,7 +105,9 @@ record BrokenConstraint(String name, String query, List<String> words, Batch.Cau
                 String.valueOf(error.getConstraint()),
                 queryFor(state, columns, found.sql, load.table()),
                 key.matches()
-                        ? List.of(error.getMessage() + ": " + key.group(1), key.group(2))
+                        ? List.of(
+                                RejectionReasons.tidy(error.getMessage() + ": " + key.group(1)),
+                                RejectionReasons.tidy(key.group(2)))
                         : List.of(load.dialect().reason(failure)),
                 RejectionReasons.causeOf(failure, load.dialect())));
     }
@@ -126,6 +128,6 @@ record BrokenConstraint(String name, String query, List<String> words, Batch.Cau
 
     ForeseenRefusal refusal(String key) {
         return new ForeseenRefusal(
-                words.size() == 1 ? words.get(0) : RejectionReasons.tidy(words.get(0) + key + words.get(1)), cause);
+                words.size() == 1 ? words.get(0) : words.get(0) + RejectionReasons.tidy(key) + words.get(1), cause);
     }
 }

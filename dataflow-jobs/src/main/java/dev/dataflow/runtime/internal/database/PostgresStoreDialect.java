@@ -108,6 +108,17 @@ final class PostgresStoreDialect implements StoreDialect {
                         sql.names().of("job").toLowerCase(Locale.ROOT).hashCode());
     }
 
+    @Override
+    public void insertAll(StoreSql sql, String insert, List<Object[]> rows) {
+        Object[] columns = new Object[rows.get(0).length];
+        Arrays.setAll(
+                columns,
+                column -> rows.get(0)[column] instanceof Long
+                        ? array(rows, row -> (Long) row[column])
+                        : rows.stream().map(row -> (String) row[column]).toArray(String[]::new));
+        sql.update(insert + " SELECT * FROM unnest(?" + ", ?".repeat(columns.length - 1) + ")", columns);
+    }
+
     /** As an array, so that neither the driver nor the server parses a new statement each time. */
     @Override
     public void updateByIds(StoreSql sql, String change, List<Long> ids, @Nullable Object... values) {

@@ -142,6 +142,14 @@ public interface StoreDialect {
         void stop();
     }
 
+    /**
+     * @param insert an INSERT without its VALUES
+     * @param rows each column holds texts or longs, and no null
+     */
+    default void insertAll(StoreSql sql, String insert, List<Object[]> rows) {
+        sql.updateEach(insert + " VALUES (?" + ", ?".repeat(rows.get(0).length - 1) + ")", rows, values -> values);
+    }
+
     /** @param change an UPDATE without its WHERE */
     default void updateByIds(StoreSql sql, String change, List<Long> ids, @Nullable Object... values) {
         sql.update(change + " WHERE id IN (" + SqlSession.ids(ids) + ")", values);

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Stores and reads jobs' rejected items, and records which replay has taken each. */
 public record RejectionStore(StoreSql sql) {
     private static final int PAGE = 500;
+    private static final int ROWS_PER_INSERT = 1_000;
 
     /** From here on, an item may not fit into a statement. */
     private static final int LARGE_ITEM = 100_000;
@@ -26,9 +27,8 @@ public record RejectionStore(StoreSql sql) {
 
     private static final String AS_REJECTED = SELECT.formatted("item");
 
-    private static final String INSERT = """
-            INSERT INTO {rejection} (job_id, seq, item_position, source_line, stage, reason, item, route)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""";
+    private static final String INSERT =
+            "INSERT INTO {rejection} (job_id, seq, item_position, source_line, stage, reason, item, route)";
 
     /**
      * A rejection that a replay takes.
@@ -56,12 +56,15 @@ public record RejectionStore(StoreSql sql) {
                 rejection.route()
             };
             if (large) {
-                sql.update(INSERT, values);
+                sql.dialect().insertAll(sql, INSERT, List.<Object[]>of(values));
             } else {
                 small.add(values);
             }
+            if (!small.isEmpty() && (small.size() == ROWS_PER_INSERT || i == rejections.size() - 1)) {
+                sql.dialect().insertAll(sql, INSERT, small);
+                small.clear();
+            }
         }
-        sql.updateEach(INSERT, small, values -> values);
     }
 
     public List<StoredRejection> pageAfter(long jobId, long seq) {
