@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table of a change set, with the writer's options as they apply to it.
@@ -33,6 +34,13 @@ record GatheringTarget(
             throw new DataflowException(
                     "The table '%s' has no transactions, so it cannot be %s safely. Change its engine to InnoDB."
                             .formatted(table, changes.replacing() == null ? "changed all at once" : "replaced"));
+        }
+        for (TableColumn own : WorkTables.OWN) {
+            if (table.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase(own.name()))) {
+                throw new DataflowException(
+                        "The table '%s' has a column '%s', and the tables in which its rows are gathered need that name. Rename it, or use a plain insert or upsert."
+                                .formatted(table, own.name()));
+            }
         }
         TableOptions options = given.options();
         List<TableColumn> key = keyOf(table, options, changes);
@@ -83,8 +91,11 @@ record GatheringTarget(
         return target.options();
     }
 
-    /** The load that writes gathered rows. It looks the tables up, and so is made before the transaction. */
-    TreeLoad applying(GatheredColumns columns, ChangeOptions changes, RunContext context) throws SQLException {
+    /** @param adding takes only new rows, and so refuses one whose key another session has added; null if it cannot be had */
+    record Loads(TreeLoad any, @Nullable TreeLoad adding) {}
+
+    /** The loads that write gathered rows. They look the tables up, and so are made before the transaction. */
+    Loads applying(GatheredColumns columns, ChangeOptions changes, RunContext context) throws SQLException {
         TableOptions options = options().keyed(options().mode(), TableColumn.names(columns.key()));
         if (!options.updated().isEmpty()) {
             options = options.updating(
@@ -98,6 +109,12 @@ record GatheringTarget(
         TargetTable applied = options.supply().lookups().isEmpty()
                 ? target.with(options)
                 : new TargetTable(target.database(), options);
-        return new TreeLoad(new TableTree(applied, applied.find().orElseThrow(), context), target.database(), context);
+        TableDefinition table = applied.find().orElseThrow();
+        TableTree any = new TableTree(applied, table, context);
+        // A lookup among the table's own rows needs them all in their order.
+        boolean adds = !columns.key().isEmpty() && !any.load.late.refersToOwnRows();
+        return new Loads(
+                new TreeLoad(any, target.database(), context),
+                adds ? new TreeLoad(TableTree.adding(applied, table, context), target.database(), context) : null);
     }
 }

@@ -2,14 +2,18 @@ package dev.dataflow.jdbc.internal.change;
 
 import dev.dataflow.RowChange;
 import dev.dataflow.internal.gather.Receipts;
+import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.history.ChangeTally;
 import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.mapping.ColumnMapping;
 import dev.dataflow.jdbc.internal.mapping.TableOptions;
+import dev.dataflow.jdbc.internal.read.SqlQuery;
 import dev.dataflow.jdbc.internal.relation.RowTree;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,7 +24,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the parts of one pass over a change set have in common. */
+/**
+ * What the parts of one pass over a change set have in common.
+ *
+ * @param scopes for stored values of the scope's columns, whether the database takes them for this one's
+ */
 record Pass(
         Connection connection,
         TableChanges set,
@@ -30,7 +38,9 @@ record Pass(
         PendingRows pending,
         Scope scope,
         Marks marks,
-        ChangeTally tally) {
+        ChangeTally tally,
+        Map<RowKey, Boolean> scopes) {
+    private static final int MOST_SCOPES = 10_000;
 
     TableDefinition table() {
         return tree.table();
@@ -51,6 +61,35 @@ record Pass(
                         ColumnMapping.named(options.supply().touched(), table()))
                 .forEach(all::addAll);
         return all;
+    }
+
+    /** The database has the last word, since to a collation 'ACME' may be 'acme'. */
+    boolean isInScope(Map<String, @Nullable Object> stored) throws SQLException {
+        if (scope.holds(stored)) {
+            return true;
+        }
+        if (scopes.size() == MOST_SCOPES) {
+            scopes.clear();
+        }
+        RowKey values = tree.keyOf(stored, scope.columns());
+        Boolean within = scopes.get(values);
+        if (within == null) {
+            SqlQuery row = new Scope(tree, columns.key(), stored).condition();
+            SqlQuery own = scope.condition();
+            SqlQuery both = new SqlQuery(
+                    "SELECT 1 FROM %s t WHERE %s AND %s".formatted(table().sql(), row.sql(), own.sql()),
+                    Stream.concat(row.parameters().stream(), own.parameters().stream())
+                            .toArray());
+            try (ConnectionReset session =
+                            table().dialect().enter(connection, table(), table().columns(), /* writing= */ false);
+                    PreparedStatement query = connection.prepareStatement(both.sql())) {
+                within = !Statements.all(
+                                both.bind(query, table().dialect().types()).executeQuery(), any -> true)
+                        .isEmpty();
+            }
+            scopes.put(values, within);
+        }
+        return within;
     }
 
     RowKey keyOf(Map<String, @Nullable Object> row) {

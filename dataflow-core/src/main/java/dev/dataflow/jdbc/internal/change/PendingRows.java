@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.history.ChunkSize;
 import dev.dataflow.jdbc.internal.history.KeptJson;
 import dev.dataflow.jdbc.internal.keys.KeyedRows;
 import dev.dataflow.jdbc.internal.keys.RowKey;
@@ -17,14 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows that are to be applied, in their order and a few megabytes at a time. No cursor stays open, since the connection also writes. */
 record PendingRows(Connection connection, TableDefinition table, List<TableColumn> columns) {
     private static final int ROWS_PER_RANGE = 10_000;
-    private static final int ROWS_PER_CHUNK = 2_500;
+    static final int ROWS_PER_CHUNK = 2_500;
     private static final long BYTES_PER_CHUNK = 2_000_000;
 
     /** The rows with numbers above one, and up to another. */
@@ -37,8 +37,17 @@ record PendingRows(Connection connection, TableDefinition table, List<TableColum
         }
     }
 
+    /** A row's number, and about how many bytes it has. */
+    record Sized(long number, long bytes) {}
+
     /** @param values as {@link KeptRows} has them */
-    record Pending(long number, long item, boolean irregular, String receipt, Map<String, @Nullable Object> values) {}
+    record Pending(
+            Sized place,
+            long item,
+            long kind,
+            boolean irregular,
+            String receipt,
+            Map<String, @Nullable Object> values) {}
 
     /** Something to do with a part of the rows. */
     interface Work<T> {
@@ -68,33 +77,33 @@ record PendingRows(Connection connection, TableDefinition table, List<TableColum
                 row -> row.getLong(2) == WorkTables.FRESH ? OptionalLong.of(row.getLong(1)) : OptionalLong.empty());
     }
 
-    void inChunks(Range range, LongPredicate chosen, Work<List<Pending>> work) throws Exception {
-        List<long[]> sizes = Statements.query(
-                connection,
-                "SELECT dataflow_row, dataflow_size FROM %s WHERE %s ORDER BY dataflow_row"
-                        .formatted(table.sql(), range.condition()),
-                row -> new long[] {row.getLong(1), row.getLong(2)});
-        List<RowKey> numbers = new ArrayList<>();
-        long bytes = 0;
-        for (long[] row : sizes) {
-            if (chosen.test(row[0])) {
-                numbers.add(new RowKey(new Object[] {row[0]}));
-                bytes += row[1];
+    void inChunks(Range range, ChunkSize size, Work<List<Pending>> work) throws Exception {
+        inChunks(
+                Statements.query(
+                        connection,
+                        "SELECT dataflow_row, dataflow_size FROM %s WHERE %s ORDER BY dataflow_row"
+                                .formatted(table.sql(), range.condition()),
+                        row -> new Sized(row.getLong(1), row.getLong(2))),
+                size,
+                work);
+    }
+
+    void inChunks(List<Sized> rows, ChunkSize size, Work<List<Pending>> work) throws Exception {
+        for (int from = 0, to = 0; from < rows.size(); from = to) {
+            for (long bytes = 0; to < rows.size() && to - from < size.rows() && bytes <= BYTES_PER_CHUNK; to++) {
+                bytes += rows.get(to).bytes;
             }
-            if (numbers.size() == ROWS_PER_CHUNK || bytes > BYTES_PER_CHUNK) {
-                work.on(read(numbers));
-                numbers.clear();
-                bytes = 0;
-            }
-        }
-        if (!numbers.isEmpty()) {
-            work.on(read(numbers));
+            work.on(read(rows.subList(from, to)));
         }
     }
 
-    private List<Pending> read(List<RowKey> numbers) throws SQLException {
+    private List<Pending> read(List<Sized> places) throws SQLException {
+        List<RowKey> numbers = places.stream()
+                .map(place -> new RowKey(new Object[] {place.number}))
+                .toList();
         List<TableColumn> wanted = Stream.concat(
-                        Stream.of(WorkTables.ITEM, WorkTables.RECEIPT, WorkTables.WHOLE), columns.stream())
+                        Stream.of(WorkTables.ITEM, WorkTables.RECEIPT, WorkTables.WHOLE, WorkTables.KIND),
+                        columns.stream())
                 .toList();
         Map<RowKey, List<KeyedRows.Found>> found =
                 new KeyedRows(table, List.of(WorkTables.ROW), wanted).find(connection, numbers);
@@ -104,11 +113,12 @@ record PendingRows(Connection connection, TableDefinition table, List<TableColum
             String whole = (String) values[2];
             Map<String, @Nullable Object> map = whole == null ? new LinkedHashMap<>() : KeptJson.read(whole);
             for (int i = 0; whole == null && i < columns.size(); i++) {
-                map.put(columns.get(i).name(), KeptRows.kept(table, columns.get(i), values[3 + i]));
+                map.put(columns.get(i).name(), KeptRows.kept(table, columns.get(i), values[4 + i]));
             }
             rows.add(new Pending(
-                    (Long) requireNonNull(number.values()[0]),
+                    places.get(rows.size()),
                     values[0] instanceof Number item ? item.longValue() : -1,
+                    ((Number) requireNonNull(values[3])).longValue(),
                     whole != null,
                     Objects.toString(values[1], ""),
                     map));

@@ -4,6 +4,7 @@ import dev.dataflow.RowChange;
 import dev.dataflow.internal.gather.Receipts;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.history.ChangeTally;
+import dev.dataflow.jdbc.internal.history.ChunkSize;
 import dev.dataflow.jdbc.internal.history.Referrers;
 import dev.dataflow.jdbc.internal.history.RowEdits;
 import dev.dataflow.jdbc.internal.keys.RowKey;
@@ -12,6 +13,7 @@ import dev.dataflow.jdbc.internal.relation.RowTree;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +37,7 @@ final class Removals {
     String reason = "";
 
     private final Pass pass;
+    private final ChunkSize size = new ChunkSize(PendingRows.ROWS_PER_CHUNK);
     private final ChangeTally tally;
     private final @Nullable Referrers referrers;
 
@@ -60,6 +63,8 @@ final class Removals {
                 && tally.removed > before
                 && referring.contains(pass.table().toString()));
         if (regardless && tally.writing && referred > 0) {
+            // A deferred foreign key would else refuse the whole commit.
+            pass.table().dialect().runDeferredTriggers(pass.connection());
             round(true);
         }
     }
@@ -71,7 +76,7 @@ final class Removals {
         pass.pending()
                 .inRanges(
                         PendingRows.Range.MISSING,
-                        range -> pass.pending().inChunks(range, number -> true, chunk -> take(chunk, regardless)));
+                        range -> pass.pending().inChunks(range, size, chunk -> take(chunk, regardless)));
     }
 
     private void take(List<PendingRows.Pending> chunk, boolean regardless) throws Exception {
@@ -85,11 +90,14 @@ final class Removals {
                         : pass.tree().lockToDelete();
         Map<RowKey, Map<String, @Nullable Object>> stored =
                 pass.stored(chunk.stream().map(PendingRows.Pending::values).toList(), wanted, lock);
-        List<Map<String, @Nullable Object>> rows = chunk.stream()
-                .map(row -> stored.get(pass.keyOf(row.values())))
-                .filter(row ->
-                        row != null && pass.scope().holds(row) && !pass.marks().areOn(row))
-                .toList();
+        size.note(chunk.size(), stored.values());
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        for (PendingRows.Pending missing : chunk) {
+            Map<String, @Nullable Object> row = stored.get(pass.keyOf(missing.values()));
+            if (row != null && pass.isInScope(row) && !pass.marks().areOn(row)) {
+                rows.add(row);
+            }
+        }
         if (referrers != null && !regardless) {
             rows = free(referrers, rows);
         }
@@ -149,11 +157,11 @@ final class Removals {
             }
             edits.add(own);
         }
-        RowEdits.run(
-                pass.connection(),
-                pass.table().dialect(),
-                edits,
-                (index, why, cause) -> reason = reason.isEmpty() ? why : reason);
-        return pass.stored(rows, pass.essentials(), "");
+        Map<RowKey, Map<String, @Nullable Object>> refused = new HashMap<>();
+        RowEdits.run(pass.connection(), pass.table().dialect(), edits, (index, why, cause) -> {
+            reason = reason.isEmpty() ? why : reason;
+            refused.put(pass.keyOf(rows.get(index)), rows.get(index));
+        });
+        return marked.isEmpty() ? refused : pass.stored(rows, pass.essentials(), "");
     }
 }

@@ -16,6 +16,7 @@ import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.history.ChangeSetEntry;
 import dev.dataflow.jdbc.internal.history.ChangeTally;
 import dev.dataflow.jdbc.internal.history.RecordedChanges;
+import dev.dataflow.jdbc.internal.history.RowEdits;
 import dev.dataflow.jdbc.internal.history.TreeOutline;
 import dev.dataflow.jdbc.internal.load.TargetTable;
 import dev.dataflow.jdbc.internal.load.TypedRow;
@@ -23,6 +24,7 @@ import dev.dataflow.jdbc.internal.mapping.TableOptions;
 import dev.dataflow.jdbc.internal.relation.TreeLoad;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,7 @@ final class TableChanges extends RecordedChanges {
 
     /** @param lastApplied as the register gave it before the comparison */
     private record Compared(
-            GatheredColumns columns, TreeLoad load, TableComparison.Findings findings, long lastApplied) {}
+            GatheredColumns columns, GatheringTarget.Loads load, TableComparison.Findings findings, long lastApplied) {}
 
     TableChanges(TargetTable given, ChangeOptions changes, RunContext context) {
         super(given.database(), given.options().table(), context);
@@ -179,7 +181,7 @@ final class TableChanges extends RecordedChanges {
         refuseWatermark();
         own.gatherer.finish();
         GatheredColumns columns = GatheredColumns.settled(context, id, own.target.table(), own.target.key());
-        TreeLoad load = own.target.applying(columns, changes, context);
+        GatheringTarget.Loads load = own.target.applying(columns, changes, context);
         if (!columns.key().isEmpty()) {
             database.change(connection ->
                     own.target.table().dialect().readyForJoins(connection, own.work.rows.table, columns.key()));
@@ -204,7 +206,8 @@ final class TableChanges extends RecordedChanges {
                 .find(connection, requireNonNull(opened).target.table().dialect(), /* mayLose= */ false);
     }
 
-    private void compare(Connection connection, GatheredColumns columns, TreeLoad load) throws SQLException {
+    private void compare(Connection connection, GatheredColumns columns, GatheringTarget.Loads load)
+            throws SQLException {
         long lastApplied = register().lastApplied(connection, id);
         compared = new Compared(
                 columns,
@@ -256,7 +259,8 @@ final class TableChanges extends RecordedChanges {
                         connection, own.work.pending(!known.columns.key().isEmpty()).table, known.columns.usual()),
                 target.scope(),
                 target.marks(),
-                tally);
+                tally,
+                new HashMap<>());
         Upserts upserts = new Upserts(pass, known.load, context);
         boolean all = whole || tally.wantsChanges() || changes.counts(Guard.Counted.CHANGED);
         Counts counts = context.counts();
@@ -269,9 +273,7 @@ final class TableChanges extends RecordedChanges {
                 upserts.all();
             }
             removed = removed == 0 ? 0 : remove(pass, objections, all, findings);
-            if (!findings.ordered()) {
-                upserts.again();
-            }
+            upserts.again();
         }
         if (removes && findings.gathered() == 0 && !changes.mayBeEmpty()) {
             objections.add("empty", "The source has no row for the table '%s'.".formatted(target.table()));
@@ -320,7 +322,7 @@ final class TableChanges extends RecordedChanges {
                     .formatted(
                             table,
                             Objections.rows(removals.kept),
-                            removals.reason.isEmpty() ? "a trigger or a policy keeps them." : removals.reason);
+                            removals.reason.isEmpty() ? RowEdits.KEPT : removals.reason);
             if (objections.isWaived(Objections.REFERRED)) {
                 context.notice("kept " + id, sentence);
             }

@@ -34,9 +34,8 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
      * @param gathered the items that wait to be applied
      * @param unreadable the rejected items of which it is not known which row is theirs
      * @param repeated the keys that come more than once
-     * @param ordered whether some key has several rows to apply, so that their order matters
      */
-    record Findings(long gathered, long missing, long unreadable, long repeated, boolean ordered) {}
+    record Findings(long gathered, long missing, long unreadable, long repeated) {}
 
     /** Notes the keys that are in scope now, and gives their number. */
     long noteKeys(Connection connection, List<TableColumn> key) throws SQLException {
@@ -99,7 +98,7 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
                 .sum();
         List<TableColumn> key = columns.key();
         if (key.isEmpty()) {
-            return new Findings(gathered, 0, 0, 0, false);
+            return new Findings(gathered, 0, 0, 0);
         }
         try (ConnectionReset session =
                 target.dialect().enter(connection, target, target.columns(), /* writing= */ false)) {
@@ -119,12 +118,7 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
                                                     GUESSED,
                                                     target.sql(),
                                                     same("t", "s", key))));
-            return new Findings(
-                    gathered,
-                    removes ? findMissing(connection, key) : 0,
-                    unreadable,
-                    repeated,
-                    repeated > 0 && (kinds.containsKey(IRREGULAR) || options.mode() == TableOptions.Mode.IGNORE));
+            return new Findings(gathered, removes ? findMissing(connection, key) : 0, unreadable, repeated);
         }
     }
 
@@ -190,7 +184,11 @@ record TableComparison(TableDefinition target, WorkTables work, TableOptions opt
                     "DELETE FROM %s WHERE dataflow_row IN (SELECT s.dataflow_row %s)".formatted(diff, ofRepeated));
             Statements.execute(
                     connection,
-                    copy(columns, "s.dataflow_kind") + " " + ofRepeated
+                    copy(
+                                    columns,
+                                    "CASE WHEN s.dataflow_row = -r.dataflow_row THEN %d ELSE %d END"
+                                            .formatted(WorkTables.LAST, WorkTables.EARLIER))
+                            + " " + ofRepeated
                             + (options.mode() == TableOptions.Mode.IGNORE
                                     ? ""
                                     : " AND (r.dataflow_kind = %d OR s.dataflow_row = -r.dataflow_row)"

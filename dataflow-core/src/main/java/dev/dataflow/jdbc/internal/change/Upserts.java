@@ -10,6 +10,7 @@ import dev.dataflow.internal.gather.Receipts;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.change.PendingRows.Pending;
 import dev.dataflow.jdbc.internal.history.ChangeTally;
+import dev.dataflow.jdbc.internal.history.ChunkSize;
 import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.load.RowFate;
 import dev.dataflow.jdbc.internal.mapping.ColumnMapping;
@@ -18,34 +19,47 @@ import dev.dataflow.jdbc.internal.relation.KeptRows;
 import dev.dataflow.jdbc.internal.relation.RowNode;
 import dev.dataflow.jdbc.internal.relation.RowTree;
 import dev.dataflow.jdbc.internal.relation.TreeLoad;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the pending rows as a plain writer would have, or works out what that would change. */
 final class Upserts {
+    /** How many further turns the refused rows get, on average and beyond that in all. */
+    private static final int TURNS_PER_ROW = 10;
+
+    private static final int SPARE_TURNS = 2_000;
+
     private final Pass pass;
     private final ChangeTally tally;
-    private final TreeLoad load;
+    private final GatheringTarget.Loads loads;
+    private final ChunkSize size = new ChunkSize(PendingRows.ROWS_PER_CHUNK);
     private final RunContext context;
     private final KeptRows kept = new KeptRows();
     private final List<TableColumn> updated;
+    private final List<TableColumn> touched;
 
-    /** The items of the rows that another row may have been in the way of, by the rows' numbers. */
-    private final NavigableMap<Long, Long> blocked = new TreeMap<>();
+    /** The rows that another may have been in the way of, with their items. Those are not rejected yet, since an item may have other rows. */
+    private Map<PendingRows.Sized, Long> blocked = new LinkedHashMap<>();
 
-    Upserts(Pass pass, TreeLoad load, RunContext context) {
+    /** Why, in the same order and under the rows' numbers. */
+    private LateRejections reasons = new LateRejections();
+
+    Upserts(Pass pass, GatheringTarget.Loads loads, RunContext context) {
         this.pass = pass;
         this.tally = pass.tally();
-        this.load = load;
+        this.loads = loads;
         this.context = context;
+        this.touched = ColumnMapping.named(pass.options().supply().touched(), pass.table());
         this.updated = ColumnMapping.named(pass.options().updated(), pass.table());
     }
 
@@ -54,7 +68,7 @@ final class Upserts {
         pass.pending().inRanges(PendingRows.Range.GATHERED, range -> {
             pass.set().checkStop();
             if (!fresh.copy(range)) {
-                pass.pending().inChunks(range, number -> true, this::take);
+                pass.pending().inChunks(range, size, this::take);
             }
         });
         fresh.finish(context);
@@ -62,17 +76,27 @@ final class Upserts {
 
     /** Gives refused rows further turns for as long as that helps: a parent may have come since, or the owner of a unique value gone. */
     void again() throws Exception {
-        for (int before = Integer.MAX_VALUE; !blocked.isEmpty() && blocked.size() < before; ) {
-            NavigableMap<Long, Long> rows = new TreeMap<>(blocked);
+        long turns = (long) TURNS_PER_ROW * blocked.size() + SPARE_TURNS;
+        boolean backwards = true;
+        for (int before = Integer.MAX_VALUE;
+                !blocked.isEmpty() && blocked.size() < before && blocked.size() <= turns;
+                backwards = !backwards) {
+            // If each row waits for the next, as when positions shift, one round backwards frees them all.
+            Comparator<PendingRows.Sized> order = Comparator.comparingLong(PendingRows.Sized::number);
+            List<PendingRows.Sized> rows = blocked.keySet().stream()
+                    .sorted(backwards ? order.reversed() : order)
+                    .toList();
             before = rows.size();
-            blocked.clear();
-            rows.values().forEach(tally.rejections::remove);
-            tally.refused -= rows.size();
-            pass.pending()
-                    .inRanges(
-                            new PendingRows.Range(rows.firstKey() - 1, rows.lastKey()),
-                            range -> pass.pending().inChunks(range, rows::containsKey, this::take));
+            turns -= before;
+            blocked = new LinkedHashMap<>();
+            reasons = new LateRejections();
+            pass.pending().inChunks(rows, size, this::take);
         }
+        Iterator<Long> items = blocked.values().iterator();
+        reasons.entries()
+                .forEach(row ->
+                        tally.rejections.add(new LateRejections.Entry(items.next(), row.receipt(), row.reason())));
+        tally.refused += blocked.size();
     }
 
     private void take(List<Pending> chunk) throws Exception {
@@ -89,18 +113,23 @@ final class Upserts {
         // SQL has not compared these, and a row that stays as it is must not be locked.
         if (!tally.writing || rows.stream().anyMatch(Pending::irregular)) {
             stored = pass.stored(valuesOf(rows), wanted, "");
+            size.note(rows.size(), stored.values());
             rows = changing(rows, stored);
         }
-        if (tally.writing
+        boolean locks = tally.writing
                 && (tally.wantsChanges()
                         || !pass.scope().columns().isEmpty()
-                        || !pass.marks().columns.isEmpty())) {
+                        || !pass.marks().columns.isEmpty());
+        if (locks) {
             stored = pass.stored(valuesOf(rows), wanted, pass.table().dialect().lockingClause());
+            size.note(rows.size(), stored.values());
+        } else if (stored.isEmpty()) {
+            size.note(rows.size(), List.of());
         }
         List<Pending> inScope = new ArrayList<>();
         for (Pending row : rows) {
             Map<String, @Nullable Object> old = stored.get(pass.keyOf(row.values()));
-            if (old == null || pass.scope().holds(old)) {
+            if (old == null || pass.isInScope(old)) {
                 pass.marks().clear(pass.connection(), row.values(), old, updated);
                 inScope.add(row);
             } else {
@@ -113,10 +142,31 @@ final class Upserts {
                         Batch.Cause.INVALID);
             }
         }
-        if (tally.writing) {
-            write(inScope, stored, wanted);
-        } else {
+        if (!tally.writing) {
             foresee(inScope, stored);
+            return;
+        }
+        // No lock keeps others from adding a row that was not found, and an upsert would overwrite theirs unseen.
+        TreeLoad adding = locks ? loads.adding() : null;
+        List<String> required = pass.table().columns().stream()
+                .filter(column -> column.isRequired() && !touched.contains(column))
+                .map(TableColumn::name)
+                .toList();
+        List<Pending> added = new ArrayList<>();
+        List<Pending> others = new ArrayList<>();
+        for (Pending row : inScope) {
+            RowKey key = pass.keyOf(row.values());
+            boolean isNew = adding != null
+                    && row.kind() <= WorkTables.IRREGULAR
+                    && !key.hasNull()
+                    && !stored.containsKey(key)
+                    && (RowTree.awaitsCode(row.values())
+                            || row.values().keySet().containsAll(required));
+            (isNew ? added : others).add(row);
+        }
+        write(loads.any(), others, stored, wanted);
+        if (adding != null) {
+            write(adding, added, Map.of(), wanted);
         }
     }
 
@@ -125,7 +175,8 @@ final class Upserts {
     }
 
     /** Those that would change a row, and any that come after one of those with the same key. */
-    private List<Pending> changing(List<Pending> rows, Map<RowKey, Map<String, @Nullable Object>> stored) {
+    private List<Pending> changing(List<Pending> rows, Map<RowKey, Map<String, @Nullable Object>> stored)
+            throws SQLException {
         List<TableColumn> compared = pass.columns().compared(pass.table().columns(), pass.table(), pass.options());
         Set<RowKey> changed = new HashSet<>();
         List<Pending> changing = new ArrayList<>();
@@ -134,7 +185,7 @@ final class Upserts {
             Map<String, @Nullable Object> old = stored.get(pass.keyOf(item));
             boolean same = old != null
                     && !changed.contains(pass.keyOf(old))
-                    && pass.scope().holds(old)
+                    && pass.isInScope(old)
                     && (pass.options().mode() == TableOptions.Mode.IGNORE
                             || (!pass.marks().areOn(old)
                                     && !RowTree.awaitsCode(item)
@@ -178,8 +229,16 @@ final class Upserts {
         return Gathering.of(context).receipts.placeOf(row.receipt());
     }
 
-    private void write(List<Pending> rows, Map<RowKey, Map<String, @Nullable Object>> before, Set<TableColumn> wanted)
+    private void write(
+            TreeLoad load,
+            List<Pending> rows,
+            Map<RowKey, Map<String, @Nullable Object>> before,
+            Set<TableColumn> wanted)
             throws Exception {
+        if (rows.isEmpty()) {
+            return;
+        }
+        List<TableColumn> key = pass.columns().key();
         List<RowNode> nodes = rows.stream()
                 .map(row -> load.convert(kept.toRow(pass.tree(), row.values())))
                 .toList();
@@ -191,10 +250,11 @@ final class Upserts {
             tally.updated += fates[i] == RowFate.UPDATED ? 1 : 0;
             tally.dropped += fates[i] == RowFate.DROPPED ? 1 : 0;
             if (tally.wantsChanges() && (fates[i] == RowFate.INSERTED || fates[i] == RowFate.UPDATED)) {
-                written.computeIfAbsent(load.identityOf(nodes.get(i)), any -> new ArrayList<>())
+                written.computeIfAbsent(key.isEmpty() ? load.identityOf(nodes.get(i)) : key, any -> new ArrayList<>())
                         .add(i);
             }
         }
+        IntFunction<RowKey> idOf = i -> key.isEmpty() ? load.idOf(nodes.get(i)) : KeptRows.written(nodes.get(i), key);
         Map<RowKey, Map<String, @Nullable Object>> oldById = new HashMap<>();
         before.values().forEach(old -> oldById.put(pass.keyOf(old), old));
         for (Map.Entry<List<TableColumn>, List<Integer>> group : written.entrySet()) {
@@ -202,19 +262,17 @@ final class Upserts {
                     .read(
                             pass.connection(),
                             group.getKey(),
-                            group.getValue().stream()
-                                    .map(i -> load.idOf(nodes.get(i)))
-                                    .toList(),
+                            group.getValue().stream().map(idOf::apply).toList(),
                             wanted,
                             "");
             // Items with one key make one change.
             Map<RowKey, RowChange> changes = new LinkedHashMap<>();
             for (int i : group.getValue()) {
-                List<Map<String, @Nullable Object>> found = after.get(load.idOf(nodes.get(i)));
+                List<Map<String, @Nullable Object>> found = after.get(idOf.apply(i));
                 if (found == null) {
                     throw new DataflowException(
                             "The table '%s' has no row with the key %s once that is written, perhaps through a trigger, so its changes cannot be told. Write the key as it is stored, or do without history and guards."
-                                    .formatted(pass.table(), load.idOf(nodes.get(i))));
+                                    .formatted(pass.table(), idOf.apply(i)));
                 }
                 changes.put(
                         pass.tree().keyOf(found.get(0), pass.id()),
@@ -228,9 +286,8 @@ final class Upserts {
     private RowChange changeOf(
             Pending row, @Nullable Map<String, @Nullable Object> old, Map<String, @Nullable Object> now) {
         RowTree tree = pass.tree();
-        List<TableColumn> differing = old == null
-                ? ColumnMapping.named(pass.options().supply().touched(), pass.table())
-                : tree.differing(now, old, pass.table().columns());
+        List<TableColumn> differing =
+                old == null ? touched : tree.differing(now, old, pass.table().columns());
         List<TableColumn> columns = pass.table().columns().stream()
                 .filter(column -> row.values().containsKey(column.name()) || differing.contains(column))
                 .toList();
@@ -249,10 +306,13 @@ final class Upserts {
     }
 
     private void reject(Pending row, String reason, Batch.Cause cause) {
-        if (!tally.rejections.contains(row.item()) && cause != Batch.Cause.INVALID) {
-            blocked.put(row.number(), row.item());
+        // A second turn would put an earlier row of a key over a later one.
+        if (cause != Batch.Cause.INVALID && row.kind() != WorkTables.EARLIER) {
+            blocked.put(row.place(), row.item());
+            reasons.add(new LateRejections.Entry(row.place().number(), row.receipt(), reason));
+        } else {
+            tally.refused++;
+            tally.rejections.add(new LateRejections.Entry(row.item(), row.receipt(), reason));
         }
-        tally.refused++;
-        tally.rejections.add(new LateRejections.Entry(row.item(), row.receipt(), reason));
     }
 }

@@ -46,6 +46,12 @@ final class WorkTables {
     /** The key of one of the target's rows. */
     static final long STORED = 6;
 
+    /** A pending row whose key comes again after it. */
+    static final long EARLIER = 7;
+
+    /** The last of several pending rows with one key. */
+    static final long LAST = 8;
+
     /** Plus the highest kind of its rows: a key that was gathered more than once. */
     static final long REPEATED = 10;
 

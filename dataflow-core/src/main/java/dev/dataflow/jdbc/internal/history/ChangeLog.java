@@ -157,18 +157,56 @@ public final class ChangeLog {
                 parameters);
     }
 
-    /** Deletes the set's rows up to this number. */
-    void delete(Connection connection, long setId, long last) throws SQLException {
-        Statements.update(connection, "DELETE FROM %s WHERE set_id = ? AND step <= ?".formatted(sql), setId, last);
+    /** Deletes all the set's rows in the caller's transaction. */
+    void delete(Connection connection, long setId) throws SQLException {
+        for (long[] range : ranges(connection, setId, Long.MIN_VALUE, Long.MAX_VALUE)) {
+            delete(connection, setId, range);
+        }
     }
 
-    /** Deletes all the set's rows, in short transactions. */
     void delete(long setId) throws SQLException {
-        long last = database.look((connection, dialect) -> Statements.first(
-                connection, "SELECT max(step) FROM %s WHERE set_id = ?".formatted(sql), row -> row.getLong(1), setId));
-        for (long done = Math.min(last, 0) - 1; done < last; done += ROWS_PER_DELETE) {
-            long upTo = done + ROWS_PER_DELETE;
-            database.change(connection -> delete(connection, setId, upTo));
+        delete(setId, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    /** Deletes the set's rows with these numbers, both ends included, in short transactions. */
+    void delete(long setId, long first, long last) throws SQLException {
+        for (long[] range : database.look((connection, dialect) -> ranges(connection, setId, first, last))) {
+            database.change(connection -> delete(connection, setId, range));
         }
+    }
+
+    /**
+     * InnoDB also locks the row after a range, which may be one that another job has yet to commit. So no range is empty, and the last row
+     * is one of its own.
+     */
+    private List<long[]> ranges(Connection connection, long setId, long first, long last) throws SQLException {
+        long[] ends = Statements.first(
+                connection,
+                "SELECT min(step), max(step) FROM %s WHERE set_id = ? AND step BETWEEN ? AND ?".formatted(sql),
+                row -> new long[] {row.getLong(1), row.getLong(2)},
+                setId,
+                first,
+                last);
+        List<long[]> ranges = new ArrayList<>();
+        for (long from = ends[0]; from < ends[1]; from += ROWS_PER_DELETE) {
+            ranges.add(new long[] {from, Math.min(ends[1], from + ROWS_PER_DELETE) - 1});
+        }
+        // No row has the number 0, which a null is read as.
+        if (ends[1] != 0) {
+            ranges.add(new long[] {ends[1], ends[1]});
+        }
+        return ranges;
+    }
+
+    private void delete(Connection connection, long setId, long[] range) throws SQLException {
+        Statements.update(
+                connection,
+                "DELETE FROM %s WHERE set_id = %d AND step %s"
+                        .formatted(
+                                sql,
+                                setId,
+                                range[0] == range[1]
+                                        ? "= " + range[0]
+                                        : "BETWEEN %d AND %d".formatted(range[0], range[1])));
     }
 }

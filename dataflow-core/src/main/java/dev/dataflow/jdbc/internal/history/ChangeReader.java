@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a set's changes in their order, a page at a time. */
 public final class ChangeReader implements Reader<RowChange> {
-    static final int PAGE = 500;
+    static final int LONGEST_PAGE = 500;
+
+    private final ChunkSize size = new ChunkSize(LONGEST_PAGE);
 
     private final ChangeSetRegister register;
     private final ChangeSetEntry set;
@@ -85,10 +87,10 @@ public final class ChangeReader implements Reader<RowChange> {
             return null;
         }
         if (!page.hasNext()) {
-            page = register.database
-                    .look((connection, dialect) ->
-                            page(connection, register, set, step + 1, Math.min(all, step + PAGE)))
-                    .iterator();
+            List<RowChange> next = register.database.look((connection, dialect) ->
+                    page(connection, register, set, step + 1, Math.min(all, step + size.rows())));
+            size.note(next.size(), next);
+            page = next.iterator();
         }
         step++;
         return page.next();

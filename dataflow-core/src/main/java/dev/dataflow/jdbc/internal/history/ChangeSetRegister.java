@@ -30,6 +30,8 @@ public final class ChangeSetRegister {
 
     private static final String NAME = "dataflow_change_sets";
     private static final Pattern WORK_TABLE = Pattern.compile("dataflow_stage_([0-9a-f]{16})_(rows|keys|diff)");
+    private static final Pattern TOO_WIDE =
+            Pattern.compile("(?i)row size too large|too many columns|at most \\d+ columns");
     private static final String COLUMNS = "id, job_id, job_slot, table_name, status, staged, started, ended, details";
 
     final DatabaseAccess database;
@@ -79,6 +81,20 @@ public final class ChangeSetRegister {
                                         dialect.types().longText())));
     }
 
+    /** Another user may have created the two tables. */
+    void requireAccess() {
+        try {
+            database.look((connection, dialect) -> where(connection, "id = 0").size()
+                    + log.between(connection, 0, 0, 0).size());
+        } catch (SQLException e) {
+            throw new DataflowException(
+                    "The changes to the table '%s' are recorded in '%s' and '%s' beside it. Let this user select, insert, update and delete in both: %s"
+                            .formatted(
+                                    table, NAME, ChangeLog.NAME, table.dialect().reason(e)),
+                    e);
+        }
+    }
+
     private void createUnlessThere(String name, DatabaseAccess.Change create) throws SQLException {
         DatabaseAccess.Work<Boolean> exists =
                 (connection, dialect) -> neighbours(connection).contains(name);
@@ -94,9 +110,16 @@ public final class ChangeSetRegister {
     }
 
     public static DataflowException cannotCreate(TableDefinition table, SQLException failure) {
+        String reason = table.dialect().reason(failure);
         return new DataflowException(
-                "The rows for the table '%s' are gathered in tables beside it, and those could not be created. Let this user create and drop tables in '%s', or use a plain insert or upsert: %s"
-                        .formatted(table, table.name().schema(), table.dialect().reason(failure)),
+                "The rows for the table '%s' are gathered in tables beside it, and those could not be created. %s, or use a plain insert or upsert: %s"
+                        .formatted(
+                                table,
+                                TOO_WIDE.matcher(reason).find()
+                                        ? "They have six more columns. Make some of its own smaller or fewer"
+                                        : "Let this user create and drop tables in '%s'"
+                                                .formatted(table.name().schema()),
+                                reason),
                 failure);
     }
 
@@ -159,7 +182,11 @@ public final class ChangeSetRegister {
 
     /** Enters the change set in the place of any with its id. Only the attempt with this token may then go on with it. */
     void put(Connection connection, ChangeSetEntry entry, long attempt, Duration patience) throws SQLException {
-        Statements.update(connection, "DELETE FROM %s WHERE id = ? AND status <> 'APPLIED'".formatted(sql), entry.id());
+        // To delete a row that is not there locks a gap in InnoDB, over which two jobs that begin together deadlock.
+        if (find(connection, entry.id()).isPresent()) {
+            Statements.update(
+                    connection, "DELETE FROM %s WHERE id = ? AND status <> 'APPLIED'".formatted(sql), entry.id());
+        }
         Statements.update(
                 connection,
                 "INSERT INTO %s (%s, attempt, expires) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -175,6 +202,11 @@ public final class ChangeSetRegister {
                 JsonText.write(entry.details()),
                 attempt,
                 after(patience));
+    }
+
+    /** Outside the job store, as a rule nothing comes after a crash. */
+    static Duration patienceWith(long jobId) {
+        return jobId == 0 ? BRIEFLY : PATIENCE;
     }
 
     static long after(Duration period) {
@@ -214,7 +246,15 @@ public final class ChangeSetRegister {
     void sweep() throws SQLException {
         for (ChangeSetEntry expired :
                 database.look((connection, dialect) -> where(connection, "expires < ?", System.currentTimeMillis()))) {
-            forget(expired.id());
+            // A later attempt must find the mark for as long as one may come, but the old values go when their time is
+            // up.
+            long markEnds = expired.ended() + patienceWith(expired.jobId()).toMillis();
+            if (expired.state() == ChangeSet.State.APPLIED && markEnds > System.currentTimeMillis()) {
+                log.delete(expired.id(), 1, Long.MAX_VALUE);
+                database.change(connection -> update(connection, expired.id(), "expires = ?", markEnds));
+            } else {
+                forget(expired.id());
+            }
         }
         // In this order, since a set is entered before its tables are made.
         List<String> tables = database.look((connection, dialect) -> neighbours(connection));

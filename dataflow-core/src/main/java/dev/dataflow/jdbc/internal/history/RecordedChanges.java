@@ -79,6 +79,7 @@ public abstract class RecordedChanges implements GatheredChanges {
         register = sets;
         context.job().beginsChangeSet(Duration.ofMillis(details.keptMillis));
         sets.create();
+        sets.requireAccess();
         sets.sweep();
         ChangeSetEntry earlier = database.look((connection, dialect) -> sets.find(connection, id))
                 .orElse(null);
@@ -120,9 +121,8 @@ public abstract class RecordedChanges implements GatheredChanges {
         }
     }
 
-    /** Outside the job store, as a rule nothing comes after a crash. */
     private Duration patience() {
-        return context.job().id() == 0 ? ChangeSetRegister.BRIEFLY : ChangeSetRegister.PATIENCE;
+        return ChangeSetRegister.patienceWith(context.job().id());
     }
 
     /** Notes rows that were added to the gathering table or taken from it. It fails, and so undoes them, if the set is no longer this attempt's. */
@@ -208,7 +208,7 @@ public abstract class RecordedChanges implements GatheredChanges {
                     "status = ?, expires = ?",
                     (dry ? ChangeSet.State.PREVIEWED : ChangeSet.State.HELD).name(),
                     ChangeSetRegister.after(dry ? ChangeSetRegister.BRIEFLY : patience()));
-            register().log.delete(connection, -id, Long.MAX_VALUE);
+            register().log.delete(connection, -id);
             ChangeTally tally = new ChangeTally(connection, entry(), register().log, -id, false, rejections);
             review.set(pass(connection, tally));
             entry().details().objections = List.copyOf(objections.keySet());
@@ -226,14 +226,12 @@ public abstract class RecordedChanges implements GatheredChanges {
         cancelObsolete(connection);
         ChangeTally tally = new ChangeTally(connection, entry(), register().log, kept > 0 ? id : 0, true, rejections);
         Review review = pass(connection, tally);
-        // A later attempt must find the mark for as long as one may come.
         register()
                 .update(
                         connection,
                         id,
                         "expires = ?",
-                        ChangeSetRegister.after(
-                                Duration.ofMillis(Math.max(kept, patience().toMillis()))));
+                        ChangeSetRegister.after(kept > 0 ? Duration.ofMillis(kept) : patience()));
         close(connection, tally, review);
         return review;
     }
@@ -302,7 +300,7 @@ public abstract class RecordedChanges implements GatheredChanges {
         if (now.state() == ChangeSet.State.APPLIED) {
             sets.dropWorkTables(id);
             sets.log.delete(-id);
-            database.change(connection -> sets.log.delete(connection, id, 0));
+            sets.log.delete(id, Long.MIN_VALUE, 0);
         } else if (now.state() == ChangeSet.State.PREVIEWED && now.jobId() != 0) {
             sets.dropWorkTables(id);
         } else if (now.state() == ChangeSet.State.PREVIEWED || isOwn(sets)) {

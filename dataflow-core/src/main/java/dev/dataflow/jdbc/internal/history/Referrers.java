@@ -1,14 +1,18 @@
 package dev.dataflow.jdbc.internal.history;
 
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.ForeignKey;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.catalog.TableName;
+import dev.dataflow.jdbc.internal.keys.KeyConditions;
 import dev.dataflow.jdbc.internal.keys.KeyedRows;
 import dev.dataflow.jdbc.internal.keys.RowKey;
+import dev.dataflow.jdbc.internal.read.SqlQuery;
 import dev.dataflow.jdbc.internal.relation.RowTree;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -46,7 +50,14 @@ public final class Referrers {
                 }
             }
         }
-        unseen.addAll(table.dialect().sideEffects().ofDeletingBeyond(connection, table, names));
+        table.dialect().sideEffects().ofDeletingBeyond(connection, table, names).stream()
+                .filter(other -> tree.branches().stream()
+                        .noneMatch(branch -> branch.tree()
+                                .table()
+                                .name()
+                                .seenFrom(table.name())
+                                .equals(other)))
+                .forEach(other -> unseen.add(other + " (which this user cannot wholly see)"));
         for (RowTree.Branch branch : tree.branches()) {
             below.add(new Referrers(connection, branch.tree()));
         }
@@ -76,7 +87,7 @@ public final class Referrers {
                             keys.stream().filter(key -> !key.hasNull()).toList())
                     .keySet();
             for (int i = 0; i < keys.size(); i++) {
-                if (used.contains(keys.get(i))) {
+                if (used.contains(keys.get(i)) && !isOnlyOwn(connection, reference, rows.get(i), keys.get(i))) {
                     found.get(i)
                             .add(reference.table.name().seenFrom(tree.table().name()));
                 }
@@ -98,5 +109,26 @@ public final class Referrers {
             }
         }
         return found;
+    }
+
+    /** Whether the one row that refers to this one is itself, as the head of a hierarchy may. */
+    private boolean isOnlyOwn(Connection connection, Reference reference, Map<String, @Nullable Object> row, RowKey key)
+            throws SQLException {
+        TableDefinition table = reference.table;
+        if (!table.name().equals(tree.table().name())
+                || !tree.keyOf(row, reference.columns).equals(key)) {
+            return false;
+        }
+        SqlQuery count = new SqlQuery(
+                "SELECT count(*) FROM %s WHERE %s".formatted(table.sql(), KeyConditions.same(table, reference.columns)),
+                key.values());
+        try (PreparedStatement statement = connection.prepareStatement(count.sql())) {
+            return Statements.all(
+                                    count.bind(statement, table.dialect().types())
+                                            .executeQuery(),
+                                    found -> found.getLong(1))
+                            .get(0)
+                    == 1;
+        }
     }
 }

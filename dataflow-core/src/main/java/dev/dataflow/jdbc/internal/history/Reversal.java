@@ -55,8 +55,10 @@ final class Reversal extends RecordedChanges {
     protected Review pass(Connection connection, ChangeTally tally) throws Exception {
         RowTree tree = outline.find(connection, originals.table.dialect(), /* mayLose= */ true);
         Round round = new Round(connection, tree, new Referrers(connection, tree), tally);
-        for (long last = original.details().changes; last > 0; last -= ChangeReader.PAGE) {
-            round.reverse(Math.max(1, last - ChangeReader.PAGE + 1), last, step -> true);
+        for (long last = original.details().changes; last > 0; ) {
+            long first = Math.max(1, last - round.size.rows() + 1);
+            round.reverse(first, last, step -> true);
+            last = first - 1;
         }
         // A row may have been in the way of one whose turn came first, as a child is of its parent.
         for (int before = Integer.MAX_VALUE; tally.writing && round.blocked.size() < before; ) {
@@ -66,7 +68,7 @@ final class Reversal extends RecordedChanges {
             again.forEach(step -> tally.rejections.remove(itemOf(step)));
             while (!again.isEmpty()) {
                 long last = again.last();
-                long first = requireNonNull(again.ceiling(last - ChangeReader.PAGE + 1));
+                long first = requireNonNull(again.ceiling(last - round.size.rows() + 1));
                 round.reverse(first, last, again::contains);
                 again.tailSet(first).clear();
             }
@@ -85,6 +87,11 @@ final class Reversal extends RecordedChanges {
     /** Reverses pages of changes in one transaction. */
     private final class Round {
         final Set<Long> blocked = new HashSet<>();
+        final ChunkSize size = new ChunkSize(ChangeReader.LONGEST_PAGE);
+
+        /** What was read for the current page. */
+        private final List<Object> held = new ArrayList<>();
+
         private final Connection connection;
         private final RowTree tree;
         private final Referrers referrers;
@@ -115,6 +122,9 @@ final class Reversal extends RecordedChanges {
                 }
             }
             reverse(run);
+            held.add(page);
+            size.note(page.size(), held);
+            held.clear();
         }
 
         private void reverse(Map<Long, RowChange> changes) throws Exception {
@@ -131,6 +141,7 @@ final class Reversal extends RecordedChanges {
                             .toList(),
                     tree.table().columns(),
                     tally.writing ? tree.lockToDelete() : "");
+            held.add(stored);
             List<Step> steps = new ArrayList<>();
             changes.forEach((number, change) -> {
                 try {
@@ -164,10 +175,27 @@ final class Reversal extends RecordedChanges {
                         free.stream().map(step -> step.reversed.edits).toList(),
                         (index, reason, cause) -> block(free.get(index), reason));
             }
-            count(free.stream()
-                    .filter(step -> !blocked.contains(step.number))
-                    .map(step -> step.reversed.inverse(tally))
-                    .toList());
+            free.removeIf(step -> blocked.contains(step.number));
+            // A trigger may have stamped or tidied the rows, and an undo of this one must know them as they are.
+            Map<RowKey, List<Map<String, @Nullable Object>>> written = tree.read(
+                    connection,
+                    id,
+                    free.stream()
+                            .filter(step -> tally.writing && step.change.before() != null)
+                            .map(step -> tree.keyOf(step.reversed.restoredId(), id))
+                            .toList(),
+                    tree.table().columns(),
+                    "");
+            List<RowChange> done = new ArrayList<>();
+            for (Step step : free) {
+                List<Map<String, @Nullable Object>> now = written.get(tree.keyOf(step.reversed.restoredId(), id));
+                if (now == null && tally.writing && step.change.before() != null) {
+                    reject(step.number, step.change, "A trigger or a policy does not let it come back.");
+                } else {
+                    done.add(step.reversed.inverse(tally, now == null ? null : now.get(0)));
+                }
+            }
+            count(done);
         }
 
         private void count(List<RowChange> done) throws Exception {

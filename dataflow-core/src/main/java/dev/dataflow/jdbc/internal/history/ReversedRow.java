@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -209,21 +210,37 @@ final class ReversedRow {
         return found;
     }
 
-    /** What the undo has done, as a change that can be undone in turn. */
-    RowChange inverse(ChangeTally tally) {
+    /** The row's id once the change is undone. */
+    Map<String, @Nullable Object> restoredId() {
+        Map<String, @Nullable Object> id = new LinkedHashMap<>(change.id());
+        id.replaceAll(Objects.requireNonNullElse(change.before(), id)::getOrDefault);
+        return id;
+    }
+
+    /**
+     * What the undo has done, as a change that can be undone in turn.
+     *
+     * @param written the row as the undo has left it, unless it was deleted or this is a dry run
+     */
+    RowChange inverse(ChangeTally tally, @Nullable Map<String, @Nullable Object> written) {
         Map<String, @Nullable Object> before = change.before();
         if (before == null) {
             return tally.change(RowChange.Kind.REMOVE, change.key(), change.id(), current, null, null, 0);
         }
-        Map<String, @Nullable Object> id = new LinkedHashMap<>(change.id());
-        id.replaceAll(before::getOrDefault);
         return tally.change(
-                change.after() == null ? RowChange.Kind.INSERT : RowChange.Kind.UPDATE,
+                current == null ? RowChange.Kind.INSERT : RowChange.Kind.UPDATE,
                 change.key(),
-                id,
-                change.after(),
-                before,
+                restoredId(),
+                current == null ? null : like(before, current),
+                written == null ? before : like(before, written),
                 null,
                 0);
+    }
+
+    private static Map<String, @Nullable Object> like(
+            Map<String, @Nullable Object> model, Map<String, @Nullable Object> row) {
+        Map<String, @Nullable Object> part = new LinkedHashMap<>(row);
+        part.keySet().retainAll(model.keySet());
+        return part;
     }
 }

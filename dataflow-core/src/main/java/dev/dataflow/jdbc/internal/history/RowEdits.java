@@ -1,5 +1,6 @@
 package dev.dataflow.jdbc.internal.history;
 
+import dev.dataflow.RejectedItemException;
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.JdbcDialect;
 import dev.dataflow.jdbc.internal.RefusalSearch;
@@ -8,6 +9,7 @@ import dev.dataflow.jdbc.internal.RowRejections;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.keys.KeyConditions;
+import dev.dataflow.jdbc.internal.keys.KeyedRows;
 import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.RowStatement;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that change one stored row and its children. Those of many rows are sent together. */
 public final class RowEdits {
+    public static final String KEPT = "A trigger or a policy keeps the row as it is.";
+
     private final List<Edit> edits = new ArrayList<>();
 
     /** @param turn children are deleted before their parents, and inserted after them; updates come in between */
@@ -111,6 +115,13 @@ public final class RowEdits {
                         .<@Nullable Object[]>map(edit -> edit.values.values())
                         .toList());
                 dialect.checkDeferred(connection, load.table());
+            }
+            // A row that stays without a word must keep the children that were deleted before it.
+            if (group.get(0).statement.turn < 0
+                    && !new KeyedRows(load.table(), load.columns(), List.of())
+                            .find(connection, group.stream().map(Edit::values).toList())
+                            .isEmpty()) {
+                throw new RejectedItemException(KEPT);
             }
         }
     }

@@ -115,7 +115,8 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
         return Statements.query(
                 connection, """
         SELECT DISTINCT nspname, relname FROM pg_constraint JOIN pg_class c ON c.oid = conrelid
-        JOIN pg_namespace n ON n.oid = relnamespace WHERE confrelid = ?::regclass AND conparentid = 0""", row -> new TableName(row.getString(1), row.getString(2)), name.sql(dialect));
+        JOIN pg_namespace n ON n.oid = relnamespace WHERE confrelid = ?::regclass AND conparentid = 0
+                          AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')""", row -> new TableName(row.getString(1), row.getString(2)), name.sql(dialect));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,6 +19,13 @@ final class PostgresSideEffects implements SideEffectCheck {
     private static final String CASCADES = PostgresCatalog.OWN_TABLES + """
             SELECT DISTINCT conrelid::regclass::text FROM own, pg_constraint
             WHERE confrelid = ANY (tables) AND conrelid <> ALL (tables) AND confdeltype NOT IN ('a', 'r')""";
+
+    /** A cascade heeds neither rights nor row security. */
+    private static final String HIDDEN_CASCADES = """
+            SELECT DISTINCT nspname, relname FROM pg_constraint
+              JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE confrelid = ?::regclass AND conparentid = 0 AND conrelid <> confrelid AND confdeltype NOT IN ('a', 'r')
+              AND (row_security_active(c.oid) OR NOT (has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')))""";
 
     /** A write needs a lock. Only that shows a TRUNCATE, a foreign table, or anything if the server does not count. */
     private static final String WRITES = PostgresCatalog.OWN_TABLES + """
@@ -43,5 +51,15 @@ final class PostgresSideEffects implements SideEffectCheck {
         Map<String, String> after = Statements.pairs(connection, WRITES, table.sql());
         after.entrySet().removeIf(writes -> writes.getValue().equals(before.getOrDefault(writes.getKey(), "0")));
         return List.copyOf(after.keySet());
+    }
+
+    @Override
+    public List<String> ofDeletingBeyond(Connection connection, TableDefinition table, List<TableName> seen)
+            throws SQLException {
+        return Statements.query(
+                connection,
+                HIDDEN_CASCADES,
+                row -> new TableName(row.getString(1), row.getString(2)).seenFrom(table.name()),
+                table.sql());
     }
 }

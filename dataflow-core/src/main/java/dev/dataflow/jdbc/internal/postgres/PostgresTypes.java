@@ -6,6 +6,7 @@ import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TypeDefinition;
 import dev.dataflow.jdbc.internal.catalog.TypeSystem;
 import dev.dataflow.value.Converter;
+import dev.dataflow.value.JsonText;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -126,5 +127,21 @@ final class PostgresTypes implements TypeSystem {
     public String mayDiffer(TableColumn column, String stored, String gathered) {
         // The gathered column has the base type of a domain, and so has a CASE.
         return TypeSystem.super.mayDiffer(column, "CASE WHEN true THEN %s END".formatted(stored), gathered);
+    }
+
+    @Override
+    public boolean storesAs(TableColumn column, Object given, Object stored) {
+        if (column.type() == ColumnType.ARRAY) {
+            return quoted(given).equals(quoted(stored));
+        } else if (column.typeName().equals("jsonb")) {
+            Object value = JsonText.tryRead(given.toString(), Object.class);
+            return value != null && value.equals(JsonText.tryRead(stored.toString(), Object.class));
+        }
+        return TypeSystem.super.storesAs(column, given, stored);
+    }
+
+    /** The server quotes only the elements that need it. */
+    private static String quoted(Object array) {
+        return PostgresLiteral.array(array.toString(), ',', (index, element) -> element);
     }
 }

@@ -6,6 +6,7 @@ import dev.dataflow.Header;
 import dev.dataflow.Row;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
+import dev.dataflow.jdbc.internal.keys.RowKey;
 import dev.dataflow.jdbc.internal.load.TypedRow;
 import dev.dataflow.jdbc.internal.mapping.ChildList;
 import dev.dataflow.jdbc.internal.mapping.ColumnChoices;
@@ -54,6 +55,11 @@ public final class KeptRows {
     /** How the item's own row was typed. */
     public static RowLayout layoutOf(RowNode node) {
         return node.typed.layout;
+    }
+
+    /** The values that these columns of an item's own row have just been given. */
+    public static RowKey written(RowNode node, List<TableColumn> columns) {
+        return requireNonNull(node.complete).valuesOf(columns);
     }
 
     /** The item as it came to the writer, without its children. */

@@ -68,6 +68,16 @@ public final class TableTree {
     private record FlatColumns(Header header, Set<Integer> parents, Set<Integer> childrens) {}
 
     public TableTree(TargetTable target, TableDefinition table, @Nullable RunContext context) throws SQLException {
+        this(target, table, context, target.options());
+    }
+
+    /** For an upsert's items that are known to be new: their own rows are inserted, and their children written as the upsert would. */
+    public static TableTree adding(TargetTable target, TableDefinition table, RunContext context) throws SQLException {
+        return new TableTree(target, table, context, target.options().keyed(TableOptions.Mode.INSERT, List.of()));
+    }
+
+    private TableTree(TargetTable target, TableDefinition table, @Nullable RunContext context, TableOptions own)
+            throws SQLException {
         this.table = table;
         for (ChildList list : target.options().children()) {
             branches.add(ChildTables.branch(list, table, target, context));
@@ -79,7 +89,7 @@ public final class TableTree {
                                 .map(TableColumn::name))
                 .distinct()
                 .toList();
-        this.options = target.options().referencedBy(referenced);
+        this.options = own.referencedBy(referenced);
         this.load = new TableLoad(target.with(options), table, context);
     }
 
