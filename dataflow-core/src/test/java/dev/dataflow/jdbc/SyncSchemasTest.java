@@ -13,11 +13,13 @@ import dev.dataflow.Writers;
 import dev.dataflow.format.SmallJvm;
 import dev.dataflow.jdbc.internal.Statements;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -190,11 +192,7 @@ class SyncSchemasTest extends OnShops {
             Statements.execute(
                     other, "INSERT INTO products (sku, price, supplier) VALUES ('p1', 10, 2), ('p2', 20, 1)");
             CompletableFuture<Result> run = CompletableFuture.supplyAsync(job::run);
-            String blocked =
-                    "SELECT pid FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
-            while (!run.isDone() && Statements.texts(other, blocked).isEmpty()) {
-                Thread.onSpinWait();
-            }
+            awaitBlocked(other, run);
             other.commit();
             assertThat(run.get().rejections())
                     .singleElement()
@@ -203,6 +201,49 @@ class SyncSchemasTest extends OnShops {
         assertThat(job.changes())
                 .extracting(OnShops::shown)
                 .containsExactlyInAnyOrder("UPDATE p2 20>2", "INSERT p3 null>3");
+    }
+
+    private static void awaitBlocked(Connection holder, Future<?> run) throws SQLException {
+        String blocked =
+                "SELECT pid FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
+        while (!run.isDone() && Statements.texts(holder, blocked).isEmpty()) {
+            Thread.onSpinWait();
+        }
+    }
+
+    @Test
+    void anApplyThatLosesADeadlockStartsAgain() throws Exception {
+        openShop(Engine.POSTGRES_15, 2);
+        try (Connection other = db.getConnection()) {
+            other.setAutoCommit(false);
+            Statements.execute(other, "SET deadlock_timeout = '1min'; UPDATE products SET stock = 0 WHERE sku = 'p2'");
+            CompletableFuture<Result> run =
+                    CompletableFuture.supplyAsync(() -> write(rows("sku,price", "p1,10", "p3,9999"), sync()));
+            awaitBlocked(other, run);
+            Statements.execute(other, "UPDATE products SET stock = 0 WHERE sku = 'p1'");
+            other.commit();
+            assertThat(run.get().rows()).isEqualTo(new RowCounts(0, 1, 0, 1));
+            assertThat(Flows.rejected(run.get())).containsExactly(2L);
+        }
+        assertThat(lines(ALL)).containsExactly("p1,10,0");
+    }
+
+    @Test
+    void oneNoticeNamesTheParentsOfNewAndChangedRows() {
+        open(
+                Engine.SQLITE,
+                "CREATE TABLE kinds (id INTEGER PRIMARY KEY, code TEXT NOT NULL UNIQUE)",
+                "CREATE TABLE t (id INT PRIMARY KEY, kind_id INT REFERENCES kinds)",
+                "INSERT INTO t VALUES (1, NULL)");
+        assertThat(write(
+                                rows("id,kind", "1,a", "2,b"),
+                                Jdbc.sync(source, "t", "id")
+                                        .lookingUp(Lookup.of("kind_id")
+                                                .from("kind")
+                                                .by("code")
+                                                .creating()))
+                        .notices())
+                .anyMatch(notice -> notice.contains("'a', 'b'"));
     }
 
     @ParameterizedTest

@@ -1,13 +1,16 @@
 package dev.dataflow.internal.gather;
 
 import dev.dataflow.Counts;
+import dev.dataflow.DataflowException;
 import dev.dataflow.Rejection;
 import dev.dataflow.RowCounts;
+import dev.dataflow.internal.Causes;
 import dev.dataflow.internal.commit.ProgressRecorder;
 import dev.dataflow.internal.engine.RejectionLimiter;
 import dev.dataflow.internal.engine.RunLimits;
 import dev.dataflow.internal.engine.RunState;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +32,8 @@ public final class Conclusion {
     private static final String RECORDED = Gathering.TOPIC + "recorded";
     private static final String DONE = Gathering.TOPIC + "done";
     private static final int REJECTIONS_PER_COMMIT = 2_000;
+
+    private static final int TRIES = 5;
 
     private final RunState state;
     private final RunLimits limits;
@@ -87,7 +92,7 @@ public final class Conclusion {
             List<GatheredChanges> together = open.stream()
                     .filter(changes -> changes.dataSource() == first)
                     .toList();
-            together.get(0).inTransaction(connection -> apply(connection, together));
+            applyDespiteDeadlocks(together);
             open.removeAll(objections.isEmpty() ? together : List.of());
         }
         LateRejections foreseen = state.isDryRun() ? late : new LateRejections();
@@ -114,6 +119,26 @@ public final class Conclusion {
                 counts.written() + toWritten,
                 counts.filtered() - toWritten - toRejected,
                 counts.rejected() + toRejected);
+    }
+
+    /** The application, or another job, may lock the same rows in another order. */
+    private void applyDespiteDeadlocks(List<GatheredChanges> together) throws Exception {
+        int known = late.size();
+        for (int tries = 1; ; tries++) {
+            try {
+                together.get(0).inTransaction(connection -> apply(connection, together));
+                return;
+            } catch (DataflowException e) {
+                boolean deadlock = Causes.first(e, SQLException.class)
+                        .map(SQLException::getSQLState)
+                        .filter(code -> code.equals("40001") || code.equals("40P01"))
+                        .isPresent();
+                if (!deadlock || tries == TRIES) {
+                    throw e;
+                }
+                late.entries().subList(known, late.size()).forEach(entry -> late.remove(entry.item()));
+            }
+        }
     }
 
     private void apply(Connection connection, List<GatheredChanges> together) throws Exception {

@@ -115,6 +115,6 @@ record GatheringTarget(
         boolean adds = !columns.key().isEmpty() && !any.load.late.refersToOwnRows();
         return new Loads(
                 new TreeLoad(any, target.database(), context),
-                adds ? new TreeLoad(TableTree.adding(applied, table, context), target.database(), context) : null);
+                adds ? new TreeLoad(any.adding(applied, context), target.database(), context) : null);
     }
 }

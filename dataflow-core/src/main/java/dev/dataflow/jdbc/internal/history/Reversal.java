@@ -53,6 +53,14 @@ final class Reversal extends RecordedChanges {
 
     @Override
     protected Review pass(Connection connection, ChangeTally tally) throws Exception {
+        if (tally.writing) {
+            // A sync goes through the rows in the other direction, so the two take turns.
+            for (ChangeSetEntry open : register().ofTable(connection, "status IN ('GATHERING', 'HELD')")) {
+                if (open.details().full && open.details().scope.equals(original.details().scope)) {
+                    register().updateOpen(connection, open.id(), "staged = staged", "1 = 1");
+                }
+            }
+        }
         RowTree tree = outline.find(connection, originals.table.dialect(), /* mayLose= */ true);
         Round round = new Round(connection, tree, new Referrers(connection, tree), tally);
         for (long last = original.details().changes; last > 0; ) {

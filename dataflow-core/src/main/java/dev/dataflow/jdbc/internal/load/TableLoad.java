@@ -61,9 +61,14 @@ public final class TableLoad {
     private volatile @Nullable AlteredTable altered;
 
     public TableLoad(TargetTable target, TableDefinition table, @Nullable RunContext context) {
+        this(target, table, context, new LateValues(target, table, context));
+    }
+
+    /** @param late may be another load's, so that one notice names the codes of both */
+    public TableLoad(TargetTable target, TableDefinition table, @Nullable RunContext context, LateValues late) {
         this.options = target.options();
         this.typer = new RowTyper(table, options, context);
-        this.late = new LateValues(target, table, context);
+        this.late = late;
         this.database = target.database();
         this.dialect = table.dialect();
         this.catalog = dialect.catalog();

@@ -68,16 +68,7 @@ public final class TableTree {
     private record FlatColumns(Header header, Set<Integer> parents, Set<Integer> childrens) {}
 
     public TableTree(TargetTable target, TableDefinition table, @Nullable RunContext context) throws SQLException {
-        this(target, table, context, target.options());
-    }
 
-    /** For an upsert's items that are known to be new: their own rows are inserted, and their children written as the upsert would. */
-    public static TableTree adding(TargetTable target, TableDefinition table, RunContext context) throws SQLException {
-        return new TableTree(target, table, context, target.options().keyed(TableOptions.Mode.INSERT, List.of()));
-    }
-
-    private TableTree(TargetTable target, TableDefinition table, @Nullable RunContext context, TableOptions own)
-            throws SQLException {
         this.table = table;
         for (ChildList list : target.options().children()) {
             branches.add(ChildTables.branch(list, table, target, context));
@@ -89,8 +80,20 @@ public final class TableTree {
                                 .map(TableColumn::name))
                 .distinct()
                 .toList();
-        this.options = own.referencedBy(referenced);
+        this.options = target.options().referencedBy(referenced);
         this.load = new TableLoad(target.with(options), table, context);
+    }
+
+    private TableTree(TableTree upsert, TargetTable target, RunContext context) {
+        this.table = upsert.table;
+        this.branches.addAll(upsert.branches);
+        this.options = upsert.options.keyed(TableOptions.Mode.INSERT, List.of());
+        this.load = new TableLoad(target.with(options), table, context, upsert.load.late);
+    }
+
+    /** For an upsert's items that are known to be new: their own rows are inserted, and all else is done as before. */
+    public TableTree adding(TargetTable target, RunContext context) {
+        return new TableTree(this, target, context);
     }
 
     /** @throws RejectedItemException if a value does not fit, in the item or in any of its children */
