@@ -81,11 +81,16 @@ public final class JobView {
                 .field("  Would write", String.join("\n", job.preview()))
                 .field("  Notices", String.join("\n", job.notices()))
                 .field(held ? "  Held" : "  Error", job.error())
-                .field(
-                        "  Next",
-                        held
-                                ? "job:changes %1$d, then job:approve %1$d or job:cancel %1$d".formatted(job.id())
-                                : null));
+                .field("  Next", next(job)));
+    }
+
+    private static @Nullable String next(Job job) {
+        if (job.status() == Job.Status.HELD) {
+            return "job:changes %1$d, then job:approve %1$d or job:cancel %1$d".formatted(job.id());
+        }
+        return job.dryRun() && job.undoOf() != null && job.status() == Job.Status.COMPLETED
+                ? "job:changes %d, then job:undo %d".formatted(job.id(), job.undoOf())
+                : null;
     }
 
     public static void printRejections(CommandSession session, Job job, int most) {

@@ -22,11 +22,10 @@ record JobFinisher(
 
     AttemptOutcome afterDataflow(Result result) throws Exception {
         retry.run();
+        // An undo's items are the changes that it reverses, and not what it would write.
+        List<String> preview = attempt.stored.job().undoOf() == null ? result.preview() : List.of();
         return complete(
-                result.counts(),
-                result.rows(),
-                attempt.secrets.hide(result.outputs()),
-                attempt.secrets.hide(result.preview()));
+                result.counts(), result.rows(), attempt.secrets.hide(result.outputs()), attempt.secrets.hide(preview));
     }
 
     /** For a retry by hand of a job that ran whole, and failed in its final action. */

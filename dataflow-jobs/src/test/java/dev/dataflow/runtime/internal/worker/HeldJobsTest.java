@@ -45,7 +45,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,7 +65,7 @@ class HeldJobsTest extends OnEachDatabase {
 
     /** Syncs a file, and is held if more than one row would go. */
     final class Prices implements DataflowType<Prices.Options> {
-        record Options(Path from, @Default("false") boolean incremental) {}
+        record Options(Path from, @Default("false") boolean incremental, Optional<Path> copy) {}
 
         @Override
         public Dataflow build(Options options, JobContext job) {
@@ -75,15 +74,17 @@ class HeldJobsTest extends OnEachDatabase {
                 job.watermark().set(job.watermark().get().orElse("") + "x");
                 writer = Jdbc.upsert(job.dataSource(), "prices", "sku").holdingIf(Guard.changesRows(0));
             }
-            return DataflowBuilder.from(Csv.read(options.from()))
-                    .step(row -> row.text("sku").equals("!") ? stall(job) : row)
+            DataflowBuilder<Row> builder = DataflowBuilder.from(Csv.read(options.from()))
+                    .step(row -> row.text("sku").equals("!") ? stall() : row)
                     .writer(writer)
-                    .batchSize(1)
+                    .batchSize(1);
+            return options.copy()
+                    .map(copy -> builder.writer(Csv.write(copy)))
+                    .orElse(builder)
                     .build();
         }
 
-        private Row stall(JobContext job) throws InterruptedException {
-            job.log().info("Stalled");
+        private Row stall() throws InterruptedException {
             new CountDownLatch(1).await();
             throw new AssertionError();
         }
@@ -148,6 +149,7 @@ class HeldJobsTest extends OnEachDatabase {
 
         Job dry = jobs.undoDryRun(id);
         assertThat(changes(dry.id())).isEqualTo("INSERT C, INSERT D, UPDATE A");
+        assertThat(dry.preview()).isEmpty();
         assertThat(table()).isEqualTo(HALF);
         long undo = jobs.addUndo(id);
         assertThat(jobs.runPending().completed()).isOne();
@@ -214,17 +216,23 @@ class HeldJobsTest extends OnEachDatabase {
         jobs.retry(id);
         jobs.runPending();
         assertThat(table()).isEqualTo("A6 B6 C6");
+
+        long failed = run("A7").id();
+        database.execute("UPDATE dataflow_job SET held_at = NULL WHERE id = " + failed);
+        assertThat(jobs.get(failed).status())
+                .as("as if its worker had died once too often")
+                .isEqualTo(Job.Status.FAILED);
+        assertThat(jobs.cancel(failed).status()).isEqualTo(Job.Status.CANCELLED);
+        assertThat(workTables()).isEmpty();
     }
 
     @Test
     void theWatermarkWaitsForApprovalAndOldRowsNeverLandOnNew() throws IOException {
-        Supplier<Long> incremental = () -> jobs.execute(JobRequest.of(
-                        "prices", PlainJson.write(Map.of("from", folder.resolve("prices.csv"), "incremental", true))))
-                .id();
+
         request("A5");
-        long older = incremental.get();
+        long older = incremental();
         request("A6");
-        long newer = incremental.get();
+        long newer = incremental();
         Watermarks.Key key = Watermarks.Key.ofType("prices", jobs.get(newer).options());
         assertThat(node.watermarks.list(key)).isEmpty();
 
@@ -233,6 +241,36 @@ class HeldJobsTest extends OnEachDatabase {
         assertThat(node.watermarks.list(key)).map(Watermarks.Entry::value).containsExactly("x");
         assertThatThrownBy(() -> jobs.approve(older)).hasMessageContaining("the watermark has moved");
         assertThat(table()).isEqualTo("A6 B2 C3 D4");
+    }
+
+    @Test
+    void aHeldReplayKeepsItsRejectionsUntilItIsDecided() throws IOException {
+        request("Abad E5");
+        long id = incremental();
+        Path corrected = folder.resolve("rejections.csv");
+        jobs.exportRejections(id, corrected);
+        Files.writeString(corrected, Files.readString(corrected).replace("A,bad", "A,9"));
+        Job first = jobs.replay(id, corrected);
+        assertThat(first.status()).isEqualTo(Job.Status.HELD);
+        assertThatThrownBy(() -> jobs.replay(id, corrected)).hasMessageContaining("taken by a replay");
+        assertThat(jobs.cleanup(Duration.ZERO)).isZero();
+
+        jobs.cancel(first.id());
+        assertThat(jobs.approve(jobs.replay(id, corrected).id()).rows()).isEqualTo(new RowCounts(0, 1, 0, 0));
+        assertThat(table()).isEqualTo("A9 B2 C3 D4 E5");
+    }
+
+    @Test
+    void aFileThatAHeldJobAlsoWritesAppearsOnApproval() throws IOException {
+        request(HALF);
+        Path copy = folder.resolve("copy.csv");
+        long id = jobs.execute(JobRequest.of(
+                        "prices", PlainJson.write(Map.of("from", folder.resolve("prices.csv"), "copy", copy))))
+                .id();
+        assertThat(copy).doesNotExist();
+        assertThat(jobs.approve(id).counts()).isEqualTo(new Counts(2, 0, 2, 0, 0));
+        assertThat(copy).content().contains("A,100");
+        assertThat(table()).isEqualTo(HALF);
     }
 
     @Test
@@ -265,6 +303,13 @@ class HeldJobsTest extends OnEachDatabase {
         Path file = Files.writeString(
                 folder.resolve("prices.csv"), "sku,price\n" + rows.replaceAll("(\\S)(\\S+) ?", "$1,$2\n"));
         return JobRequest.of("prices", PlainJson.write(Map.of("from", file)));
+    }
+
+    /** Upserts the file as it is, and is held if a row would change. */
+    private long incremental() {
+        return jobs.execute(JobRequest.of(
+                        "prices", PlainJson.write(Map.of("from", folder.resolve("prices.csv"), "incremental", true))))
+                .id();
     }
 
     private Job run(String rows) throws IOException {
