@@ -258,4 +258,7 @@ public interface JdbcDialect {
 
     /** Readies the transaction for joins that each read whole tables once. */
     default void beginLargeJoins(Connection connection) throws SQLException {}
+
+    /** Has the planner learn that a table's column tells its rows apart, where it would otherwise pass over the column's index. */
+    default void analyze(Connection connection, TableDefinition table, String column) throws SQLException {}
 }

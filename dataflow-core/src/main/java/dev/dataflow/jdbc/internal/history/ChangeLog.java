@@ -135,6 +135,11 @@ public final class ChangeLog {
         return where(connection, "set_id = ? AND step BETWEEN ? AND ? ORDER BY step", setId, first, last);
     }
 
+    /** Before many keys are looked up in a set that may be larger than the planner knows. */
+    void readyForLookups() throws SQLException {
+        database.change(connection -> own.table.dialect().analyze(connection, own.table, "key_hash"));
+    }
+
     /** Those whose hash in this column is one of these, and that meet the condition. */
     List<Logged> withHash(Connection connection, String column, Collection<Long> hashes, String condition)
             throws SQLException {

@@ -96,7 +96,8 @@ public final class ChangeTally {
                 .toList();
 
         Set<String> shown = new HashSet<>();
-        for (ChangeLog.Logged one : log.withHash(connection, "key_hash", hashes, "set_id = " + -set.id())) {
+        // Spelled so that no planner goes through the whole set by its primary key.
+        for (ChangeLog.Logged one : log.withHash(connection, "key_hash", hashes, "set_id + 0 = " + -set.id())) {
             shown.add(nameOf(one.of(set)));
         }
         return harmful.stream()

@@ -119,6 +119,9 @@ public abstract class RecordedChanges implements GatheredChanges {
             database.change(connection -> sets.put(connection, fresh, attempt, patience()));
             entry = fresh;
         }
+        if (entry().details().waived != null) {
+            sets.log.readyForLookups();
+        }
     }
 
     private Duration patience() {

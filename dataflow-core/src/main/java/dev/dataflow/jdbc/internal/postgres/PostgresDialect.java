@@ -207,6 +207,11 @@ public final class PostgresDialect implements JdbcDialect {
                         .formatted(table.sql(), TableColumn.list(key)));
     }
 
+    @Override
+    public void analyze(Connection connection, TableDefinition table, String column) throws SQLException {
+        Statements.execute(connection, "ANALYZE %s (%s)".formatted(table.sql(), column));
+    }
+
     /** Compiling them takes longer than it saves, and with the default 4 MB both sides of a join are written to disk. */
     @Override
     public void beginLargeJoins(Connection connection) throws SQLException {
