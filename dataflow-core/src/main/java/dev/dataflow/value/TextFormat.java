@@ -66,6 +66,8 @@ public final class TextFormat {
                 lookAt(text, column, decimalComma);
             }
             return text;
+        } else if (value instanceof Boolean flag) {
+            return flag.toString();
         } else if (value instanceof Number) {
             String text = Values.text(value);
             return decimalComma ? text.replace('.', ',') : text;

@@ -18,6 +18,7 @@ import org.apache.commons.io.input.BOMInputStream;
  */
 public final class StrictTextReader extends Reader {
     private static final int BUFFER = 1 << 16;
+    private static final int WINDOW = 128;
 
     /** Ctrl-Z, with which DOS programs and mainframe transfers end a file. */
     private static final char END_MARK = 0x1a;
@@ -99,10 +100,10 @@ public final class StrictTextReader extends Reader {
     /** Decodes at least so many characters, if the text has them. */
     private CoderResult decodeMore(int wanted) throws IOException {
         chars.limit(chars.limit() + held).compact();
-        CoderResult result = decoder.decode(bytes, chars, ended);
+        CoderResult result = decode();
         while (result.isUnderflow() && !ended && markStart() < wanted) {
             refill();
-            result = decoder.decode(bytes, chars, ended);
+            result = decode();
         }
         int end = markStart();
         if (result.isError() || (result.isOverflow() && end == 0)) {
@@ -112,6 +113,19 @@ public final class StrictTextReader extends Reader {
         chars.flip().limit(end);
         last = end > 0 ? chars.get(end - 1) : last;
         return result;
+    }
+
+    /** The JDK's decoders take ASCII many times as fast as other text, but only up to a call's first other character. */
+    private CoderResult decode() {
+        int limit = bytes.limit();
+        for (int stop = bytes.position() + WINDOW; stop < limit; stop += WINDOW) {
+            CoderResult result = decoder.decode(bytes.limit(stop), chars, false);
+            if (!result.isUnderflow()) {
+                bytes.limit(limit);
+                return result;
+            }
+        }
+        return decoder.decode(bytes.limit(limit), chars, ended);
     }
 
     /**

@@ -25,16 +25,17 @@ final class JsonArrayRecords implements JsonRecords {
     private final RunContext context;
     private final SkippedList otherArrays = new SkippedList();
     private final JsonParser parser;
-    private final JsonValues values = new JsonValues();
+    private final JsonValues values;
     private boolean begun;
     private boolean inArray;
     private long records;
 
     /** @param key where in an outer object the array is, with dots between levels */
-    JsonArrayRecords(String file, StrictTextReader text, @Nullable String key, RunContext context) {
+    JsonArrayRecords(String file, StrictTextReader text, JsonValues values, @Nullable String key, RunContext context) {
         this.context = context;
         this.file = file;
         this.text = text;
+        this.values = values;
         this.key = key;
         this.parser = JsonValues.FACTORY.createParser(ObjectReadContext.empty(), text);
     }
@@ -84,7 +85,7 @@ final class JsonArrayRecords implements JsonRecords {
             return null;
         }
         long line = parser.currentTokenLocation().getLineNr();
-        Entry entry = Entry.of(values.read(parser), values, line, null);
+        Entry entry = Entry.of(values.readRecord(parser), values, line, null);
         if (records++ == 0 && !inArray) {
             refuseWrapper(entry.fields());
         }

@@ -18,6 +18,7 @@ import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +26,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.SerializableString;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.exc.StreamWriteException;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.core.json.JsonFactory;
 
 /** Writes each row as an object on a line of its own, in UTF-8. */
 final class JsonEncoder implements RowEncoder {
+    private static final int FULL = 1 << 16;
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .rootValueSeparator("")
             .streamWriteConstraints(StreamWriteConstraints.builder()
@@ -45,11 +49,19 @@ final class JsonEncoder implements RowEncoder {
     private final TextFormat format;
     private final ToRow nested = ToRow.titled(List.of());
 
-    /** A row is made here first, so that one that fails half-way leaves nothing in the file. */
-    private final ByteArrayOutputStream record = new ByteArrayOutputStream();
+    private final Pending pending = new Pending();
+    /** The keys of the last row, ready to be copied. */
+    private @Nullable SerializableString[] keys = {};
 
     private JsonGenerator json = generator();
     private boolean empty = true;
+
+    /** Rows are made here first, so that one that fails half-way leaves nothing in the file. */
+    private static final class Pending extends ByteArrayOutputStream {
+        void cutTo(int size) {
+            count = size;
+        }
+    }
 
     JsonEncoder(OutputStream out, WriteOptions options, boolean array) {
         this.out = out;
@@ -59,36 +71,66 @@ final class JsonEncoder implements RowEncoder {
     }
 
     private JsonGenerator generator() {
-        return FACTORY.createGenerator(ObjectWriteContext.empty(), record);
+        return FACTORY.createGenerator(ObjectWriteContext.empty(), pending);
     }
 
     @Override
     public void add(Row row) throws IOException {
         int[] order = columns == null ? null : columns.order(row);
-        record.reset();
+        int start = pending.size() + json.streamWriteOutputBuffered();
         try {
-            json.writeRaw(!array ? "" : empty ? "[\n" : ",\n");
-            object(columns == null ? row.header().names() : columns.names(), row, order);
-            json.writeRaw(array ? "" : "\n");
-            json.flush();
+            if (array) {
+                json.writeRaw(empty ? "[\n" : ",\n");
+            }
+            object(columns == null ? row.header().names() : columns.names(), row, order, /* outer= */ true);
+            if (!array) {
+                json.writeRaw('\n');
+            }
         } catch (RejectedItemException | StreamConstraintsException | StreamWriteException e) {
+            json.flush();
+            pending.cutTo(start);
             json = generator();
             throw new RejectedItemException("The row cannot be written as JSON: " + e.getMessage(), e);
         }
-        record.writeTo(out);
         empty = false;
+        if (start >= FULL) {
+            drain();
+        }
     }
 
-    private void object(List<String> names, Row row, int @Nullable [] order) {
+    private void drain() throws IOException {
+        json.flush();
+        pending.writeTo(out);
+        pending.reset();
+    }
+
+    private void object(List<String> names, Row row, int @Nullable [] order, boolean outer) {
         json.writeStartObject();
         for (int i = 0; i < names.size(); i++) {
             int column = order == null ? i : order[i];
             if (row.has(column)) {
-                json.writeName(names.get(i));
-                value(row.get(column), names.get(i));
+                String name = names.get(i);
+                if (outer) {
+                    json.writeName(key(i, name));
+                } else {
+                    json.writeName(name);
+                }
+                value(row.get(column), name);
             }
         }
         json.writeEndObject();
+    }
+
+    private SerializableString key(int column, String name) {
+        if (column >= keys.length) {
+            keys = Arrays.copyOf(keys, 2 * column + 1);
+        }
+        SerializableString key = keys[column];
+        if (key == null || !key.getValue().equals(name)) {
+            key = new SerializedString(name);
+            keys[column] = key;
+        }
+        return key;
     }
 
     private void value(@Nullable Object value, String key) {
@@ -108,7 +150,7 @@ final class JsonEncoder implements RowEncoder {
             value(optional.orElse(null), key);
         } else if (value instanceof Map || value instanceof Row || hasColumns(value.getClass())) {
             Row row = nested.apply(value);
-            object(row.header().names(), row, null);
+            object(row.header().names(), row, null, /* outer= */ false);
         } else if (value instanceof Collection<?> collection) {
             array(collection.toArray(), key);
         } else if (value.getClass().isArray() && !(value instanceof byte[])) {
@@ -141,6 +183,7 @@ final class JsonEncoder implements RowEncoder {
 
     @Override
     public void end(List<String> knownColumns) throws IOException {
+        drain();
         if (array) {
             out.write((empty ? "[]\n" : "\n]\n").getBytes(StandardCharsets.UTF_8));
         }

@@ -27,10 +27,12 @@ public enum JsonFormat implements Format {
     public RowDecoder decoder(Input input) throws IOException {
         StrictTextReader text =
                 new StrictTextReader(input.content(), input.options().charset());
+        JsonValues values = new JsonValues();
         JsonRecords records = this == ARRAY
-                ? new JsonArrayRecords(input.name(), text, input.options().sheet(), input.context())
-                : new JsonLineRecords(input.name(), text, input.context());
-        return new JsonRows(input.name(), records, text.charset(), input.options(), input.context());
+                ? new JsonArrayRecords(
+                        input.name(), text, values, input.options().sheet(), input.context())
+                : new JsonLineRecords(input.name(), text, values, input.context());
+        return new JsonRows(input.name(), records, values, text.charset(), input.options(), input.context());
     }
 
     @Override

@@ -11,29 +11,87 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
 
-/** The records of JSON Lines. Each line is parsed alone, so that a bad one costs no other. */
+/** The records of JSON Lines. One parser takes line after line while each is an object. Any other line is parsed alone, so that a bad one costs no other. */
 final class JsonLineRecords implements JsonRecords {
     private final String file;
     private final StrictTextReader text;
     private final RunContext context;
     private final SkippedList blankLines = new SkippedList();
-    private final JsonValues values = new JsonValues();
+    private final JsonValues values;
     private char[] buffer = new char[1 << 16];
     private int start;
     private int end;
     private long line;
     private boolean afterCarriageReturn;
+    /** Where the buffer's last whole line ends. */
+    private int wholeEnd;
+    /** Parses the whole lines in the buffer, and stands at {@code start}. */
+    private @Nullable JsonParser shared;
 
-    JsonLineRecords(String file, StrictTextReader text, RunContext context) {
+    private int sharedStart;
+    private long linesBeforeShared;
+
+    JsonLineRecords(String file, StrictTextReader text, JsonValues values, RunContext context) {
         this.context = context;
         this.file = file;
         this.text = text;
+        this.values = values;
     }
 
     @Override
     public @Nullable Entry next() throws IOException {
+        Entry entry = start < wholeEnd ? nextPlain() : null;
+        if (entry != null) {
+            return entry;
+        }
+        if (shared != null) {
+            shared.close();
+            shared = null;
+        }
+        return nextAlone();
+    }
+
+    /** Returns null, and takes nothing, unless the next line is a sound object with nothing after it. */
+    private @Nullable Entry nextPlain() {
+        if (afterCarriageReturn && buffer[start] == '\n') {
+            start++;
+        }
+        afterCarriageReturn = false;
+        if (start == wholeEnd || buffer[start] != '{') {
+            return null;
+        }
+        if (shared == null) {
+            shared = JsonValues.FACTORY.createParser(ObjectReadContext.empty(), buffer, start, wholeEnd - start);
+            sharedStart = start;
+            linesBeforeShared = line;
+        }
+        Object value;
+        try {
+            shared.nextToken();
+            value = values.readRecord(shared);
+        } catch (JacksonException | NumberFormatException e) {
+            return null;
+        }
+        TokenStreamLocation after = shared.currentLocation();
+        int lineEnd = sharedStart + (int) after.getCharOffset();
+        if (linesBeforeShared + after.getLineNr() != line + 1
+                || !isLineEnd(buffer[lineEnd])
+                || values.repeatedKey() != null) {
+            return null;
+        }
+        afterCarriageReturn = buffer[lineEnd] == '\r';
+        start = lineEnd + 1;
+        return Entry.of(value, values, ++line, null);
+    }
+
+    private static boolean isLineEnd(char c) {
+        return c == '\n' || c == '\r';
+    }
+
+    private @Nullable Entry nextAlone() throws IOException {
         for (int length = lineLength(); length >= 0; length = lineLength()) {
             int from = start;
             char ending = from + length < end ? buffer[from + length] : 0;
@@ -70,7 +128,7 @@ final class JsonLineRecords implements JsonRecords {
             if (parser.nextToken() == null) {
                 return null;
             }
-            Object value = values.read(parser);
+            Object value = values.readRecord(parser);
             if (parser.nextToken() != null) {
                 String fault = "The line holds more than one value. Put each on a line of its own.";
                 return Entry.bad(fault, new String(chars, from, length), line);
@@ -89,8 +147,7 @@ final class JsonLineRecords implements JsonRecords {
         int length = 0;
         do {
             for (; start + length < end; length++) {
-                char c = buffer[start + length];
-                if (c == '\n' || c == '\r') {
+                if (isLineEnd(buffer[start + length])) {
                     return length;
                 }
             }
@@ -110,7 +167,13 @@ final class JsonLineRecords implements JsonRecords {
         }
         try {
             int count = text.read(buffer, end, buffer.length - end);
+            int before = end;
             end += Math.max(count, 0);
+            wholeEnd = end;
+            while (wholeEnd > before && !isLineEnd(buffer[wholeEnd - 1])) {
+                wholeEnd--;
+            }
+            wholeEnd = wholeEnd > before ? wholeEnd : 0;
             return count >= 0;
         } catch (CharacterCodingException e) {
             throw text.misfit(file, line + 1);

@@ -11,22 +11,32 @@ import org.jspecify.annotations.Nullable;
 interface JsonRecords {
 
     /**
-     * @param fields the object's; none if it has a fault
+     * @param fields the object's; none if it has a fault, or values
+     * @param values the object's, if it has just the expected keys
      * @param fault why the record is no row, if so
      * @param text the JSON of a record that has a fault
      */
+    @SuppressWarnings("ArrayRecordComponent") // It becomes the row's own array, without a copy.
     record Entry(
-            Map<?, ?> fields, long line, int size, @Nullable String fault, String text) {
+            Map<?, ?> fields,
+            @Nullable Object @Nullable [] values,
+            long line,
+            int size,
+            @Nullable String fault,
+            String text) {
 
         static Entry bad(String fault, String text, long line) {
-            return new Entry(Map.of(), line, text.length(), fault, text);
+            return new Entry(Map.of(), null, line, text.length(), fault, text);
         }
 
         /** The value that was just read. */
         static Entry of(@Nullable Object value, JsonValues reader, long line, @Nullable String text) {
+            if (value instanceof Object[] values) {
+                return new Entry(Map.of(), values, line, reader.size(), null, "");
+            }
             String repeated = reader.repeatedKey();
             if (value instanceof Map<?, ?> fields && repeated == null) {
-                return new Entry(fields, line, reader.size(), null, "");
+                return new Entry(fields, null, line, reader.size(), null, "");
             }
             String fault = repeated != null
                     ? "The key %s is there twice. Remove one.".formatted(Values.quote(repeated))

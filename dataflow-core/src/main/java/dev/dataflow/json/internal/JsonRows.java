@@ -43,7 +43,13 @@ final class JsonRows implements RowDecoder {
     private Header wider;
     private JsonRecords.Entry current = JsonRecords.Entry.bad("", "", 0);
 
-    JsonRows(String file, JsonRecords records, Charset charset, ReadOptions options, RunContext context)
+    JsonRows(
+            String file,
+            JsonRecords records,
+            JsonValues values,
+            Charset charset,
+            ReadOptions options,
+            RunContext context)
             throws IOException {
         this.charset = charset;
         this.context = context;
@@ -58,13 +64,23 @@ final class JsonRows implements RowDecoder {
             }
             ahead.add(entry);
             bytes += entry.size();
-            addKeys(entry);
+            if (addKeys(entry) && keys.size() == entry.fields().size()) {
+                expectKeys(values);
+            }
         }
         header = wider = Header.of(List.copyOf(keys)).sparse();
-        List<Row> firstRows = ahead.stream().map(this::row).toList();
+        List<Row> firstRows = ahead.stream().map(entry -> row(entry)).toList();
         header = header.withTextSource(options.textSource(firstRows));
+        expectKeys(values);
         if (keys.size() > FIRST_ROWS / 2) {
             lookForMoreKeys();
+        }
+    }
+
+    /** Keys are only ever added, so those that are expected always begin the header. */
+    private void expectKeys(JsonValues values) {
+        if (nulls.isEmpty()) {
+            values.expect(List.copyOf(keys));
         }
     }
 
@@ -133,19 +149,31 @@ final class JsonRows implements RowDecoder {
     }
 
     private Row row(JsonRecords.Entry entry) {
-        Row row = header.rowOf(entry.fields());
+        @Nullable Object[] values = entry.values();
+        if (values == null) {
+            return row(entry.fields());
+        }
+        if (values.length == header.size()) {
+            return header.row(values);
+        }
+        return row(
+                Header.of(header.names().subList(0, values.length)).row(values).toMap());
+    }
+
+    private Row row(Map<?, ?> fields) {
+        Row row = header.rowOf(fields);
         if (row != null) {
             return row;
         }
         Set<String> columns = new LinkedHashSet<>(header.names());
-        entry.fields().keySet().forEach(key -> columns.add((String) key));
+        fields.keySet().forEach(key -> columns.add((String) key));
         List<String> names = List.copyOf(columns);
         if (!names.equals(wider.names())) {
             wider = header.textSource()
                     .map(Header.of(names).sparse()::withTextSource)
                     .orElseThrow();
         }
-        return Objects.requireNonNull(wider.rowOf(entry.fields()));
+        return Objects.requireNonNull(wider.rowOf(fields));
     }
 
     /** A rejection stores only the keys that its object had. This gives it the other columns back. */

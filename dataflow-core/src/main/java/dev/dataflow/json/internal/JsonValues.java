@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.SerializableString;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.core.json.JsonFactory;
 
 /** Reads one JSON value at a time into texts, exact numbers, lists and maps, within the limits for one record. */
@@ -29,6 +31,7 @@ public final class JsonValues {
     private static final int SIZE_OF_A_VALUE = 16;
 
     private final boolean record;
+    private SerializableString[] expected = {};
     private int size;
     private @Nullable String repeatedKey;
 
@@ -50,6 +53,35 @@ public final class JsonValues {
         size = 0;
         repeatedKey = null;
         return value(parser, parser.currentToken());
+    }
+
+    /** Names the keys that most records will have, in their order. */
+    void expect(List<String> keys) {
+        expected = keys.stream().map(SerializedString::new).toArray(SerializableString[]::new);
+    }
+
+    /** As {@link #read}, but an object with just the {@link #expect expected} keys gives an array of its values, which spares a map. */
+    @Nullable
+    Object readRecord(JsonParser parser) {
+        if (expected.length == 0 || parser.currentToken() != JsonToken.START_OBJECT) {
+            return read(parser);
+        }
+        size = SIZE_OF_A_VALUE;
+        repeatedKey = null;
+        @Nullable Object[] values = new Object[expected.length];
+        int found = 0;
+        for (; found < values.length && parser.nextName(expected[found]); found++) {
+            grow(expected[found].charLength());
+            values[found] = value(parser, parser.nextToken());
+        }
+        if (found == values.length && parser.nextToken() == JsonToken.END_OBJECT && repeatedKey == null) {
+            return values;
+        }
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        for (int i = 0; i < found; i++) {
+            map.put(expected[i].getValue(), values[i]);
+        }
+        return rest(map, parser.currentToken() == JsonToken.END_OBJECT ? null : parser.currentName(), parser);
     }
 
     public int size() {
@@ -74,7 +106,7 @@ public final class JsonValues {
             case VALUE_TRUE -> true;
             case VALUE_FALSE -> false;
             case START_ARRAY -> list(parser);
-            case START_OBJECT -> map(parser);
+            case START_OBJECT -> rest(new LinkedHashMap<>(), parser.nextName(), parser);
             default -> null;
         };
     }
@@ -93,9 +125,10 @@ public final class JsonValues {
         return list;
     }
 
-    private Map<String, @Nullable Object> map(JsonParser parser) {
-        Map<String, @Nullable Object> map = new LinkedHashMap<>();
-        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+    /** Adds an object's entries from this key on. */
+    private Map<String, @Nullable Object> rest(
+            Map<String, @Nullable Object> map, @Nullable String first, JsonParser parser) {
+        for (String key = first; key != null; key = parser.nextName()) {
             grow(key.length());
             int before = map.size();
             map.put(key, value(parser, parser.nextToken()));
