@@ -35,7 +35,9 @@ import tools.jackson.core.json.JsonFactory;
 
 /** Writes each row as an object on a line of its own, in UTF-8. */
 final class JsonEncoder implements RowEncoder {
-    private static final int FULL = 1 << 16;
+    /** Half of the generator's buffer, so that few rows cross its end: the code for that costs the JIT compiler much. */
+    private static final int FULL = 4_000;
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .rootValueSeparator("")
             .streamWriteConstraints(StreamWriteConstraints.builder()
