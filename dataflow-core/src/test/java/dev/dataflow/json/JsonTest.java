@@ -20,6 +20,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -259,5 +260,83 @@ class JsonTest {
 
     private Path file(String text) throws IOException {
         return Files.writeString(folder.resolve("in"), text);
+    }
+
+    /** A line that begins with a space is parsed alone, and the option nulls has every object made a map first. */
+    @Test
+    void aLineReadsTheSameAmongOthersAsAlone() throws IOException {
+        List<String> odd = List.of(
+                "",
+                " ",
+                "{",
+                "}",
+                "{}",
+                "7",
+                "[",
+                "{\"id\":1,",
+                "\"name\":\"x\"}",
+                "{\"id\":1,\"name\":",
+                "{\"id\":1}",
+                "{\"name\":\"é\",\"id\":2}",
+                "{\"id\":1,\"name\":\"a\",\"id\":2}",
+                "{\"id\":1,\"name\":{\"a\":1,\"a\":2}}",
+                "{\"id\":1,\"name\":\"a\",\"more\":[1,{}]}",
+                "{\"\\u0069d\":1,\"name\":null} \t",
+                "{\"id\":1,\"name\":\"a\"}x",
+                "{\"id\":1,\"name\":\"a\"}{\"id\":2,\"name\":\"b\"}",
+                "{\"id\":1e9999999999,\"name\":\"a\"}",
+                "{\"id\":1,\"names\":2}",
+                "{\"id\":1,\"name\":\"a");
+        Random random = new Random(1);
+        StringBuilder together = new StringBuilder();
+        StringBuilder alone = new StringBuilder();
+        for (int i = 0; i < 8_000; i++) {
+            String line = i > 3 && random.nextInt(12) == 0
+                    ? odd.get(random.nextInt(odd.size()))
+                    : "{\"id\":%d,\"name\":\"東京 📦 %s\"}".formatted(i, "é".repeat(i % 40));
+            String end = line.isEmpty() ? "\r\n" : List.of("\n", "\r\n", "\r").get(random.nextInt(3));
+            together.append(line).append(end);
+            alone.append(' ').append(line).append(end);
+        }
+
+        Runs<Row> quick = Runs.read(JsonLines.read(file(together.toString())));
+        Runs<Row> slow = Runs.read(
+                JsonLines.read(file(alone.toString()), ReadOptions.defaults().withNulls("unused")));
+
+        assertThat(quick.items()).hasSizeGreaterThan(7_000).isEqualTo(slow.items());
+        assertThat(quick.items().stream().map(Row::given))
+                .isEqualTo(slow.items().stream().map(Row::given).toList());
+        assertThat(quick.rejections()).hasSizeGreaterThan(300).isEqualTo(slow.rejections());
+    }
+
+    @Test
+    void aRowThatFailsHalfWayLeavesNothingAmongItsNeighbours() throws IOException {
+        List<Object> endless = new ArrayList<>();
+        endless.add(endless);
+        Header header = Header.of("a \"é", "b");
+        List<Row> rows = new ArrayList<>();
+        for (long i = 0; i < 90; i++) {
+            rows.add(header.row("x".repeat((int) i * 200), i % 3 == 0 ? Optional.of(endless) : i));
+        }
+        Path out = folder.resolve("out.json");
+
+        Result result = DataflowBuilder.from(rows).writer(Json.write(out)).run();
+
+        assertThat(result.rejected()).isEqualTo(30);
+        assertThat(Runs.read(Json.read(out)).items())
+                .isEqualTo(rows.stream()
+                        .filter(row -> row.get("b") instanceof Long)
+                        .toList());
+    }
+
+    @Test
+    void halfOfASurrogatePairInAKeyIsEscaped() {
+        Path out = folder.resolve("out.jsonl");
+
+        DataflowBuilder.from(List.of(Header.of("a\ud800", "📦").row(1, 2)))
+                .writer(JsonLines.write(out))
+                .run();
+
+        assertThat(out).content(StandardCharsets.UTF_8).isEqualTo("{\"a\\uD800\":1,\"📦\":2}\n");
     }
 }

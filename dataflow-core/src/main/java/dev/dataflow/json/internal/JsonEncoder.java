@@ -113,7 +113,7 @@ final class JsonEncoder implements RowEncoder {
             if (row.has(column)) {
                 String name = names.get(i);
                 if (outer) {
-                    json.writeName(key(i, name));
+                    key(i, name);
                 } else {
                     json.writeName(name);
                 }
@@ -123,16 +123,21 @@ final class JsonEncoder implements RowEncoder {
         json.writeEndObject();
     }
 
-    private SerializableString key(int column, String name) {
+    private void key(int column, String name) {
         if (column >= keys.length) {
             keys = Arrays.copyOf(keys, 2 * column + 1);
         }
         SerializableString key = keys[column];
         if (key == null || !key.getValue().equals(name)) {
+            // A ready-made key cannot hold half of a surrogate pair.
+            if (name.chars().anyMatch(c -> Character.isSurrogate((char) c))) {
+                json.writeName(name);
+                return;
+            }
             key = new SerializedString(name);
             keys[column] = key;
         }
-        return key;
+        json.writeName(key);
     }
 
     private void value(@Nullable Object value, String key) {

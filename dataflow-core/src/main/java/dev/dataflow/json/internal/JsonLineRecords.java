@@ -77,6 +77,9 @@ final class JsonLineRecords implements JsonRecords {
         }
         TokenStreamLocation after = shared.currentLocation();
         int lineEnd = sharedStart + (int) after.getCharOffset();
+        while (buffer[lineEnd] == ' ' || buffer[lineEnd] == '\t') {
+            lineEnd++;
+        }
         if (linesBeforeShared + after.getLineNr() != line + 1
                 || !isLineEnd(buffer[lineEnd])
                 || values.repeatedKey() != null) {
