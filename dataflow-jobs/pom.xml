@@ -83,4 +83,15 @@
             <scope>test</scope>
         </dependency>
     </dependencies>
+
+    <build>
+        <testResources>
+            <testResource>
+                <directory>../dataflow-core/src/test/resources</directory>
+                <includes>
+                    <include>logback-test.xml</include>
+                </includes>
+            </testResource>
+        </testResources>
+    </build>
 </project>

@@ -45,7 +45,7 @@ public abstract class WriterContract<T> {
     /** What others see in the target now, in the order of {@link #items}; empty if there is no target yet. */
     protected abstract List<T> readTarget() throws Exception;
 
-    /** What a dataflow with this writer and a reader that resumes should promise. */
+    /** What a dataflow with this writer and a reader that resumes should promise; for an atomic load, {@code ALL_OR_NOTHING}. */
     protected abstract Guarantee guarantee();
 
     /** An item that the writer or its target refuses; empty if there is none. */
@@ -124,7 +124,13 @@ public abstract class WriterContract<T> {
                 .map(wrapping -> dynamicTest(wrapping.label(), () -> {
                     CrashReport report =
                             CrashCheck.verify(job(wrapping, itemsAndRefused()), this::resetTarget, this::readTarget);
-                    assertEquals(guarantee(), report.guarantee(), "The guarantee that the writer's traits give");
+                    // An atomic load publishes at its end too, but resumes its gathering.
+                    boolean gathers =
+                            newWriter().traits().targets().stream().allMatch(target -> target.changeSets() != null);
+                    assertEquals(
+                            gathers ? Guarantee.EXACTLY_ONCE : guarantee(),
+                            report.guarantee(),
+                            "The guarantee that the writer's traits give");
                 }));
     }
 
