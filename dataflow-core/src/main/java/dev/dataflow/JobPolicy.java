@@ -7,28 +7,21 @@ import org.jspecify.annotations.Nullable;
 
 /** How the jobs of one type are queued, limited and retried. Each {@code with} method returns a changed copy. */
 public final class JobPolicy {
-    private static final JobPolicy DEFAULTS = new JobPolicy(0, null, null, new RetryPolicy(0, Duration.ZERO), 0, false);
+    private static final JobPolicy DEFAULTS = new JobPolicy(0, null, null, new RetryPolicy(0, Duration.ZERO), 0);
 
     private final int concurrency;
     private final @Nullable String mutex;
     private final @Nullable Duration timeout;
     private final RetryPolicy retry;
     private final int priority;
-    private final boolean brief;
 
     private JobPolicy(
-            int concurrency,
-            @Nullable String mutex,
-            @Nullable Duration timeout,
-            RetryPolicy retry,
-            int priority,
-            boolean brief) {
+            int concurrency, @Nullable String mutex, @Nullable Duration timeout, RetryPolicy retry, int priority) {
         this.concurrency = concurrency;
         this.mutex = mutex;
         this.timeout = timeout;
         this.retry = retry;
         this.priority = priority;
-        this.brief = brief;
     }
 
     /** No limit, no timeout, no retries, and priority 0. */
@@ -42,7 +35,7 @@ public final class JobPolicy {
             throw new IllegalArgumentException(
                     "A concurrency of %d would run nothing. Give 1 or more.".formatted(jobs));
         }
-        return new JobPolicy(jobs, mutex, timeout, retry, priority, brief);
+        return new JobPolicy(jobs, mutex, timeout, retry, priority);
     }
 
     /** Of all the types that name this key, one job runs at a time, unless {@link #withConcurrency} allows more. */
@@ -50,7 +43,7 @@ public final class JobPolicy {
         if (key.isBlank() || key.length() > 150) {
             throw new IllegalArgumentException("'%s' cannot be a mutex key. Give 1 to 150 characters.".formatted(key));
         }
-        return new JobPolicy(concurrency, key, timeout, retry, priority, brief);
+        return new JobPolicy(concurrency, key, timeout, retry, priority);
     }
 
     /** An attempt that runs for longer is stopped, and fails. */
@@ -59,7 +52,7 @@ public final class JobPolicy {
             throw new IllegalArgumentException(
                     "A timeout of %s would stop every job. Give a positive one.".formatted(longest));
         }
-        return new JobPolicy(concurrency, mutex, longest, retry, priority, brief);
+        return new JobPolicy(concurrency, mutex, longest, retry, priority);
     }
 
     /**
@@ -67,20 +60,19 @@ public final class JobPolicy {
      * 256 times the first.
      */
     public JobPolicy withRetries(int times, Duration firstWait) {
-        return new JobPolicy(concurrency, mutex, timeout, new RetryPolicy(times, firstWait), priority, brief);
+        return new JobPolicy(concurrency, mutex, timeout, new RetryPolicy(times, firstWait), priority);
     }
 
     /** The priority of jobs that are given none. Of the jobs that are due, the highest runs first. */
     public JobPolicy withPriority(int other) {
-        return new JobPolicy(concurrency, mutex, timeout, retry, other, brief);
+        return new JobPolicy(concurrency, mutex, timeout, retry, other);
     }
 
-    /**
-     * Declares that the jobs take milliseconds, and that running one twice does no harm. Workers then claim and finish
-     * many at a time; after a crash, some that had already ended run again.
-     */
+    /** @deprecated It has no effect. Workers measure which jobs are short, and claim those in bulk. */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public JobPolicy withShortRepeatableJobs() {
-        return new JobPolicy(concurrency, mutex, timeout, retry, priority, true);
+        return this;
     }
 
     /** How many jobs may run at once; 0 for any number. */
@@ -103,9 +95,5 @@ public final class JobPolicy {
 
     public int priority() {
         return priority;
-    }
-
-    public boolean hasShortRepeatableJobs() {
-        return brief;
     }
 }

@@ -62,6 +62,14 @@ public interface Journal {
          */
         void record(Checkpoint checkpoint, List<Rejection> rejections) throws SQLException;
 
+        /**
+         * Takes the place of {@link #record} for the last batch of a run that has rejected nothing, and has nothing left to do
+         * but close its reader. So the job may end in this transaction.
+         */
+        default void recordLast(Checkpoint checkpoint) throws SQLException {
+            record(checkpoint, List.of());
+        }
+
         /** Follows {@link #record} with the batch's items in order, if every writer has {@link WriterTraits#upsertKeys keys}. */
         default void recordKeys(Supplier<List<KeyedItem>> items) throws SQLException {}
 

@@ -6,7 +6,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.DataflowType;
 import dev.dataflow.Default;
 import dev.dataflow.JobContext;
-import dev.dataflow.JobPolicy;
 import dev.dataflow.Reader;
 import dev.dataflow.Writers;
 import java.time.Duration;
@@ -23,11 +22,6 @@ class Noop implements DataflowType<Noop.Options> {
     @Override
     public String label() {
         return "Do nothing, to try schedules and the queue";
-    }
-
-    @Override
-    public JobPolicy policy() {
-        return JobPolicy.defaults().withShortRepeatableJobs();
     }
 
     @Override

@@ -29,6 +29,9 @@ final class BatchTransaction implements AutoCloseable {
     @Nullable
     RowCounts rows;
 
+    /** Whether it is that of the {@link LastBatch}. */
+    boolean last;
+
     private record Lent(Connection connection, boolean autoCommit) {}
 
     BatchTransaction(Journal journal) {
@@ -101,7 +104,11 @@ final class BatchTransaction implements AutoCloseable {
         }
         // The fence comes first, so that a worker that has lost its job commits nowhere. The journal commits last, so
         // that a crash in between repeats a batch instead of losing one.
-        own().record(checkpoint, rejections);
+        if (last) {
+            own().recordLast(checkpoint);
+        } else {
+            own().record(checkpoint, rejections);
+        }
         if (keys != null) {
             own().recordKeys(keys);
         }

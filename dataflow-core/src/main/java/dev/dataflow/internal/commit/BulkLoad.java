@@ -40,6 +40,11 @@ public interface BulkLoad<T, R> {
      */
     default void readAhead(List<R> items) {}
 
+    /** Whether {@link Writer#finish} would do nothing, if no item came after those that have been written. */
+    default boolean isFinished() {
+        return false;
+    }
+
     /** Null if batches must be written one at a time. */
     default @Nullable Overlap<R> overlap() {
         return null;

@@ -38,6 +38,9 @@ public final class ProgressRecorder {
     /** Set once the writers are prepared, if the journal wants keys and they have any. */
     public @Nullable ItemKeys keys;
 
+    /** Set before the first batch, if the run is of a kind that can end with its last. */
+    public @Nullable LastBatch lastBatch;
+
     private final boolean dry;
     private final boolean stored;
     private final boolean grouped;
@@ -112,6 +115,7 @@ public final class ProgressRecorder {
         Position reached = last.last ? last.after : null;
         if (!rejections.isEmpty() || transaction.isUsed() || !mayPutOffCheckpoint()) {
             ItemKeys known = keys;
+            transaction.last = lastBatch != null && last.last && lastBatch.reaches(total, reached);
             transaction.commit(
                     checkpoint(total, totalRows, reached),
                     rejections,

@@ -19,6 +19,7 @@ import dev.dataflow.internal.commit.BulkLoad;
 import dev.dataflow.internal.commit.CommitQueue;
 import dev.dataflow.internal.commit.Committer;
 import dev.dataflow.internal.commit.ItemKeys;
+import dev.dataflow.internal.commit.LastBatch;
 import dev.dataflow.internal.commit.ProgressRecorder;
 import dev.dataflow.internal.commit.WriterPlan;
 import dev.dataflow.internal.gather.Conclusion;
@@ -52,6 +53,7 @@ public final class DataflowRun {
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private @Nullable Conclusion conclusion;
+    private @Nullable LastBatch lastBatch;
     private Optional<String> held = Optional.empty();
     private boolean interrupted;
 
@@ -157,7 +159,7 @@ public final class DataflowRun {
         if (plan.isRetry() && ItemKeys.of(plan, writers) == null) {
             throw new DataflowException("The dataflow no longer only upserts by key.");
         }
-        moveItems(writers, recorder, MinItemsStage.isNeeded(plan, writers, state));
+        moveItems(writers, recorder, safety, MinItemsStage.isNeeded(plan, writers, state));
         finish(prepared, recorder, safety);
     }
 
@@ -256,7 +258,8 @@ public final class DataflowRun {
         return running;
     }
 
-    private void moveItems(List<WriterPlan> writers, ProgressRecorder recorder, boolean mayBeShort) {
+    private void moveItems(
+            List<WriterPlan> writers, ProgressRecorder recorder, CrashSafety safety, boolean mayBeShort) {
         RunTicker ticker = new RunTicker(options.stop(), meters);
         opened.push(ticker);
         RowPacker packer = new RowPacker();
@@ -265,6 +268,10 @@ public final class DataflowRun {
         BulkLoad<Object, Object> load = writers.size() == 1 && !options.dryRun()
                 ? (BulkLoad<Object, Object>) BulkLoad.of(writers.get(0).writer(), packer)
                 : null;
+        if (conclusion == null && plan.grouping() == null && !safety.publishesAtEnd()) {
+            lastBatch = new LastBatch(plan, load, state.run().outputs);
+            recorder.lastBatch = lastBatch;
+        }
         Committer committer = new Committer(plan, writers, load, recorder, meters);
         CommitQueue commits = new CommitQueue(committer, meters.reader().name);
         opened.push(commits);
@@ -315,7 +322,10 @@ public final class DataflowRun {
             opened.push(gate);
         }
         new SourceStage(plan, ticker, gate == null ? first : gate, followsKeys)
-                .feed(state.run().start.counts().read(), wanted);
+                .feed(
+                        state.run().start.counts().read(),
+                        wanted,
+                        lastBatch == null ? items -> {} : lastBatch::sourceEnded);
         if (gate != null) {
             gate.end();
         }

@@ -44,7 +44,7 @@ public record RunState(Shared run, JobContext job, Optional<String> resumeFrom, 
         private final RunOptions options;
         private final boolean partial;
         private boolean silent;
-        private final List<String> outputs = new CopyOnWriteArrayList<>();
+        final List<String> outputs = new CopyOnWriteArrayList<>();
         private final Notices notices = new Notices();
 
         private Shared(RunOptions options, boolean replay) {

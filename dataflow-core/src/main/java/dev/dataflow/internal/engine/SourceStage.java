@@ -4,6 +4,7 @@ import dev.dataflow.Origin;
 import dev.dataflow.Reader;
 import dev.dataflow.ReaderTraits;
 import dev.dataflow.RejectedItemException;
+import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,11 @@ public final class SourceStage {
         this.meter = ticker.meters.reader();
     }
 
-    /** @param wanted says whether to read the item at a position */
-    public void feed(long readBefore, LongPredicate wanted) {
+    /**
+     * @param wanted says whether to read the item at a position
+     * @param ended hears how many items the source had, if it ends, before the last of them are committed
+     */
+    public void feed(long readBefore, LongPredicate wanted, LongConsumer ended) {
         int ticks = ticker.ticks();
         for (long position = readBefore + 1; wanted.test(position); position++) {
             meter.enter();
@@ -43,6 +47,7 @@ public final class SourceStage {
             Outcome outcome = read(position);
             if (outcome == null) {
                 ticker.meters.readShare(1);
+                ended.accept(position - 1);
                 break;
             }
             meter.items++;

@@ -95,7 +95,7 @@ public final class GroupedRun implements AutoCloseable {
                 RunTicker own = new RunTicker(state::isStopping, new RunMeters(scan))) {
             again.open(aside);
             GroupStage stage = new GroupStage(scan, aside, 0, keys, null, NOWHERE);
-            new SourceStage(scan, own, stage, false).feed(0, position -> true);
+            new SourceStage(scan, own, stage, false).feed(0, position -> true, items -> {});
             stage.end();
         } catch (RuntimeException e) {
             throw e;

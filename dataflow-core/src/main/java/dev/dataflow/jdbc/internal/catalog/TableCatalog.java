@@ -59,6 +59,17 @@ public interface TableCatalog {
         return shape(connection, load.table().name());
     }
 
+    /**
+     * A text that changes if the name comes to mean another table, or {@link #describe} would say anything else of it. Empty
+     * where that is not much cheaper to get than the description.
+     *
+     * @param earlier what the name has meant before
+     */
+    default Optional<String> stamp(Connection connection, TableName typed, TableDefinition earlier)
+            throws SQLException {
+        return Optional.empty();
+    }
+
     /** Whether a write of no rows locks a table's definition, and does nothing else. */
     default boolean locksShape() {
         return true;

@@ -121,6 +121,11 @@ public final class TableLoad {
             }
 
             @Override
+            public boolean isFinished() {
+                return typer.rule().isFinished();
+            }
+
+            @Override
             public @Nullable Overlap<TypedRow> overlap() {
                 return second;
             }

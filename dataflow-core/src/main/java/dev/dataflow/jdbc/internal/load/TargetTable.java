@@ -9,6 +9,7 @@ import dev.dataflow.RunContext;
 import dev.dataflow.WriterTraits;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
 import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.catalog.KnownTables;
 import dev.dataflow.jdbc.internal.catalog.NewTable;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
@@ -51,7 +52,8 @@ public final class TargetTable {
     public JdbcDialect dialect() throws SQLException {
         if (dialect == null) {
             dialect = database.look((connection, found) -> {
-                table = found.catalog().find(connection, options.table()).orElse(null);
+                table = KnownTables.find(database.dataSource(), connection, found.catalog(), options.table())
+                        .orElse(null);
                 for (int i = 0; table != null && i < options.supply().lookups().size(); i++) {
                     parents.add(ParentTable.of(
                             connection, table, options.supply().lookups().get(i)));

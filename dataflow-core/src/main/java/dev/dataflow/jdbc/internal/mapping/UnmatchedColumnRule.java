@@ -250,6 +250,11 @@ public final class UnmatchedColumnRule {
         return Decision.flag("spare:" + table.name() + "." + title);
     }
 
+    /** Whether {@link #finish} has nothing to say. */
+    public synchronized boolean isFinished() {
+        return (current.judged || !current.sparse) && everFilled.containsAll(titled);
+    }
+
     /** Only at the end is it known that no object has a key, and it may be one that few do. */
     public synchronized void finish() {
         judge();

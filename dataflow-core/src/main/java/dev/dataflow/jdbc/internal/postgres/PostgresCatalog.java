@@ -7,6 +7,7 @@ import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.catalog.TableName;
+import dev.dataflow.jdbc.internal.catalog.TypeDefinition;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -80,6 +81,27 @@ record PostgresCatalog(JdbcDialect dialect) implements TableCatalog {
                 ARRAY(SELECT t.oid FROM pg_trigger t WHERE NOT tgisinternal
                     AND tgrelid = ANY (c.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(c.oid))) ORDER BY 1))
             FROM pg_class c WHERE c.oid = ?::regclass""";
+
+    /** A row of the catalog gets another xmin whenever it is changed. */
+    private static final String STAMP = """
+            SELECT concat_ws(' ', current_database(), current_user, c.oid, c.xmin,
+                ARRAY(SELECT a.xmin FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0),
+                ARRAY(SELECT i.xmin FROM pg_index i WHERE indrelid = c.oid),
+                ARRAY(SELECT d.xmin FROM pg_depend d WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid))
+            FROM pg_class c WHERE c.oid = to_regclass(?)""";
+
+    @Override
+    public Optional<String> stamp(Connection connection, TableName typed, TableDefinition earlier) throws SQLException {
+        // The stamp tells nothing of other tables, of a type's fields or of the session's currency.
+        if (!earlier.has(TableDefinition.Trait.SEPARATE_ROWS)
+                || earlier.columns().stream()
+                        .anyMatch(column ->
+                                column.anyPart(part -> part.definition().kind() == TypeDefinition.Kind.COMPOSITE
+                                        || part.definition().money() != null))) {
+            return Optional.empty();
+        }
+        return Statements.texts(connection, STAMP, typed.sql(dialect)).stream().findFirst();
+    }
 
     @Override
     public List<TableName> tables(Connection connection, @Nullable String schema) throws SQLException {

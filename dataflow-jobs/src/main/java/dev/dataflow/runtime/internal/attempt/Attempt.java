@@ -1,17 +1,19 @@
 package dev.dataflow.runtime.internal.attempt;
 
+import dev.dataflow.Checkpoint;
 import dev.dataflow.Dataflow;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Progress;
 import dev.dataflow.internal.Notices;
+import dev.dataflow.job.Job;
 import dev.dataflow.job.internal.DurationText;
 import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.store.JobLease;
-import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +41,16 @@ public final class Attempt {
     public final JobLog log;
     public final Notices notices = new Notices();
 
-    /** Whether it may be claimed ahead and completed with others. */
-    public final boolean brief;
-
     public final long claimedAt = System.nanoTime();
     public volatile boolean rerunnable = true;
 
     /** Whether this attempt or an earlier one has begun a change set. */
     volatile boolean gathers;
 
+    
+
     private volatile @Nullable Dataflow dataflow;
+    private volatile @Nullable Job completed;
     private volatile @Nullable Stop stop;
     private volatile boolean abandoned;
     private @Nullable Thread thread;
@@ -56,17 +58,19 @@ public final class Attempt {
 
     // The timeout and the waits after a stop are measured by the worker's clock, which a test may move.
     private final LongSupplier clock;
+    private final long claimedByClock;
     private long enteredAt;
     private long stoppedAt;
     private boolean interrupted;
 
-    public Attempt(StoredJob stored, RegisteredType type, boolean brief, AttemptSecrets secrets, LongSupplier clock) {
+    public Attempt(
+            StoredJob stored, RegisteredType type, AttemptSecrets secrets, LongSupplier clock, long claimedByClock) {
+        this.claimedByClock = claimedByClock;
         this.clock = clock;
         this.stored = stored;
         this.lease = stored.lease();
         this.type = type;
         this.gathers = stored.hasChangeSets();
-        this.brief = brief;
         this.secrets = secrets;
         this.log = new JobLog(secrets);
         // An attempt that starts from the beginning finds out for itself, perhaps from a mended source.
@@ -106,6 +110,9 @@ public final class Attempt {
     }
 
     public synchronized void stop(Stop reason) {
+        if (reason == Stop.LOST && completed != null) {
+            return;
+        }
         if (stop == null) {
             stoppedAt = clock.getAsLong();
         }
@@ -143,6 +150,17 @@ public final class Attempt {
                 .formatted(lease.attempt(), lease.jobId()));
     }
 
+    /** The job, if it has completed with its last batch. What the closing of its reader leaves is stored later. */
+    public @Nullable Job completed() {
+        return completed;
+    }
+
+    synchronized void completed(Job job) {
+        completed = job;
+        // A heartbeat just after the commit has missed the job among the running ones.
+        stop = stop == Stop.LOST ? null : stop;
+    }
+
     boolean isDisowned() {
         return abandoned || stop == Stop.LOST;
     }
@@ -151,13 +169,16 @@ public final class Attempt {
         return startedAt;
     }
 
-    /** Its completion at this moment, with times by the database's clock. */
-    public ShortJobCompletion completion() {
-        return new ShortJobCompletion(lease.jobId(), lease.attempt(), timeAt(startedAt()), timeAt(System.nanoTime()));
+    /** The job if it completed now. Its times go on from the store's at the claim, which spares asking for them. */
+    synchronized Job completedBy(Checkpoint last, Map<String, String> notices, @Nullable Progress progress) {
+        Instant startedAt = stored.job().attempt() == 1
+                ? timeAt(enteredAt)
+                : Objects.requireNonNull(stored.job().startedAt());
+        return stored.completed(last, startedAt, timeAt(clock.getAsLong()), notices, progress);
     }
 
     private Instant timeAt(long nanos) {
-        return Objects.requireNonNull(stored.job().heartbeatAt()).plusMillis((nanos - claimedAt) / 1_000_000);
+        return Objects.requireNonNull(stored.job().heartbeatAt()).plusMillis((nanos - claimedByClock) / 1_000_000);
     }
 
     /** Enforces the timeout, and leans on a run that is slow to stop. Returns true, once, when it gives up on it. */

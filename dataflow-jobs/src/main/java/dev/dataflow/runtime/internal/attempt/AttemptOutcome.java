@@ -1,6 +1,7 @@
 package dev.dataflow.runtime.internal.attempt;
 
 import dev.dataflow.Partition;
+import dev.dataflow.job.Job;
 import dev.dataflow.runtime.internal.worker.OutcomePolicy;
 import java.util.List;
 import java.util.Map;
@@ -10,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 public sealed interface AttemptOutcome {
     /**
      * @param watermark null unless it is to move
-     * @param plain whether the job's row is as it was claimed, and its status is all that there is to store
+     * @param stored the job, if it has completed with its last batch and there is no more to store
      */
     record Completed(
             List<String> outputs,
             List<String> preview,
             @Nullable JobWatermark watermark,
             ScheduleMemory memory,
-            boolean plain)
+            @Nullable Job stored)
             implements AttemptOutcome {}
 
     /** @param notes those of the watermark, which the job needs again when its partitions have ended */

@@ -45,6 +45,8 @@ public final class AttemptRunner {
 
     private AttemptOutcome run(Attempt attempt, GuardedWatcher watch) {
         FencedJournal journal = null;
+        JobLineage lineage = new JobLineage(context.database(), attempt.stored);
+        ScheduleMemory memory = new ScheduleMemory(context.database(), lineage);
         try (LogScope scope = new LogScope(attempt.stored.job(), attempt.log)) {
             if (attempt.stopReason() != null) {
                 return attempt.stopped();
@@ -54,17 +56,17 @@ public final class AttemptRunner {
                 context.announce(new JobEvent.Started(stored.job()));
             }
             JobWatermark watermark = new JobWatermark(context.database(), attempt.stored, attempt::notice);
-            JobLineage lineage = new JobLineage(context.database(), stored);
+            
             RunningJob job = new RunningJob(
                     attempt,
                     lineage,
                     new JobLogger(application, attempt.log, attempt.secrets),
                     watermark,
-                    new ScheduleMemory(context.database(), lineage),
+                    memory,
                     context,
                     new AtomicBoolean());
-            journal = new FencedJournal(context, job, watch);
             RegisteredType.WithOptions type = attempt.type.with(stored.job().options());
+            journal = new FencedJournal(context, job, type, watch);
             JobFinisher finisher =
                     new JobFinisher(attempt, type, job, journal, new MissingParentRetry(context.database(), job));
             if (stored.isSplit()) {
@@ -90,8 +92,13 @@ public final class AttemptRunner {
             return result.stopped() ? attempt.stopped() : finisher.afterDataflow(result);
         } catch (Throwable failure) {
             // Errors too: a job that runs out of memory or misses a class must end, and the worker must go on.
-            return attempt.stopReason() != null
-                    ? attempt.stopped()
+            if (attempt.completed() != null) {
+                String cause = attempt.secrets.hide(failure.toString());
+                application.warn("Job {} has completed, but a part of it could not be closed: {}", attempt.lease.jobId(), cause);
+                attempt.log.add("WARN", "A part of the dataflow could not be closed: " + cause);
+                return new AttemptOutcome.Completed(List.of(), List.of(), null, memory, null);
+            }
+            return attempt.stopReason() != null ? attempt.stopped()
                     : failed(attempt, failure, journal != null && journal.lostConnection());
         }
     }

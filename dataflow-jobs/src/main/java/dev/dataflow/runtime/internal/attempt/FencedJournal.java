@@ -2,13 +2,20 @@ package dev.dataflow.runtime.internal.attempt;
 
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Counts;
+import dev.dataflow.DataflowType;
 import dev.dataflow.Guarantee;
+import dev.dataflow.JobContext;
 import dev.dataflow.Journal;
+import dev.dataflow.Progress;
 import dev.dataflow.Rejection;
 import dev.dataflow.RowCounts;
+import dev.dataflow.internal.DefaultMethod;
 import dev.dataflow.internal.HeldConnections;
+import dev.dataflow.job.Job;
+import dev.dataflow.job.internal.RegisteredType;
 import dev.dataflow.runtime.internal.database.BorrowedConnection;
 import dev.dataflow.runtime.internal.store.AttemptStore;
+import dev.dataflow.runtime.internal.store.LogStore;
 import dev.dataflow.runtime.internal.store.RejectionStore;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
@@ -25,17 +32,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores an attempt's checkpoints and rejections, and refuses them once the attempt has lost its lease. */
 final class FencedJournal implements Journal {
+    private static final DefaultMethod FINAL_ACTION =
+            new DefaultMethod(DataflowType.class, "finalAction", Object.class, JobContext.class);
+
     private final WorkerContext context;
     private final Attempt attempt;
+    private final boolean lacksFinalAction;
     private final JobWatermark watermark;
     private final GuardedWatcher watch;
     private final MissingParentTracker parents;
     private volatile @Nullable Checkpoint last;
     private volatile Map<String, String> finalActionNotes = Map.of();
-    private volatile boolean used;
     private volatile boolean lostConnection;
 
-    FencedJournal(WorkerContext context, RunningJob job, GuardedWatcher watch) {
+    FencedJournal(WorkerContext context, RunningJob job, RegisteredType.WithOptions type, GuardedWatcher watch) {
+        this.lacksFinalAction = FINAL_ACTION.isInheritedBy(type.type());
         this.watch = watch;
         this.context = context;
         this.attempt = job.attempt();
@@ -64,7 +75,6 @@ final class FencedJournal implements Journal {
             throw attempt.disown();
         }
         HeldConnections.requireSpare(context.database().dataSource());
-        used = true;
         return new Fenced(context.database().lend(attempt.lease.owner()));
     }
 
@@ -83,18 +93,30 @@ final class FencedJournal implements Journal {
         }
     }
 
-    boolean wasUsed() {
-        return used;
-    }
-
     boolean lostConnection() {
         return lostConnection;
+    }
+
+    /**
+     * Whether the job has nothing to do after its dataflow. One that must not overlap with another still has its reader to
+     * close.
+     */
+    private boolean endsWithDataflow() {
+        StoredJob stored = attempt.stored;
+        return lacksFinalAction
+                && stored.isOrdinaryRun()
+                && stored.job().parentId() == null
+                && stored.job().scheduleId() == null
+                && attempt.type.policy().concurrency() == 0
+                && !watermark.isUsed();
     }
 
     private final class Fenced implements Transaction {
         private final BorrowedConnection session;
         private @Nullable Checkpoint recorded;
         private int rejected;
+        private @Nullable Job completed;
+        private List<LogStore.Entry> lines = List.of();
 
         Fenced(BorrowedConnection session) {
             this.session = session;
@@ -107,14 +129,30 @@ final class FencedJournal implements Journal {
 
         @Override
         public void record(Checkpoint checkpoint, List<Rejection> rejections) {
+            record(checkpoint, rejections, /* ends= */ false);
+        }
+
+        @Override
+        public void recordLast(Checkpoint checkpoint) {
+            record(checkpoint, List.of(), endsWithDataflow());
+        }
+
+        private void record(Checkpoint checkpoint, List<Rejection> rejections, boolean ends) {
+            Progress progress = attempt.progress();
+            Map<String, String> notices = attempt.notices.byTopic();
+            List<LogStore.Entry> lastLines = ends ? attempt.log.tryClose() : null;
+            if (lastLines != null) {
+                completed = attempt.completedBy(checkpoint, notices, progress);
+                lines = lastLines;
+            }
             Map<String, String> notes = new HashMap<>(watermark.notes());
             notes.putAll(finalActionNotes);
             AttemptStore attempts = new AttemptStore(session.sql());
             Duration lease = context.settings().lease();
-            if (!attempts.checkpoint(
-                    attempt.lease, checkpoint, notes, attempt.progress(), attempt.notices.byTopic(), lease)) {
+            if (!attempts.checkpoint(attempt.lease, checkpoint, notes, progress, notices, lease, completed)) {
                 throw attempt.disown();
             }
+            new LogStore(session.sql()).append(attempt.lease, lines);
             List<Rejection> masked =
                     rejections.stream().map(attempt.secrets::hide).toList();
             new RejectionStore(session.sql())
@@ -138,6 +176,8 @@ final class FencedJournal implements Journal {
         @Override
         public void commit() throws SQLException {
             session.commit();
+            if (completed != null) { attempt.completed(completed); }
+            attempt.log.stored(lines);
             if (recorded != null) {
                 watch.committed(recorded);
             }

@@ -79,13 +79,11 @@ record JobFinisher(
             action.get().run(total);
         }
         boolean moves = job.watermark().willMove();
-        boolean plain = !moves
-                && !stored.isSplit()
-                && !journal.wasUsed()
+        boolean isAll = !moves
                 && outputs.isEmpty()
-                && attempt.log.isEmpty()
-                && stored.job().notices().isEmpty()
+                && attempt.log.isStored()
                 && job.memory().changes().isEmpty();
-        return new AttemptOutcome.Completed(outputs, preview, moves ? job.watermark() : null, job.memory(), plain);
+        return new AttemptOutcome.Completed(
+                outputs, preview, moves ? job.watermark() : null, job.memory(), isAll ? attempt.completed() : null);
     }
 }

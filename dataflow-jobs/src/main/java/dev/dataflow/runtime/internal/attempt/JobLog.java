@@ -1,5 +1,8 @@
 package dev.dataflow.runtime.internal.attempt;
 
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import dev.dataflow.job.LogLine;
 import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.store.LogStore;
@@ -13,7 +16,7 @@ import java.util.function.Consumer;
 public final class JobLog {
     private final AttemptSecrets secrets;
     private final List<Entry> unstored = new ArrayList<>();
-    private final Object storing = new Object();
+    private final Lock storing = new ReentrantLock();
     private long count;
     private boolean closed;
 
@@ -35,30 +38,47 @@ public final class JobLog {
         unstored.removeIf(entry -> entry.seq() >= LogStore.KEPT && entry.seq() < count - LogStore.KEPT);
     }
 
-    synchronized boolean isEmpty() {
-        return count == 0;
+    /** Forgets lines that have been committed. */
+    synchronized void stored(List<Entry> lines) {
+        if (!lines.isEmpty()) {
+            long last = lines.get(lines.size() - 1).seq();
+            unstored.removeIf(entry -> entry.seq() <= last);
+        }
+    }
+
+    synchronized boolean isStored() {
+        return unstored.isEmpty();
     }
 
     /** Hands the new lines on, if there are any, and forgets them unless that throws. */
     public void flush(Consumer<List<Entry>> store) {
-        synchronized (storing) {
+        storing.lock();
+        try {
             List<Entry> lines = closed ? List.of() : unstored();
             if (!lines.isEmpty()) {
                 store.accept(lines);
-                long last = lines.get(lines.size() - 1).seq();
-                synchronized (this) {
-                    unstored.removeIf(entry -> entry.seq() <= last);
-                }
+                stored(lines);
             }
+        } finally {
+            storing.unlock();
         }
     }
 
     /** The last lines, for the transaction that ends the attempt. Nothing is flushed after this. */
     public List<Entry> close() {
-        synchronized (storing) {
-            closed = true;
-            return unstored();
-        }
+        storing.lock();
+        return closeAndUnlock();
+    }
+
+    /** As {@link #close}, but null during a flush, which on SQLite may be waiting for the caller's own transaction. */
+    @Nullable List<Entry> tryClose() {
+        return storing.tryLock() ? closeAndUnlock() : null;
+    }
+
+    private List<Entry> closeAndUnlock() {
+        closed = true;
+        storing.unlock();
+        return unstored();
     }
 
     private synchronized List<Entry> unstored() {

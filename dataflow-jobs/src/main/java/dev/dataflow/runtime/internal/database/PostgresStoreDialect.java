@@ -2,8 +2,6 @@ package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.runtime.ResultRow;
-import dev.dataflow.runtime.internal.store.JobRows;
-import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -28,12 +26,6 @@ final class PostgresStoreDialect implements StoreDialect {
     private static final String NAME_OWNER = "set_config('application_name', ?, true)";
     // What is sent together is one transaction even with auto-commit on, so the settings last just as long.
     private static final StoreSql.Opening READING = new StoreSql.Opening(List.of("SELECT " + USE_INDEXES), List.of());
-
-    private static final String COMPLETE_ALL = """
-            UPDATE {job} j SET status = 'COMPLETED', started_at = d.started_at, ended_at = d.ended_at
-            FROM unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[]) AS d (id, attempt, started_at, ended_at)
-            WHERE j.id = d.id AND j.attempt = d.attempt AND j.worker = ? AND %s
-            RETURNING j.id""".formatted(JobRows.IS_RUNNING);
 
     @Override
     public String name() {
@@ -125,18 +117,6 @@ final class PostgresStoreDialect implements StoreDialect {
         @Nullable Object[] all = Arrays.copyOf(values, values.length + 1);
         all[values.length] = array(ids, Long::longValue);
         sql.update(change + " WHERE id = ANY (?)", all);
-    }
-
-    @Override
-    public List<Long> completeAll(StoreSql sql, String worker, List<ShortJobCompletion> jobs) {
-        return sql.list(
-                COMPLETE_ALL,
-                ResultRow::number,
-                array(jobs, ShortJobCompletion::id),
-                array(jobs, ShortJobCompletion::attempt),
-                array(jobs, job -> job.startedAt().toEpochMilli()),
-                array(jobs, job -> job.endedAt().toEpochMilli()),
-                worker);
     }
 
     private static <T> long[] array(List<T> items, ToLongFunction<T> value) {

@@ -4,7 +4,6 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.UsageException;
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.runtime.SqlSession;
-import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -153,10 +152,5 @@ public interface StoreDialect {
     /** @param change an UPDATE without its WHERE */
     default void updateByIds(StoreSql sql, String change, List<Long> ids, @Nullable Object... values) {
         sql.update(change + " WHERE id IN (" + SqlSession.ids(ids) + ")", values);
-    }
-
-    /** Completes those of the jobs that the worker still owns, and returns their ids. */
-    default List<Long> completeAll(StoreSql sql, String worker, List<ShortJobCompletion> jobs) {
-        return ShortJobCompletion.oneByOne(sql, worker, jobs);
     }
 }

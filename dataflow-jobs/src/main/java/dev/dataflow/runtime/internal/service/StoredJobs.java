@@ -27,11 +27,13 @@ import dev.dataflow.runtime.internal.store.NewJob;
 import dev.dataflow.runtime.internal.store.RejectionStore;
 import dev.dataflow.runtime.internal.store.StoredJob;
 import dev.dataflow.runtime.internal.store.StoredRejection;
+import dev.dataflow.runtime.internal.worker.OutcomePolicy;
 import dev.dataflow.runtime.internal.worker.Worker;
 import dev.dataflow.runtime.internal.worker.WorkerContext;
 import dev.dataflow.runtime.internal.worker.Workers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -137,8 +139,15 @@ final class StoredJobs implements Jobs {
 
     @Override
     public List<LogLine> log(long id) {
-        get(id);
-        return database.callersRead(sql -> new LogStore(sql).lines(id));
+        Job job = get(id);
+        List<LogLine> lines = new ArrayList<>(database.callersRead(sql -> new LogStore(sql).lines(id)));
+        // Not stored, since the job's row tells it. Logs that earlier versions wrote have the line.
+        if (job.status() == Job.Status.COMPLETED
+                && job.endedAt() != null
+                && (lines.isEmpty() || !lines.get(lines.size() - 1).message().matches("Completed: \\d+ read, .*"))) {
+            lines.add(new LogLine(job.endedAt(), "INFO", "Completed: " + OutcomePolicy.describe(job) + "."));
+        }
+        return lines;
     }
 
     @Override

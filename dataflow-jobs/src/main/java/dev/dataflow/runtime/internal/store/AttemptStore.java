@@ -8,6 +8,7 @@ import dev.dataflow.job.Job;
 import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +18,14 @@ public record AttemptStore(StoreSql sql) {
     // MySQL assigns from left to right, so what compares with the old count comes first.
     private static final String CHECKPOINT = """
             UPDATE {job} SET
-                progress_at = CASE WHEN items_read + items_added = ? THEN progress_at ELSE {now} END,
+                progress_at = CASE WHEN items_read + items_added = ? THEN progress_at ELSE COALESCE(?, {now}) END,
                 stalls = CASE WHEN items_read < ? THEN 0 ELSE stalls END,
                 items_counted = CASE WHEN items_counted = items_written THEN ? ELSE -1 END,
                 rows_inserted = ?, rows_updated = ?, rows_unchanged = ?, rows_removed = ?,
                 items_read = ?, items_added = ?, items_written = ?, items_filtered = ?, items_rejected = ?,
                 guarantee = ?, recovery = ?, checkpoint = ?, progress = ?, notices = ?,
-                heartbeat_at = {now}, lease_until = {now} + ?
+                heartbeat_at = COALESCE(?, {now}), lease_until = {now} + ?,
+                status = ?, started_at = COALESCE(?, started_at), ended_at = ?
             WHERE id = ? AND attempt = ? AND worker = ? AND\s""" + JobRows.IS_RUNNING;
 
     private static final String END = """
@@ -47,14 +49,20 @@ public record AttemptStore(StoreSql sql) {
                 rows_inserted = NULL, rows_updated = NULL, rows_unchanged = NULL, rows_removed = NULL, recovery = 'RESTART'
             WHERE id = ?""";
 
-    /** Stores the checkpoint and renews the lease, or returns false if the attempt no longer holds it. */
+    /**
+     * Stores the checkpoint and renews the lease, or returns false if the attempt no longer holds it.
+     *
+     * @param completed the job as it ends with this checkpoint; null if it goes on
+     */
     public boolean checkpoint(
             JobLease lease,
             Checkpoint checkpoint,
             Map<String, String> notes,
             @Nullable Progress progress,
             Map<String, String> notices,
-            Duration leaseTime) {
+            Duration leaseTime,
+            @Nullable Job completed) {
+        Instant endedAt = completed == null ? null : completed.endedAt();
         Counts counts = checkpoint.counts();
         RowCounts rows = checkpoint.rows();
         // Progress that a crash would throw away does not show that running the job again is worth while.
@@ -62,6 +70,7 @@ public record AttemptStore(StoreSql sql) {
         return sql.update(
                         CHECKPOINT,
                         counts.read() + counts.added(),
+                        endedAt,
                         kept,
                         counts.written(),
                         rows == null ? null : rows.inserted(),
@@ -78,7 +87,11 @@ public record AttemptStore(StoreSql sql) {
                         StoredJob.save(checkpoint, notes),
                         StoredJson.ofProgress(progress),
                         StoredJson.ofMap(notices),
+                        endedAt,
                         leaseTime.toMillis(),
+                        completed == null ? Job.Status.RUNNING : completed.status(),
+                        completed == null ? null : completed.startedAt(),
+                        endedAt,
                         lease.jobId(),
                         lease.attempt(),
                         lease.worker())

@@ -27,14 +27,15 @@ public record JobQueue(StoreSql sql) {
             ORDER BY priority DESC, run_at, id LIMIT ? {skip locked}""";
 
     private static final String CLAIM = """
-            UPDATE {job} SET status = 'RUNNING', attempt = attempt + 1, stalls = stalls + 1, worker = ?, mutex = ?,
+            UPDATE {job} SET status = 'RUNNING', attempt = attempt + 1, stalls = stalls + ?, worker = ?, mutex = ?,
                 started_at = COALESCE(started_at, ?), heartbeat_at = ?, lease_until = ?, error = NULL""";
 
     private static final String HAND_BACK = """
             UPDATE {job} SET status = CASE WHEN cancel_requested THEN 'CANCELLED' ELSE 'PENDING' END,
                 ended_at = CASE WHEN cancel_requested THEN {now} END,
                 started_at = CASE WHEN attempt > 1 THEN started_at END,
-                attempt = attempt - 1, stalls = stalls - 1, worker = NULL, heartbeat_at = NULL
+                attempt = attempt - 1, stalls = CASE WHEN stalls > 0 THEN stalls - 1 ELSE 0 END,
+                worker = NULL, heartbeat_at = NULL
             WHERE id = ? AND attempt = ? AND worker = ? AND\s""" + JobRows.IS_RUNNING;
 
     private static final String RUNNING =
@@ -56,17 +57,21 @@ public record JobQueue(StoreSql sql) {
                 JobRows.SELECT + DUE.formatted(SqlSession.marks(types.size())), JobRows::read, values.toArray());
     }
 
-    /** Takes pending jobs that this transaction has locked, and returns them as they now are. */
-    public List<StoredJob> claim(List<StoredJob> jobs, String worker, @Nullable String mutex, Duration lease) {
-
-        Instant now = sql.now();
+    /**
+     * Takes pending jobs that this transaction has locked, and returns them as they now are.
+     *
+     * @param ahead whether they must wait for a thread. A crash is not held against those, since they may never have started
+     */
+    public List<StoredJob> claim(
+            List<StoredJob> jobs, String worker, @Nullable String mutex, Instant now, Duration lease, boolean ahead) {
+ int stalls = ahead ? 0 : 1;
         List<Long> ids = new ArrayList<>(jobs.size());
         List<StoredJob> claimed = new ArrayList<>(jobs.size());
         for (StoredJob job : jobs) {
             ids.add(job.id());
-            claimed.add(job.claimedBy(worker, now));
+            claimed.add(job.claimedBy(worker, now, stalls));
         }
-        sql.dialect().updateByIds(sql, CLAIM, ids, worker, mutex, now, now, now.plus(lease));
+        sql.dialect().updateByIds(sql, CLAIM, ids, stalls, worker, mutex, now, now, now.plus(lease));
         return claimed;
     }
 
@@ -74,11 +79,6 @@ public record JobQueue(StoreSql sql) {
     public void handBack(List<JobLease> leases) {
         sql.updateEach(HAND_BACK, leases, lease -> new Object[] {lease.jobId(), lease.attempt(), lease.worker()});
         sql.announce(leases.stream().map(JobLease::jobId).toList());
-    }
-
-    /** Completes those of the jobs that the worker still holds, and returns their ids. */
-    public List<Long> completeAll(String worker, List<ShortJobCompletion> jobs) {
-        return sql.dialect().completeAll(sql, worker, jobs);
     }
 
     /** Until this transaction ends, no other can claim a job under these keys. */

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.Checkpoint;
 import dev.dataflow.Checkpoint.Recovery;
 import dev.dataflow.Counts;
+import dev.dataflow.Guarantee;
 import dev.dataflow.Partition;
+import dev.dataflow.Progress;
 import dev.dataflow.RowCounts;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.TimeArguments;
@@ -169,15 +171,21 @@ public record StoredJob(
     }
 
     /** This pending job, as a claim leaves it. */
-    StoredJob claimedBy(String worker, Instant now) {
+    StoredJob claimedBy(String worker, Instant now, int moreStalls) {
         Instant startedAt = job.startedAt() == null ? now : job.startedAt();
-        Job running =
-                changed(Job.Status.RUNNING, job.attempt() + 1, worker, startedAt, null, now, job.counts(), job.rows());
+        Job running = changed(
+                Job.Status.RUNNING,
+                job.attempt() + 1,
+                worker,
+                startedAt,
+                null,
+                now,
+                standing(job.counts(), job.rows()));
         return new StoredJob(
                 running,
                 origin,
                 limit,
-                stalls + 1,
+                stalls + moreStalls,
                 retries,
                 cancelRequested,
                 recovery,
@@ -187,17 +195,27 @@ public record StoredJob(
                 noticesByTopic);
     }
 
-    /** This running job, as its completion leaves it. */
-    public Job after(ShortJobCompletion done) {
+    /** This running job, as it is when it completes with this checkpoint. */
+    public Job completed(
+            Checkpoint last,
+            Instant startedAt,
+            Instant endedAt,
+            Map<String, String> notices,
+            @Nullable Progress progress) {
         return changed(
                 Job.Status.COMPLETED,
                 job.attempt(),
                 job.worker(),
-                done.startedAt(),
-                done.endedAt(),
-                job.heartbeatAt(),
-                job.counts(),
-                job.rows());
+                startedAt,
+                endedAt,
+                endedAt,
+                new Standing(
+                        last.counts(),
+                        last.rows(),
+                        last.guarantee(),
+                        endedAt,
+                        notices.values().stream().distinct().toList(),
+                        progress));
     }
 
     /** This running job, as if it had counted nothing yet. */
@@ -209,8 +227,20 @@ public record StoredJob(
                 requireNonNull(job.startedAt()),
                 null,
                 job.heartbeatAt(),
-                Counts.ZERO,
-                null);
+                standing(Counts.ZERO, null));
+    }
+
+    /** What a checkpoint changes. */
+    private record Standing(
+            Counts counts,
+            @Nullable RowCounts rows,
+            @Nullable Guarantee guarantee,
+            @Nullable Instant progressAt,
+            List<String> notices,
+            @Nullable Progress progress) {}
+
+    private Standing standing(Counts counts, @Nullable RowCounts rows) {
+        return new Standing(counts, rows, job.guarantee(), job.progressAt(), job.notices(), job.progress());
     }
 
     private Job changed(
@@ -220,8 +250,7 @@ public record StoredJob(
             Instant startedAt,
             @Nullable Instant endedAt,
             @Nullable Instant heartbeatAt,
-            Counts counts,
-            @Nullable RowCounts rows) {
+            Standing standing) {
         return new Job(
                 job.id(),
                 job.type(),
@@ -242,16 +271,16 @@ public record StoredJob(
                 startedAt,
                 endedAt,
                 heartbeatAt,
-                job.progressAt(),
+                standing.progressAt,
                 worker,
-                counts,
-                rows,
-                job.guarantee(),
+                standing.counts,
+                standing.rows,
+                standing.guarantee,
                 null,
                 job.outputs(),
                 job.preview(),
-                job.notices(),
-                job.progress());
+                standing.notices,
+                standing.progress);
     }
 
     /** Whether it reads all of its source, or of its partition, and writes it for real. */

@@ -25,7 +25,7 @@ final class AttemptExecutor implements AutoCloseable {
     private final Worker worker;
     private final AttemptRunner runner;
     private final OutcomeWriter outcomes;
-    private final ClaimPacer pacer = new ClaimPacer();
+    final ClaimPacer pacer = new ClaimPacer();
     private final BlockingQueue<Runnable> waiting = new LinkedBlockingQueue<>();
     private final AtomicInteger unfinished = new AtomicInteger();
     private final ThreadPoolExecutor threads;
@@ -132,9 +132,7 @@ final class AttemptExecutor implements AutoCloseable {
                 outcome = runner.run(attempt);
             } finally {
                 if (attempt.leave()) {
-                    if (attempt.brief) {
-                        pacer.took(System.nanoTime() - attempt.startedAt());
-                    }
+                    pacer.took(attempt, System.nanoTime() - attempt.startedAt());
                     finish(attempt, outcome);
                 } else {
                     addThreads(-1);

@@ -9,6 +9,7 @@ import dev.dataflow.runtime.internal.store.JobQueue;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.NewJob;
 import dev.dataflow.runtime.internal.store.StoredJob;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,25 +27,16 @@ final class JobClaimer {
     private final Map<String, Rule> rules = new HashMap<>();
 
     /** @param mutex the key under which the type's jobs are counted, if their number is limited */
-    private record Rule(RegisteredType type, @Nullable String mutex, int limit, boolean brief) {
+    private record Rule(RegisteredType type, @Nullable String mutex, int limit) {
         static Rule of(RegisteredType type) {
             var policy = type.policy();
             String mutex = policy.mutex().map(key -> "key:" + key).orElse("type:" + type.name());
             boolean limited = policy.concurrency() > 0;
-            return new Rule(
-                    type, limited ? mutex : null, policy.concurrency(), policy.hasShortRepeatableJobs() && !limited);
+            return new Rule(type, limited ? mutex : null, policy.concurrency());
         }
 
         boolean hasRoom(Map<String, Integer> running) {
             return mutex == null || running.getOrDefault(mutex, 0) < limit;
-        }
-
-        /** A job that was cut off before may be what killed its worker, and must not take others with it again. */
-        boolean isBrief(StoredJob pending) {
-            return brief
-                    && pending.stalls() == 0
-                    && pending.saved() == null
-                    && pending.job().parentId() == null;
         }
     }
 
@@ -68,7 +60,7 @@ final class JobClaimer {
      * @param free how many jobs can start at once
      * @param wanted how many to take if they are short
      */
-    Claim claim(int free, int wanted) {
+    Claim claim(int free, int wanted, ClaimPacer pacer) {
         return worker.transaction(sql -> {
             JobQueue queue = new JobQueue(sql);
             List<StoredJob> due = queue.lockDue(typesWithRoom(queue), wanted);
@@ -77,7 +69,7 @@ final class JobClaimer {
             boolean crowded = false;
             for (StoredJob job : due) {
                 Rule rule = ruleOf(job);
-                if (chosen.size() >= free && !rule.isBrief(job)) {
+                if (chosen.size() >= free && !pacer.expectsShort(rule.type, job.job())) {
                     break;
                 }
                 if (rule.hasRoom(running)) {
@@ -89,7 +81,7 @@ final class JobClaimer {
                     crowded = true;
                 }
             }
-            return new Claim(take(queue, chosen, true), crowded);
+            return new Claim(take(queue, chosen, free), crowded);
         });
     }
 
@@ -109,7 +101,7 @@ final class JobClaimer {
         StoredJob job = new JobStore(sql).lock(id);
         return job.job().status() == Job.Status.PENDING
                         && rules.containsKey(job.job().type())
-                ? Optional.of(take(new JobQueue(sql), List.of(job), false).get(0))
+                ? Optional.of(take(new JobQueue(sql), List.of(job), 1).get(0))
                 : Optional.empty();
     }
 
@@ -134,29 +126,30 @@ final class JobClaimer {
         return queue.runningByMutex();
     }
 
-    /** One statement for each stretch of jobs with the same mutex, which keeps them in order. */
-    private List<Attempt> take(JobQueue queue, List<StoredJob> jobs, boolean mayBeBrief) {
+    /** One statement for each stretch of jobs that are claimed alike, which keeps them in order. */
+    private List<Attempt> take(JobQueue queue, List<StoredJob> jobs, int free) {
         List<Attempt> attempts = new ArrayList<>(jobs.size());
         while (attempts.size() < jobs.size()) {
             int from = attempts.size();
             String mutex = ruleOf(jobs.get(from)).mutex;
             int to = from + 1;
-            while (to < jobs.size() && Objects.equals(ruleOf(jobs.get(to)).mutex, mutex)) {
+            while (to < jobs.size() && to != free && Objects.equals(ruleOf(jobs.get(to)).mutex, mutex)) {
                 to++;
             }
+            Instant now = queue.sql().now();
+            long nanos = context.database().nanoTime();
             for (StoredJob claimed : queue.claim(
                     jobs.subList(from, to),
                     worker.name(),
                     mutex,
-                    context.settings().lease())) {
-                Rule rule = ruleOf(claimed);
-                boolean brief = mayBeBrief && rule.isBrief(jobs.get(attempts.size()));
+                    now,
+                    context.settings().lease(), /* ahead= */ from >= free)) {
                 attempts.add(new Attempt(
                         claimed,
-                        rule.type,
-                        brief,
+                        ruleOf(claimed).type,
                         new AttemptSecrets(context.secrets()),
-                        context.database()::nanoTime));
+                        context.database()::nanoTime,
+                        nanos));
             }
         }
         return attempts;

@@ -124,11 +124,6 @@ final class JobDispatcher {
             begin();
             begun = true;
         }
-        if (!worker.isStopping() && executor.freeThreads() < 0) {
-            // The executor is working through short jobs: feed it before seeing to those that it has done.
-            claim();
-        }
-        outcomes.flush();
         handBack(worker.isStopping() ? Duration.ZERO : LONGEST_WAIT);
         if (worker.isStopping()) {
             intake.answer(intake.lastRequest(), false);
@@ -147,15 +142,14 @@ final class JobDispatcher {
             return Duration.ZERO;
         }
         intake.answer(request, room);
+        if (idle) {
+            executor.pacer.reset();
+        }
         if (!endless && idle && worker.holdsNothing()) {
             return createDue(began) > 0 ? Duration.ZERO : OVER;
         }
         Duration untilPoll = endless ? Duration.ofNanos(Math.max(0, nextPoll - System.nanoTime())) : poll;
-        return holdsBriefJobs() && BUSY_POLL.compareTo(untilPoll) < 0 ? BUSY_POLL : untilPoll;
-    }
-
-    private boolean holdsBriefJobs() {
-        return executor.freeThreads() < 0 || outcomes.hasUnstored();
+        return executor.freeThreads() < 0 && BUSY_POLL.compareTo(untilPoll) < 0 ? BUSY_POLL : untilPoll;
     }
 
     /** Returns whether to look at the queue again at once. */
@@ -165,7 +159,7 @@ final class JobDispatcher {
         if (free <= 0 && -free >= ahead / 2) {
             return false;
         }
-        JobClaimer.Claim claim = claimer.claim(free, free + ahead);
+        JobClaimer.Claim claim = claimer.claim(free, free + ahead, executor.pacer);
         executor.start(claim.attempts());
         return claim.more() || !claim.attempts().isEmpty();
     }

@@ -60,7 +60,6 @@ public record OutcomePolicy(
         completed.memory().store(sql);
         new AttemptStore(sql)
                 .end(stored.id(), Job.Status.COMPLETED, null, completed.outputs(), completed.preview(), progress);
-        note("INFO", "Completed: " + counts() + ".");
     }
 
     private void retryOrFail(AttemptOutcome.Failed failed, JobPolicy policy) {

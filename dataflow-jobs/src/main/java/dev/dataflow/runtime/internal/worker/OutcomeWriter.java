@@ -7,43 +7,32 @@ import dev.dataflow.runtime.internal.attempt.AttemptOutcome;
 import dev.dataflow.runtime.internal.database.StoreDatabase;
 import dev.dataflow.runtime.internal.database.StoreSql;
 import dev.dataflow.runtime.internal.store.AttemptStore;
-import dev.dataflow.runtime.internal.store.JobQueue;
 import dev.dataflow.runtime.internal.store.JobStore;
 import dev.dataflow.runtime.internal.store.LogStore;
 import dev.dataflow.runtime.internal.store.PartitionStore;
-import dev.dataflow.runtime.internal.store.ShortJobCompletion;
 import dev.dataflow.runtime.internal.store.StoredJob;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Stores how one worker's attempts have ended: each by itself, or short ones that simply completed many at a time. */
+/** Stores how one worker's attempts have ended, unless their last batch has, and reports it. */
 final class OutcomeWriter {
     private static final Logger LOG = LoggerFactory.getLogger(OutcomeWriter.class);
 
     private final WorkerContext context;
     private final Worker worker;
     private final Observer observer;
-    private final BlockingQueue<Done> done = new LinkedBlockingQueue<>();
-    private final List<Done> unstored = new ArrayList<>();
     private volatile @Nullable RuntimeException failure;
 
     /** Hears how an attempt has left its job. */
     @FunctionalInterface
     interface Observer {
-        /** @param outcome null for a job that was completed with others, or recovered from another worker */
+        /** @param outcome null for a job that was recovered from another worker */
         void settled(Job job, @Nullable AttemptOutcome outcome);
     }
-
-    private record Done(Attempt attempt, ShortJobCompletion completion) {}
 
     OutcomeWriter(WorkerContext context, Worker worker, Observer observer) {
         this.context = context;
@@ -53,10 +42,6 @@ final class OutcomeWriter {
 
     void finish(Attempt attempt, AttemptOutcome outcome) {
         long id = attempt.lease.jobId();
-        if (attempt.brief && outcome instanceof AttemptOutcome.Completed completed && completed.plain()) {
-            done.add(new Done(attempt, attempt.completion()));
-            return;
-        }
         try {
             settlePatiently(attempt, outcome)
                     .ifPresentOrElse(
@@ -96,6 +81,9 @@ final class OutcomeWriter {
     }
 
     private Optional<Job> settlePatiently(Attempt attempt, AttemptOutcome outcome) {
+        if (outcome instanceof AttemptOutcome.Completed completed && completed.stored() != null) {
+            return Optional.of(completed.stored());
+        }
         StoreDatabase database = context.database();
         List<LogStore.Entry> lines = attempt.log.close();
         RepeatedFailureLog failures = new RepeatedFailureLog("Storing the end of job " + attempt.lease.jobId());
@@ -118,10 +106,11 @@ final class OutcomeWriter {
         if (!stored.isAt(attempt.lease)) {
             return Optional.empty();
         }
-        if (stored.job().status() != Job.Status.RUNNING) {
+        Job.Status status = stored.job().status();
+        boolean amends = attempt.completed() != null && outcome instanceof AttemptOutcome.Completed;
+        if (status != Job.Status.RUNNING && !amends) {
             // No one else completes or holds an attempt, so that was an earlier try whose answer was lost.
-            return Optional.of(stored.job())
-                    .filter(job -> job.status() == Job.Status.COMPLETED || job.status() == Job.Status.HELD);
+            return Optional.of(stored.job()).filter(job -> status == Job.Status.COMPLETED || status == Job.Status.HELD);
         }
         new LogStore(sql).append(attempt.lease, lines);
         Job job = new OutcomePolicy(sql, stored, attempt.progress()).apply(outcome, attempt.type.policy());
@@ -134,29 +123,6 @@ final class OutcomeWriter {
             job = new JobStore(sql).get(job.id()).job();
         }
         return Optional.of(job);
-    }
-
-    /** Stores the completions that have gathered. Only one thread calls this; after a failure it tries them again. */
-    void flush() {
-        done.drainTo(unstored);
-        if (unstored.isEmpty()) {
-            return;
-        }
-        List<ShortJobCompletion> completions =
-                unstored.stream().map(Done::completion).toList();
-        Set<Long> stored =
-                new HashSet<>(worker.transaction(sql -> new JobQueue(sql).completeAll(worker.name(), completions)));
-        for (Done one : unstored) {
-            worker.release(one.attempt);
-            if (stored.contains(one.completion.id())) {
-                report(one.attempt.stored.after(one.completion), null);
-            }
-        }
-        unstored.clear();
-    }
-
-    boolean hasUnstored() {
-        return !done.isEmpty();
     }
 
     void report(Job job, @Nullable AttemptOutcome outcome) {

@@ -34,7 +34,7 @@ final class WorkerStatistics {
         made.broken().stream().filter(broken::add).forEach(log::error);
     }
 
-    /** @param quietly whether it is one of a flood of short jobs, which would drown the log */
+    /** @param quietly whether a completion is not this worker's to log */
     synchronized void settled(Job job, boolean quietly) {
         if (!endless && (job.attempt() > 1 || job.status() == Job.Status.PENDING)) {
             requeued.merge(job.id(), job, (known, told) -> told.attempt() < known.attempt() ? known : told);

@@ -16,6 +16,7 @@ import dev.dataflow.testing.TestDatabase;
 import dev.dataflow.testing.TestDatabase.Kind;
 import dev.dataflow.testing.TestTypes;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -102,6 +103,38 @@ class CrashTest {
             }
             bystander.commit();
             assertThat(database.count("target")).isEqualTo(21);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            value = Kind.class,
+            names = {"POSTGRES", "MARIADB", "SQLITE"})
+    void aFloodThatIsKilledWritesEachRowOnceAndFailsNoJob(Kind kind) throws Exception {
+        try (TestDatabase database = database(kind);
+                Node next = new Node(database.url(), clock, WorkerProcess.flood(job -> {}))) {
+            next.jobs.addAll(Collections.nCopies(400, JobRequest.of("flood")));
+
+            for (int kill = 0; kill < 2; kill++) {
+                new WorkerProcess(database.url(), "flood").close();
+                assertThat(database.count(
+                                "dataflow_job WHERE (status = 'COMPLETED') <> (id IN (SELECT n FROM target))"))
+                        .isZero();
+                clock.advance(WorkerProcess.LEASE.plusMinutes(1));
+                until(() -> {
+                    next.workers.rescue();
+                    return database.count("dataflow_job WHERE status = 'RUNNING'") == 0;
+                });
+                assertThat(database.count("dataflow_job WHERE status = 'PENDING' AND stalls > 0"))
+                        .as("jobs that the crashes are held against")
+                        .isLessThanOrEqualTo(3L * (kill + 1));
+            }
+            next.jobs.runPending();
+
+            // A repeated row would break the key, and so be rejected.
+            assertThat(database.count("dataflow_job WHERE status = 'COMPLETED' AND items_written = 1 AND retries = 0"))
+                    .isEqualTo(400);
+            assertThat(database.count("target")).isEqualTo(400);
         }
     }
 

@@ -44,7 +44,7 @@ class FinalActionTest extends OnEachDatabase {
 
         @Override
         public JobPolicy policy() {
-            return JobPolicy.defaults().withRetries(3, Duration.ZERO).withShortRepeatableJobs();
+            return JobPolicy.defaults().withRetries(3, Duration.ZERO);
         }
 
         @Override

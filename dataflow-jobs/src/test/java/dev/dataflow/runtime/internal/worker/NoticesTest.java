@@ -7,7 +7,6 @@ import static dev.dataflow.testing.TestTypes.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.DataflowException;
-import dev.dataflow.JobPolicy;
 import dev.dataflow.Secret;
 import dev.dataflow.job.Job;
 import dev.dataflow.job.JobRequest;
@@ -63,14 +62,13 @@ class NoticesTest extends OnEachDatabase {
     }
 
     @Test
-    void aShortJobStoresThemWithoutSecretsAndWithinBounds() {
+    void aJobThatReadsNothingStoresThemWithoutSecretsAndWithinBounds() {
         Node node = node(task("load", job -> {
-                    String token = job.reveal(new Secret("token"));
-                    for (int i = 0; i < 500; i++) {
-                        job.notice(token + i, i + " had " + token + "\0");
-                    }
-                })
-                .with(JobPolicy.defaults().withShortRepeatableJobs()));
+            String token = job.reveal(new Secret("token"));
+            for (int i = 0; i < 500; i++) {
+                job.notice(token + i, i + " had " + token + "\0");
+            }
+        }));
 
         long id = node.jobs.add(LOAD);
         node.jobs.runPending();

@@ -33,8 +33,6 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class QueueTest extends OnEachDatabase {
-    private static final JobPolicy SHORT = JobPolicy.defaults().withShortRepeatableJobs();
-
     private final ConcurrentLinkedQueue<Long> ran = new ConcurrentLinkedQueue<>();
     private final TestTypes.Type note = task("note", job -> ran.add(job.id()));
     private final JobRequest request = JobRequest.of("note");
@@ -63,31 +61,30 @@ class QueueTest extends OnEachDatabase {
 
     @Test
     void fourNodesRunEachJobOnce() {
-        List<Node> nodes = Stream.generate(() -> node(note.with(SHORT), task("long", job -> ran.add(job.id()))))
+        List<Node> nodes = Stream.generate(() -> node(note, task("long", job -> ran.add(job.id()))))
                 .limit(4)
                 .toList();
         List<Long> ids = new ArrayList<>(nodes.get(0).jobs.addAll(Collections.nCopies(40, JobRequest.of("long"))));
-        ids.addAll(nodes.get(0).jobs.addAll(Collections.nCopies(5_000, request)));
+        ids.addAll(nodes.get(0).jobs.addAll(Collections.nCopies(500, request)));
 
         long completed = nodes.stream().map(node -> inBackground(node.jobs::runPending)).toList().stream()
                 .mapToLong(run -> run.join().completed())
                 .sum();
 
         assertThat(ran.stream().sorted().toList()).isEqualTo(ids);
-        assertThat(completed).isEqualTo(5_040);
+        assertThat(completed).isEqualTo(540);
         assertThat(database.count("dataflow_job WHERE status = 'COMPLETED' AND attempt = 1"))
-                .isEqualTo(5_040);
+                .isEqualTo(540);
     }
 
     @Test
     void aLongJobDoesNotHoldBackThoseClaimedWithIt() {
         CountDownLatch release = new CountDownLatch(1);
         TestTypes.Type mostlyShort = task("note", job -> {
-                    if (job.id() == 50) {
-                        release.await();
-                    }
-                })
-                .with(SHORT);
+            if (job.id() == 50) {
+                release.await();
+            }
+        });
         Node first = node(mostlyShort);
         Node second = node(mostlyShort);
         first.jobs.addAll(Collections.nCopies(200, request));

@@ -12,8 +12,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
-/** A {@code run-pending} in a process of its own, which pauses inside the transaction of item 13 until it reads a line. */
+/** A {@code run-pending} in a process of its own, which pauses inside a transaction until it reads a line. */
 final class WorkerProcess implements AutoCloseable {
     /** Longer than any test, so that only a clock that is moved sees it run out. */
     static final Duration LEASE = Duration.ofHours(1);
@@ -64,12 +65,31 @@ final class WorkerProcess implements AutoCloseable {
         });
     }
 
+    /** Each job inserts its id. Every hundredth pauses with its row inserted but not committed. */
+    static TestTypes.Type flood(TestTypes.Work pause) {
+        return type(
+                "flood",
+                job -> DataflowBuilder.from(List.of(job.id()))
+                        .writer(Jdbc.<Long>transactional(job.dataSource(), (connection, batch) -> {
+                            try (var statement = connection.createStatement()) {
+                                statement.executeUpdate("INSERT INTO target VALUES (" + job.id() + ")");
+                            }
+                            if (job.id() % 100 == 0) {
+                                pause.run(job);
+                            }
+                        }))
+                        .build());
+    }
+
     public static void main(String[] arguments) {
-        try (Node node = new Node(arguments[0], LEASE, Duration.ofMillis(50), load(arguments[1], job -> {
+        TestTypes.Work pause = job -> {
             System.out.println(PAUSED);
             System.in.read();
-        }))) {
-            node.jobs.runPending(1);
+        };
+        boolean floods = arguments[1].equals("flood");
+        try (Node node = new Node(
+                arguments[0], LEASE, Duration.ofMillis(50), floods ? flood(pause) : load(arguments[1], pause))) {
+            node.jobs.runPending(floods ? 3 : 1);
         }
     }
 
