@@ -19,6 +19,11 @@ public final class SourceStage {
     private final RunMeters.Meter meter;
     private final boolean followsKeys;
 
+    /** A reader that can tell, without reading on, that the item just read was its last. */
+    public interface KnowsEnd {
+        boolean isExhausted();
+    }
+
     public SourceStage(DataflowPlan plan, RunTicker ticker, Stage first, boolean followsKeys) {
         this.followsKeys = followsKeys;
         this.reader = plan.reader();
@@ -51,6 +56,11 @@ public final class SourceStage {
                 break;
             }
             meter.items++;
+            // A writer of unknown speed is given the first item at once, so a list of one must tell its end before
+            // that.
+            if (position == 1 && reader instanceof KnowsEnd items && items.isExhausted()) {
+                ended.accept(position);
+            }
             first.accept(outcome);
             if (ticker.ticks() != ticks) {
                 ticks = ticker.ticks();
