@@ -2,11 +2,13 @@ package dev.dataflow.internal.engine;
 
 import dev.dataflow.Row;
 import dev.dataflow.value.JsonText;
+import java.io.StringWriter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.cfg.DateTimeFeature;
 
@@ -37,11 +39,28 @@ public final class ItemJson {
             return raw.json;
         }
         try {
-            return WRITER.writeValueAsString(item);
+            return item instanceof Row row ? write(row) : WRITER.writeValueAsString(item);
         } catch (JacksonException e) {
             // A rejection must be stored whatever the item is; this one can be read by a person, though not replayed.
             return JsonText.write(String.valueOf(item));
         }
+    }
+
+    /** As the row's own JSON, without a map and a search for its serializer: half of a file may be rejected. */
+    private static String write(Row row) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = WRITER.createGenerator(text)) {
+            json.writeStartObject();
+            for (int i = 0; i < row.size(); i++) {
+                if (row.get(i) instanceof String value) {
+                    json.writeStringProperty(row.header().names().get(i), value);
+                } else if (row.has(i)) {
+                    json.writePOJOProperty(row.header().names().get(i), row.get(i));
+                }
+            }
+            json.writeEndObject();
+        }
+        return text.toString();
     }
 
     static <T> @Nullable T read(String json, Class<T> type) {

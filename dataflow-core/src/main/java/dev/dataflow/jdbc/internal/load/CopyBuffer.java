@@ -10,8 +10,17 @@ import org.jspecify.annotations.Nullable;
 public final class CopyBuffer {
     private static final byte[] NO_BYTES = {};
 
-    private byte[] bytes = new byte[1024];
+    private byte[] bytes;
     private int size;
+
+    public CopyBuffer() {
+        this(1024);
+    }
+
+    /** If it never has to grow, the code that fills it compiles in a fraction of the time. */
+    public CopyBuffer(int capacity) {
+        bytes = new byte[capacity];
+    }
 
     public CopyBuffer putByte(int value) {
         reserve(1);

@@ -1,15 +1,17 @@
 package dev.dataflow.jdbc.internal.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.RejectionReasons;
+import dev.dataflow.jdbc.internal.Statements;
+import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import dev.dataflow.jdbc.internal.load.LoadPlan;
 import dev.dataflow.jdbc.internal.load.TypedRows;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -126,14 +128,16 @@ final class ConstraintScreen {
         private void screen(int from) throws SQLException {
             Savepoint before = connection.setSavepoint();
             BrokenConstraint current = null;
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(CopyIntoTable.createNumbered(BrokenConstraint.STAGE, load) + "SET LOCAL jit TO off");
-                statement.setEscapeProcessing(false);
+            try {
+                Statements.execute(
+                        connection,
+                        CopyIntoTable.createNumbered(BrokenConstraint.STAGE, load) + "SET LOCAL jit TO off");
+
                 CopyIntoTable.numbered(BrokenConstraint.STAGE, load.columns())
                         .copy(connection, rows, from, rows.size());
                 for (BrokenConstraint constraint : toAsk) {
                     current = constraint;
-                    boolean any = ask(statement, constraint);
+                    boolean any = ask(constraint);
                     watched.compute(
                             constraint,
                             (same, clean) -> any || clean == null
@@ -151,20 +155,19 @@ final class ConstraintScreen {
             connection.releaseSavepoint(before);
         }
 
-        private boolean ask(Statement statement, BrokenConstraint constraint) throws SQLException {
+        private boolean ask(BrokenConstraint constraint) throws SQLException {
             Map<Integer, List<Integer>> rivals = new HashMap<>();
             boolean any = false;
-            try (ResultSet found = statement.executeQuery(constraint.query())) {
-                while (found.next()) {
-                    int index = found.getInt(1);
-                    List<Integer> same = found.getInt(3) < 0
-                            ? null
-                            : rivals.computeIfAbsent(found.getInt(3), first -> new ArrayList<>());
+            try (CopyCursor found = CopyCursor.of(
+                    connection, constraint.query(), ColumnType.INTEGER, ColumnType.TEXT, ColumnType.INTEGER)) {
+                for (@Nullable Object[] row; (row = found.next()) != null; any = true) {
+                    int index = (Integer) requireNonNull(row[0]);
+                    int first = (Integer) requireNonNull(row[2]);
+                    List<Integer> same = first < 0 ? null : rivals.computeIfAbsent(first, key -> new ArrayList<>());
                     if (same != null) {
                         same.add(index);
                     }
-                    findings[index] = new Finding(constraint, found.getString(2), same, findings[index]);
-                    any = true;
+                    findings[index] = new Finding(constraint, (String) requireNonNull(row[1]), same, findings[index]);
                 }
             }
             rivals.values().forEach(Collections::sort);

@@ -3,7 +3,7 @@ package dev.dataflow.jdbc.internal.postgres;
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.read.RowCursor;
-import java.sql.ResultSetMetaData;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,22 +31,31 @@ final class CopyCursor implements RowCursor {
     CopyCursor(
             PGConnection connection,
             String sql,
-            ResultSetMetaData result,
+            List<String> names,
             ColumnType[] types,
+            boolean[] jsonb,
             ConnectionReset finish,
             ConnectionReset afterwards)
             throws SQLException {
         this.finish = finish;
         this.afterwards = afterwards;
         this.connection = connection;
-        this.names = RowCursor.names(result);
+        this.names = names;
         this.types = types;
-        this.jsonb = new boolean[types.length];
-        for (int i = 0; i < types.length; i++) {
-            jsonb[i] = types[i] == ColumnType.JSON
-                    && result.getColumnTypeName(i + 1).equals("jsonb");
-        }
+        this.jsonb = jsonb;
         this.copy = connection.getCopyAPI().copyOut("COPY (" + sql + "\n) TO STDOUT (FORMAT binary)");
+    }
+
+    /** For a query of our own, in the caller's transaction. */
+    static CopyCursor of(Connection connection, String sql, ColumnType... types) throws SQLException {
+        return new CopyCursor(
+                connection.unwrap(PGConnection.class),
+                sql,
+                List.of(),
+                types,
+                new boolean[types.length],
+                ConnectionReset.NOTHING,
+                ConnectionReset.NOTHING);
     }
 
     @Override

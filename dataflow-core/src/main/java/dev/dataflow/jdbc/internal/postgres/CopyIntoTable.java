@@ -29,6 +29,7 @@ final class CopyIntoTable implements RowLoader {
     private static final TableColumn NUMBER = new TableColumn(
             INDEX, INDEX, ColumnType.INTEGER, "integer", TableColumn.UNLIMITED, 0, false, TableColumn.Fill.NOTHING);
     private static final int SEND_AT = 128 * 1024;
+    private static final int ROOMY_ROW = 1024;
 
     /** The last line of an error's context, in any language: "COPY products, line 7, column price". */
     private static final Pattern LINE = Pattern.compile("^[,、] ?\\D{0,12}(\\d{1,9})");
@@ -157,7 +158,7 @@ final class CopyIntoTable implements RowLoader {
                 copy.cancelCopy();
             }
         }) {
-            CopyBuffer buffer = new CopyBuffer();
+            CopyBuffer buffer = new CopyBuffer((int) Math.min(SEND_AT + ROOMY_ROW, (to - from + 1L) * ROOMY_ROW));
             if (binary) {
                 buffer.put(PostgresBinary.COPY_HEADER);
             }

@@ -71,7 +71,19 @@ final class PostgresReading extends ReadSession {
                     ResultSetMetaData result = none.getMetaData();
                     ColumnType[] types = wanted.typesOf(result, this);
                     if (Arrays.stream(types).allMatch(PostgresBinary::decodes)) {
-                        return new CopyCursor(connection.unwrap(PGConnection.class), sql, result, types, finish, end);
+                        boolean[] jsonb = new boolean[types.length];
+                        for (int i = 0; i < types.length; i++) {
+                            jsonb[i] = types[i] == ColumnType.JSON
+                                    && result.getColumnTypeName(i + 1).equals("jsonb");
+                        }
+                        return new CopyCursor(
+                                connection.unwrap(PGConnection.class),
+                                sql,
+                                RowCursor.names(result),
+                                types,
+                                jsonb,
+                                finish,
+                                end);
                     }
                 }
             }

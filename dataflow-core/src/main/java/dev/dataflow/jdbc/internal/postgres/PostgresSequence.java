@@ -7,7 +7,7 @@ import dev.dataflow.jdbc.internal.catalog.TableDefinition;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -88,13 +88,25 @@ record PostgresSequence(
         if (!fits || !(mayUse || mayUpdate)) {
             return List.of();
         }
-        String sql = "SELECT ARRAY(SELECT nextval(%s)::%s FROM generate_series(1, %s))"
-                .formatted(literal(), type == ColumnType.BIGINT ? "int8" : "int4", count);
-        return Statements.query(
-                        connection,
-                        sql,
-                        row -> Arrays.asList((Object[]) row.getArray(1).getArray()))
+        // As a rule they follow each other, and then only the first is sent.
+        String sql = """
+        WITH taken AS MATERIALIZED (SELECT ARRAY(SELECT nextval(%1$s) FROM generate_series(1, %2$s)) AS ids)
+        SELECT CASE WHEN ids[%2$s]::numeric - ids[1] = %2$s - 1 AND %3$s = 1 THEN ids[1:1] ELSE ids END FROM taken""".formatted(literal(), count, numbers.increment());
+        Long[] ids = Statements.query(
+                        connection, sql, row -> (Long[]) row.getArray(1).getArray())
                 .get(0);
+        return new AbstractList<Number>() {
+            @Override
+            public Number get(int index) {
+                long id = ids.length == count ? ids[index] : ids[0] + index;
+                return type == ColumnType.BIGINT ? (Number) id : (Number) (int) id;
+            }
+
+            @Override
+            public int size() {
+                return count;
+            }
+        };
     }
 
     /** The last number given out, or the one before the first; null if none was and this user cannot see the first. */
