@@ -1,6 +1,9 @@
 package dev.dataflow;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.dataflow.internal.EncodedRow;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -11,11 +14,35 @@ import org.jspecify.annotations.Nullable;
 
 /** An immutable item with named columns: an array of values and a {@link Header} that it shares with its neighbours. */
 public final class Row {
+    static {
+        EncodedRow.allow(new EncodedRow.Access() {
+            @Override
+            public Row rowOf(Header header, EncodedRow encoded) {
+                return new Row(header, null, encoded, null);
+            }
+
+            @Override
+            public @Nullable EncodedRow encodedIn(Row row) {
+                return row.encoded;
+            }
+        });
+    }
+
     private final Header header;
-    private final @Nullable Object[] values;
+    private final @Nullable Object @Nullable [] values;
+
+    /** Stands in for the values, where there are none. */
+    private final @Nullable EncodedRow encoded;
+
     private final @Nullable BitSet gaps;
 
     Row(Header header, @Nullable Object[] values, @Nullable BitSet gaps) {
+        this(header, values, null, gaps);
+    }
+
+    private Row(
+            Header header, @Nullable Object @Nullable [] values, @Nullable EncodedRow encoded, @Nullable BitSet gaps) {
+        this.encoded = encoded;
         this.gaps = gaps == null || gaps.isEmpty() ? null : gaps;
         this.header = header;
         this.values = values;
@@ -32,16 +59,16 @@ public final class Row {
     }
 
     public int size() {
-        return values.length;
+        return header.size();
     }
 
     public @Nullable Object get(int index) {
-        return values[index];
+        return values()[index];
     }
 
     /** The value of the column with exactly this name, which must exist. */
     public @Nullable Object get(String column) {
-        return values[indexOf(column)];
+        return values()[indexOf(column)];
     }
 
     /**
@@ -63,9 +90,9 @@ public final class Row {
         }
         Header narrow = header.without(gaps);
         @Nullable Object[] kept = new Object[narrow.size()];
-        for (int from = 0, to = 0; from < values.length; from++) {
+        for (int from = 0, to = 0; from < size(); from++) {
             if (has(from)) {
-                kept[to++] = values[from];
+                kept[to++] = values()[from];
             }
         }
         return new Row(narrow, kept, null);
@@ -84,12 +111,12 @@ public final class Row {
         if (value instanceof String text
                 && header.hasText()
                 && mayShowThousands(text)
-                && (index < 0 || !text.equals(values[index]))) {
+                && (index < 0 || !text.equals(values()[index]))) {
             // The caller may have spelled it as the file does, or as Java does.
             target = target.withoutTextSource(column);
         }
-        Object[] copy = Arrays.copyOf(values, target.size(), Object[].class);
-        copy[index < 0 ? values.length : index] = value;
+        Object[] copy = Arrays.copyOf(values(), target.size(), Object[].class);
+        copy[index < 0 ? size() : index] = value;
         return new Row(target, copy, gapsWithout(index, /* closeUp= */ false));
     }
 
@@ -106,8 +133,8 @@ public final class Row {
     /** A copy without the column, which must exist. */
     public Row without(String column) {
         int index = indexOf(column);
-        Object[] copy = Arrays.copyOf(values, values.length - 1, Object[].class);
-        System.arraycopy(values, index + 1, copy, index, copy.length - index);
+        Object[] copy = Arrays.copyOf(values(), size() - 1, Object[].class);
+        System.arraycopy(values(), index + 1, copy, index, copy.length - index);
         return new Row(header.toggle(column), copy, gapsWithout(index, /* closeUp= */ true));
     }
 
@@ -127,7 +154,7 @@ public final class Row {
     }
 
     Row under(Header other) {
-        return new Row(other, values, gaps);
+        return new Row(other, values, encoded, gaps);
     }
 
     private @Nullable BitSet gapsWithout(int index, boolean closeUp) {
@@ -148,10 +175,14 @@ public final class Row {
     /** The columns in order, as an unmodifiable map. */
     public Map<String, @Nullable Object> toMap() {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
-        for (int i = 0; i < values.length; i++) {
-            map.put(header.names().get(i), values[i]);
+        for (int i = 0; i < size(); i++) {
+            map.put(header.names().get(i), values()[i]);
         }
         return Collections.unmodifiableMap(map);
+    }
+
+    private @Nullable Object[] values() {
+        return values != null ? values : requireNonNull(encoded).values();
     }
 
     private int indexOf(String column) {
@@ -165,12 +196,12 @@ public final class Row {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Row row && header.equals(row.header) && Arrays.deepEquals(values, row.values);
+        return other instanceof Row row && header.equals(row.header) && Arrays.deepEquals(values(), row.values());
     }
 
     @Override
     public int hashCode() {
-        return 31 * header.hashCode() + Arrays.deepHashCode(values);
+        return 31 * header.hashCode() + Arrays.deepHashCode(values());
     }
 
     @Override

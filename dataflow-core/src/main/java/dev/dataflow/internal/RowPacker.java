@@ -22,7 +22,9 @@ public final class RowPacker {
     public Supplier<Row> pack(Row row) {
         if (row != last || lastPacked == null) {
             last = row;
-            lastPacked = append(row) ? new PackedRow(row.header(), text.toString()) : () -> row;
+            lastPacked = EncodedRow.of(row) == null && append(row)
+                    ? new PackedRow(row.header(), text.toString())
+                    : () -> row;
         }
         return lastPacked;
     }

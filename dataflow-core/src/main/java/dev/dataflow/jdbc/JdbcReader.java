@@ -13,6 +13,7 @@ import dev.dataflow.ReaderTraits;
 import dev.dataflow.Row;
 import dev.dataflow.RunContext;
 import dev.dataflow.SourceObserver;
+import dev.dataflow.internal.EncodedRow;
 import dev.dataflow.internal.HeldConnections;
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.DatabaseAccess;
@@ -58,6 +59,9 @@ public final class JdbcReader<T> implements Reader<T> {
     private @Nullable Position position;
     private @Nullable Row row;
     private @Nullable String alreadyRead;
+
+    /** Whether rows are handed on undecoded, since their target may take them so. */
+    private boolean defers;
 
     private JdbcReader(
             DatabaseAccess database,
@@ -133,7 +137,7 @@ public final class JdbcReader<T> implements Reader<T> {
             }
             ReadSession session = dialect.reading(connection, selection);
             TableScan scan = TableScan.of(range == null ? selection : range.narrow(selection, dialect), session);
-            RowCursor.Wanted wanted = new RowCursor.Wanted(scan.types(), type != Row.class);
+            RowCursor.Wanted wanted = new RowCursor.Wanted(scan.types(), type != Row.class, scan.columns());
             List<Object> from = List.of();
             if (!scan.key().isEmpty()) {
                 order = new KeyOrder(scan);
@@ -151,6 +155,7 @@ public final class JdbcReader<T> implements Reader<T> {
             }
             cursor = session.run(scan.query(from), wanted);
             header = Header.of(scan.shown(cursor.names()));
+            defers = type == Row.class && cursor.encodes() && !scan.columns().isEmpty();
         } catch (SQLException e) {
             throw new DataflowException(
                     "The %s could not be read: %s".formatted(selection.name(), dialect.reason(e)), e);
@@ -180,12 +185,10 @@ public final class JdbcReader<T> implements Reader<T> {
 
     @Override
     public @Nullable T read() throws SQLException {
-        @Nullable Object[] values = requireNonNull(cursor).next();
+        @Nullable Object[] values = defers ? nextKey() : nextValues();
         if (values == null) {
             return null;
         }
-        int shown = requireNonNull(header).size();
-        row = header.row(values.length == shown ? values : Arrays.copyOf(values, shown));
         if (order != null) {
             position = order.advance(values);
             // A resumed query begins at the checkpoint's own row, so that a tie with it shows.
@@ -195,7 +198,26 @@ public final class JdbcReader<T> implements Reader<T> {
                 return read();
             }
         }
-        return requireNonNull(fromRow).apply(row);
+        return requireNonNull(fromRow).apply(requireNonNull(row));
+    }
+
+    private @Nullable Object @Nullable [] nextValues() throws SQLException {
+        @Nullable Object[] values = requireNonNull(cursor).next();
+        if (values != null) {
+            int shown = requireNonNull(header).size();
+            row = header.row(values.length == shown ? values : Arrays.copyOf(values, shown));
+        }
+        return values;
+    }
+
+    /** As {@link #nextValues}, with null for all but those by which it resumes. */
+    private @Nullable Object @Nullable [] nextKey() throws SQLException {
+        EncodedRow encoded = requireNonNull(cursor).nextEncoded();
+        if (encoded == null) {
+            return null;
+        }
+        row = encoded.asRow(requireNonNull(header));
+        return order == null ? new Object[0] : order.keyIn(encoded);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.dataflow.examples;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -40,7 +42,6 @@ class CrashTest {
     @ParameterizedTest
     @CsvSource({"POSTGRES, false", "POSTGRES, true", "MARIADB, false", "MARIADB, true", "SQLITE, false"})
     void aLoadKilledAtRandomMomentsHoldsEachRowOnce(Kind kind, boolean keyed) throws Exception {
-        Random random = new Random(Long.getLong("crash.seed", 1));
         try (Deployment app = new Deployment(kind, folder)) {
             Orders orders = Orders.write(folder, ROWS);
             String id = queue(app, TYPE, orders);
@@ -48,21 +49,54 @@ class CrashTest {
                 app.database.execute("ALTER TABLE orders ADD PRIMARY KEY (id)");
             }
 
-            int kills = 0;
-            while (kills < KILLS) {
-                long before = written(app, id);
-                Deployment.Running run = app.start("run-pending", SHORT_LEASE);
-                until(() -> written(app, id) > before || !run.process().isAlive());
-                run.process().waitFor(random.nextInt(40_000), TimeUnit.MICROSECONDS);
-                run.process().destroyForcibly();
-                // One that starts before the last one's lease has run out finds nothing to do.
-                kills += run.end().code() == KILLED ? 1 : 0;
-                assertThat(app.job(id)).containsEntry("status", "RUNNING");
-            }
-            runPendingUntilEnded(app, id);
+            killAndResume(app, id);
 
             orders.assertEachIsStoredOnce(app.database, app.job(id));
             assertThat(app.job(id)).containsEntry("attempt", KILLS + 1).containsEntry("guarantee", "EXACTLY_ONCE");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRES", "MARIADB", "SQLITE"})
+    void anApplicationTableGetsItsIdsInTheFilesOrderAcrossKills(Kind kind) throws Exception {
+        try (Deployment app = new Deployment(kind, folder)) {
+            String id = queue(app, TYPE, Orders.write(folder, ROWS));
+            String generated = switch (kind) {
+                case POSTGRES -> "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY";
+                case MARIADB -> "bigint AUTO_INCREMENT PRIMARY KEY";
+                default -> "integer PRIMARY KEY";
+            };
+            app.database.execute(
+                    "DROP TABLE orders",
+                    "CREATE TABLE amounts (amount decimal(10, 2) PRIMARY KEY)",
+                    IntStream.range(10, 1000)
+                            .mapToObj("(%d.25)"::formatted)
+                            .collect(joining(",", "INSERT INTO amounts VALUES ", "")),
+                    """
+                CREATE TABLE orders (own_id %s, id bigint NOT NULL UNIQUE, customer varchar(40), amount decimal(10, 2) CHECK (amount > 10),
+                    created_at timestamp DEFAULT CURRENT_TIMESTAMP, FOREIGN KEY (amount) REFERENCES amounts (amount))""".formatted(generated),
+                    "CREATE INDEX by_amount ON orders (amount)");
+            if (kind == Kind.POSTGRES) {
+                // So that there, the foreign key is what refuses the first ten of each thousand.
+                app.database.execute("ALTER TABLE orders DROP CONSTRAINT orders_amount_check");
+            }
+
+            killAndResume(app, id);
+
+            int broken = ROWS / 100;
+            assertThat(app.job(id))
+                    .containsEntry("status", "COMPLETED")
+                    .containsEntry("attempt", KILLS + 1)
+                    .containsEntry("written", ROWS - broken)
+                    .containsEntry("rejected", broken);
+            assertThat(app.database.count("orders WHERE id % 1000 >= 10")).isEqualTo(ROWS - broken);
+            assertThat(
+                            app.database.query(
+                                    "SELECT count(*), count(DISTINCT item_position) FROM dataflow_rejection WHERE item_position % 1000 < 10"))
+                    .containsExactly(List.of("" + broken, "" + broken));
+            assertThat(app.database.count(
+                            "(SELECT own_id - lag(own_id) OVER (ORDER BY id) AS step FROM orders) s WHERE step < 0"))
+                    .isZero();
         }
     }
 
@@ -147,14 +181,32 @@ class CrashTest {
         return ((List<?>) added.expect(0).object().get("ids")).get(0).toString();
     }
 
+    private static void killAndResume(Deployment app, String id) throws Exception {
+        Random random = new Random(Long.getLong("crash.seed", 1));
+        int kills = 0;
+        while (kills < KILLS) {
+            long before = written(app, id);
+            Deployment.Running run = app.start("run-pending", SHORT_LEASE);
+            until(() -> written(app, id) > before || !run.process().isAlive());
+            run.process().waitFor(random.nextInt(40_000), TimeUnit.MICROSECONDS);
+            run.process().destroyForcibly();
+            // One that starts before the last one's lease has run out finds nothing to do.
+            kills += run.end().code() == KILLED ? 1 : 0;
+            assertThat(app.job(id)).containsEntry("status", "RUNNING");
+        }
+        runPendingUntilEnded(app, id);
+    }
+
     private static long written(Deployment app, String id) {
         return app.bean(Jobs.class).get(Long.parseLong(id)).counts().written();
     }
 
     private static void runPendingUntilEnded(Deployment app, String id) {
         await().atMost(Deployment.PATIENCE).until(() -> {
-            app.here("run-pending").expect(0);
-            return app.bean(Jobs.class).get(Long.parseLong(id)).status().hasEnded();
+            Ended run = app.here("run-pending");
+            Job job = app.bean(Jobs.class).get(Long.parseLong(id));
+            run.expect(job.status().hasEnded() && job.counts().rejected() > 0 ? 3 : 0);
+            return job.status().hasEnded();
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.dataflow.jdbc.internal.load;
 
+import dev.dataflow.internal.EncodedRow;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,11 @@ public interface RowLoader {
      * its last, in one call or in two. It may be called while a batch is being loaded.
      */
     default void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {}
+
+    /** The row as it is, if {@link #pack} would make the same of it, and no column would refuse a value that its source could hold. */
+    default byte @Nullable [] packedAlready(EncodedRow row) {
+        return null;
+    }
 
     /** Whether {@link #load} may run on two connections at once, locking nothing but its own rows. */
     default boolean overlaps() {

@@ -4,6 +4,7 @@ import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.RejectedItemException;
 import dev.dataflow.Row;
+import dev.dataflow.internal.EncodedRow;
 import dev.dataflow.jdbc.internal.catalog.ColumnConverter;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The converters, key and loader with which rows of one header are written to a table. */
@@ -30,6 +33,11 @@ public final class RowLayout {
     private final ColumnConverter[] values;
     private final int[] keyPlaces;
     private final List<int[]> otherKeys;
+    private final int[] allKeyPlaces;
+
+    /** Whether each column has the source's value at the same place. */
+    private final boolean inOrder;
+
     private final boolean counted;
     private final boolean orderFree;
     private final boolean overlaps;
@@ -79,6 +87,12 @@ public final class RowLayout {
         this.values = values.toArray(ColumnConverter[]::new);
         this.cells = supplied().cells().stream().mapToInt(Integer::intValue).toArray();
         this.lateSize = cells.length + sources.length - values.size();
+        this.inOrder = lateSize == 0
+                && Arrays.equals(sources, IntStream.range(0, header.size()).toArray());
+        this.allKeyPlaces = Stream.concat(keys.stream(), Stream.of(load.placesOf(load.key())))
+                .flatMapToInt(IntStream::of)
+                .distinct()
+                .toArray();
         this.lateValues = lateColumns().stream()
                 .map(column -> new ColumnConverter(
                         load.dialect().types(),
@@ -175,14 +189,28 @@ public final class RowLayout {
         if (successor != null) {
             return latest().type(row, kept, packing);
         }
-        @Nullable Object[] typed = valuesOf(row);
-        loader.pack(typed, 0, values.length, packing);
-        TypedRow result = new TypedRow(
-                this, kept, typed, lateSize == 0 ? null : cellsOf(row), packing.take(), hashOf(typed, keyPlaces));
+        EncodedRow encoded = inOrder ? EncodedRow.of(row) : null;
+        byte[] packed = encoded == null ? null : loader.packedAlready(encoded);
+        @Nullable Object[] typed = packed == null ? valuesOf(row) : keysOf(row);
+        if (packed == null) {
+            loader.pack(typed, 0, values.length, packing);
+            packed = packing.take();
+        }
+        TypedRow result =
+                new TypedRow(this, kept, typed, lateSize == 0 ? null : cellsOf(row), packed, hashOf(typed, keyPlaces));
         if (!otherKeys.isEmpty()) {
             result.otherKeys = otherHashes(typed);
         }
         return result;
+    }
+
+    /** As {@link #valuesOf}, with null for what is part of no key. */
+    private @Nullable Object[] keysOf(Row row) {
+        @Nullable Object[] typed = new Object[sources.length];
+        for (int place : allKeyPlaces) {
+            typed[place] = valueOf(row, place);
+        }
+        return typed;
     }
 
     private static long hashOf(@Nullable Object[] typed, int[] places) {
@@ -269,12 +297,16 @@ public final class RowLayout {
     public @Nullable Object[] valuesOf(Row row) {
         @Nullable Object[] typed = new Object[sources.length];
         for (int i = 0; i < values.length; i++) {
-            typed[i] = valueOf(row, i);
+            typed[i] = sources[i] < 0 ? constants[i] : values[i].of(row.get(sources[i]));
         }
         return typed;
     }
 
     public @Nullable Object valueOf(Row row, int place) {
-        return sources[place] < 0 ? constants[place] : values[place].of(row.get(sources[place]));
+        int source = sources[place];
+        EncodedRow encoded = EncodedRow.of(row);
+        return source < 0
+                ? constants[place]
+                : values[place].of(encoded == null ? row.get(source) : encoded.get(source));
     }
 }

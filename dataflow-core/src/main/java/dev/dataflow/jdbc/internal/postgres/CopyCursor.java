@@ -5,6 +5,7 @@ import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.read.RowCursor;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -16,8 +17,7 @@ final class CopyCursor implements RowCursor {
 
     private final PGConnection connection;
     private final List<String> names;
-    private final ColumnType[] types;
-    private final boolean[] jsonb;
+    private final CopiedRow.Form form;
     private final CopyOut copy;
     private final ConnectionReset finish;
     private final ConnectionReset afterwards;
@@ -32,8 +32,7 @@ final class CopyCursor implements RowCursor {
             PGConnection connection,
             String sql,
             List<String> names,
-            ColumnType[] types,
-            boolean[] jsonb,
+            CopiedRow.Form form,
             ConnectionReset finish,
             ConnectionReset afterwards)
             throws SQLException {
@@ -41,8 +40,7 @@ final class CopyCursor implements RowCursor {
         this.afterwards = afterwards;
         this.connection = connection;
         this.names = names;
-        this.types = types;
-        this.jsonb = jsonb;
+        this.form = form;
         this.copy = connection.getCopyAPI().copyOut("COPY (" + sql + "\n) TO STDOUT (FORMAT binary)");
     }
 
@@ -52,8 +50,7 @@ final class CopyCursor implements RowCursor {
                 connection.unwrap(PGConnection.class),
                 sql,
                 List.of(),
-                types,
-                new boolean[types.length],
+                new CopiedRow.Form(types, new boolean[types.length], List.of()),
                 ConnectionReset.NOTHING,
                 ConnectionReset.NOTHING);
     }
@@ -65,16 +62,23 @@ final class CopyCursor implements RowCursor {
 
     @Override
     public @Nullable Object @Nullable [] next() throws SQLException {
+        CopiedRow row = nextEncoded();
+        return row == null ? null : row.decode();
+    }
+
+    @Override
+    public boolean encodes() {
+        return true;
+    }
+
+    @Override
+    public @Nullable CopiedRow nextEncoded() throws SQLException {
         // The server sends one message for each row; the first begins with the header, and the last is a trailer.
         for (byte[] message; copy.isActive() && (message = copy.readFromCopy()) != null; ) {
-            CopyMessage in = new CopyMessage(message).skip(skip);
+            byte[] bytes = skip == 0 ? message : Arrays.copyOfRange(message, skip, message.length);
             skip = 0;
-            if (in.getShort() >= 0) {
-                @Nullable Object[] values = new Object[types.length];
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = PostgresBinary.get(in, types[i], jsonb[i]);
-                }
-                return values;
+            if (bytes[0] >= 0) {
+                return new CopiedRow(form, bytes);
             }
         }
         ended = true;

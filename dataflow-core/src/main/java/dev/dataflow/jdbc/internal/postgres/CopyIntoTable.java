@@ -1,5 +1,6 @@
 package dev.dataflow.jdbc.internal.postgres;
 
+import dev.dataflow.internal.EncodedRow;
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
@@ -41,6 +42,9 @@ final class CopyIntoTable implements RowLoader {
     private final boolean binary;
     private final @Nullable DroppedRows dropped;
     private final @Nullable ConstraintScreen screen;
+    private volatile @Nullable Fit fit;
+
+    private record Fit(CopiedRow.Form form, boolean fits) {}
 
     CopyIntoTable(LoadPlan load) {
         this(
@@ -95,6 +99,20 @@ final class CopyIntoTable implements RowLoader {
                 into.putField(value == null ? null : PostgresText.of(value), i < values.length - 1 ? '\t' : '\n');
             }
         }
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public byte @Nullable [] packedAlready(EncodedRow row) {
+        if (!binary || !(row instanceof CopiedRow copied)) {
+            return null;
+        }
+        Fit known = fit;
+        if (known == null || known.form != copied.form) {
+            known = new Fit(copied.form, copied.form.fits(List.of(columns)));
+            fit = known;
+        }
+        return known.fits ? copied.bytes : null;
     }
 
     @Override

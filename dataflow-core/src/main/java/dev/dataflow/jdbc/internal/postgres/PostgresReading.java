@@ -80,8 +80,7 @@ final class PostgresReading extends ReadSession {
                                 connection.unwrap(PGConnection.class),
                                 sql,
                                 RowCursor.names(result),
-                                types,
-                                jsonb,
+                                new CopiedRow.Form(types, jsonb, wanted.columns()),
                                 finish,
                                 end);
                     }

@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dataflow.internal.EncodedRow;
 import dev.dataflow.jdbc.internal.RefusalSearch;
 import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -60,6 +61,11 @@ final class StagedUpsert implements RowLoader {
     @Override
     public void pack(@Nullable Object[] values, int from, int to, CopyBuffer into) {
         copy.pack(values, from, to, into);
+    }
+
+    @Override
+    public byte @Nullable [] packedAlready(EncodedRow row) {
+        return copy.packedAlready(row);
     }
 
     @Override

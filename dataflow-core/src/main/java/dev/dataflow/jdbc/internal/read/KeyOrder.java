@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.dataflow.DataflowException;
 import dev.dataflow.Header;
 import dev.dataflow.Position;
+import dev.dataflow.internal.EncodedRow;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import dev.dataflow.value.Values;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the key of a row into a position and back, and makes sure that the key tells the rows apart. */
@@ -26,6 +28,8 @@ public final class KeyOrder {
     private final String fingerprint;
     /** For each column its place among the values that the scan selects. */
     private int[] places = {};
+
+    private int width;
 
     private @Nullable Object @Nullable [] last;
 
@@ -61,6 +65,16 @@ public final class KeyOrder {
                         ? header.indexOf(column.name())
                         : header.size() + sortKey.hiddenPlace(column))
                 .toArray();
+        width = IntStream.of(places).max().orElseThrow() + 1;
+    }
+
+    /** The key's values in their places, and no others. */
+    public @Nullable Object[] keyIn(EncodedRow row) {
+        @Nullable Object[] values = new Object[width];
+        for (int place : places) {
+            values[place] = row.get(place);
+        }
+        return values;
     }
 
     /** Moves on to the row with these values, the hidden ones included, and gives the position after it. */

@@ -1,7 +1,9 @@
 package dev.dataflow.jdbc.internal.read;
 
 import dev.dataflow.DataflowException;
+import dev.dataflow.internal.EncodedRow;
 import dev.dataflow.jdbc.internal.catalog.ColumnType;
+import dev.dataflow.jdbc.internal.catalog.TableColumn;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
@@ -17,8 +19,12 @@ public interface RowCursor extends AutoCloseable {
      *
      * @param types the columns' types; none, to take them from the result
      * @param lists whether an array is wanted as a list, instead of as its literal
+     * @param columns those of the table, if the query selects just those; else none
      */
-    record Wanted(List<ColumnType> types, boolean lists) {
+    record Wanted(List<ColumnType> types, boolean lists, List<TableColumn> columns) {
+        public Wanted(List<ColumnType> types, boolean lists) {
+            this(types, lists, List.of());
+        }
 
         public ColumnType[] typesOf(ResultSetMetaData result, ReadSession session) throws SQLException {
             ColumnType[] all = new ColumnType[result.getColumnCount()];
@@ -34,6 +40,16 @@ public interface RowCursor extends AutoCloseable {
     /** The next row's values, or null at the end. */
     @Nullable
     Object @Nullable [] next() throws SQLException;
+
+    /** Whether it has {@link #nextEncoded}. */
+    default boolean encodes() {
+        return false;
+    }
+
+    /** As {@link #next}, but decodes nothing yet. */
+    default @Nullable EncodedRow nextEncoded() throws SQLException {
+        throw new UnsupportedOperationException();
+    }
 
     @Override
     void close() throws SQLException;

@@ -27,6 +27,7 @@ import java.util.Set;
  * @param source the SELECT, without conditions and order
  * @param sortKey the columns in whose order the rows come and by which reading can resume; perhaps none
  * @param types the types of all columns if the catalog gives them, which is more exact than a result does; else none
+ * @param columns those of the table, if the scan selects just those; else none
  * @param identity the SELECT by which a checkpoint knows this scan, whichever columns are hidden
  */
 public record TableScan(
@@ -35,6 +36,7 @@ public record TableScan(
         List<SqlQuery> conditions,
         SortKey sortKey,
         List<ColumnType> types,
+        List<TableColumn> columns,
         SqlQuery identity) {
     public static TableScan of(ReadSelection selection, ReadSession session) throws SQLException {
         TableName name = selection.table();
@@ -55,7 +57,14 @@ public record TableScan(
         SqlQuery source =
                 select(TableColumn.join(shown, ", ", session::selected) + key.selected(session.dialect), table);
         SqlQuery identity = select(TableColumn.join(table.columns(), ", ", session::selected), table);
-        return new TableScan(session, source, selection.conditions(), key, types, identity);
+        return new TableScan(
+                session,
+                source,
+                selection.conditions(),
+                key,
+                types,
+                key.standIns().isEmpty() ? shown : List.of(),
+                identity);
     }
 
     private static SqlQuery select(String list, TableDefinition table) {
@@ -65,7 +74,7 @@ public record TableScan(
     private static TableScan ofQuery(ReadSelection selection, ReadSession session) throws SQLException {
         SqlQuery query = requireNonNull(selection.query());
         if (selection.order().isEmpty() && selection.conditions().isEmpty()) {
-            return new TableScan(session, query, List.of(), SortKey.NONE, List.of(), query);
+            return new TableScan(session, query, List.of(), SortKey.NONE, List.of(), List.of(), query);
         }
 
         SqlQuery all = query.within("SELECT * FROM (", ") q");
@@ -87,7 +96,7 @@ public record TableScan(
         SqlQuery source = key.standIns().isEmpty()
                 ? all
                 : query.within("SELECT q.*" + key.selected(session.dialect) + " FROM (", ") q");
-        return new TableScan(session, source, selection.conditions(), key, List.of(), all);
+        return new TableScan(session, source, selection.conditions(), key, List.of(), List.of(), all);
     }
 
     /** The order that was asked for, and a unique key to break its ties. */

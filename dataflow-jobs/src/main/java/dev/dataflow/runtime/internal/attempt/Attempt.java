@@ -47,8 +47,6 @@ public final class Attempt {
     /** Whether this attempt or an earlier one has begun a change set. */
     volatile boolean gathers;
 
-    
-
     private volatile @Nullable Dataflow dataflow;
     private volatile @Nullable Job completed;
     private volatile @Nullable Stop stop;

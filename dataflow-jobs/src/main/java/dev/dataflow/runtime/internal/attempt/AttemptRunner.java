@@ -56,7 +56,7 @@ public final class AttemptRunner {
                 context.announce(new JobEvent.Started(stored.job()));
             }
             JobWatermark watermark = new JobWatermark(context.database(), attempt.stored, attempt::notice);
-            
+
             RunningJob job = new RunningJob(
                     attempt,
                     lineage,
@@ -94,11 +94,13 @@ public final class AttemptRunner {
             // Errors too: a job that runs out of memory or misses a class must end, and the worker must go on.
             if (attempt.completed() != null) {
                 String cause = attempt.secrets.hide(failure.toString());
-                application.warn("Job {} has completed, but a part of it could not be closed: {}", attempt.lease.jobId(), cause);
+                application.warn(
+                        "Job {} has completed, but a part of it could not be closed: {}", attempt.lease.jobId(), cause);
                 attempt.log.add("WARN", "A part of the dataflow could not be closed: " + cause);
                 return new AttemptOutcome.Completed(List.of(), List.of(), null, memory, null);
             }
-            return attempt.stopReason() != null ? attempt.stopped()
+            return attempt.stopReason() != null
+                    ? attempt.stopped()
                     : failed(attempt, failure, journal != null && journal.lostConnection());
         }
     }

@@ -176,7 +176,9 @@ final class FencedJournal implements Journal {
         @Override
         public void commit() throws SQLException {
             session.commit();
-            if (completed != null) { attempt.completed(completed); }
+            if (completed != null) {
+                attempt.completed(completed);
+            }
             attempt.log.stored(lines);
             if (recorded != null) {
                 watch.committed(recorded);

@@ -1,8 +1,5 @@
 package dev.dataflow.runtime.internal.attempt;
 
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 import dev.dataflow.job.LogLine;
 import dev.dataflow.runtime.StoredText;
 import dev.dataflow.runtime.internal.store.LogStore;
@@ -10,7 +7,10 @@ import dev.dataflow.runtime.internal.store.LogStore.Entry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The lines of one attempt that have yet to be stored. However much is logged, it holds only what the store keeps. */
 public final class JobLog {
@@ -71,7 +71,8 @@ public final class JobLog {
     }
 
     /** As {@link #close}, but null during a flush, which on SQLite may be waiting for the caller's own transaction. */
-    @Nullable List<Entry> tryClose() {
+    @Nullable
+    List<Entry> tryClose() {
         return storing.tryLock() ? closeAndUnlock() : null;
     }
 

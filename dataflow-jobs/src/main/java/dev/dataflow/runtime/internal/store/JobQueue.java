@@ -64,7 +64,7 @@ public record JobQueue(StoreSql sql) {
      */
     public List<StoredJob> claim(
             List<StoredJob> jobs, String worker, @Nullable String mutex, Instant now, Duration lease, boolean ahead) {
- int stalls = ahead ? 0 : 1;
+        int stalls = ahead ? 0 : 1;
         List<Long> ids = new ArrayList<>(jobs.size());
         List<StoredJob> claimed = new ArrayList<>(jobs.size());
         for (StoredJob job : jobs) {

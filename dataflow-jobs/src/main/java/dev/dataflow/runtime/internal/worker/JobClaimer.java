@@ -143,7 +143,8 @@ final class JobClaimer {
                     worker.name(),
                     mutex,
                     now,
-                    context.settings().lease(), /* ahead= */ from >= free)) {
+                    context.settings().lease(),
+                    /* ahead= */ from >= free)) {
                 attempts.add(new Attempt(
                         claimed,
                         ruleOf(claimed).type,
