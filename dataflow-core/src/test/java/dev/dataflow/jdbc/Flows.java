@@ -79,8 +79,13 @@ final class Flows {
         Connection connect() throws SQLException;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     static DataSource dataSource(Connector connector) {
-        return proxy(DataSource.class, (self, method, arguments) -> connector.connect());
+        return proxy(DataSource.class, (self, method, arguments) -> switch (method.getName()) {
+            case "hashCode" -> System.identityHashCode(self);
+            case "equals" -> self == arguments[0];
+            default -> connector.connect();
+        });
     }
 
     static DataSource at(String url) {

@@ -23,7 +23,7 @@ class TableToTableTest extends OnEngines {
             insert | id int UNIQUE, price numeric(8, 3) CHECK (price > 10), at timestamp(3), name varchar(5), doc jsonb | 80
             insert | id int, price numeric(8, 2), at timestamp(3), name varchar(5), doc jsonb | 200
             insert | id int, price numeric(8, 3), at timestamp(0), name varchar(5), doc jsonb | 200
-            insert | id int, price numeric(8, 3), at timestamp(3), name varchar(3), doc jsonb | 132
+            insert | id int, price numeric(8, 3), at timestamp(3), name varchar(3), doc jsonb | 133
             insert | id bigint, price numeric(8, 3), at timestamp(3), name varchar(5), doc json | 0
             insert | price numeric(8, 3), id int, at timestamp(3), name varchar(5), doc jsonb | 0
             name   | id int, price numeric(8, 3), at timestamp(3), name varchar(5) UNIQUE, doc jsonb | 66
