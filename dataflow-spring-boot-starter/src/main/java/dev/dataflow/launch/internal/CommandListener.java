@@ -67,7 +67,7 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
             IdleApplication.keepIdle(context);
             // Any other command may well run no job.
             if (List.of("execute", "job:replay", "job:approve", "job:undo").contains(command.name())) {
-                EngineWarmUp.start();
+                EngineWarmUp.start(application.getClassLoader());
             }
         }
     }
