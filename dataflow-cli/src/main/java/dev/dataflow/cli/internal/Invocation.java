@@ -31,11 +31,6 @@ public sealed interface Invocation {
             return flags.verbose;
         }
 
-        /** Whether it may keep a progress bar on standard error. */
-        public boolean drawsBar() {
-            return terminal.capabilities().redraws();
-        }
-
         /** Runs the command. Whatever goes wrong is printed, not thrown. */
         public ExitCode run(Beans beans) {
             try {

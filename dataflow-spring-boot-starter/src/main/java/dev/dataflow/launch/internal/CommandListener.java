@@ -4,8 +4,10 @@ import dev.dataflow.cli.CliCommand;
 import dev.dataflow.cli.ExitCode;
 import dev.dataflow.cli.internal.Commands;
 import dev.dataflow.cli.internal.Invocation;
+import dev.dataflow.cli.internal.render.CommandTerminal;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
 
     private final SpringApplication application;
     private final ApplicationArgs arguments;
+    private @Nullable CompletableFuture<Invocation> parsing;
     private Invocation.@Nullable Ready command;
 
     CommandListener(SpringApplication application, String[] args) {
@@ -43,22 +46,28 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
         return HIGHEST_PRECEDENCE;
     }
 
-    private void parseCommand() {
+    /** Picocli takes a tenth of a second to start, in which Spring can make its environment. */
+    private void startParsing() {
         if (arguments.words().isEmpty()) {
             return;
         }
         Commands commands = commands(application.getClassLoader());
-        if (!commands.claims(arguments.words().get(0))) {
-            return;
+        if (commands.claims(arguments.words().get(0))) {
+            CommandTerminal terminal = CommandTerminal.ofProcess();
+            LogStream.takeOverStandardStreams(terminal.capabilities().redraws());
+            parsing = CompletableFuture.supplyAsync(
+                    () -> commands.parse(arguments.words(), terminal),
+                    task -> new Thread(task, "dataflow-arguments").start());
         }
+    }
 
-        Invocation invocation = commands.parse(arguments.words());
+    /** Exits if the arguments have been answered, by help or by a complaint. Null if they name no command. */
+    private Invocation.@Nullable Ready awaitCommand() {
+        Invocation invocation = parsing == null ? null : parsing.join();
         if (invocation instanceof Invocation.Answered answered) {
             exit(answered.exitCode());
-        } else {
-            command = (Invocation.Ready) invocation;
-            LogStream.takeOverStandardStreams(command.drawsBar());
         }
+        return (Invocation.Ready) invocation;
     }
 
     @Override
@@ -125,9 +134,12 @@ public final class CommandListener implements SpringApplicationRunListener, Orde
         public void onApplicationEvent(SpringApplicationEvent event) {
             if (event instanceof ApplicationStartingEvent) {
                 BootVersionCheck.check(SpringBootVersion.getVersion(), application.getClassLoader());
-                parseCommand();
-            } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared && command != null) {
-                new CommandProperties(command, arguments).applyTo(prepared.getEnvironment());
+                startParsing();
+            } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared) {
+                command = awaitCommand();
+                if (command != null) {
+                    new CommandProperties(command, arguments).applyTo(prepared.getEnvironment());
+                }
             }
         }
     }
