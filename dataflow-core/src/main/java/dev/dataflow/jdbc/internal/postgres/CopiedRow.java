@@ -20,7 +20,15 @@ final class CopiedRow extends EncodedRow {
      * @param columns those of the table that they are from; none for a query
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Form(ColumnType[] types, boolean[] jsonb, List<TableColumn> columns) {
+    record Form(PostgresBinary.Decoder[] decoders, List<TableColumn> columns) {
+        Form(ColumnType[] types, boolean[] jsonb, List<TableColumn> columns) {
+            this(
+                    IntStream.range(0, types.length)
+                            .mapToObj(i -> PostgresBinary.decoderOf(types[i], jsonb[i]))
+                            .toArray(PostgresBinary.Decoder[]::new),
+                    columns);
+        }
+
         /** Whether every row is one that these columns hold unchanged, and take in the same form. */
         boolean fits(List<TableColumn> others) {
             return columns.size() == others.size()
@@ -48,16 +56,21 @@ final class CopiedRow extends EncodedRow {
         for (int i = 0; i < index; i++) {
             in.skip(Math.max(0, in.getInt()));
         }
-        return PostgresBinary.get(in, form.types[index], form.jsonb[index]);
+        return take(in, index);
     }
 
     @Override
     protected @Nullable Object[] decode() {
         CopyMessage in = new CopyMessage(bytes).skip(Short.BYTES);
-        @Nullable Object[] values = new Object[form.types.length];
+        @Nullable Object[] values = new Object[form.decoders.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = PostgresBinary.get(in, form.types[i], form.jsonb[i]);
+            values[i] = take(in, i);
         }
         return values;
+    }
+
+    private @Nullable Object take(CopyMessage in, int column) {
+        int length = in.getInt();
+        return length < 0 ? null : form.decoders[column].get(in, length);
     }
 }

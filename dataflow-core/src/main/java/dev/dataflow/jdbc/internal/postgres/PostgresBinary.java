@@ -100,26 +100,29 @@ final class PostgresBinary {
         return value.equals("infinity") ? Long.MAX_VALUE : Long.MIN_VALUE;
     }
 
-    /** Takes a value's length and the value. */
-    static @Nullable Object get(CopyMessage in, ColumnType type, boolean jsonb) {
-        int length = in.getInt();
-        if (length < 0) {
-            return null;
-        }
+    /**
+     * Takes a value that is not null. There is one for each type, rather than one method for all, which the JIT compiler would copy
+     * into its callers and compile again for each rare value.
+     */
+    interface Decoder {
+        Object get(CopyMessage in, int length);
+    }
+
+    static Decoder decoderOf(ColumnType type, boolean jsonb) {
         return switch (type) {
-            case BOOLEAN -> in.getByte() != 0;
-            case SMALLINT -> (int) in.getShort();
-            case INTEGER -> in.getInt();
-            case BIGINT -> in.getLong();
-            case REAL -> Float.intBitsToFloat(in.getInt());
-            case DOUBLE -> Double.longBitsToDouble(in.getLong());
-            case DECIMAL -> PostgresNumeric.get(in, length);
-            case DATE -> date(in.getInt());
-            case TIME -> time(in.getLong());
-            case TIMESTAMP, INSTANT -> timestamp(in.getLong(), type);
-            case UUID -> new UUID(in.getLong(), in.getLong());
-            case BINARY -> in.getBytes(length);
-            default -> jsonb ? in.skip(1).getText(length - 1) : in.getText(length);
+            case BOOLEAN -> (in, length) -> in.getByte() != 0;
+            case SMALLINT -> (in, length) -> (int) in.getShort();
+            case INTEGER -> (in, length) -> in.getInt();
+            case BIGINT -> (in, length) -> in.getLong();
+            case REAL -> (in, length) -> Float.intBitsToFloat(in.getInt());
+            case DOUBLE -> (in, length) -> Double.longBitsToDouble(in.getLong());
+            case DECIMAL -> PostgresNumeric::get;
+            case DATE -> (in, length) -> date(in.getInt());
+            case TIME -> (in, length) -> time(in.getLong());
+            case TIMESTAMP, INSTANT -> (in, length) -> timestamp(in.getLong(), type);
+            case UUID -> (in, length) -> new UUID(in.getLong(), in.getLong());
+            case BINARY -> CopyMessage::getBytes;
+            default -> jsonb ? (in, length) -> in.skip(1).getText(length - 1) : CopyMessage::getText;
         };
     }
 
