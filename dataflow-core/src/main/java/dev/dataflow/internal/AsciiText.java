@@ -23,22 +23,50 @@ public final class AsciiText {
 
     /** Returns the index after the text, or -1 for a value of any other type or size. */
     public static int put(Object value, byte[] into, int at) {
-        if (value instanceof Long number) {
-            return putNumber(number, 0, into, at);
-        } else if (value instanceof Integer number) {
-            return putNumber(number, 0, into, at);
-        } else if (value instanceof BigDecimal number) {
-            int scale = number.scale();
-            return scale >= 0 && scale <= LONG_DIGITS && number.precision() <= LONG_DIGITS
-                    ? putNumber(number.scaleByPowerOfTen(scale).longValue(), scale, into, at)
-                    : -1;
-        } else if (value instanceof LocalDate date) {
-            return putDate(date, into, at);
-        } else if (value instanceof LocalDateTime time) {
-            int end = putDate(time.toLocalDate(), into, at);
-            return end < 0 ? end : putTime(time.toLocalTime(), into, end);
-        }
-        return -1;
+        Kind kind = value instanceof Long || value instanceof Integer
+                ? Kind.WHOLE
+                : value instanceof BigDecimal
+                        ? Kind.DECIMAL
+                        : value instanceof LocalDate
+                                ? Kind.DATE
+                                : value instanceof LocalDateTime ? Kind.DATE_TIME : null;
+        return kind == null ? -1 : kind.put(value, into, at);
+    }
+
+    /** A method for each, so that the JIT compiler does not copy them all into every caller. */
+    private enum Kind {
+        WHOLE {
+            @Override
+            int put(Object value, byte[] into, int at) {
+                return putNumber(value instanceof Long whole ? whole : (Integer) value, 0, into, at);
+            }
+        },
+        DECIMAL {
+            @Override
+            int put(Object value, byte[] into, int at) {
+                BigDecimal number = (BigDecimal) value;
+                int scale = number.scale();
+                return scale >= 0 && scale <= LONG_DIGITS && number.precision() <= LONG_DIGITS
+                        ? putNumber(number.scaleByPowerOfTen(scale).longValue(), scale, into, at)
+                        : -1;
+            }
+        },
+        DATE {
+            @Override
+            int put(Object value, byte[] into, int at) {
+                return putDate((LocalDate) value, into, at);
+            }
+        },
+        DATE_TIME {
+            @Override
+            int put(Object value, byte[] into, int at) {
+                LocalDateTime time = (LocalDateTime) value;
+                int end = putDate(time.toLocalDate(), into, at);
+                return end < 0 ? end : putTime(time.toLocalTime(), into, end);
+            }
+        };
+
+        abstract int put(Object value, byte[] into, int at);
     }
 
     /** As {@link #put}, or null. */

@@ -85,6 +85,30 @@ class CsvWritingTest {
     }
 
     @Test
+    void writesEveryCharacterBeyondAsciiAsUtf8() throws IOException {
+        List<String> texts = IntStream.concat(
+                        IntStream.range(0x80, Character.MIN_SURROGATE), IntStream.of(0xe000, 0xffff, 0x1f600))
+                .mapToObj(c -> "x" + Character.toString(c) + "y")
+                .toList();
+
+        write(
+                DEFAULTS.withWriteHeaders(false),
+                texts.stream().map(text -> AB.row(text, 1)).toArray());
+
+        assertThat(Files.readAllLines(file))
+                .isEqualTo(texts.stream().map(text -> text + ",1").toList());
+    }
+
+    @Test
+    void quotesForADelimiterOrAQuoteBeyondAscii() throws IOException {
+        write(DEFAULTS.withDelimiter("§"), AB.row("1§2", "é"));
+        assertThat(Files.readString(file)).isEqualTo("a§b\r\n\"1§2\"§é\r\n");
+
+        write(DEFAULTS.withQuote("þ"), AB.row("1þ2", "é"));
+        assertThat(Files.readString(file)).isEqualTo("a,b\r\nþ1þþ2þ,é\r\n");
+    }
+
+    @Test
     void followsItsOptions() throws IOException {
         write(
                 DEFAULTS.withDelimiter(";")

@@ -27,7 +27,9 @@ final class CsvRecordBuffer {
     private final String[] names;
     private final Charset charset;
     private final CharsetEncoder encoder;
+    /** From here on, a character may be special, or missing from the encoding. */
     private final char firstDoubtful;
+
     private final byte[] delimiter;
     private final byte[] lineEnd;
     private final byte[] quote;
@@ -51,18 +53,30 @@ final class CsvRecordBuffer {
                 ascii[c] = all.indexOf(c) >= 0;
             }
         }
+
+        boolean areIn(String text) {
+            for (int i = 0; i < text.length(); i++) {
+                char c = text.charAt(i);
+                if (c < ASCII ? ascii[c] : all.indexOf(c) >= 0) {
+                    return true;
+                }
+            }
+            return false;
+        }
     }
 
     CsvRecordBuffer(CsvDialect dialect, WriteOptions options, TextFormat format, List<String> names) {
         this.names = names.toArray(String[]::new);
         this.charset = dialect.charset();
         this.encoder = charset.newEncoder();
-        this.firstDoubtful = charset.name().startsWith("UTF-") ? Character.MIN_SURROGATE : (char) ASCII;
+
         this.delimiter = String.valueOf(dialect.delimiter()).getBytes(UTF_8);
         this.lineEnd = dialect.lineEnd().getBytes(UTF_8);
         String escaping = options.escape() == null ? options.quote() : options.escape();
         this.quote = options.quote().getBytes(UTF_8);
         this.escape = escaping.getBytes(UTF_8);
+        boolean asciiSyntax = delimiter.length == 1 && quote.length == 1 && escape.length == 1;
+        this.firstDoubtful = asciiSyntax && charset.name().startsWith("UTF-") ? Character.MIN_SURROGATE : (char) ASCII;
         this.guard = options.escapeFormulas();
         this.format = format;
         String specials =
@@ -114,48 +128,73 @@ final class CsvRecordBuffer {
         return end >= 0;
     }
 
-    /** The common case: ASCII that needs neither quotes nor a guard. */
+    /** The common case: a short text that needs neither quotes nor a guard, and that the encoding surely holds. */
     private boolean addIfPlain(String text) {
         int size = text.length();
-        if (size == 0 || FormulaGuard.mayBeginWith(text.charAt(0)) || hasOuterSpace(text)) {
+        if (size == 0 || size > FULL || FormulaGuard.mayBeginWith(text.charAt(0)) || hasOuterSpace(text)) {
             return false;
         }
-        reserve(size);
+        reserve(3 * size);
         byte[] into = bytes;
         boolean[] special = inValue.ascii;
-        int start = length;
+        int at = length;
         for (int i = 0; i < size; i++) {
             char c = text.charAt(i);
-            if (c >= special.length || special[c]) {
+            if (c < special.length ? special[c] : c >= firstDoubtful) {
                 return false;
             }
-            into[start + i] = (byte) c;
+            if (c < ASCII) {
+                into[at++] = (byte) c;
+            } else {
+                at = putWide(c, into, at);
+            }
         }
-        length = start + size;
+        length = at;
         return true;
+    }
+
+    /** As UTF-8. To call the JDK's encoder for each text would cost more. */
+    private static int putWide(char c, byte[] into, int from) {
+        int at = from;
+        if (c < 0x800) {
+            into[at++] = (byte) (0xc0 | c >> 6);
+        } else {
+            into[at++] = (byte) (0xe0 | c >> 12);
+            into[at++] = (byte) (0x80 | (c >> 6 & 0x3f));
+        }
+        into[at] = (byte) (0x80 | (c & 0x3f));
+        return at + 1;
     }
 
     private void addAny(int column, String value, boolean mayBeFormula, Specials specials) {
         String text = guard && mayBeFormula && FormulaGuard.needsGuard(value) ? FormulaGuard.GUARD + value : value;
-        boolean quoted = text.isEmpty() || hasOuterSpace(text);
-        boolean doubtful = false;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            quoted |= c < ASCII ? specials.ascii[c] : specials.all.indexOf(c) >= 0;
-            doubtful |= c >= firstDoubtful;
-        }
-        if (doubtful && !encoder.canEncode(text)) {
+        if (isDoubtful(text) && !encoder.canEncode(text)) {
             throw new RejectedItemException(
                     "Column '%s': %s has a character that %s cannot hold. Correct it, or change the option encoding."
                             .formatted(names[column], Values.quote(text), charset));
         }
         byte[] utf8 = text.getBytes(UTF_8);
-        reserve(2 * quote.length + utf8.length * (quoted ? 1 + escape.length : 1));
-        if (!quoted) {
-            System.arraycopy(utf8, 0, bytes, length, utf8.length);
-            length += utf8.length;
+        if (text.isEmpty() || hasOuterSpace(text) || specials.areIn(text)) {
+            putQuoted(utf8);
             return;
         }
+        reserve(utf8.length);
+        System.arraycopy(utf8, 0, bytes, length, utf8.length);
+        length += utf8.length;
+    }
+
+    // Each loop has a method of its own, or the JIT compiler would compile all of addAny once more for it.
+    private boolean isDoubtful(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= firstDoubtful) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void putQuoted(byte[] utf8) {
+        reserve(2 * quote.length + utf8.length * (1 + escape.length));
         putReserved(quote);
         for (int i = 0; i < utf8.length; i++) {
             if (isAt(quote, utf8, i) || isAt(escape, utf8, i)) {
