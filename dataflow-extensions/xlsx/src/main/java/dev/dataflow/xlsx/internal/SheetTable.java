@@ -54,6 +54,7 @@ final class SheetTable implements RowDecoder {
             UnreadSheets.check(file, book, sheet, context);
         }
         this.part = book.openSheet(sheet);
+        resources.add(0, part::close);
         this.cells = new SheetRows(input, book, part, strings, survey);
         this.table = cells.decoder(input);
     }

@@ -4,6 +4,7 @@ import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.dataflow.DataflowException;
 import dev.dataflow.value.RecordLimit;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,7 +16,9 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.input.ReadAheadInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One XML file inside a workbook, read element by element within the limits that keep memory and time bounded. */
@@ -24,6 +27,8 @@ final class XmlPart implements AutoCloseable {
     private static final long FREE_BYTES = 64 << 20;
     private static final int MAX_EXPANSION = 200;
     private static final int MAX_DEPTH = 100;
+    private static final int AHEAD_BYTES = 1 << 18;
+    private static final long AHEAD_FROM = 4 << 20;
 
     private final ZipEntry entry;
     private final CheckedInputStream bytes;
@@ -42,15 +47,28 @@ final class XmlPart implements AutoCloseable {
                             + " size. If the workbook is sound, save the sheet as CSV.")
                     .formatted(source, entry.getName(), entry.getSize() >> 20, MAX_EXPANSION));
         }
-        bytes = new CheckedInputStream(zip.getInputStream(entry), new CRC32());
+        InputStream unpacked = zip.getInputStream(entry);
+        if (entry.getSize() > AHEAD_FROM) {
+            // Unpacking is a fifth of the work of reading a sheet, and another core can do it.
+            unpacked = ReadAheadInputStream.builder()
+                    .setInputStream(unpacked)
+                    .setBufferSize(AHEAD_BYTES)
+                    .get();
+        }
+        bytes = new CheckedInputStream(unpacked, new CRC32());
         XMLInputFactory factory = new InputFactoryImpl();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        xml = factory.createXMLStreamReader(new ProxyInputStream(bytes) {
-            @Override
-            protected void afterRead(int count) throws IOException {
-                check(count);
-            }
-        });
+        try {
+            xml = factory.createXMLStreamReader(new ProxyInputStream(bytes) {
+                @Override
+                protected void afterRead(int count) throws IOException {
+                    check(count);
+                }
+            });
+        } catch (XMLStreamException | RuntimeException e) {
+            IOUtils.closeQuietly(bytes);
+            throw e;
+        }
     }
 
     /** The JDK checks neither the size nor the checksum that the archive states. */
