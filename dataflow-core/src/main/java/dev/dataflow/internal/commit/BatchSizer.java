@@ -28,8 +28,13 @@ final class BatchSizer {
         current = fitted ? 1 : largest;
     }
 
-    int current() {
-        return current;
+    /**
+     * Whether a batch is to be cut. What no writer is given costs it no time.
+     *
+     * @param live how many of the items have been neither filtered nor rejected
+     */
+    boolean isFull(int items, int live) {
+        return items >= largest || live >= current;
     }
 
     void took(int items, long nanos) {

@@ -27,14 +27,14 @@ public final class Batcher implements Stage {
     private int whole;
     private long bytes;
     private int cutAt;
-    private int batchSize;
+    private int live;
 
     public Batcher(CommitQueue commits, RejectionLimiter rejections, RunTicker ticker, Counts before) {
         this.items = before.read() + before.added();
         this.commits = commits;
         this.ticker = ticker;
         this.rejections = rejections;
-        this.batchSize = commits.batchSize();
+
         this.cutAt = ticker.ticks();
     }
 
@@ -43,6 +43,7 @@ public final class Batcher implements Stage {
         outcome.number = items;
         items += outcome.count();
         pending.add(outcome);
+        live += outcome.isLive() ? 1 : 0;
         if (outcome.isPlain()) {
             plainItems.add(outcome.value());
         }
@@ -53,7 +54,7 @@ public final class Batcher implements Stage {
             // At a breach, the recorder fails the run; no later item should be written before it does.
             if (rejections.isBreached()) {
                 commits.commitNow(cut(whole));
-            } else if (whole >= batchSize || bytes >= BatchWeigher.BATCH_BYTES || isOverdue()) {
+            } else if (commits.isFull(whole, live) || bytes >= BatchWeigher.BATCH_BYTES || isOverdue()) {
                 handOn(whole);
             }
         } else if (pending.size() - whole >= MAX_OUTCOMES || bytes >= MAX_BYTES) {
@@ -67,7 +68,6 @@ public final class Batcher implements Stage {
 
     private void handOn(int count) {
         commits.add(cut(count));
-        batchSize = commits.batchSize();
     }
 
     /** Takes the first outcomes, once there is room for another batch. */
@@ -82,6 +82,7 @@ public final class Batcher implements Stage {
         pending.addAll(batch.subList(count, batch.size()));
         bytes = bytes * pending.size() / batch.size();
         plainItems = new ArrayList<>(count);
+        live = pending.size();
         whole = 0;
         cutAt = ticker.ticks();
         return taken;

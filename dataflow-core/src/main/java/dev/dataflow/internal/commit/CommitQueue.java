@@ -77,8 +77,8 @@ public final class CommitQueue implements AutoCloseable {
         }
     }
 
-    int batchSize() {
-        return committer.batchSize.current();
+    boolean isFull(int items, int live) {
+        return committer.batchSize.isFull(items, live);
     }
 
     @Override

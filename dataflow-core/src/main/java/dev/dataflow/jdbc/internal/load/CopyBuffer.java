@@ -17,7 +17,7 @@ public final class CopyBuffer {
         this(1024);
     }
 
-    /** If it never has to grow, the code that fills it compiles in a fraction of the time. */
+    /** One that never has to grow leaves less for the JIT compiler to copy into each caller. */
     public CopyBuffer(int capacity) {
         bytes = new byte[capacity];
     }

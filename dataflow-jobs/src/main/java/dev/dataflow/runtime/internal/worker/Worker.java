@@ -153,7 +153,10 @@ public final class Worker implements AutoCloseable {
 
     /** The jobs that nobody is running for it, because the answer to a claim or to an ending was lost. */
     Set<JobLease> orphans() {
-        return orphans;
+        Set<JobLease> lost = new HashSet<>(orphans);
+        // A slow claim may have been answered since the last beat.
+        held.forEach(attempt -> lost.remove(attempt.lease));
+        return lost;
     }
 
     synchronized void stop() {

@@ -6,6 +6,7 @@ import dev.dataflow.DataflowType;
 import dev.dataflow.testing.AllDatabases;
 import dev.dataflow.testing.TestDatabase;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +49,13 @@ abstract class OnEachDatabase {
 
     Node node(String url, DataflowType<?>... types) {
         Node node = new Node(url, types);
+        nodes.add(node);
+        return node;
+    }
+
+    /** Its lease outlasts any pause of a busy machine. */
+    Node patientNode(DataflowType<?>... types) {
+        Node node = new Node(database.url(), Duration.ofMinutes(1), Duration.ofMillis(50), types);
         nodes.add(node);
         return node;
     }

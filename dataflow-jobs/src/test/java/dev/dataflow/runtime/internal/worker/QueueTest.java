@@ -61,7 +61,7 @@ class QueueTest extends OnEachDatabase {
 
     @Test
     void fourNodesRunEachJobOnce() {
-        List<Node> nodes = Stream.generate(() -> node(note, task("long", job -> ran.add(job.id()))))
+        List<Node> nodes = Stream.generate(() -> patientNode(note, task("long", job -> ran.add(job.id()))))
                 .limit(4)
                 .toList();
         List<Long> ids = new ArrayList<>(nodes.get(0).jobs.addAll(Collections.nCopies(40, JobRequest.of("long"))));

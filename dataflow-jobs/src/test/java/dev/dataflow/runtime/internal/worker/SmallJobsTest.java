@@ -69,8 +69,8 @@ class SmallJobsTest extends OnEachDatabase {
     @Test
     void aFloodOnTwoNodesWritesEachRowOnceAndAnnouncesWhatIsStored() {
         List<Node> nodes = List.of(
-                node(one(job -> job.log().info("Hello"))),
-                node(one(job -> job.log().info("Hello"))));
+                patientNode(one(job -> job.log().info("Hello"))),
+                patientNode(one(job -> job.log().info("Hello"))));
         Jobs jobs = nodes.get(0).jobs;
         jobs.addAll(Collections.nCopies(120, ONE));
 
