@@ -226,8 +226,6 @@
                     <configuration>
                         <!-- Tests are short-lived: the optimising compiler would cost more than it gives back. -->
                         <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-                        <!-- Each test has a database of its own, and spends much of its time waiting for it. -->
-                        <forkCount>2</forkCount>
                         <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
                     </configuration>
                 </plugin>

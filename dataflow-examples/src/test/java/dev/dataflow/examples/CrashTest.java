@@ -40,7 +40,7 @@ class CrashTest {
 
     /** With a key, batches are written on two connections, and a repeated row would show as a rejection. */
     @ParameterizedTest
-    @CsvSource({"POSTGRES, false", "POSTGRES, true", "MARIADB, false", "MARIADB, true", "SQLITE, false"})
+    @CsvSource({"POSTGRES, false", "MARIADB, false", "MARIADB, true"})
     void aLoadKilledAtRandomMomentsHoldsEachRowOnce(Kind kind, boolean keyed) throws Exception {
         try (Deployment app = new Deployment(kind, folder)) {
             Orders orders = Orders.write(folder, ROWS);

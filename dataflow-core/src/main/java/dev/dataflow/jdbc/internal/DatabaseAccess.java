@@ -65,6 +65,7 @@ public record DatabaseAccess(DataSource dataSource) {
     public void change(Change change) throws SQLException {
         try (Connection connection = connect();
                 ConnectionReset end = begin(connection)) {
+            JdbcDialect.of(connection).beginWriting(connection);
             change.on(connection);
             connection.commit();
         }

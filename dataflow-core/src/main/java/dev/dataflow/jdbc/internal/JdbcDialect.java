@@ -86,6 +86,9 @@ public interface JdbcDialect {
         return '"' + identifier.replace("\"", "\"\"") + '"';
     }
 
+    /** Readies a transaction that has just begun for reading first and writing later. */
+    default void beginWriting(Connection connection) throws SQLException {}
+
     /** Whether CREATE TABLE is part of a transaction, instead of committing it. */
     default boolean createsInTransaction() {
         return false;

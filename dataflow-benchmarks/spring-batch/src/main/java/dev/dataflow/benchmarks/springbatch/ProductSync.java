@@ -2,11 +2,13 @@ package dev.dataflow.benchmarks.springbatch;
 
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.springframework.batch.infrastructure.item.ItemWriter;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.ParameterizedPreparedStatementSetter;
 
 /** Upserts products and notes their keys in a table, so that a later step can delete the others. Unchanged rows are left alone. */
 final class ProductSync {
@@ -33,7 +35,7 @@ final class ProductSync {
         String upsert = "INSERT INTO products (sku, %s) VALUES (?, ?, ?, ?, ?, ?) %s"
                 .formatted(each(column -> column), onConflict());
         return chunk -> {
-            jdbc.batchUpdate(upsert, chunk.getItems(), chunk.size(), (insert, cells) -> {
+            writeEach(upsert, chunk.getItems(), (insert, cells) -> {
                 insert.setString(1, cells.get(0));
                 insert.setString(2, cells.get(1));
                 insert.setInt(3, Integer.parseInt(cells.get(2)));
@@ -41,12 +43,22 @@ final class ProductSync {
                 insert.setLong(5, Long.parseLong(cells.get(4)));
                 insert.setLong(6, Long.parseLong(cells.get(5)));
             });
-            jdbc.batchUpdate(
+            writeEach(
                     "INSERT INTO seen VALUES (?)",
                     chunk.getItems(),
-                    chunk.size(),
                     (insert, cells) -> insert.setString(1, cells.get(0)));
         };
+    }
+
+    private void writeEach(
+            String sql, List<? extends List<String>> rows, ParameterizedPreparedStatementSetter<List<String>> setter) {
+        jdbc.execute(sql, (PreparedStatement statement) -> {
+            for (List<String> cells : rows) {
+                setter.setValues(statement, cells);
+                statement.addBatch();
+            }
+            return statement.executeBatch();
+        });
     }
 
     private String onConflict() {

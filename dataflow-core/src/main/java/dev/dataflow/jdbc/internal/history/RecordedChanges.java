@@ -185,6 +185,7 @@ public abstract class RecordedChanges implements GatheredChanges {
             try (ConnectionReset level =
                             switches ? () -> connection.setTransactionIsolation(isolation) : ConnectionReset.NOTHING;
                     ConnectionReset end = DatabaseAccess.begin(connection)) {
+                register().table.dialect().beginWriting(connection);
                 work.on(connection);
             }
         } catch (SQLException e) {

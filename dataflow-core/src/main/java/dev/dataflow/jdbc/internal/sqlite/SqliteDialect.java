@@ -2,6 +2,7 @@ package dev.dataflow.jdbc.internal.sqlite;
 
 import dev.dataflow.jdbc.internal.ConnectionReset;
 import dev.dataflow.jdbc.internal.JdbcDialect;
+import dev.dataflow.jdbc.internal.Statements;
 import dev.dataflow.jdbc.internal.catalog.SideEffectCheck;
 import dev.dataflow.jdbc.internal.catalog.TableCatalog;
 import dev.dataflow.jdbc.internal.catalog.TableColumn;
@@ -41,6 +42,19 @@ public final class SqliteDialect implements JdbcDialect {
     @Override
     public ReadSession reading(Connection connection, ReadSelection selection) {
         return new SqliteReading(connection, this);
+    }
+
+    /** One that has read is refused the write lock at once, if another connection has it or has written since. */
+    @Override
+    public void beginWriting(Connection connection) throws SQLException {
+        Statements.execute(connection, "COMMIT");
+        try {
+            WriteLock.await(connection, "BEGIN IMMEDIATE");
+        } catch (SQLException e) {
+            // The driver believes that there is a transaction.
+            Statements.execute(connection, "BEGIN");
+            throw e;
+        }
     }
 
     @Override

@@ -112,6 +112,15 @@ record StandardCatalog(JdbcDialect dialect, Vendor vendor) implements TableCatal
             boolean indexed,
             List<String> own)
             throws SQLException {
+        // On H2, two sessions that alter tables at once can wait for each other's locks until one times out.
+        synchronized (StandardCatalog.class) {
+            define(connection, original, copy, number, own);
+        }
+    }
+
+    private void define(
+            Connection connection, TableDefinition original, TableName copy, String number, List<String> own)
+            throws SQLException {
         // A copy may keep a column's NOT NULL, but an expression can always be null.
         String columns = TableColumn.join(
                 original.writable(),

@@ -2,14 +2,13 @@ package dev.dataflow.runtime.internal.database;
 
 import dev.dataflow.DataflowException;
 import dev.dataflow.jdbc.internal.ConnectionReset;
+import dev.dataflow.jdbc.internal.sqlite.WriteLock;
 import dev.dataflow.runtime.ResultRow;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
-import java.sql.SQLTransientException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -17,7 +16,6 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig.TransactionMode;
 import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteErrorCode;
 
 /**
  * The job store on SQLite.
@@ -26,7 +24,7 @@ import org.sqlite.SQLiteErrorCode;
  * writer. Here waiters try each millisecond, and a process that writes without a break leaves them gaps.
  */
 final class SqliteStoreDialect implements StoreDialect {
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+
     private static final long TURN_NANOS = Duration.ofMillis(250).toNanos();
     private static final long GAP_NANOS = Duration.ofMillis(3).toNanos();
 
@@ -84,7 +82,7 @@ final class SqliteStoreDialect implements StoreDialect {
     @Override
     public void prepare(StoreSql sql) {
         try {
-            untilFree(sql, "PRAGMA journal_mode = WAL");
+            WriteLock.await(sql.connection(), "PRAGMA journal_mode = WAL");
         } catch (SQLException e) {
             throw StoreFailures.of(e);
         }
@@ -95,23 +93,21 @@ final class SqliteStoreDialect implements StoreDialect {
         leaveGap();
         SQLiteConnection connection = sql.connection().unwrap(SQLiteConnection.class);
         TransactionMode mode = connection.getConnectionConfig().getTransactionMode();
-        int busyTimeout = connection.getBusyTimeout();
+
         // The driver follows each commit with a BEGIN, which must not wait for the lock again.
         connection.getConnectionConfig().setTransactionMode(TransactionMode.DEFERRED);
         ConnectionReset undo = () -> {
             connection.getConnectionConfig().setTransactionMode(mode);
             lastEnded = System.nanoTime();
         };
-        connection.setBusyTimeout(1);
+
         try {
             sql.connection().setAutoCommit(false);
-            untilFree(sql, "DELETE FROM " + sql.names().of("mutex") + " WHERE 0");
+            WriteLock.await(sql.connection(), "DELETE FROM " + sql.names().of("mutex") + " WHERE 0");
             return undo;
         } catch (SQLException e) {
             undo.close();
             throw e;
-        } finally {
-            connection.setBusyTimeout(busyTimeout);
         }
     }
 
@@ -122,23 +118,6 @@ final class SqliteStoreDialect implements StoreDialect {
         } else if (now - turnBegan > TURN_NANOS) {
             LockSupport.parkNanos(GAP_NANOS);
             turnBegan = System.nanoTime();
-        }
-    }
-
-    private static void untilFree(StoreSql sql, String write) throws SQLException {
-        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        while (true) {
-            try (Statement statement = sql.connection().createStatement()) {
-                statement.execute(write);
-                return;
-            } catch (SQLException e) {
-                if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code) {
-                    throw e;
-                }
-                if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-                    throw new SQLTransientException("Another connection has not let go of SQLite's write lock", e);
-                }
-            }
         }
     }
 
