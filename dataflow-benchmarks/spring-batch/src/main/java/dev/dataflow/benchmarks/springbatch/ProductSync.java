@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.batch.infrastructure.item.database.ItemPreparedStatementSetter;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.ParameterizedPreparedStatementSetter;
 
 /** Upserts products and notes their keys in a table, so that a later step can delete the others. Unchanged rows are left alone. */
 final class ProductSync {
@@ -35,7 +35,7 @@ final class ProductSync {
         String upsert = "INSERT INTO products (sku, %s) VALUES (?, ?, ?, ?, ?, ?) %s"
                 .formatted(each(column -> column), onConflict());
         return chunk -> {
-            writeEach(upsert, chunk.getItems(), (insert, cells) -> {
+            writeEach(upsert, chunk.getItems(), (cells, insert) -> {
                 insert.setString(1, cells.get(0));
                 insert.setString(2, cells.get(1));
                 insert.setInt(3, Integer.parseInt(cells.get(2)));
@@ -46,15 +46,15 @@ final class ProductSync {
             writeEach(
                     "INSERT INTO seen VALUES (?)",
                     chunk.getItems(),
-                    (insert, cells) -> insert.setString(1, cells.get(0)));
+                    (cells, insert) -> insert.setString(1, cells.get(0)));
         };
     }
 
     private void writeEach(
-            String sql, List<? extends List<String>> rows, ParameterizedPreparedStatementSetter<List<String>> setter) {
+            String sql, List<? extends List<String>> rows, ItemPreparedStatementSetter<List<String>> setter) {
         jdbc.execute(sql, (PreparedStatement statement) -> {
             for (List<String> cells : rows) {
-                setter.setValues(statement, cells);
+                setter.setValues(cells, statement);
                 statement.addBatch();
             }
             return statement.executeBatch();
